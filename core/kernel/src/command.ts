@@ -1,0 +1,32 @@
+import type { Entry } from './config.js'
+import type { Host, PlanSource } from './host.js'
+import type { Plan } from './plan.js'
+
+export interface CommandContext {
+  /** Positional arguments, in the order of `usage`. A variadic one is spread. */
+  args: (string | undefined)[]
+  /** By camel-cased long name. */
+  flags: Record<string, string | boolean | undefined>
+  host: Host
+  /** The `--set` flags, as entries. */
+  overrides: Entry[]
+  /**
+   * Resolves a config file or preset, with the command line's flags and then `extra` applied.
+   * A `source` from a run folder's config stands for the config that made the run.
+   */
+  plan(target?: string | { plugins: Entry[] } | PlanSource, extra?: Entry[]): Promise<Plan>
+}
+
+/** A subcommand of `rlvr`. A name with a space, such as `data show`, nests. */
+export interface Command {
+  description: string
+  /** Positional arguments, such as `<file> [more...]`. */
+  usage?: string
+  /** From flags such as `--limit <n>` to their help. `--json` and `--set` are always there. */
+  flags?: Record<string, string>
+  /** Also takes `--model`, `--data`, `--engine`, `--steps` and `--seed`. */
+  runFlags?: boolean
+  /** May return an exit code. */
+  // biome-ignore lint/suspicious/noConfusingVoidType: most commands return nothing
+  run(ctx: CommandContext): Promise<number | void>
+}

@@ -1,0 +1,57 @@
+import type { Plugin } from './plugin.js'
+import type { RunSettings } from './settings.js'
+
+// biome-ignore lint/suspicious/noExplicitAny: a list holds plugins with any options
+export type AnyPlugin = Plugin<any>
+export type Options = Record<string, unknown>
+
+/** Adds an instance, or replaces the one with the same id in place. The same plugin again merges its options. */
+export interface Use {
+  /** A plugin, or the name of a package or file that exports one (`name#export` for a named export). */
+  use: AnyPlugin | string
+  id?: string
+  options?: Options
+  /** Keeps the options of a different plugin that this one replaces. */
+  inherit?: boolean
+}
+
+export interface Preset {
+  preset: string
+  plugins: readonly Entry[]
+  /** The folder that its relative paths start from. */
+  base?: string
+}
+
+/** Entries that hold for one stage only, on top of the run's. */
+export interface Stage {
+  stage: string
+  plugins: readonly Entry[]
+}
+
+export type Entry =
+  | string
+  | AnyPlugin
+  | Preset
+  | Use
+  | Stage
+  | { id: string; options: Options }
+  | { id: string; remove: true }
+  | readonly Entry[]
+
+export interface Config extends Partial<RunSettings> {
+  plugins: readonly Entry[]
+}
+
+export const defineConfig = (config: Config): Config => config
+
+export const definePreset = (name: string, plugins: readonly Entry[]): Preset => ({ preset: name, plugins })
+
+export const use = <Given>(plugin: Plugin<Given>, entry: { id?: string; options?: NoInfer<Given> } = {}): Use =>
+  ({ use: plugin, ...entry }) as Use
+
+/** Changes options of an earlier entry, whichever plugin it holds. */
+export const configure = (id: string, options: Options): Entry => ({ id, options })
+
+export const remove = (id: string): Entry => ({ id, remove: true })
+
+export const stage = (name: string, plugins: readonly Entry[]): Stage => ({ stage: name, plugins })

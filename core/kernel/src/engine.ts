@@ -1,0 +1,140 @@
+// The two ports of an engine.
+import type { Adapter } from './model.js'
+import type { Episode, Json, Metrics, StopReason } from './records.js'
+
+/** What a decoding strategy sees before each token. Entropy and varentropy are in nats. */
+export interface DecodingStep {
+  /** At the request's temperature, or at 1 when that is 0. Valid during the call only. */
+  logprobs: Float32Array
+  entropy: number
+  varentropy: number
+}
+
+export interface DrawSettings {
+  /** 0 takes the likeliest token. */
+  temperature: number
+  topK?: number
+  topP?: number
+}
+
+/** The default export of a decoding module: from options to the settings for each token. */
+export type DecodingStrategy = (options: Json) => (step: DecodingStep) => DrawSettings
+
+/** A strategy by its module's URL, because it must load in the process that holds the logits. */
+export interface Decoding {
+  module: string
+  options: Json
+}
+
+export interface SampleRequest extends DrawSettings {
+  promptIds: number[]
+  /** One reply is drawn for each seed. */
+  seeds: number[]
+  maxTokens: number
+  /** Strings that end a reply, besides the model's stop tokens. */
+  stop?: string[]
+  /** Carry on past stop tokens, for benchmarks. */
+  ignoreStopIds?: boolean
+  decoding?: Decoding
+}
+
+export interface Completion {
+  /** Includes the token that stopped it. */
+  tokens: number[]
+  /** At the request's temperature (1 for greedy), before any top-k or top-p. */
+  logprobs: number[]
+  entropies: number[]
+  stop: StopReason
+  version: number
+}
+
+export interface SampleOptions {
+  signal?: AbortSignal
+  /** Called with the number of finished replies. */
+  onProgress?: (done: number, total: number) => void
+}
+
+export interface Sampler {
+  /** The longest prompt plus reply that the model takes. */
+  readonly contextLength: number
+  /** One call is one batch, so what shares a batch never depends on timing. */
+  sample(requests: SampleRequest[], options?: SampleOptions): Promise<Completion[][]>
+  /** Publishes the learner's current weights as `version`. */
+  sync(version: number): Promise<void>
+}
+
+/** What a learner needs of an episode. */
+export type Sequence = Pick<Episode, 'promptIds' | 'tokens' | 'spans'>
+
+/** `reference` is the policy as it started. `critic` has a value head. `snapshot` makes other names. */
+export type WeightsName = 'policy' | 'reference' | 'critic' | (string & {})
+
+/** One entry per policy token. The critic fills only `values`, each the value before its token. */
+export interface TokenScores {
+  logprobs: number[]
+  entropy: number[]
+  values?: number[]
+}
+
+/** One sequence's share of the loss, and its derivatives per token. */
+export interface LossTerm {
+  value: number
+  dLogprobs?: number[]
+  dEntropy?: number[]
+  dValues?: number[]
+  /** Summed over the batch. */
+  metrics?: Metrics
+}
+
+/** Gets a whole sequence and its index in the batch. Normalisers are fixed beforehand. */
+export type SequenceLoss = (scores: TokenScores, index: number) => LossTerm
+
+export interface OptimizerSettings {
+  learningRate: number
+  beta1: number
+  beta2: number
+  epsilon: number
+  weightDecay: number
+  /** 0 turns clipping off. */
+  maxGradNorm: number
+}
+
+export interface ScoreOptions {
+  weights?: WeightsName
+  temperature?: number
+}
+
+export interface Update {
+  /** False if nothing changed because the loss or the gradient was not finite. */
+  applied: boolean
+  loss: number
+  /** Before clipping. */
+  gradNorm: number
+  metrics: Metrics
+}
+
+export interface Learner {
+  score(sequences: readonly Sequence[], options?: ScoreOptions): Promise<TokenScores[]>
+  /** One optimiser step. Sequences that share a prompt have it computed once. */
+  update(
+    sequences: readonly Sequence[],
+    loss: SequenceLoss,
+    options: ScoreOptions & { optimizer: OptimizerSettings },
+  ): Promise<Update>
+  /** The gradient that `update` would step on, before clipping. Changes nothing. */
+  gradient(sequences: readonly Sequence[], loss: SequenceLoss, options?: ScoreOptions): Promise<Adapter>
+  /** Copies the policy to `name`. */
+  snapshot(name: WeightsName): Promise<void>
+  /** name ← keep · name + (1 − keep) · policy. */
+  blend(name: WeightsName, keep: number): Promise<void>
+  /** Makes the policy the new reference and clears the optimisers, as at the start of a run. */
+  restart(): Promise<void>
+  getAdapter(): Promise<Adapter>
+  /** Replaces the policy, whatever its rank and modules, and then restarts. */
+  setAdapter(adapter: Adapter): Promise<void>
+  /** Every named set of weights and every optimiser's state. */
+  save(folder: string): Promise<void>
+  load(folder: string): Promise<void>
+  /** Bytes that the engine holds outside this process, now and at most. */
+  memory(): Promise<{ current: number; peak: number }>
+}

@@ -1,0 +1,87 @@
+import { messageOf } from './errors.js'
+import type { RunResult } from './events.js'
+import type { Host } from './host.js'
+import { type Kernel, withKernel } from './kernel.js'
+import type { Plan } from './plan.js'
+import { loopNeeds, loopServices, runStep } from './step.js'
+import { lastsTheRun, providerFor } from './wiring.js'
+
+/** Throws unless every stage has one provider for each service that training needs. */
+export function checkTrainable(plan: Plan): void {
+  for (const { instances } of plan.stages) for (const need of loopNeeds) providerFor(instances, need, 'Training')
+}
+
+/** Trains through every stage of the plan. An interrupt is a result; a failure is thrown. */
+export async function runPlan(plan: Plan, host: Partial<Host> = {}): Promise<RunResult> {
+  checkTrainable(plan)
+  return withKernel(plan, host, async (kernel) => {
+    const end = async (status: RunResult['status'], reason?: string): Promise<RunResult> => {
+      const result = { status, steps: kernel.position.step, reason }
+      await kernel.emit('runEnd', result)
+      return result
+    }
+    let reason: string | undefined
+    try {
+      reason = await runStages(kernel)
+    } catch (error) {
+      if (kernel.host.signal.aborted) return end('interrupted')
+      await end('failed', messageOf(error)).catch((also: unknown) => warn(kernel, messageOf(also)))
+      throw error
+    }
+    return end('finished', reason)
+  })
+}
+
+async function runStages(kernel: Kernel): Promise<string | undefined> {
+  await kernel.start(lastsTheRun)
+  const saved = await kernel.emit('resume', undefined)
+  Object.assign(kernel.position, saved?.position)
+  await kernel.start()
+  if (saved) await kernel.emit('restore', saved.state)
+  await kernel.emit('runStart', { resumed: !!saved })
+
+  let reason = await runStage(kernel, !!saved)
+  while (kernel.position.stage + 1 < kernel.plan.stages.length) {
+    await kernel.enter(kernel.position.stage + 1)
+    Object.assign(kernel.position, { stageStep: 0, stopped: undefined })
+    await (await kernel.get('learner')).restart()
+    await kernel.start()
+    reason = await runStage(kernel, false)
+  }
+  return reason
+}
+
+/** Returns the reason, if a plugin stopped the stage early. */
+async function runStage(kernel: Kernel, resumed: boolean): Promise<string | undefined> {
+  const { position, host } = kernel
+  const { steps, maxSkipped } = kernel.stage.settings
+  const services = await loopServices(kernel)
+  await services.sampler.sync(position.version)
+  await kernel.emit('stageStart', { resumed })
+
+  let skipped = 0
+  while (position.stageStep < steps && position.stopped === undefined) {
+    host.signal.throwIfAborted()
+    const report = await runStep(kernel, services)
+    for (const { applied } of report.updates) {
+      skipped = applied ? 0 : skipped + 1
+      if (!applied) warn(kernel, `Step ${report.step}: an update was not finite, and was skipped.`)
+      if (skipped >= maxSkipped) {
+        throw new Error(
+          `${skipped} updates in a row were not finite. The weights are those of the last good one. ` +
+            'Check the rewards and the loss, or lower the learning rate.',
+        )
+      }
+    }
+    position.step++
+    position.stageStep++
+    await kernel.emit('stepEnd', report)
+    position.stopped = await kernel.emit('stop', report)
+    await kernel.emit('commit', { last: position.stageStep === steps || position.stopped !== undefined })
+  }
+  host.signal.throwIfAborted()
+  await kernel.emit('stageEnd', { reason: position.stopped })
+  return position.stopped
+}
+
+const warn = ({ host }: Kernel, text: string): void => host.reporter.message({ level: 'warn', from: 'run', text })

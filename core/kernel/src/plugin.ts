@@ -1,0 +1,95 @@
+import type { FromSchema, JSONSchema } from 'json-schema-to-ts'
+import type { Command } from './command.js'
+import type { HookName, Hooks, Progress } from './events.js'
+import type { Handler, HookMode } from './hooks.js'
+import type { Host } from './host.js'
+import type { Plan } from './plan.js'
+import type { Awaitable, Metrics, Position } from './records.js'
+import type { ServiceKind, Services, Verifier } from './services.js'
+import type { RunSettings } from './settings.js'
+
+export const KERNEL_VERSION = '1.0.0'
+
+/** A service that a plugin needs. Without an id, there must be exactly one provider to choose. */
+export type Need = ServiceKind | { kind: ServiceKind; id?: string | undefined; optional?: boolean }
+
+export interface PluginContext {
+  /** This instance's id. */
+  readonly id: string
+  /** The current stage's settings. */
+  readonly settings: RunSettings
+  readonly position: Readonly<Position>
+  readonly plan: Plan
+  readonly host: Host
+  /** Fires on Ctrl-C. */
+  readonly signal: AbortSignal
+  provide<Kind extends ServiceKind>(kind: Kind, service: Services[Kind]): void
+  /** A service listed in `requires`. */
+  get<Kind extends ServiceKind>(kind: Kind, id?: string): Services[Kind]
+  /** A service listed in `requires` as optional. */
+  find<Kind extends ServiceKind>(kind: Kind, id?: string): Services[Kind] | undefined
+  /** The id of the instance that `get(kind)` gives. */
+  providerOf(kind: ServiceKind): string | undefined
+  on<Name extends HookName>(name: Name, handler: Handler<Name>): void
+  emit<Name extends HookName>(name: Name, input: Hooks[Name]['input']): Promise<Hooks[Name]['output']>
+  /** Runs when the instance closes, in reverse order of set-up, also after a failure. */
+  onDispose(dispose: () => unknown): void
+  /** The folder that relative paths in `option` start from: that of the config file that set it, or the working one. */
+  baseOf(option: string): string
+  /** Adds figures to the current step's report. */
+  report(metrics: Metrics): void
+  readonly log: Record<'debug' | 'info' | 'warn', (text: string) => void>
+  progress(progress: Progress): void
+}
+
+interface Manifest<Options> {
+  name: string
+  /** The range of kernel versions that it works with. */
+  kernel: string
+  /** `run` instances outlive stages, and may need only other `run` instances. The default is `stage`. */
+  lifetime?: 'run' | 'stage'
+  provides?: readonly ServiceKind[]
+  /** The hooks that it adds. */
+  hooks?: Record<string, HookMode>
+  commands?: Record<string, Command>
+  requires?: readonly Need[] | ((options: Options) => readonly Need[])
+  /** Checks that a schema cannot express. Runs before any set-up, and returns the problem, if any. */
+  check?(options: Options): string | undefined
+  setup(ctx: PluginContext, options: Options): Awaitable<void>
+}
+
+/** `Given` is what a config may pass: options with defaults can be left out. */
+export interface Plugin<Given = Record<string, unknown>> extends Manifest<never> {
+  /** A JSON Schema for the options. Options marked `writeOnly` are secrets, and are never printed or stored. */
+  schema?: JSONSchema
+  /** Never set. It carries the type of the options. */
+  readonly given?: Given
+}
+
+type Loose<T> = T extends readonly unknown[] | ((...args: never[]) => unknown)
+  ? T
+  : T extends object
+    ? { [Key in keyof T]?: Loose<T[Key]> }
+    : T
+
+type NoOptions = { readonly type: 'object'; readonly additionalProperties: false }
+
+/** The options that `setup` gets for a schema, with defaults filled in. */
+export type OptionsOf<Schema extends JSONSchema> = FromSchema<Schema>
+
+/** Infers the options' type from `schema`. Pass `Options` as well where they hold functions. */
+export function definePlugin<const Schema extends JSONSchema = NoOptions, Options = OptionsOf<Schema>>(
+  plugin: Manifest<NoInfer<Options>> & { schema?: Schema },
+): Plugin<Loose<Options>> {
+  return plugin as Plugin<Loose<Options>>
+}
+
+/** A verifier plugin from one function. The result also works as a plain verifier, with no kernel. */
+export function defineVerifier(verifier: Verifier & { name: string }): Plugin<Record<string, never>> & Verifier {
+  return {
+    ...verifier,
+    kernel: `^${KERNEL_VERSION}`,
+    provides: ['verifier'],
+    setup: (ctx) => ctx.provide('verifier', verifier),
+  }
+}

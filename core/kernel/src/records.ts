@@ -1,0 +1,118 @@
+// The plain, serialisable records that pass between services.
+
+export type Json = null | boolean | number | string | Json[] | { [key: string]: Json }
+export type Awaitable<T> = T | Promise<T>
+export type Metrics = Record<string, number>
+
+export interface Message {
+  role: string
+  content: string
+}
+
+export interface Task {
+  /** Stays the same across runs, and when other rows are added. */
+  id: string
+  prompt: string | Message[]
+  context?: string
+  /** The expected answer, as typed. Anything richer, such as tests, goes in `fields`. */
+  reference?: string
+  domain?: string
+  /** The row's other columns. */
+  fields?: Record<string, Json>
+}
+
+/** `tokens[start..end)` were written by the policy at `version`. */
+export interface Span {
+  start: number
+  end: number
+  version: number
+}
+
+/** `end`: a stop token. `stop`: a stop string. `length`: cut off at a limit. */
+export type StopReason = 'end' | 'stop' | 'length'
+
+/** One attempt at a task. Per-token arrays, here and elsewhere, have an entry for each token inside `spans`. */
+export interface Episode {
+  taskId: string
+  /** Its place in the group. */
+  index: number
+  promptIds: number[]
+  /** Everything after the prompt, exactly as sampled or as the environment wrote it. */
+  tokens: number[]
+  spans: Span[]
+  /** The prefill and every turn, with special tokens, but without the closing stop token. */
+  text: string
+  /** The start of `text` that the prompt supplied. */
+  prefill?: string
+  /** From the sampler. Empty for a demonstration. */
+  logprobs: number[]
+  entropies: number[]
+  stop: StopReason
+  /** What the environment reported at the end. */
+  outcome?: Record<string, Json>
+}
+
+export interface Verdict {
+  /** `unscorable` means that the row or the infrastructure failed. What the reply caused is `rejected`. */
+  verdict: 'accepted' | 'rejected' | 'unscorable'
+  /** In 0..1, or null if unscorable. */
+  score: number | null
+  confidence: number
+  reason: string
+  details?: Record<string, Json>
+}
+
+export interface Grade {
+  /** What the extractor found, or null. */
+  answer: string | null
+  /** Null in a run without a verifier. */
+  verdict: Verdict | null
+}
+
+export interface Reward {
+  total: number
+  parts: Record<string, number>
+  confidence: number
+  metadata?: Record<string, Json>
+}
+
+export interface GradedEpisode extends Episode, Grade {}
+
+export interface ScoredEpisode extends GradedEpisode {
+  /** Null if unscorable. Such an episode leaves before the baseline is taken. */
+  reward: Reward | null
+}
+
+/** An episode ready for the loss. */
+export interface Sample extends ScoredEpisode {
+  reward: Reward
+  /** One value for the episode, or one per token. */
+  advantage: number | number[]
+  /** The learner's logprobs when the episode was fresh. Absent while the weights have not moved since. */
+  oldLogprobs?: number[]
+  referenceLogprobs?: number[]
+  values?: number[]
+  returns?: number[]
+}
+
+/** One task's episodes. */
+export interface Group<E extends Episode = Episode> {
+  task: Task
+  episodes: E[]
+}
+
+/** How far a run has come. */
+export interface Position {
+  stage: number
+  /** Steps finished, over all stages. */
+  step: number
+  /** Steps finished in this stage. */
+  stageStep: number
+  /** Optimiser steps made on the policy. */
+  version: number
+  /** Why a plugin ended this stage early. */
+  stopped?: string | undefined
+}
+
+export const policyLength = ({ spans }: Pick<Episode, 'spans'>): number =>
+  spans.reduce((sum, { start, end }) => sum + end - start, 0)

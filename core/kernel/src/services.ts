@@ -1,0 +1,142 @@
+// The six primitives (dataset, environment, extractor, verifier, reward, algorithm) and what supports them.
+import type { Decoding, Learner, LossTerm, OptimizerSettings, Sampler, TokenScores } from './engine.js'
+import type { Model } from './model.js'
+import type {
+  Awaitable,
+  Episode,
+  Grade,
+  GradedEpisode,
+  Group,
+  Json,
+  Position,
+  Reward,
+  Sample,
+  ScoredEpisode,
+  StopReason,
+  Task,
+  Verdict,
+} from './records.js'
+
+export interface Dataset {
+  /** The next training tasks. It never runs out, and keeps its place through the checkpoint hooks. */
+  take(count: number): Awaitable<Task[]>
+  /** Up to `limit` tasks that `take` never gives. The same call always gives the same tasks. */
+  heldOut(split: 'validation' | 'test', limit: number): Awaitable<Task[]>
+}
+
+/** One turn of the policy. */
+export interface Action {
+  text: string
+  tokens: number[]
+  stop: StopReason
+}
+
+export type Transition =
+  | { done: true; outcome?: Record<string, Json> }
+  /** The observation's ids are appended as they are, and never trained on. */
+  | { done: false; observation: { ids: number[]; text: string } }
+
+/** One episode in progress. */
+export interface Attempt {
+  promptIds: number[]
+  /** The end of the prompt that counts as the start of the reply. */
+  prefill?: string
+  stop?: string[]
+  /** Tokens to play for this turn instead of sampling, for supervised training. */
+  demonstrate?(): number[]
+  step(action: Action): Awaitable<Transition>
+}
+
+export interface Environment {
+  reset(task: Task, options: { seed: number }): Awaitable<Attempt>
+}
+
+/** What kind of answer to look for in a reply that marks none. `reply` is the whole reply. */
+export type AnswerKind = 'math' | 'text' | 'reply'
+
+export interface ExtractRequest {
+  text: string
+  task: Task
+  /** Take the final answer however it is written, instead of demanding the format. */
+  lenient?: boolean
+  kind?: AnswerKind
+  /** The reply was cut off. */
+  truncated?: boolean
+}
+
+export type Extraction = { answer: string } | { answer: null; reason: string }
+
+/** An answer format: how to ask for it, write it and read it, defined together so that they agree. */
+export interface Extractor {
+  readonly instruction?: string
+  /** A minimal reply that gives `answer` in this format. */
+  write?(answer: string): string
+  extract(request: ExtractRequest): Extraction
+}
+
+export interface VerifyRequest {
+  answer: string
+  task: Task
+  episode?: Episode
+}
+
+export interface Verifier {
+  /** Defaults to `math`. */
+  readonly answerKind?: AnswerKind | ((task: Task) => AnswerKind)
+  /** True if its work is bounded whatever the reply, so that it needs no worker that can be killed. */
+  readonly bounded?: boolean
+  verify(request: VerifyRequest): Awaitable<Verdict>
+}
+
+/** Runs the extractor and the verifier, and turns their failures into verdicts. */
+export interface Grader {
+  grade(task: Task, episode: Episode, options?: { lenient?: boolean }): Promise<Grade>
+}
+
+export interface Scorer {
+  /** One reward per episode, or null for an unscorable one. It sees the whole group, so it can rank. */
+  score(group: Group<GradedEpisode>, at: Position): Awaitable<(Reward | null)[]>
+}
+
+export type RewardedEpisode = ScoredEpisode & { reward: Reward }
+
+export interface AdvantageEstimator {
+  estimate(groups: Group<RewardedEpisode>[], at: Position): Awaitable<Group<Sample>[]>
+}
+
+export interface Loss {
+  /** Fixes the normalisers over one optimiser step's samples, and gives each sample's term. */
+  prepare(batch: readonly Sample[]): (sample: Sample, scores: TokenScores) => LossTerm
+  /** True if the sample's derivatives are 0 whatever the weights, so that the engine need not see it. */
+  inert?(sample: Sample): boolean
+}
+
+/** Decides what each optimiser step of a rollout trains on. Without one, a rollout makes one step. */
+export interface ExperienceBuffer {
+  /** `at` is live, so a lazy iterable sees the version rise between its batches. */
+  batches(groups: Group<Sample>[], at: Position): AsyncIterable<Sample[]>
+}
+
+export interface Optimizer {
+  settings(at: Position): OptimizerSettings
+}
+
+/** Every kind of service. A plugin adds a kind by declaration merging. */
+export interface Services {
+  model: Model
+  sampler: Sampler
+  learner: Learner
+  decoding: Decoding
+  dataset: Dataset
+  environment: Environment
+  extractor: Extractor
+  verifier: Verifier
+  grader: Grader
+  reward: Scorer
+  advantage: AdvantageEstimator
+  loss: Loss
+  buffer: ExperienceBuffer
+  optimizer: Optimizer
+}
+
+export type ServiceKind = keyof Services

@@ -1,0 +1,22 @@
+import { definePlugin, KERNEL_VERSION, type OptionsOf } from './plugin.js'
+
+const schema = {
+  type: 'object',
+  properties: {
+    steps: { type: 'integer', minimum: 0, default: 100, description: 'Rollouts in the stage.' },
+    seed: { type: 'integer', minimum: 0, default: 0, description: 'All randomness derives from it.' },
+    prompts: { type: 'integer', minimum: 1, maximum: 65536, default: 8, description: 'Tasks per step.' },
+    groupSize: { type: 'integer', minimum: 1, maximum: 1024, default: 8, description: 'Episodes per task.' },
+    temperature: { type: 'number', exclusiveMinimum: 0, default: 1, description: 'For sampling and scoring alike.' },
+    maxTokens: { type: 'integer', minimum: 1, default: 256, description: 'Tokens after the prompt, per episode.' },
+    maxSkipped: { type: 'integer', minimum: 1, default: 3, description: 'Non-finite updates in a row that end a run.' },
+    out: { type: 'string', minLength: 1, description: 'The run folder.' },
+    resume: { type: 'boolean', default: false, description: 'Carry on from the newest checkpoint in `out`.' },
+  },
+  additionalProperties: false,
+} as const
+
+export type RunSettings = OptionsOf<typeof schema>
+
+/** The loop's settings are the options of the entry `run`, so that presets and `--set` reach them like any other. */
+export const runSettings = definePlugin({ name: '@rlvr/core', kernel: KERNEL_VERSION, schema, setup() {} })

@@ -1,0 +1,31 @@
+// The Python environment that holds the peers for tests and benchmarks. Run this file to set it up.
+import { execFileSync } from 'node:child_process'
+import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { join } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { root } from './workspace.js'
+
+const home = join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'rlvr', 'python')
+const python = join(home, process.platform === 'win32' ? 'Scripts/python.exe' : 'bin/python')
+const requirements = join(root, 'test/python/requirements.txt')
+const stamp = join(home, 'requirements.txt')
+
+/** @returns {string | undefined} The interpreter, if it is set up. `RLVR_PYTHON` names another. */
+export const findPython = () => process.env.RLVR_PYTHON ?? (existsSync(stamp) ? python : undefined)
+
+/** @returns {string} The interpreter, installed first if need be. */
+export function ensurePython() {
+  if (process.env.RLVR_PYTHON) return process.env.RLVR_PYTHON
+  const wanted = readFileSync(requirements, 'utf8')
+  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === wanted) return python
+  /** @param {string} command @param {string[]} args */
+  const run = (command, ...args) => execFileSync(command, args, { stdio: ['ignore', 2, 2] })
+  if (!existsSync(python)) run('python3', '-m', 'venv', home)
+  run(python, '-m', 'pip', 'install', '--quiet', 'uv')
+  run(python, '-m', 'uv', 'pip', 'install', '--quiet', '--requirement', requirements)
+  writeFileSync(stamp, wanted)
+  return python
+}
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) console.log(ensurePython())

@@ -1,0 +1,53 @@
+// Installs and builds whatever is out of date. Runs in a bare clone, so it uses Node alone.
+import { spawnSync } from 'node:child_process'
+import { createHash } from 'node:crypto'
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { filesBelow, packageFolders, root } from './workspace.js'
+
+/** Output goes to stderr, because stdout belongs to `--json`. @param {string} command @param {string[]} args */
+function run(command, args) {
+  const shell = process.platform === 'win32' && command === 'npx'
+  const { status, error } = spawnSync(command, args, { cwd: root, stdio: ['ignore', 2, 2], shell })
+  if (status === 0) return
+  console.error(`Set-up failed at: ${command} ${args.join(' ')}${error ? ` (${error.message})` : ''}`)
+  process.exit(1)
+}
+
+/** @param {string} name @param {string[]} inputs @param {string[]} outputs @param {() => void} work */
+function whenChanged(name, inputs, outputs, work) {
+  const hash = createHash('sha256')
+  for (const file of inputs) hash.update(file).update(readFileSync(join(root, file)))
+  const [stamp, digest] = [join(root, 'node_modules', `.rlvr-${name}`), hash.digest('hex')]
+  const present = outputs.every((output) => existsSync(join(root, output)))
+  if (present && existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return
+  work()
+  writeFileSync(stamp, digest)
+}
+
+/** One compiler run covers the workspace; this hands each package its share. @param {string} folder */
+function publish(folder) {
+  const [from, to] = [join(root, '.cache/build', folder, 'src'), join(root, folder, 'dist')]
+  const built = filesBelow(join(root, folder, 'src'))
+    .filter((file) => file.endsWith('.ts') && !file.endsWith('.d.ts'))
+    .flatMap((file) => [file.replace(/ts$/, 'js'), file.replace(/ts$/, 'd.ts')])
+  for (const file of filesBelow(to)) if (!built.includes(file)) rmSync(join(to, file))
+  for (const file of built) {
+    mkdirSync(dirname(join(to, file)), { recursive: true })
+    writeFileSync(join(to, file), readFileSync(join(from, file)))
+  }
+}
+
+const folders = packageFolders()
+const manifests = ['pnpm-lock.yaml', ...folders.map((folder) => join(folder, 'package.json'))]
+const sources = folders.flatMap((folder) => filesBelow(join(root, folder, 'src')).map((f) => join(folder, 'src', f)))
+const outputs = folders.map((folder) => join(folder, 'dist'))
+
+// Scripts stay off: `prepare` would recurse, and onnxruntime-node would download CUDA libraries.
+whenChanged('installed', manifests, [], () =>
+  run('npx', ['-y', 'pnpm@10', 'install', '--frozen-lockfile', '--ignore-scripts', '--prod=false']),
+)
+whenChanged('built', ['tsconfig.json', ...manifests, ...sources], outputs, () => {
+  run(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.json'])
+  folders.forEach(publish)
+})

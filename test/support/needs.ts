@@ -1,0 +1,35 @@
+// What some tests need beyond Node. They skip without it, except under `.ci/run`, where a skip fails.
+import { existsSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { join } from 'node:path'
+import type { TestContext } from 'vitest'
+import { findPython } from '../../scripts/python.js'
+import { root } from '../../scripts/workspace.js'
+
+type Skipper = Pick<TestContext, 'skip'>
+
+const provided = process.env.RLVR_NO_SKIP === '1'
+
+function need(test: Skipper, found: string | false | undefined, reason: string): string {
+  if (found) return found
+  if (provided) throw new Error(`This test may not skip here, but it ${reason}`)
+  return test.skip(reason)
+}
+
+/** The interpreter that has PyTorch and the other peers. */
+export const needPython = (test: Skipper): string =>
+  need(test, findPython(), 'needs PyTorch: run `node scripts/python.js`')
+
+/** The folder of public data sets. */
+export function needData(test: Skipper): string {
+  const folder = process.env.RLVR_DATA ?? join(root, '../shared/data')
+  return need(test, existsSync(folder) && folder, 'needs the public data sets: set RLVR_DATA to their folder')
+}
+
+/** A real model's name. It must be in the cache already, except under `.ci/run`, which downloads it. */
+export function needModel(test: Skipper, name = 'HuggingFaceTB/SmolLM2-135M-Instruct'): string {
+  const { HF_HUB_CACHE, HF_HOME, XDG_CACHE_HOME = join(homedir(), '.cache') } = process.env
+  const cache = HF_HUB_CACHE ?? join(HF_HOME ?? join(XDG_CACHE_HOME, 'huggingface'), 'hub')
+  const cached = existsSync(join(cache, `models--${name.replace('/', '--')}`, 'snapshots'))
+  return need(test, (provided || cached) && name, `needs ${name} in the Hugging Face cache: run \`npm start\``)
+}
