@@ -49,6 +49,12 @@ importers:
         specifier: ^7.7.0
         version: 7.8.0
 
+  plugins/reward:
+    dependencies:
+      '@rlvr/core':
+        specifier: workspace:^
+        version: link:../../core/kernel
+
 packages:
 
   '@babel/runtime@7.29.20':
