@@ -49,7 +49,19 @@ importers:
         specifier: ^7.7.0
         version: 7.8.0
 
+  plugins/extract:
+    dependencies:
+      '@rlvr/core':
+        specifier: workspace:^
+        version: link:../../core/kernel
+
   plugins/reward:
+    dependencies:
+      '@rlvr/core':
+        specifier: workspace:^
+        version: link:../../core/kernel
+
+  plugins/verifier-math:
     dependencies:
       '@rlvr/core':
         specifier: workspace:^
