@@ -1,0 +1,51 @@
+// The command's own subcommands, and where to find the others.
+import { type Command, checkTrainable, describePlan, type InstanceDescription, runPlan } from '@rlvr/core'
+
+/** Built-in plugins that have commands, by first word. Only the one that is asked for loads. */
+export const pluginCommands: Record<string, { from: string; description: string }> = {
+  check: { from: '@rlvr/plugin-check', description: 'Find what would go wrong, before training' },
+  verify: { from: '@rlvr/plugin-reward', description: 'Run a verifier on a file of replies' },
+  data: { from: '@rlvr/plugin-data', description: 'Show, measure or split a data set' },
+  eval: { from: '@rlvr/plugin-eval', description: 'Evaluate a model, an adapter or a run, or compare two' },
+  export: { from: '@rlvr/plugin-export', description: "Write a run's adapter, or a merged model" },
+  create: { from: '@rlvr/plugin-create', description: 'Start a new plugin package' },
+}
+
+const train: Command = {
+  description: 'Train a model',
+  usage: '[config|preset]',
+  runFlags: true,
+  flags: { '--out <dir>': 'the run folder', '--resume': 'carry on from the newest checkpoint in --out' },
+  async run({ args, host, plan }) {
+    const { status } = await runPlan(await plan(args[0]), host)
+    return status === 'finished' ? 0 : 1
+  },
+}
+
+const config: Command = {
+  description: 'Print the resolved plugins and options, with their origins',
+  usage: '[config|preset]',
+  runFlags: true,
+  async run({ args, host, plan }) {
+    const resolved = await plan(args[0])
+    checkTrainable(resolved)
+    const { stages } = describePlan(resolved)
+    for (const { name, plugins } of stages) {
+      const heading = stages.length > 1 ? `Stage "${name}"\n` : ''
+      for (const [at, instance] of plugins.entries()) {
+        host.print({ stage: name, ...instance }, (at === 0 ? heading : '') + showInstance(instance))
+      }
+    }
+  },
+}
+
+function showInstance({ id, plugin, options, origins, setBy }: InstanceDescription): string {
+  const [first, ...later] = origins
+  const changes = later.length > 0 ? `, overridden by ${later.join(', ')}` : ''
+  const lines = Object.entries(options).map(
+    ([name, value]) => `${`  ${name} = ${JSON.stringify(value)}`.padEnd(48)} ${setBy[name] ?? 'default'}`,
+  )
+  return [`${id.padEnd(13)} ${plugin.padEnd(34)} from ${first}${changes}`, ...lines].join('\n')
+}
+
+export const ownCommands: Record<string, Command> = { train, config }

@@ -1,0 +1,76 @@
+// Finds plugins and presets by name: in the user's project first, then among our own packages.
+import { existsSync, readFileSync, statSync } from 'node:fs'
+import { register } from 'node:module'
+import { join, resolve } from 'node:path'
+import { fileURLToPath, pathToFileURL } from 'node:url'
+import { InputError, isInputError, type Loader, messageOf, suggest } from '@rlvr/core'
+import { resolve as resolveFrom } from 'import-meta-resolve'
+
+const PRESETS = ['quickstart', 'r1-zero', 'dapo', 'ppo']
+
+let registered = false
+
+/** The hooks cost a thread, so a run of built-ins alone does without them. */
+function registerHooks(): void {
+  if (!registered) register('./loader-hooks.js', import.meta.url)
+  registered = true
+}
+
+export const isPath = (name: string): boolean => /^(\.{1,2}([\\/]|$)|[\\/]|[a-z]:[\\/])|\.(m?[jt]s|cjs)$/i.test(name)
+
+function tryResolve(name: string, parent: string): string | undefined {
+  try {
+    const url = resolveFrom(name, parent)
+    return url.startsWith('file:') && existsSync(fileURLToPath(url)) ? url : undefined
+  } catch {
+    return undefined
+  }
+}
+
+function locateFile(name: string, base: string): string {
+  const path = resolve(base, name)
+  if (!existsSync(path)) throw new InputError(`${path} does not exist. Check the path.`)
+  if (!statSync(path).isDirectory()) return pathToFileURL(path).href
+  const manifest = join(path, 'package.json')
+  const { name: own, main = 'index.js' } = existsSync(manifest)
+    ? JSON.parse(readFileSync(manifest, 'utf8'))
+    : { name: '' }
+  const parent = pathToFileURL(manifest).href
+  const url = (own && tryResolve(own, parent)) || tryResolve(`./${main}`, parent)
+  if (!url) throw new InputError(`${path} is a folder with no entry file. Build the package, or name a file.`)
+  return url
+}
+
+function locatePackage(name: string, base: string): { url: string; builtIn: boolean } {
+  const project = pathToFileURL(join(base, 'index.js')).href
+  const short = /^[\w-]+$/.test(name)
+  const candidates = short ? [/^(plugin|preset)-/.test(name) ? `@rlvr/${name}` : `@rlvr/preset-${name}`, name] : [name]
+  for (const candidate of candidates) {
+    const ours = candidate.startsWith('@rlvr/') ? tryResolve(candidate, import.meta.url) : undefined
+    const url = tryResolve(candidate, project) ?? ours
+    if (url) return { url, builtIn: url === ours }
+  }
+  const presets = short ? `${suggest(name, PRESETS)} The built-in presets are: ${PRESETS.join(', ')}.` : ''
+  throw new InputError(`Cannot find "${name}" from ${base}.${presets} To add a package, run: npm install ${name}`)
+}
+
+export async function importUserModule(url: string): Promise<Record<string, unknown>> {
+  registerHooks()
+  try {
+    return await import(url)
+  } catch (error) {
+    if (isInputError(error)) throw error
+    throw new InputError(`${fileURLToPath(url)} failed to load: ${messageOf(error)}`, { cause: error })
+  }
+}
+
+/** `name` is a package, a preset's short name or a path, with `#export` for a named export. */
+export const loadModule: Loader = async (specifier, base) => {
+  const [, name = specifier, member = 'default'] = /^(.+)#(\w+)$/.exec(specifier) ?? []
+  const { url, builtIn } = isPath(name) ? { url: locateFile(name, base), builtIn: false } : locatePackage(name, base)
+  const exports: Record<string, unknown> = builtIn ? await import(url) : await importUserModule(url)
+  if (exports[member] !== undefined) return exports[member]
+  const names = Object.keys(exports)
+  const cure = names.length > 0 ? `Name one as "${name}#EXPORT": ${names.join(', ')}.` : 'Export a plugin or a preset.'
+  throw new InputError(`"${name}" has no ${member === 'default' ? 'default export' : `export "${member}"`}. ${cure}`)
+}

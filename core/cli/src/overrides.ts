@@ -1,0 +1,54 @@
+// Command-line flags as config entries.
+import { type Entry, InputError } from '@rlvr/core'
+
+export interface Overrides {
+  /** A Hugging Face name or a folder. */
+  model?: string
+  /** A file, a folder, a glob or a Hub data set. */
+  data?: string
+  /** `onnx` or `torch`. */
+  engine?: string
+  steps?: number
+  seed?: number
+  out?: string
+  resume?: boolean
+  /** Each is `ID.OPTION=VALUE`. */
+  set?: string[]
+}
+
+const ENGINES = ['onnx', 'torch']
+
+/** JSON or a number where it reads as one, and otherwise the text itself. */
+export function parseValue(text: string): unknown {
+  try {
+    return JSON.parse(text)
+  } catch {
+    return /^[+-]?(\.\d+|[1-9]\d*\.)(e[+-]?\d+)?$/i.test(text) ? Number(text) : text
+  }
+}
+
+export function parseSet(assignment: string): Entry {
+  const [, id, path, value] = /^([^.=]+)\.([^=]+)=(.*)$/s.exec(assignment) ?? []
+  if (!id || !path || value === undefined) {
+    throw new InputError(`--set ${assignment.split('=')[0]}: write it as ID.OPTION=VALUE, such as --set run.steps=10.`)
+  }
+  const options = path.split('.').reduceRight((inner, key) => ({ [key]: inner }), parseValue(value))
+  return { id, options: options as Record<string, unknown> }
+}
+
+export function overrideEntries({ model, data, engine, set = [], ...flags }: Overrides): Entry[] {
+  if (engine !== undefined && !ENGINES.includes(engine)) {
+    throw new InputError(`--engine must be ${ENGINES.join(' or ')}, not "${engine}".`)
+  }
+  const entries: [string, Entry | false][] = [
+    ['model', model !== undefined && { use: '@rlvr/plugin-model-hf', id: 'model', options: { name: model } }],
+    ['data', data !== undefined && { use: '@rlvr/plugin-data', id: 'data', options: { path: data } }],
+    ['engine', engine !== undefined && { use: `@rlvr/plugin-engine-${engine}`, id: 'engine', inherit: true }],
+    ...(['steps', 'seed', 'out', 'resume'] as const).map((name): [string, Entry | false] => [
+      name,
+      flags[name] !== undefined && { id: 'run', options: { [name]: flags[name] } },
+    ]),
+    ...set.map((assignment): [string, Entry] => ['set', parseSet(assignment)]),
+  ]
+  return entries.flatMap(([flag, entry]) => (entry ? [{ preset: `--${flag}`, plugins: [entry] }] : []))
+}

@@ -1,0 +1,42 @@
+import { basename, dirname, resolve } from 'node:path'
+import { type Config, type Entry, InputError, type Json, type Plan, resolvePlan } from '@rlvr/core'
+import { findConfig, isConfigFile, readConfig } from './config-file.js'
+import { loadModule } from './modules.js'
+import { type Overrides, overrideEntries } from './overrides.js'
+
+export interface PlanRequest extends Overrides {
+  /** A config file, a preset's name or a config. The default is the `rlvr.config.*` in `cwd`. */
+  config?: string | Config
+  cwd?: string
+  /** Entries that apply last. */
+  extra?: Entry[]
+}
+
+/** Reads the config, loads its plugins and checks every option. Nothing is set up. */
+export async function loadPlan(request: PlanRequest = {}): Promise<Plan> {
+  const cwd = resolve(request.cwd ?? '.')
+  const target = request.config ?? findConfig(cwd) ?? defaultPreset(request)
+  const file = typeof target === 'string' && isConfigFile(target) ? resolve(cwd, target) : undefined
+  const config = file ? await readConfig(file) : typeof target === 'string' ? { plugins: [target] } : target
+  const stored = { ...request, config: target, cwd }
+  return resolvePlan(config, {
+    cwd,
+    ...(file && { label: basename(file), base: dirname(file) }),
+    overrides: [overrideEntries(request), request.extra ?? []],
+    load: loadModule,
+    source: isJson(stored) ? { module: import.meta.url, request: JSON.parse(JSON.stringify(stored)) } : undefined,
+  })
+}
+
+function defaultPreset({ model, data }: PlanRequest): string {
+  if (model !== undefined || data !== undefined) return 'r1-zero'
+  throw new InputError(
+    'There is no rlvr.config.{ts,js,json,yaml} here. Name a config file or a preset, such as "quickstart".',
+  )
+}
+
+function isJson(value: unknown): value is Json {
+  if (typeof value !== 'object' || value === null) return !['function', 'bigint', 'symbol'].includes(typeof value)
+  const isPlain = Array.isArray(value) || Object.getPrototypeOf(value) === Object.prototype
+  return isPlain && Object.values(value).every(isJson)
+}

@@ -1,0 +1,109 @@
+// Parses the command line and runs one command.
+import {
+  type Command,
+  type CommandContext,
+  InputError,
+  isInputError,
+  KERNEL_VERSION,
+  messageOf,
+  type Plugin,
+} from '@rlvr/core'
+import { CommanderError, Command as Parser } from 'commander'
+import { ownCommands, pluginCommands } from './commands.js'
+import { findConfig } from './config-file.js'
+import { loadModule } from './modules.js'
+import { type Overrides, parseSet, parseValue } from './overrides.js'
+import { loadPlan, type PlanRequest } from './plan.js'
+import { say, terminalHost } from './terminal.js'
+
+/** Returns the exit code: 0, 2 for a wrong config or input, and 1 for anything else. */
+export async function main(argv: string[]): Promise<number> {
+  let code = 0
+  try {
+    const program = new Parser('rlvr')
+      .description('Train language models by reinforcement learning with verifiable rewards.')
+      .version(KERNEL_VERSION)
+      .exitOverride()
+    const word = argv[0] === 'help' ? argv[1] : argv[0]
+    for (const [name, command] of Object.entries({ ...ownCommands, ...(await commandsFor(word)) })) {
+      declare(program, name, command).action(async (...all: unknown[]) => {
+        code = await execute(command, all.at(-1) as Parser)
+      })
+    }
+    for (const [name, { description }] of Object.entries(pluginCommands)) subcommand(program, name, description)
+    await program.parseAsync(argv, { from: 'user' })
+    return code
+  } catch (error) {
+    return report(error)
+  }
+}
+
+/** A word that no built-in has may be a command of a plugin in the project's config. */
+async function commandsFor(word: string | undefined): Promise<Record<string, Command>> {
+  if (word === undefined || word.startsWith('-') || Object.hasOwn(ownCommands, word)) return {}
+  if (Object.hasOwn(pluginCommands, word)) {
+    return ((await loadModule(pluginCommands[word]!.from, process.cwd())) as Plugin).commands ?? {}
+  }
+  const stages = findConfig(process.cwd()) ? (await loadPlan()).stages : []
+  return Object.assign({}, ...stages.flatMap(({ instances }) => instances.map(({ plugin }) => plugin.commands)))
+}
+
+const subcommand = (parent: Parser, name: string, description: string): Parser =>
+  parent.commands.find((child) => child.name() === name) ?? parent.command(name).description(description)
+
+function declare(program: Parser, name: string, { description, usage, flags = {}, runFlags }: Command): Parser {
+  const parser = name.split(' ').reduce((parent, word) => subcommand(parent, word, ''), program)
+  parser.description(description)
+  if (usage) parser.arguments(usage)
+  if (runFlags) {
+    parser
+      .option('--model <name|dir>', 'a Hugging Face model or a local folder')
+      .option('--data <file>', 'the tasks')
+      .option('--engine <name>', 'onnx or torch')
+      .option('--steps <n>', 'training steps', parseValue)
+      .option('--seed <n>', 'the seed of all randomness', parseValue)
+  }
+  for (const [flag, help] of Object.entries(flags)) parser.option(flag, help)
+  return parser
+    .option('--set <id.option=value>', 'override any option (repeatable)', (one, all: string[] = []) => [...all, one])
+    .option('--json', 'write JSON lines to stdout')
+}
+
+async function execute(command: Command, parser: Parser): Promise<number> {
+  const { json = false, set = [], ...flags } = parser.opts()
+  const { model, data, engine, steps, seed, out, resume } = flags
+  const overrides: Overrides = {
+    ...(command.runFlags && { model, data, engine, steps, seed }),
+    ...(command === ownCommands.train && { out, resume }),
+    set,
+  }
+  const plan: CommandContext['plan'] = (target, extra) => {
+    if (typeof target !== 'object' || !('request' in target)) return loadPlan({ config: target, ...overrides, extra })
+    // A run folder is data: its request is replayed, but the module that it names is not imported.
+    const stored = target.request as PlanRequest
+    const given = Object.fromEntries(Object.entries(overrides).filter(([, value]) => value !== undefined))
+    return loadPlan({
+      ...stored,
+      ...given,
+      set: [...(stored.set ?? []), ...set],
+      extra: [stored.extra ?? [], extra ?? []],
+    })
+  }
+  const host = terminalHost(json)
+  const args = parser.processedArgs.flat()
+  try {
+    return (await command.run({ args, flags: { ...flags, json }, host, overrides: set.map(parseSet), plan })) ?? 0
+  } catch (error) {
+    if (host.signal.aborted && !(error instanceof InputError)) return 1
+    throw error
+  }
+}
+
+function report(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2
+  say(`Error: ${messageOf(error)}`)
+  if (isInputError(error)) return 2
+  const origin = error instanceof Error && error.cause instanceof Error ? error.cause : error
+  if (origin instanceof Error) say(origin.stack?.slice(origin.stack.search(/^\s+at /m)) ?? '')
+  return 1
+}

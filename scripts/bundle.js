@@ -1,0 +1,57 @@
+// Assembles `dist/`, which is all that a git install or a tarball of the root package receives.
+// It holds our packages and their locked dependencies, so the user's npm runs no install script:
+// onnxruntime-node's would download CUDA libraries, and fail on a machine that cannot reach them.
+import { cpSync, existsSync, mkdirSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import { dirname, join, relative, sep } from 'node:path'
+import { packageFolders, readManifest, root } from './workspace.js'
+
+const dist = join(root, 'dist')
+const ours = packageFolders().map((folder) => realpathSync(join(root, folder)))
+/** @type {Map<string, string>} From a package's place in `dist` to its source. */
+const placed = new Map()
+
+/** Node's own search, up from `from`. @param {string} name @param {string} from @param {(path: string) => boolean} has */
+function lookUp(name, from, has) {
+  for (let dir = from; dir !== dirname(dir); dir = dirname(dir)) {
+    const path = join(dir, 'node_modules', name)
+    if (has(path)) return path
+  }
+  return undefined
+}
+
+/** @param {string} source @param {string} path @returns {boolean} */
+function isNeeded(source, path) {
+  const [top = '', ...rest] = relative(source, path).split(sep)
+  if (ours.includes(source))
+    return ['', 'package.json', 'README.md', ...(readManifest(source).files ?? [])].includes(top)
+  if (source.endsWith('onnxruntime-node') && top === 'bin') {
+    const [, platform = process.platform, arch = process.arch] = rest
+    return platform === process.platform && arch === process.arch
+  }
+  return top !== 'node_modules' && !path.endsWith('.map')
+}
+
+for (const source of ours) placed.set(join(dist, 'node_modules', readManifest(source).name), source)
+// The map grows while it is walked, so each dependency gets its turn. A second version nests under its user.
+for (const [place, source] of placed) {
+  const { dependencies, optionalDependencies, peerDependencies } = readManifest(source)
+  const peers = ours.includes(source) ? {} : peerDependencies
+  for (const name of Object.keys({ ...dependencies, ...optionalDependencies, ...peers })) {
+    const found = lookUp(name, source, existsSync)
+    const visible = lookUp(name, place, (path) => placed.has(path))
+    if (!found || (visible && placed.get(visible) === realpathSync(found))) continue
+    placed.set(join(visible ? place : dist, 'node_modules', name), realpathSync(found))
+  }
+}
+
+rmSync(dist, { recursive: true, force: true })
+for (const [place, source] of placed) {
+  mkdirSync(place, { recursive: true })
+  const filter = (/** @type {string} */ path) => isNeeded(source, path)
+  for (const name of readdirSync(source)) cpSync(join(source, name), join(place, name), { recursive: true, filter })
+}
+for (const [file, name] of Object.entries({ index: '@rlvr/cli', testing: '@rlvr/core/testing' })) {
+  for (const ending of ['js', 'd.ts']) writeFileSync(join(dist, `${file}.${ending}`), `export * from '${name}'\n`)
+}
+const command = "#!/usr/bin/env node\nimport './node_modules/@rlvr/cli/dist/bin.js'\n"
+writeFileSync(join(dist, 'rlvr.js'), command, { mode: 0o755 })
