@@ -1,0 +1,76 @@
+// Folds an adapter into the weights, and writes a model that transformers loads on its own.
+import { readFile, writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { type Adapter, InputError, type StoredTensor, type Tensor } from '@rlvr/core'
+import { storesTransposed } from './adapter.js'
+import { replaceText } from './atomic.js'
+import { isBuffer, type LazyTensor, loadTensor, writeTensors } from './safetensors.js'
+import { type JsonObject, type Source, toJson } from './source.js'
+import { TOKENIZER_FILES } from './tokenizer.js'
+
+/** weight[i, j] += scale · Σ left[i, k] · right[k, j]. Each row is summed in fp64 and rounded once. */
+function addProduct(weight: Float32Array, left: Tensor, right: Tensor, scale: number): void {
+  const [rank, columns] = right.shape as [number, number]
+  const sums = new Float64Array(columns)
+  for (let i = 0; i < left.shape[0]!; i++) {
+    const row = weight.subarray(i * columns, (i + 1) * columns)
+    sums.set(row)
+    for (let k = 0; k < rank; k++) {
+      const factor = scale * left.data[i * rank + k]!
+      const values = right.data.subarray(k * columns, (k + 1) * columns)
+      for (let j = 0; j < columns; j++) sums[j]! += factor * values[j]!
+    }
+    row.set(sums)
+  }
+}
+
+function transpose({ shape, data }: Tensor): Tensor {
+  const [rows, columns] = shape as [number, number]
+  return { shape: [columns, rows], data: data.map((_, i) => data[(i % rows) * columns + Math.floor(i / rows)]!) }
+}
+
+export interface MergeBase {
+  source: Source
+  config: JsonObject
+  weights: Record<string, StoredTensor>
+}
+
+export async function writeMerged(
+  folder: string,
+  adapter: Adapter,
+  { source, config, weights }: MergeBase,
+): Promise<void> {
+  const tensors: Record<string, LazyTensor> = {}
+  for (const [name, stored] of Object.entries(weights)) {
+    if (!isBuffer(name)) tensors[name] = { shape: stored.shape, data: async () => (await loadTensor(stored)).data }
+  }
+  for (const [module, { a, b }] of Object.entries(adapter.modules)) {
+    // A checkpoint saved without its head has no prefix on its names.
+    const name = [module, module.replace(/^(transformer|model)\./, '')]
+      .map((stem) => `${stem}.weight`)
+      .find((key) => key in weights)
+    if (!name) throw new InputError(`The adapter changes ${module}, which ${source.name} lacks. Is it another model's?`)
+    const stored = weights[name]!
+    const [left, right] = storesTransposed(config) && module !== 'lm_head' ? [transpose(a), transpose(b)] : [b, a]
+    const shape = [left.shape[0]!, right.shape[1]!]
+    if (String(shape) !== String(stored.shape)) {
+      throw new InputError(
+        `The adapter's ${module} is [${shape}], but that of ${source.name} is [${stored.shape}]. Is it another model's?`,
+      )
+    }
+    const data = async () => {
+      const { data } = await loadTensor(stored)
+      addProduct(data, left, right, adapter.alpha / adapter.rank)
+      return data
+    }
+    tensors[name] = { shape, data }
+  }
+  await writeTensors(join(folder, 'model.safetensors'), tensors)
+  for (const file of [...TOKENIZER_FILES, 'generation_config.json']) {
+    const path = await source.find(file)
+    // Not copyFile, which would carry over the read-only mode of a cached file.
+    if (path) await writeFile(join(folder, file), await readFile(path))
+  }
+  // transformers loads in the config's type, and 16 bits would round a small update away.
+  await replaceText(join(folder, 'config.json'), toJson({ ...config, dtype: 'float32', torch_dtype: 'float32' }))
+}

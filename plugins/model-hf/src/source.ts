@@ -1,0 +1,63 @@
+// Where a model's files come from, and how its JSON files are read.
+import { readFile, stat } from 'node:fs/promises'
+import { join } from 'node:path'
+import { InputError, type Json, messageOf } from '@rlvr/core'
+
+export type JsonObject = Record<string, Json>
+
+export interface Source {
+  /** The hub name or the absolute folder. */
+  readonly name: string
+  /** The file's path on this machine, fetched if need be. Undefined if the model has no such file. */
+  find(file: string): Promise<string | undefined>
+  /** Whether the model has the file, as far as can be told without fetching it. */
+  has(file: string): Promise<boolean>
+}
+
+const MAX_JSON_BYTES = 256 * 2 ** 20
+
+export const isObject = (value: unknown): value is JsonObject =>
+  typeof value === 'object' && value !== null && !Array.isArray(value)
+
+export const isFile = async (path: string): Promise<boolean> =>
+  (await stat(path).catch(() => undefined))?.isFile() ?? false
+
+export const isFolder = async (path: string): Promise<boolean> =>
+  (await stat(path).catch(() => undefined))?.isDirectory() ?? false
+
+export function folderSource(folder: string): Source {
+  const has = (file: string) => isFile(join(folder, file))
+  return { name: folder, has, find: async (file) => ((await has(file)) ? join(folder, file) : undefined) }
+}
+
+/** Reads UTF-8, or UTF-16 with a byte order mark, as Windows tools save it. */
+export async function readText(path: string): Promise<string> {
+  if ((await stat(path)).size > MAX_JSON_BYTES) throw new InputError(`${path} is over the limit of 256 MiB.`)
+  const bytes = await readFile(path)
+  const mark = bytes.length >= 2 ? bytes.readUInt16BE(0) : 0
+  return new TextDecoder(mark === 0xfffe ? 'utf-16le' : mark === 0xfeff ? 'utf-16be' : 'utf-8').decode(bytes)
+}
+
+export const LFS_POINTER = 'version https://git-lfs'
+export const lfsPointerError = (path: string): InputError =>
+  new InputError(`${path} is a Git LFS pointer, not the file itself. Run \`git lfs pull\` in its folder.`)
+
+export async function readJson(path: string): Promise<JsonObject> {
+  const text = await readText(path)
+  if (text.startsWith(LFS_POINTER)) throw lfsPointerError(path)
+  let value: unknown
+  try {
+    value = JSON.parse(text)
+  } catch (error) {
+    throw new InputError(`${path} is not valid JSON (${messageOf(error)}). Mend it, or fetch it again.`)
+  }
+  if (!isObject(value)) throw new InputError(`${path} must hold a JSON object.`)
+  return value
+}
+
+export async function findJson(source: Source, file: string): Promise<JsonObject | undefined> {
+  const path = await source.find(file)
+  return path === undefined ? undefined : readJson(path)
+}
+
+export const toJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`
