@@ -1,0 +1,99 @@
+"""What transformers and PEFT compute, for tests to compare against.
+
+Run as a script, it reads a JSON list of `{"call": NAME, ...arguments}` and prints the list of results.
+"""
+
+import json
+import sys
+from collections.abc import Callable
+from typing import Any, TypedDict
+
+import torch
+from peft import PeftModel, get_peft_model_state_dict
+from safetensors.torch import save_file
+from transformers import AutoModelForCausalLM, AutoTokenizer
+
+
+class Sequence(TypedDict):
+    promptIds: list[int]
+    tokens: list[int]
+    spans: list[dict[str, int]]
+
+
+def load(model: str, adapter: str | None = None) -> Any:
+    network = AutoModelForCausalLM.from_pretrained(model, dtype=torch.float32, attn_implementation="eager")
+    if adapter:
+        network = PeftModel.from_pretrained(network, adapter, is_trainable=True)
+    return network.eval()
+
+
+def token_scores(network: Any, sequence: Sequence, size: int, temperature: float) -> tuple[torch.Tensor, torch.Tensor]:
+    """Logprobs and entropies of the tokens inside spans, over the first `size` ids."""
+    ids = torch.tensor(sequence["promptIds"] + sequence["tokens"])
+    start = len(sequence["promptIds"])
+    places = torch.tensor([start + i for span in sequence["spans"] for i in range(span["start"], span["end"])])
+    logits = network(ids[None]).logits[0, places - 1, :size]
+    table = torch.log_softmax(logits.double() / temperature, dim=-1)
+    return table.gather(1, ids[places, None])[:, 0], -(table.exp() * table).sum(-1)
+
+
+def score(
+    model: str,
+    sequences: list[Sequence],
+    adapter: str | None = None,
+    temperature: float = 1.0,
+    derivatives: list[dict[str, list[float]]] | None = None,
+    gradient: str | None = None,
+) -> list[dict[str, list[float]]]:
+    """Scores each sequence alone. With `derivatives`, also saves the adapter's gradient to the file `gradient`."""
+    network, size = load(model, adapter), len(AutoTokenizer.from_pretrained(model))
+    scores = []
+    for index, sequence in enumerate(sequences):
+        with torch.set_grad_enabled(derivatives is not None):
+            logprobs, entropy = token_scores(network, sequence, size, temperature)
+        scores.append({"logprobs": logprobs.tolist(), "entropy": entropy.tolist()})
+        if derivatives:
+            outputs = {"dLogprobs": logprobs, "dEntropy": entropy}
+            terms = [outputs[name] * torch.tensor(values) for name, values in derivatives[index].items()]
+            torch.cat(terms).sum().backward()
+    if gradient:
+        gradients = {name: weight.grad for name, weight in network.named_parameters() if weight.requires_grad}
+        save_file(get_peft_model_state_dict(network, gradients, save_embedding_layers=False), gradient)
+    return scores
+
+
+def greedy(model: str, chats: list[list[dict[str, str]]], max_tokens: int) -> list[dict[str, list[int]]]:
+    """Replies as a user would get them: every setting but the length and greediness comes from the folder."""
+    network, tokenizer = AutoModelForCausalLM.from_pretrained(model), AutoTokenizer.from_pretrained(model)
+    replies = []
+    for chat in chats:
+        if tokenizer.chat_template:
+            inputs = tokenizer.apply_chat_template(chat, add_generation_prompt=True, return_tensors="pt")
+        else:
+            inputs = tokenizer(chat[-1]["content"], return_tensors="pt")
+        prompt = inputs["input_ids"][0].tolist()
+        output = network.generate(**inputs, max_new_tokens=max_tokens, do_sample=False)
+        replies.append({"promptIds": prompt, "tokens": output[0, len(prompt) :].tolist()})
+    return replies
+
+
+def tokenize(model: str, texts: list[str], ids: list[list[int]], chats: list[dict[str, Any]]) -> dict[str, Any]:
+    tokenizer = AutoTokenizer.from_pretrained(model)
+
+    def render(chat: dict[str, Any]) -> str:
+        options = {"add_generation_prompt": chat.get("open", True), **chat.get("variables", {})}
+        return tokenizer.apply_chat_template(chat["messages"], tokenize=False, **options)
+
+    return {
+        "size": len(tokenizer),
+        "plain": [tokenizer.encode(text, add_special_tokens=False) for text in texts],
+        "special": [tokenizer.encode(text) for text in texts],
+        "decoded": [tokenizer.decode(row, clean_up_tokenization_spaces=False) for row in ids],
+        "chats": [render(chat) for chat in chats] if tokenizer.chat_template else None,
+    }
+
+
+CALLS: dict[str, Callable[..., Any]] = {"score": score, "greedy": greedy, "tokenize": tokenize}
+
+if __name__ == "__main__":
+    print(json.dumps([CALLS[request.pop("call")](**request) for request in json.load(sys.stdin.buffer)]))
