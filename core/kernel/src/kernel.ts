@@ -87,7 +87,8 @@ export class Kernel {
     const scope = lastsTheRun(instance) ? this.run : this.current
     if (scope.started.has(instance.id)) return
     scope.started.add(instance.id)
-    for (const dependency of dependenciesOf(this.stage.instances, instance)) await this.setUp(dependency)
+    const early = needsOf(instance).filter(({ late }) => !late)
+    for (const dependency of dependenciesOf(this.stage.instances, instance, early)) await this.setUp(dependency)
     this.host.signal.throwIfAborted()
     try {
       await instance.plugin.setup(this.contextFor(instance, scope), instance.options as never)

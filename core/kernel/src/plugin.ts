@@ -10,8 +10,11 @@ import type { RunSettings } from './settings.js'
 
 export const KERNEL_VERSION = '1.0.0'
 
-/** A service that a plugin needs. Without an id, there must be exactly one provider to choose. */
-export type Need = ServiceKind | { kind: ServiceKind; id?: string | undefined; optional?: boolean }
+/**
+ * A service that a plugin needs. Without an id, there must be exactly one provider to choose.
+ * A `late` one is not set up first, so the plugin may get it in hooks from `runStart` on, and not in `setup`.
+ */
+export type Need = ServiceKind | { kind: ServiceKind; id?: string | undefined; optional?: boolean; late?: boolean }
 
 export interface PluginContext {
   /** This instance's id. */

@@ -49,8 +49,8 @@ export function providerFor(all: readonly Draft[], need: Need, asker: Draft | st
 const isNamed = (all: readonly Draft[], kind: ServiceKind, id: string): boolean =>
   all.some((draft) => needsOf(draft).some((need) => need.kind === kind && need.id === id))
 
-export const dependenciesOf = (all: readonly Draft[], draft: Draft): Draft[] =>
-  needsOf(draft).flatMap((need) => providerFor(all, need, draft) ?? [])
+export const dependenciesOf = (all: readonly Draft[], draft: Draft, needs = needsOf(draft)): Draft[] =>
+  needs.flatMap((need) => providerFor(all, need, draft) ?? [])
 
 /** Throws for a missing or doubled provider, a cycle, or an instance that would outlive what it needs. */
 export function checkWiring(all: readonly Draft[]): void {
