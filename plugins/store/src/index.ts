@@ -1,0 +1,172 @@
+import { resolve } from 'node:path'
+import {
+  definePlugin,
+  type Evaluation,
+  InputError,
+  messageOf,
+  type Observe,
+  type PluginContext,
+  type RunResult,
+} from '@rlvr/core'
+import { changesBetween, configOf, type RunConfig } from './config.js'
+import { replaceFolder, writeJson } from './files.js'
+import { RunFolder } from './folder.js'
+import { type StepMetrics, stepMetrics } from './metrics.js'
+import { type RunSummary, type StoredEvaluation, type Summary, summarize } from './summary.js'
+
+export type { RunConfig, RunSummary, StepMetrics, StoredEvaluation, Summary }
+export { stepMetrics }
+
+export interface Store {
+  /** The run folder, absolute. It is locked while the run lasts, and a plugin may keep files of its own in it. */
+  readonly folder: string
+  /** The evaluations so far, oldest first, with those from before a resume. */
+  evaluations(split: Evaluation['split']): Promise<StoredEvaluation[]>
+}
+
+declare module '@rlvr/core' {
+  interface Services {
+    store: Store
+  }
+  interface Hooks {
+    /** A step's figures, as stored. */
+    metrics: Observe<StepMetrics>
+    /** The run has ended, and its folder is complete. */
+    summary: Observe<RunSummary>
+  }
+}
+
+export default definePlugin({
+  name: '@rlvr/plugin-store',
+  kernel: '^1.0.0',
+  lifetime: 'run',
+  schema: {
+    type: 'object',
+    properties: {
+      runs: { type: 'string', minLength: 1, default: 'runs', description: 'Where a run without `out` gets a folder.' },
+      rollouts: { type: 'boolean', default: true, description: 'Keep every episode of every step.' },
+      allowChanges: {
+        type: 'array',
+        items: { type: 'string' },
+        default: [],
+        description: 'Ids or options, such as "optimizer.learningRate", that may differ on resume.',
+      },
+    },
+    additionalProperties: false,
+  },
+  provides: ['store'],
+  // Late, so that a used folder is refused before a model loads.
+  requires: [
+    { kind: 'model', late: true },
+    { kind: 'learner', late: true },
+  ],
+  hooks: { metrics: 'observe', summary: 'observe' },
+  async setup(ctx, { runs, rollouts, allowChanges }) {
+    const opened = performance.now()
+    const folder = await openFolder(ctx, runs)
+    let discard = false
+    ctx.onDispose(() => folder.close(discard))
+
+    const config = configOf(ctx.plan)
+    const old = await folder.readConfig()
+    const previous = await folder.readSummary()
+    if (old) refuseChanges(folder.path, changesBetween(old, config, allowChanges))
+    else {
+      discard = true
+      await writeJson(folder.at('config.json'), config)
+    }
+
+    let started = false
+    let earlierSeconds = 0
+    const seconds = (): number => earlierSeconds + (performance.now() - opened) / 1000
+    const writing = (work: Promise<void>): Promise<void> =>
+      work.catch((error: unknown) => {
+        if (!/ENOSPC|EDQUOT/.test(messageOf(error))) throw error
+        throw new Error(`the disk that holds ${folder.path} is full. Free some space, then carry on with --resume.`)
+      })
+
+    ctx.provide('store', { folder: folder.path, evaluations: (split) => folder.evaluations(split) })
+    ctx.on('checkpoint', (state) => {
+      state[ctx.id] = { seconds: seconds() }
+    })
+    ctx.on('restore', (state) => {
+      earlierSeconds = Math.max(
+        (state[ctx.id] as { seconds: number } | undefined)?.seconds ?? 0,
+        previous?.seconds ?? 0,
+      )
+    })
+    ctx.on('runStart', async ({ resumed }, { step }) => {
+      if (old && !resumed) startAfresh(ctx, folder.path, previous)
+      if (old) await writing(writeJson(folder.at('config.json'), { ...config, created: old.created }))
+      await writing(folder.rewind(step))
+      ;[started, discard] = [true, false]
+      ctx.log.info(`Run folder: ${folder.path}`)
+    })
+    ctx.on('stepEnd', async (report, { version }) => {
+      const engine = await ctx.get('learner').memory()
+      const metrics = stepMetrics(report, {
+        version,
+        elapsed: seconds(),
+        memory: process.memoryUsage.rss() + engine.current,
+        memoryPeak: process.resourceUsage().maxRSS * 1024 + engine.peak,
+      })
+      await writing(folder.addStep(report, metrics, rollouts))
+      await ctx.emit('metrics', metrics)
+    })
+    ctx.on('evaluation', (evaluation, { stage }) => {
+      const { stages } = ctx.plan
+      const stored = { stage: stages[stage]!.name, ...evaluation }
+      return writing(folder.addEvaluation(stored, stages.length > 1 ? stage : undefined))
+    })
+    ctx.on('runEnd', async (result) => {
+      if (!started) {
+        // The config of an interrupted run stays, for `--resume`.
+        discard &&= result.status === 'failed'
+        return
+      }
+      const unchanged = previous?.status === 'finished' && previous.steps === result.steps
+      const ending = writing(finish(ctx, folder, result, unchanged ? previous.seconds : seconds()))
+      // After an interrupt or a failure, later handlers must still get to save a checkpoint.
+      await (result.status === 'finished' ? ending : ending.catch((error: unknown) => ctx.log.warn(messageOf(error))))
+    })
+  },
+})
+
+function openFolder({ settings: { out, resume }, plan, baseOf }: PluginContext, runs: string): Promise<RunFolder> {
+  if (out === undefined) {
+    if (resume) throw new InputError('--resume needs to know which run. Name its folder with --out.')
+    return RunFolder.fresh(resolve(baseOf('runs'), runs))
+  }
+  const base = plan.stages[0]!.instances.find(({ id }) => id === 'run')?.setBy.out?.base ?? plan.cwd
+  return RunFolder.claim(resolve(base, out), resume)
+}
+
+function refuseChanges(folder: string, changes: string[]): void {
+  if (changes.length === 0) return
+  const example = changes[0]!.split(' ')[0]
+  throw new InputError(
+    `resuming ${folder} with this config would make it another run:\n${changes.map((line) => `  ${line}\n`).join('')}` +
+      `Undo that, or choose another --out. To change an option on purpose, add --set 'store.allowChanges=["${example}"]'.`,
+  )
+}
+
+/** A resume that found no checkpoint begins again, unless that would throw a result away. */
+function startAfresh(ctx: PluginContext, folder: string, previous: Summary | undefined): void {
+  if (previous?.status === 'finished' && previous.steps > 0) {
+    throw new InputError(`${folder} holds a finished run, but no checkpoint to carry on from. Choose another --out.`)
+  }
+  ctx.log.warn(`${folder} has no checkpoint yet, so the run starts from the beginning.`)
+}
+
+async function finish(ctx: PluginContext, folder: RunFolder, result: RunResult, seconds: number): Promise<void> {
+  try {
+    const adapter = await ctx.get('learner').getAdapter()
+    await replaceFolder(folder.at('adapter'), (path) => ctx.get('model').writeAdapter(path, adapter))
+  } catch (error) {
+    if (result.status === 'finished') throw error
+    ctx.log.warn(`The adapter could not be written: ${messageOf(error)}`)
+  }
+  const ending = summarize(result, seconds, await folder.evaluations('test'))
+  await writeJson(folder.at('summary.json'), ending.summary)
+  await ctx.emit('summary', { folder: folder.path, ...ending })
+}

@@ -1,0 +1,63 @@
+// One run at a time in a folder. Each claimant leaves an empty file that names it, then looks for rivals,
+// so two can never both go on, and a dead one's file needs no takeover.
+import { createHash } from 'node:crypto'
+import { readFileSync } from 'node:fs'
+import { rm, stat, utimes, writeFile } from 'node:fs/promises'
+import { hostname } from 'node:os'
+import { join } from 'node:path'
+import { InputError } from '@rlvr/core'
+import { codeOf, ignoreMissing, namesIn } from './files.js'
+
+const LOCK = /^\.lock-([0-9a-f]+)-(\d+)-(\d+)$/
+const HEARTBEAT_MS = 10_000
+/** Another machine's processes cannot be seen, so its lock counts until it has gone this long untouched. */
+const STALE_MS = 60_000
+
+export const isLock = (name: string): boolean => LOCK.test(name)
+
+/** Returns the function that unlocks. */
+export async function lockFolder(folder: string): Promise<() => Promise<void>> {
+  const host = createHash('sha256').update(hostname()).digest('hex').slice(0, 8)
+  const name = `.lock-${host}-${process.pid}-${startOf(process.pid) ?? 0}`
+  const path = join(folder, name)
+  const locked = (by: string) =>
+    new InputError(`${folder} is locked: ${by} is training there. Wait for it to end, or choose another --out.`)
+
+  await writeFile(path, '', { flag: 'wx' }).catch((error: unknown) => {
+    throw codeOf(error) === 'EEXIST' ? locked('this process') : error
+  })
+  for (const rival of (await namesIn(folder)).filter((other) => isLock(other) && other !== name)) {
+    const [, itsHost, pid, start] = LOCK.exec(rival)!
+    const touched = (await stat(join(folder, rival)).catch(ignoreMissing))?.mtimeMs ?? 0
+    if (itsHost === host ? isRunning(Number(pid), start!) : Date.now() - touched < STALE_MS) {
+      await rm(path)
+      throw locked(itsHost === host ? `process ${pid}` : 'another machine, as of the last minute,')
+    }
+    await rm(join(folder, rival), { force: true })
+  }
+  const heartbeat = setInterval(() => utimes(path, new Date(), new Date()).catch(() => {}), HEARTBEAT_MS).unref()
+  return async () => {
+    clearInterval(heartbeat)
+    await rm(path, { force: true })
+  }
+}
+
+function isRunning(pid: number, start: string): boolean {
+  try {
+    process.kill(pid, 0)
+  } catch (error) {
+    if (codeOf(error) === 'ESRCH') return false
+  }
+  return (startOf(pid) ?? start) === start
+}
+
+/** On Linux, when a process started. That tells it from a later one with the same id. */
+function startOf(pid: number): string | undefined {
+  try {
+    const text = readFileSync(`/proc/${pid}/stat`, 'utf8')
+    const fields = text.slice(text.lastIndexOf(')') + 2).split(' ')
+    return fields[0] === 'Z' ? 'dead' : fields[19]
+  } catch {
+    return undefined
+  }
+}

@@ -1,0 +1,71 @@
+// A step's figures, computed once for the run folder, the terminal and anything else that listens.
+import { type Group, policyLength, type ScoredEpisode, type StepReport } from '@rlvr/core'
+
+/** A line of metrics.jsonl. Null stands for a figure that the step does not have. docs/runs.md defines each. */
+export type StepMetrics = { step: number; stage: string } & Record<Figure, number | null> &
+  Record<string, number | string | null>
+
+type Figure = keyof ReturnType<typeof samplingFigures> | 'loss' | 'gradNorm' | 'updates' | 'seconds'
+
+const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0)
+const mean = (values: number[]): number | null => (values.length > 0 ? sum(values) / values.length : null)
+const share = (flags: boolean[]): number | null => mean(flags.map(Number))
+
+function meansByName(records: Record<string, number>[], prefix = ''): Record<string, number | null> {
+  const names = new Set(records.flatMap(Object.keys))
+  return Object.fromEntries([...names].map((name) => [prefix + name, mean(records.flatMap((one) => one[name] ?? []))]))
+}
+
+const isRewarded = ({ reward }: ScoredEpisode): boolean => Number.isFinite(reward?.total)
+
+function correctness(episodes: ScoredEpisode[]): boolean[] {
+  return episodes.flatMap(({ verdict }) =>
+    verdict && verdict.verdict !== 'unscorable' ? [verdict.verdict === 'accepted'] : [],
+  )
+}
+
+function samplingFigures(groups: Group<ScoredEpisode>[], seconds: number | undefined) {
+  const episodes = groups.flatMap((group) => group.episodes)
+  const lengths = episodes.map(policyLength)
+  const entropies = episodes.flatMap((episode) => episode.entropies)
+  const totals = (some: ScoredEpisode[]) => some.filter(isRewarded).map(({ reward }) => reward!.total)
+  // A group of one can be neither tied nor mixed.
+  const contests = groups.map((group) => group.episodes).filter((group) => group.length > 1)
+  const accuracy = share(correctness(episodes))
+  return {
+    accuracy,
+    reward: mean(totals(episodes)),
+    usefulGroups: share(contests.map((group) => new Set(totals(group)).size > 1)),
+    mixedGroups: accuracy === null ? null : share(contests.map((group) => new Set(correctness(group)).size > 1)),
+    unscorable: share(episodes.map((episode) => !isRewarded(episode))),
+    cutOff: share(episodes.map(({ stop }) => stop === 'length')),
+    episodes: episodes.length,
+    tokens: sum(lengths),
+    length: mean(lengths),
+    lengthMax: lengths.reduce((most, length) => Math.max(most, length), 0),
+    entropy: mean(entropies),
+    tokensPerSecond: seconds && entropies.length > 0 ? entropies.length / seconds : null,
+  }
+}
+
+/** `extra` holds what the report does not, such as memory. */
+export function stepMetrics(report: StepReport, extra: Record<string, number> = {}): StepMetrics {
+  const { step, stage, groups, updates, seconds } = report
+  const applied = updates.filter((update) => update.applied)
+  const parts = groups.flatMap(({ episodes }) => episodes.filter(isRewarded).map(({ reward }) => reward!.parts))
+  const own = {
+    step,
+    stage,
+    ...samplingFigures(groups, seconds.sample),
+    ...meansByName(parts, 'reward/'),
+    loss: mean(applied.map(({ loss }) => loss)),
+    gradNorm: mean(applied.map(({ gradNorm }) => gradNorm)),
+    updates: applied.length,
+    skippedUpdates: updates.length - applied.length,
+    seconds: sum(Object.values(seconds)),
+    ...meansByName([seconds], 'seconds/'),
+    ...extra,
+  }
+  // `own` comes twice: first for the order of the keys, and last so that no plugin's figure replaces one.
+  return { ...own, ...meansByName(applied.map(({ metrics }) => metrics)), ...report.metrics, ...own }
+}

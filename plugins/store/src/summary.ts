@@ -1,0 +1,40 @@
+import type { Evaluation, RunResult } from '@rlvr/core'
+
+export interface StoredEvaluation extends Evaluation {
+  stage: string
+}
+
+/** An evaluation without its replies. */
+export type Score = Pick<Evaluation, 'n' | 'strict' | 'lenient' | 'metrics'> &
+  Partial<Omit<StoredEvaluation, 'replies' | 'when' | 'split'>>
+
+export interface Summary extends RunResult {
+  seconds: number
+  /** `stages` has the figure after each stage, in a run of several. */
+  eval: { before: Score; after: Score; stages?: Score[] }
+}
+
+/** What the `summary` hook carries. */
+export interface RunSummary {
+  folder: string
+  summary: Summary
+  before?: StoredEvaluation
+  after?: StoredEvaluation
+}
+
+function scoreOf(evaluation: StoredEvaluation | undefined): Score {
+  if (!evaluation) return { n: 0, strict: null, lenient: null, metrics: {} }
+  const { n, strict, lenient, replies: _replies, when: _when, split: _split, ...rest } = evaluation
+  return { n, strict, lenient, ...rest }
+}
+
+/** `tests` are the evaluations on the test split, oldest first. */
+export function summarize(result: RunResult, seconds: number, tests: StoredEvaluation[]): Omit<RunSummary, 'folder'> {
+  const before = tests.findLast(({ when }) => when === 'before')
+  // A run that went on after it had finished still holds the older "after".
+  const after = tests.findLast(({ when, step }) => when === 'after' && step === result.steps)
+  const earlier = tests.filter(({ when }) => when === 'during')
+  const stages = earlier.length > 0 ? [...earlier, ...(after ? [after] : [])].map(scoreOf) : undefined
+  const summary = { ...result, seconds, eval: { before: scoreOf(before), after: scoreOf(after), stages } }
+  return { summary, before, after }
+}
