@@ -1,0 +1,108 @@
+// The text of a step, an evaluation and a run's end.
+import type { EvaluatedReply, Evaluation, Hooks, Metrics } from '@rlvr/core'
+import { decimal, duration, excerpt, percent, points } from './format.js'
+
+type Score = Pick<Evaluation, 'strict' | 'lenient' | 'metrics'>
+const KINDS = ['strict', 'lenient'] as const
+
+export function stepLine(metrics: Hooks['metrics']['input'], total: number, left: number): string {
+  const { step, accuracy, usefulGroups, entropy, gradNorm, reward, length, loss, seconds } = metrics
+  // Demonstrations have no entropy, and their accuracy says nothing of the model.
+  const figures =
+    entropy === null
+      ? [`loss ${decimal(loss)}`, `grad ${decimal(gradNorm)}`]
+      : [
+          `accuracy ${percent(accuracy, 0).padStart(4)}`,
+          `useful groups ${percent(usefulGroups, 0).padStart(4)}`,
+          `entropy ${decimal(entropy)}`,
+          `grad ${decimal(gradNorm).padStart(5)}`,
+          `reward ${decimal(reward)}`,
+        ]
+  return [
+    `step ${String(step).padStart(String(total).length)}/${total}`,
+    ...figures,
+    `length ${Math.round(length ?? 0)}`,
+    duration(seconds ?? 0),
+    ...(step < total ? [`${duration(left)} left`] : []),
+  ].join('  ')
+}
+
+function interval(value: number | null | undefined, metrics: Metrics, name: string, show = percent): string {
+  const [low, high] = [metrics[`${name}Low`], metrics[`${name}High`]]
+  return low === undefined ? show(value) : `${show(value)} (${show(low)} to ${show(high)})`.replace(/%(?= to|\))/g, '')
+}
+
+const accuracies = (score: Score): string =>
+  KINDS.map((kind) => `${kind} ${interval(score[kind], score.metrics, kind)}`).join(', ')
+
+export function evaluationLine(evaluation: Evaluation): string {
+  const { when, split, step, n, metrics } = evaluation
+  const title = when === 'during' ? `step ${step}` : `${when} training`
+  const unscorable = metrics.unscorable ? `, ${metrics.unscorable} replies unscorable` : ''
+  return `${split}, ${title}: ${accuracies(evaluation)} on ${n} tasks, ${percent(metrics.cutOff)} cut off${unscorable}`
+}
+
+export function summaryText({ folder, summary, before, after }: Hooks['summary']['input'], samples: number): string {
+  const { status, steps, seconds, reason } = summary
+  const verb = { finished: 'Finished', interrupted: 'Interrupted after', failed: 'Failed after' }[status]
+  const why = status === 'finished' && reason ? ` Stopped early: ${reason}.` : ''
+  const parts = [
+    before && after ? sampleReplies(before, after, samples) : [],
+    after ? results(before, after) : [],
+    (summary.eval.stages ?? []).map((score) => `After the stage "${score.stage}": ${accuracies(score)}`),
+    [`${verb} ${steps} step${steps === 1 ? '' : 's'} in ${duration(seconds)}.${why}`, `Run folder: ${folder}`],
+  ]
+  return parts.flatMap((lines) => (lines.length > 0 ? ['', ...lines] : [])).join('\n')
+}
+
+function results(before: Evaluation | undefined, after: Evaluation): string[] {
+  const both = (show: (evaluation: Evaluation) => string) => [before ? show(before) : '–', show(after)]
+  const rows = [
+    ['', 'before', 'after', 'paired gain, in points'],
+    ...KINDS.map((kind) => [
+      kind,
+      ...both((evaluation) => interval(evaluation[kind], evaluation.metrics, kind)),
+      interval(after.metrics[`${kind}Gain`], after.metrics, `${kind}Gain`, points),
+    ]),
+    ...Object.keys(after.metrics)
+      .filter((name) => /^(pass|maj)@/.test(name))
+      .map((name) => [name, ...both(({ metrics }) => percent(metrics[name]))]),
+    ['cut off', ...both(({ metrics }) => percent(metrics.cutOff))],
+    ['tokens', ...both(({ metrics }) => (metrics.length ?? 0).toFixed(0))],
+    ...(before?.metrics.unscorable || after.metrics.unscorable
+      ? [['unscorable', ...both(({ metrics }) => String(metrics.unscorable))]]
+      : []),
+  ]
+  const widths = rows[0]!.map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)) + 3)
+  const { constant } = after
+  return [
+    `On ${after.n} held-out tasks, with 95% intervals:`,
+    ...rows.map((row) => `  ${row.map((cell, column) => cell.padEnd(widths[column]!)).join('')}`.trimEnd()),
+    ...(constant
+      ? [`The best constant answer, "${excerpt(constant.answer, 40)}", scores ${percent(constant.score)}.`]
+      : []),
+  ]
+}
+
+/** The first tasks, not the best ones, so that the examples do not flatter. */
+function sampleReplies(before: Evaluation, after: Evaluation, count: number): string[] {
+  const firstOfEach = ({ replies }: Evaluation) => new Map(replies.toReversed().map((reply) => [reply.task.id, reply]))
+  const [earlier, later] = [firstOfEach(before), firstOfEach(after)]
+  const ids = [...new Set(after.replies.map(({ task }) => task.id))].filter((id) => earlier.has(id))
+  return ids.slice(0, count).flatMap((id, at) => {
+    const { prompt, reference } = later.get(id)!.task
+    const question =
+      typeof prompt === 'string' ? prompt : (prompt.findLast(({ role }) => role === 'user')?.content ?? '')
+    return [
+      ...(at > 0 ? [''] : []),
+      `Task: ${excerpt(question, 300)}${reference === undefined ? '' : ` (answer: ${excerpt(reference, 40)})`}`,
+      `  before${mark(earlier.get(id)!)}: ${excerpt(earlier.get(id)!.text, 300)}`,
+      `  after${mark(later.get(id)!)}: ${excerpt(later.get(id)!.text, 300)}`,
+    ]
+  })
+}
+
+function mark({ strict, lenient, truncated }: EvaluatedReply): string {
+  if (strict === null) return ''
+  return `, ${strict ? 'right' : lenient ? 'right but not in the format' : truncated ? 'cut off' : 'wrong'}`
+}
