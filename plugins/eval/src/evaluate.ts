@@ -1,0 +1,126 @@
+// Samples replies to held-out tasks and grades them. It changes no state, so training does not notice it.
+import {
+  type Decoding,
+  deriveSeed,
+  type Environment,
+  type Episode,
+  type EvaluatedReply,
+  type Evaluation,
+  type Extractor,
+  type Grade,
+  type Grader,
+  type Host,
+  type Players,
+  policyLength,
+  type RunSettings,
+  rollOut,
+  type Task,
+} from '@rlvr/core'
+import type { EvalOptions } from './options.js'
+import { domainScores, scoresOf } from './scores.js'
+
+export interface Examiner extends Players {
+  grader?: Grader
+  extractor?: Extractor
+  decoding?: Decoding
+  settings: RunSettings
+  options: EvalOptions
+  host: Host
+}
+
+/** Episodes per call of the sampler, which bounds memory however many tasks there are. */
+const BATCH = 512
+/** The best constant answer is sought among this many of the commonest references. */
+const CANDIDATES = 5
+
+export async function evaluate(
+  examiner: Examiner,
+  tasks: Task[],
+  about: Pick<Evaluation, 'when' | 'split' | 'step'>,
+): Promise<Evaluation> {
+  const { settings, options, host, decoding, grader } = examiner
+  const { samples, topK, topP, maxTokens = settings.maxTokens } = options
+  const { temperature = samples > 1 ? settings.temperature : 0, k = samples > 1 ? [samples] : [] } = options
+  // The seed leaves out the step, so that before and after differ in the weights alone.
+  const seed = deriveSeed(settings.seed, 'evaluation', about.split)
+  const sampling = { groupSize: samples, temperature, topK, topP, maxTokens, decoding, seed, signal: host.signal }
+  const players = { ...examiner, environment: withoutDemonstrations(examiner.environment) }
+  const [label, total] = [`evaluating on ${about.split}`, tasks.length * samples]
+  const size = Math.ceil(BATCH / samples)
+
+  const replies: EvaluatedReply[] = []
+  for (let at = 0; at < tasks.length; at += size) {
+    const onProgress = (done: number) => host.reporter.progress({ label, done: at * samples + done, total })
+    onProgress(0)
+    const groups = await rollOut(tasks.slice(at, at + size), players, { ...sampling, onProgress })
+    const grading = groups.flatMap(({ task, episodes }) => episodes.map((episode) => graded(grader, task, episode)))
+    replies.push(...(await Promise.all(grading)))
+    host.signal.throwIfAborted()
+  }
+  const scores = scoresOf(replies, k)
+  Object.assign(scores.metrics, { maxTokens, temperature })
+  const constant = about.when !== 'during' && scores.strict !== null ? await bestConstant(examiner, tasks) : undefined
+  return { ...about, ...scores, constant, domains: domainScores(replies, k), replies }
+}
+
+/** In a supervised stage the environment plays the demonstration, which is not what the model would say. */
+const withoutDemonstrations = (environment: Environment): Environment => ({
+  async reset(task, options) {
+    const attempt = await environment.reset(task, options)
+    const { promptIds, prefill, stop } = attempt
+    return attempt.demonstrate ? { promptIds, prefill, stop, step: (action) => attempt.step(action) } : attempt
+  },
+})
+
+const isRight = (grade: Grade | undefined): boolean | null =>
+  grade?.verdict && grade.verdict.verdict !== 'unscorable' ? grade.verdict.verdict === 'accepted' : null
+
+async function graded(grader: Grader | undefined, task: Task, episode: Episode): Promise<EvaluatedReply> {
+  const strict = await grader?.grade(task, episode)
+  // A reply that is right in the format is right, so lenient accuracy is never below strict.
+  const lenient = isRight(strict) === false ? await grader!.grade(task, episode, { lenient: true }) : strict
+  const isScorable = isRight(lenient) !== null
+  return {
+    task,
+    text: episode.text,
+    tokens: policyLength(episode),
+    truncated: episode.stop === 'length',
+    answer: strict?.answer ?? null,
+    lenientAnswer: lenient?.answer ?? null,
+    strict: isScorable ? isRight(strict) : null,
+    lenient: isRight(lenient),
+    reason: (isScorable ? strict : lenient)?.verdict?.reason,
+  }
+}
+
+async function bestConstant({ grader, extractor, host }: Examiner, tasks: Task[]): Promise<Evaluation['constant']> {
+  const counts = new Map<string, number>()
+  for (const { reference } of tasks) if (reference) counts.set(reference, (counts.get(reference) ?? 0) + 1)
+  let best: Evaluation['constant']
+  for (const [answer] of [...counts].sort((a, b) => b[1] - a[1]).slice(0, CANDIDATES)) {
+    const text = extractor?.write?.(answer) ?? answer
+    const empty = { index: 0, promptIds: [], tokens: [], spans: [], logprobs: [], entropies: [] }
+    const grades = await Promise.all(
+      tasks.map((task) => grader!.grade(task, { ...empty, taskId: task.id, text, stop: 'end' }, { lenient: true })),
+    )
+    host.signal.throwIfAborted()
+    const scored = grades.map(isRight).filter((right) => right !== null)
+    const score = scored.filter(Boolean).length / scored.length
+    if (score > (best?.score ?? 0)) best = { answer, score }
+  }
+  return best
+}
+
+/** What makes a figure mislead, each with its cure. */
+export function cautions({ metrics: { cutOff = 0, maxTokens, unscorable } }: Evaluation, id: string): string[] {
+  const warnings: string[] = []
+  if (cutOff > 0.05) {
+    warnings.push(
+      `${(cutOff * 100).toFixed(1)}% of the held-out replies were cut off at ${maxTokens} tokens, ` +
+        `so brevity may pass for skill. Raise ${id}.maxTokens.`,
+    )
+  }
+  if (unscorable)
+    warnings.push(`${unscorable} held-out replies could not be scored, and are left out. Each has its reason saved.`)
+  return warnings
+}

@@ -1,0 +1,80 @@
+// Estimates and their 95% intervals. The task is the unit, since replies to one task are not independent.
+
+export interface Estimate {
+  value: number
+  low: number
+  high: number
+}
+
+const Z = 1.959963984540054
+
+export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0)
+export const mean = (values: readonly number[]): number => sum(values) / values.length
+
+/**
+ * Wilson's interval for the mean of per-task accuracies. With several replies to a task, the count is the
+ * effective one: the number of single replies that would give the same variance, at most `replies`.
+ */
+export function accuracy(scores: readonly number[], replies = scores.length): Estimate {
+  const value = mean(scores)
+  const tasks = scores.length
+  // One task's worth of the widest variance keeps a few tasks that happen to agree from looking certain.
+  const variance = (sum(scores.map((score) => (score - value) ** 2)) + value * (1 - value)) / (tasks + 1)
+  const n = variance > 0 ? Math.min(replies, (tasks * value * (1 - value)) / variance) : tasks
+  const centre = (value + Z ** 2 / (2 * n)) / (1 + Z ** 2 / n)
+  const margin = (Z * Math.sqrt((value * (1 - value)) / n + Z ** 2 / (4 * n ** 2))) / (1 + Z ** 2 / n)
+  return { value, low: value === 0 ? 0 : centre - margin, high: value === 1 ? 1 : centre + margin }
+}
+
+/** The mean of per-task differences, with Agresti and Min's interval: half a pair is added to each of the four outcomes. */
+export function pairedGain(differences: readonly number[]): Estimate {
+  const n = differences.length + 2
+  const centre = sum(differences) / n
+  const margin = Z * Math.sqrt(((sum(differences.map((one) => one ** 2)) + 1) / n - centre ** 2) / n)
+  return { value: mean(differences), low: Math.max(-1, centre - margin), high: Math.min(1, centre + margin) }
+}
+
+/** The two-sided exact sign test, which for one reply a task is McNemar's. */
+export function signTest(wins: number, losses: number): number {
+  const n = wins + losses
+  let logTerm = -n * Math.LN2
+  let tail = 0
+  for (let k = 0; k <= Math.min(wins, losses); k++) {
+    tail += Math.exp(logTerm)
+    logTerm += Math.log((n - k) / (k + 1))
+  }
+  return Math.min(1, 2 * tail)
+}
+
+/** The unbiased estimate, from `n` replies of which `correct` are right, that one of `k` is right. */
+export function passAtK(n: number, correct: number, k: number): number {
+  if (n - correct < k) return 1
+  let miss = 1
+  for (let i = n - correct + 1; i <= n; i++) miss *= 1 - k / i
+  return 1 - miss
+}
+
+export interface Vote {
+  answer: string | null
+  correct: boolean
+}
+
+/**
+ * How often the commonest answer among `k` replies is right, over the disjoint sets of `k` that the replies make.
+ * A reply without an answer has no vote, and a tie counts as a draw by lot would.
+ */
+export function majorityAtK(votes: readonly Vote[], k: number): number {
+  const winnerOf = (voters: readonly Vote[]): number => {
+    const ballots = new Map<string, number[]>()
+    for (const { answer, correct } of voters) {
+      const key = answer?.replace(/\s+/g, ' ').trim()
+      if (key !== undefined) ballots.set(key, [...(ballots.get(key) ?? []), Number(correct)])
+    }
+    const most = Math.max(...[...ballots.values()].map(({ length }) => length))
+    const winners = [...ballots.values()].filter(({ length }) => length === most)
+    return winners.length > 0 ? mean(winners.map(mean)) : 0
+  }
+  return mean(
+    Array.from({ length: Math.floor(votes.length / k) }, (_, at) => winnerOf(votes.slice(at * k, at * k + k))),
+  )
+}
