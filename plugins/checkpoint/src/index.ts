@@ -1,0 +1,108 @@
+import { mkdir } from 'node:fs/promises'
+import { join } from 'node:path'
+import { definePlugin, messageOf, type PluginState } from '@rlvr/core'
+import { newestIntact } from './resume.js'
+import { type Best, Shelf, type Snapshot } from './shelf.js'
+
+export default definePlugin({
+  name: '@rlvr/plugin-checkpoint',
+  kernel: '^1.0.0',
+  lifetime: 'run',
+  schema: {
+    type: 'object',
+    properties: {
+      every: { type: 'integer', minimum: 1, default: 10, description: 'Steps between checkpoints, at most.' },
+      minutes: {
+        type: 'number',
+        exclusiveMinimum: 0,
+        default: 2,
+        description: 'A step that ends this long after the last checkpoint also makes one.',
+      },
+      keep: {
+        type: 'integer',
+        minimum: 1,
+        default: 2,
+        description: 'The newest checkpoints to keep, besides the best.',
+      },
+    },
+    additionalProperties: false,
+  },
+  requires: ['store', 'model', 'learner'],
+  setup(ctx, { every, minutes, keep }) {
+    const [store, model, learner] = [ctx.get('store'), ctx.get('model'), ctx.get('learner')]
+    const shelf = new Shelf(join(store.folder, 'checkpoints'))
+    /** The last finished step, which an interrupt can still save. */
+    let committed: Snapshot | undefined
+    let savedStep: number | undefined
+    let savedAt = performance.now()
+    /** The best checkpoint on disk, and the current step if it has just done better. */
+    let best: Best = null
+    let contender: Best = null
+
+    /** A failure leaves the earlier checkpoints as they are, and training goes on. */
+    async function save({ position, state }: Snapshot): Promise<void> {
+      const { step } = position
+      const nextBest = contender?.step === step ? contender : best
+      try {
+        await shelf.write({ position, state: { ...state, [ctx.id]: { best: nextBest } } }, async (folder) => {
+          await mkdir(join(folder, 'learner'))
+          await learner.save(join(folder, 'learner'))
+          await model.writeAdapter(join(folder, 'adapter'), await learner.getAdapter())
+        })
+        ;[savedStep, savedAt, best] = [step, performance.now(), nextBest]
+        await shelf.markBest(best)
+        for (const old of (await shelf.steps()).slice(keep)) if (old !== best?.step) await shelf.remove(old)
+      } catch (error) {
+        const cause = /ENOSPC|EDQUOT/.test(messageOf(error)) ? 'the disk is full' : messageOf(error)
+        const outcome = savedStep === step ? 'Older checkpoints were not tidied' : `Step ${step} was not saved`
+        ctx.log.warn(`${outcome}: ${cause}. A resume would fall back to ${fallback()}.`)
+      }
+    }
+    const fallback = (): string => (savedStep === undefined ? 'the beginning' : `the checkpoint of step ${savedStep}`)
+
+    ctx.on('resume', async () => {
+      const found = ctx.settings.resume ? await newestIntact(ctx, shelf) : undefined
+      savedStep = found?.position.step
+      return found
+    })
+    ctx.on('restore', async (state, { step }) => {
+      await learner.load(join(shelf.pathOf(step), 'learner'))
+      const steps = await shelf.steps()
+      const known = (state[ctx.id] as { best: Best } | undefined)?.best
+      best = known && steps.includes(known.step) ? known : null
+      await shelf.markBest(best)
+      ctx.log.info(`Resuming from the checkpoint of step ${step}.`)
+    })
+    ctx.on('evaluation', async ({ split, step, strict, metrics: { score = strict } }, { stage, stageStep }) => {
+      if (split !== 'validation' || stageStep === 0 || score === null) return
+      // Stages may have different validation tasks, so each begins the contest anew.
+      if (best?.stage === stage && score <= best.score) return
+      contender = { step, stage, score }
+      if (savedStep !== step) return
+      // A validation that Ctrl-C put off belongs to the checkpoint that has just been loaded.
+      best = contender
+      await shelf.markBest(best)
+    })
+    ctx.on('commit', async ({ last }, position) => {
+      const state: PluginState = {}
+      await ctx.emit('checkpoint', state)
+      // A copy, since plugins go on changing what they handed over.
+      committed = structuredClone({ position, state })
+      const { step } = position
+      // The first step is saved so that a folder that cannot take a checkpoint shows at once.
+      const isDue = last || step === 1 || step % every === 0 || performance.now() - savedAt >= minutes * 60_000
+      if (isDue || contender?.step === step) await save(committed)
+    })
+    ctx.on('runEnd', async ({ status }, { stage, version }) => {
+      if (status === 'finished') return
+      if (committed && committed.position.step !== savedStep) {
+        // Once an unfinished step has moved the weights, they no longer match the state.
+        if (committed.position.version === version && committed.position.stage === stage) await save(committed)
+      }
+      if (savedStep === undefined || (status === 'failed' && !committed)) return
+      ctx.log.info(`Step ${savedStep} is saved. Carry on with: rlvr train --resume --out ${quoted(store.folder)}`)
+    })
+  },
+})
+
+const quoted = (path: string): string => (/^[\w./:\\-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`)

@@ -1,0 +1,30 @@
+import { InputError, type PluginContext } from '@rlvr/core'
+import type { Shelf, Snapshot } from './shelf.js'
+
+/** The newest checkpoint that is intact, or undefined if none was ever made. */
+export async function newestIntact(ctx: PluginContext, shelf: Shelf): Promise<Snapshot | undefined> {
+  await shelf.sweep()
+  const damaged = new Map<number, string>()
+  for (const step of await shelf.steps()) {
+    const found = await shelf.read(step)
+    if (typeof found === 'string') {
+      damaged.set(step, `${shelf.pathOf(step)} is damaged (${found}).`)
+      continue
+    }
+    const { stage, stageStep } = found.position
+    const { steps } = ctx.plan.stages[stage]!.settings
+    if (stageStep > steps) {
+      throw new InputError(`the run has already made ${stageStep} steps. Set --steps to that or more, not ${steps}.`)
+    }
+    for (const [bad, problem] of damaged) {
+      ctx.log.warn(`${problem} Falling back to the checkpoint of step ${step}.`)
+      await shelf.setAside(bad)
+    }
+    return found
+  }
+  if (damaged.size === 0) return undefined
+  throw new InputError(
+    `no checkpoint is intact. ${[...damaged.values()].join(' ')} ` +
+      'Restore one from a copy, or start again with another --out.',
+  )
+}
