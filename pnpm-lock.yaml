@@ -67,6 +67,12 @@ importers:
         specifier: ^7.7.0
         version: 7.8.0
 
+  plugins/checkpoint:
+    dependencies:
+      '@rlvr/core':
+        specifier: workspace:^
+        version: link:../../core/kernel
+
   plugins/data:
     dependencies:
       '@rlvr/core':
@@ -88,7 +94,19 @@ importers:
         specifier: ^0.2.17
         version: 0.2.17
 
+  plugins/eval:
+    dependencies:
+      '@rlvr/core':
+        specifier: workspace:^
+        version: link:../../core/kernel
+
   plugins/extract:
+    dependencies:
+      '@rlvr/core':
+        specifier: workspace:^
+        version: link:../../core/kernel
+
+  plugins/log:
     dependencies:
       '@rlvr/core':
         specifier: workspace:^
@@ -110,6 +128,12 @@ importers:
         version: 6.29.2
 
   plugins/reward:
+    dependencies:
+      '@rlvr/core':
+        specifier: workspace:^
+        version: link:../../core/kernel
+
+  plugins/store:
     dependencies:
       '@rlvr/core':
         specifier: workspace:^
