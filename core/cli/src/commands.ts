@@ -1,5 +1,15 @@
 // The command's own subcommands, and where to find the others.
-import { type Command, checkTrainable, describePlan, type InstanceDescription, runPlan } from '@rlvr/core'
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import {
+  type Command,
+  checkTrainable,
+  describePlan,
+  InputError,
+  type InstanceDescription,
+  type PlanSource,
+  runPlan,
+} from '@rlvr/core'
 
 /** Built-in plugins that have commands, by first word. Only the one that is asked for loads. */
 export const pluginCommands: Record<string, { from: string; description: string }> = {
@@ -16,10 +26,24 @@ const train: Command = {
   usage: '[config|preset]',
   runFlags: true,
   flags: { '--out <dir>': 'the run folder', '--resume': 'carry on from the newest checkpoint in --out' },
-  async run({ args, host, plan }) {
-    const { status } = await runPlan(await plan(args[0]), host)
+  async run({ args, flags, host, plan }) {
+    const target = args[0] ?? (flags.resume && flags.out ? storedSource(String(flags.out)) : undefined)
+    const resolved = await plan(target).catch((error: unknown) => {
+      if (!flags.resume || target || !(error instanceof InputError)) throw error
+      throw new InputError(`--resume found no stored config: --out must name a run's folder. ${error.message}`)
+    })
+    const { status } = await runPlan(resolved, host)
     return status === 'finished' ? 0 : 1
   },
+}
+
+/** The config that made the run in `folder`. The store reports a config.json that it cannot read. */
+function storedSource(folder: string): PlanSource | undefined {
+  try {
+    return JSON.parse(readFileSync(join(folder, 'config.json'), 'utf8')).source
+  } catch {
+    return undefined
+  }
 }
 
 const config: Command = {

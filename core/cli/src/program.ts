@@ -12,7 +12,7 @@ import { CommanderError, Command as Parser } from 'commander'
 import { ownCommands, pluginCommands } from './commands.js'
 import { findConfig } from './config-file.js'
 import { loadModule } from './modules.js'
-import { type Overrides, parseSet, parseValue } from './overrides.js'
+import { type Overrides, overrideEntries, parseSet, parseValue } from './overrides.js'
 import { loadPlan, type PlanRequest } from './plan.js'
 import { say, terminalHost } from './terminal.js'
 
@@ -81,13 +81,13 @@ async function execute(command: Command, parser: Parser): Promise<number> {
     if (typeof target !== 'object' || !('request' in target)) return loadPlan({ config: target, ...overrides, extra })
     // A run folder is data: its request is replayed, but the module that it names is not imported.
     const stored = target.request as PlanRequest
-    const given = Object.fromEntries(Object.entries(overrides).filter(([, value]) => value !== undefined))
-    return loadPlan({
-      ...stored,
-      ...given,
-      set: [...(stored.set ?? []), ...set],
-      extra: [stored.extra ?? [], extra ?? []],
-    })
+    // Its paths start from where the run began, and those on this command line from here.
+    const given = {
+      preset: 'the command line',
+      base: process.cwd(),
+      plugins: [overrideEntries(overrides), extra ?? []],
+    }
+    return loadPlan({ ...stored, extra: [...(stored.extra ?? []), given] })
   }
   const host = terminalHost(json)
   const args = parser.processedArgs.flat()
