@@ -1,13 +1,17 @@
 import { definePlugin } from '@rlvr/core'
+import { evalCommand } from './command.js'
 import { checkOptions, schema } from './options.js'
 import { scheduleTests, scheduleValidation } from './schedule.js'
+import { NAME } from './standalone.js'
 
 export { type Comparison, compare } from './scores.js'
+export { type EvaluateRequest, evaluatePlan } from './standalone.js'
 
 export default definePlugin({
-  name: '@rlvr/plugin-eval',
+  name: NAME,
   kernel: '^1.0.0',
   schema,
+  commands: { eval: evalCommand },
   check: checkOptions,
   requires: [
     'dataset',

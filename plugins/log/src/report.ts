@@ -65,7 +65,7 @@ function results(before: Evaluation | undefined, after: Evaluation): string[] {
       interval(after.metrics[`${kind}Gain`], after.metrics, `${kind}Gain`, points),
     ]),
     ...Object.keys(after.metrics)
-      .filter((name) => /^(pass|maj)@/.test(name))
+      .filter((name) => /^(pass|maj)@\d+$/.test(name))
       .map((name) => [name, ...both(({ metrics }) => percent(metrics[name]))]),
     ['cut off', ...both(({ metrics }) => percent(metrics.cutOff))],
     ['tokens', ...both(({ metrics }) => (metrics.length ?? 0).toFixed(0))],

@@ -1,0 +1,124 @@
+import { accessSync, constants, existsSync, mkdirSync, writeFileSync } from 'node:fs'
+import { dirname, join, resolve } from 'node:path'
+import { type Command, type CommandContext, type Entry, type Evaluation, InputError, messageOf } from '@rlvr/core'
+import { compare } from './scores.js'
+import { evaluatePlan, NAME } from './standalone.js'
+import { FORMAT, type Subject, subjectOf } from './subject.js'
+import { comparisonText, evaluationText } from './text.js'
+
+type Flags = Record<string, string | undefined>
+
+export const evalCommand: Command = {
+  description: 'Evaluate a config or preset, an adapter, a run or a saved evaluation. Name two to compare them',
+  usage: '[target] [other]',
+  runFlags: true,
+  flags: {
+    '--adapter <dir>': 'a PEFT adapter to put on the model',
+    '--checkpoint <which>': "of a run: best, base or a step, in place of the run's final adapter",
+    '--split <name>': 'test (the default) or validation',
+    '--tasks <n>': 'tasks, at most',
+    '--samples <n>': 'replies per task',
+    '--k <list>': 'the k of pass@k and maj@k, such as 1,4,16',
+    '--temperature <t>': '0 is greedy',
+    '--max-tokens <n>': 'the length cap',
+    '--out <file>': 'where to save the replies',
+  },
+  async run(ctx) {
+    const { json: _, ...flags } = ctx.flags as Flags
+    const targets = ctx.args.filter((target) => target !== undefined)
+    checkFlags(flags, targets.length)
+    const subjects = (targets.length > 0 ? targets : [undefined]).map((target) => subjectOf(target, flags))
+    const isAsStored = ctx.overrides.length === 0 && Object.values(flags).every((value) => value === undefined)
+
+    const evaluations: Evaluation[] = []
+    for (const [at, subject] of subjects.entries()) {
+      const isFile = subject.saved && !subject.run
+      if (isFile && !isAsStored)
+        throw new InputError(`${targets[at]} is a saved evaluation, which flags cannot change.`)
+      // A comparison with no flags needs no model where a run holds its final replies.
+      const saved = isFile || (isAsStored && subjects.length > 1) ? subject.saved?.() : undefined
+      const label = targets[at] ?? flags.adapter ?? flags.model ?? 'The model'
+      const { evaluation, file } = saved ? { evaluation: saved, file: undefined } : await measure(ctx, subject, flags)
+      const { replies: _replies, when: _when, step: _step, ...figures } = evaluation
+      const lines = [evaluationText(label, evaluation), ...(file ? [`Replies: ${file}`] : [])]
+      const gap = subjects.length > 1 ? '\n' : ''
+      ctx.host.print({ type: 'evaluation', target: targets[at], ...figures, file }, lines.join('\n') + gap)
+      evaluations.push(evaluation)
+    }
+    if (evaluations.length > 1) printComparison(ctx, targets, evaluations[0]!, evaluations[1]!)
+  },
+}
+
+function checkFlags({ split = 'test', steps, out, adapter }: Flags, targets: number): void {
+  if (!['test', 'validation'].includes(split))
+    throw new InputError(`--split must be test or validation, not "${split}".`)
+  if (steps !== undefined)
+    throw new InputError('--steps is for training. To choose among checkpoints, use --checkpoint.')
+  if (targets > 1 && (out ?? adapter) !== undefined) {
+    throw new InputError('--out and --adapter take one target. Evaluate each apart, then compare the two saved files.')
+  }
+}
+
+function entriesFor({ model }: Subject, flags: Flags): Entry[] {
+  // What is no number stays text, for the schema to refuse by name.
+  const number = (text?: string) => (text?.trim() && Number.isFinite(Number(text)) ? Number(text) : text)
+  const options = {
+    [flags.split === 'validation' ? 'validationTasks' : 'tasks']: number(flags.tasks),
+    samples: number(flags.samples),
+    k: flags.k?.split(',').map(number),
+    temperature: number(flags.temperature),
+    maxTokens: number(flags.maxTokens),
+  }
+  const given = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined))
+  const base = model !== undefined && flags.model === undefined ? [{ id: 'model', options: { name: model } }] : []
+  return [...base, { use: NAME, id: 'eval', options: given }]
+}
+
+async function measure(ctx: CommandContext, subject: Subject, flags: Flags) {
+  const { run, config, adapter } = subject
+  if (run && !config) {
+    throw new InputError(`${run} was made from a config in memory. Name a config file, with --adapter ${adapter}.`)
+  }
+  const plan = await ctx.plan(config, entriesFor(subject, flags))
+  const file = flags.out === undefined ? freshFile(run) : resolve(flags.out)
+  checkWritable(file)
+  const evaluation = await evaluatePlan(plan, { adapter, split: flags.split as Evaluation['split'] }, ctx.host)
+  const { when: _when, step: _step, ...rest } = evaluation
+  const model = plan.stages[0]!.instances.find(({ id }) => id === 'model')?.options.name
+  mkdirSync(dirname(file), { recursive: true })
+  writeFileSync(file, `${JSON.stringify({ format: FORMAT, model, adapter, ...rest }, null, 2)}\n`, { flag: 'wx' })
+  return { evaluation, file }
+}
+
+function freshFile(run: string | undefined): string {
+  const stamp = new Date().toISOString().slice(0, 23).replace(/[T.]/g, '-').replaceAll(':', '')
+  return resolve(run ? join(run, 'evaluations') : 'runs', `eval-${stamp}.json`)
+}
+
+/** Before the work, so that its result cannot be lost. */
+function checkWritable(file: string): void {
+  if (existsSync(file)) throw new InputError(`${file} exists, and is never overwritten. Choose another --out.`)
+  let folder = dirname(file)
+  while (!existsSync(folder)) folder = dirname(folder)
+  try {
+    accessSync(`${folder}/`, constants.W_OK)
+  } catch (error) {
+    throw new InputError(`The replies cannot be saved to ${file} (${messageOf(error)}). Choose a file with --out.`)
+  }
+}
+
+function printComparison({ host }: CommandContext, targets: string[], first: Evaluation, second: Evaluation): void {
+  const comparison = compare(first, second)
+  if (!comparison) {
+    throw new InputError(`${targets.join(' and ')} share no scored task. Give both the same, with --data or --seed.`)
+  }
+  const warn = (text: string) => host.reporter.message({ level: 'warn', from: 'eval', text })
+  if (comparison.n < Math.max(first.n, second.n)) {
+    warn(`Only ${comparison.n} tasks were scored in both. Give both the same, with --data or --seed and --tasks.`)
+  }
+  for (const [name, flag] of Object.entries({ maxTokens: '--max-tokens', temperature: '--temperature' })) {
+    const [a, b] = [first.metrics[name], second.metrics[name]]
+    if (a !== b) warn(`The two differ in ${name} too (${a} and ${b}). To rule that out, give ${flag}.`)
+  }
+  host.print({ type: 'comparison', targets, ...comparison }, comparisonText(targets, comparison))
+}

@@ -1,0 +1,119 @@
+// What `rlvr eval` was pointed at.
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs'
+import { dirname, join, resolve } from 'node:path'
+import { type Evaluation, InputError, messageOf, type PlanSource } from '@rlvr/core'
+
+/** The version of run folders and of saved evaluations. */
+export const FORMAT = 1
+
+export interface Subject {
+  /** A config file, a preset, or the config of a run. */
+  config?: string | PlanSource
+  adapter?: string
+  /** The base model that an adapter outside any run names. */
+  model?: string
+  /** The run folder that it belongs to. */
+  run?: string
+  /** Replies that are there already: a saved evaluation, or a finished run's last. */
+  saved?: () => Evaluation | undefined
+}
+
+export interface Choice {
+  adapter?: string
+  /** `best`, `base` or a step. */
+  checkpoint?: string
+}
+
+function readJson<T>(path: string): T {
+  let value: { format?: number }
+  try {
+    value = JSON.parse(readFileSync(path, 'utf8')) ?? {}
+  } catch (error) {
+    throw new InputError(`${path} cannot be read (${messageOf(error)}). Restore it, or name another.`)
+  }
+  if (Number(value.format) > FORMAT) {
+    throw new InputError(`${path} has format ${value.format}, and this version reads up to ${FORMAT}. Upgrade rlvr.`)
+  }
+  return value as T
+}
+
+const holds = (folder: string, name: string): boolean => existsSync(join(folder, name))
+const isRun = (folder: string): boolean => holds(folder, 'config.json') && holds(folder, 'metrics.jsonl')
+const namesIn = (folder: string): string[] => (existsSync(folder) ? readdirSync(folder).sort() : [])
+
+export function subjectOf(target: string | undefined, { adapter, checkpoint }: Choice = {}): Subject {
+  const path = resolve(target ?? adapter ?? '.')
+  if (adapter !== undefined && checkpoint !== undefined)
+    throw new InputError('Give --adapter or --checkpoint, not both.')
+  if (adapter !== undefined && !holds(adapter, 'adapter_config.json')) {
+    throw new InputError(`--adapter ${adapter} holds no adapter_config.json. Name a PEFT folder, such as RUN/adapter.`)
+  }
+  if (target !== undefined && isRun(path)) {
+    if (adapter !== undefined) return { ...runOf(path), adapter: resolve(adapter) }
+    const saved = checkpoint === undefined ? () => lastTest(path) : undefined
+    return { ...runOf(path), adapter: weightsOf(path, checkpoint), saved }
+  }
+  if (checkpoint !== undefined) throw new InputError('--checkpoint chooses within a run. Name a run folder first.')
+  if (target === undefined) return adapter === undefined ? {} : adapterOf(path)
+  if (adapter !== undefined) return { config: target, adapter: resolve(adapter) }
+
+  const weights = [path, join(path, 'adapter')].find((folder) => holds(folder, 'adapter_config.json'))
+  if (weights) return adapterOf(weights)
+  if (holds(path, 'config.json')) {
+    throw new InputError(`${path} is not a run that has begun. If it is a model, give it as --model ${target}.`)
+  }
+  return isSavedEvaluation(path) ? { saved: () => readEvaluation(path) } : { config: target }
+}
+
+function runOf(run: string): Subject {
+  const { source } = readJson<{ source?: PlanSource }>(join(run, 'config.json'))
+  return { run, config: source }
+}
+
+/** An adapter inside a run, or inside one of its checkpoints, goes with that run's config. */
+function adapterOf(adapter: string): Subject {
+  const run = [dirname(adapter), resolve(adapter, '../../..')].find(isRun)
+  if (run) return { ...runOf(run), adapter }
+  const config = readJson<{ base_model_name_or_path?: string }>(join(adapter, 'adapter_config.json'))
+  return { adapter, model: config.base_model_name_or_path ?? undefined }
+}
+
+function weightsOf(run: string, checkpoint: string | undefined): string | undefined {
+  if (checkpoint === 'base') return undefined
+  const shelf = join(run, 'checkpoints')
+  const steps = namesIn(shelf).flatMap((name) => (/^step-\d+$/.test(name) ? Number(name.slice(5)) : []))
+  // A killed run may still hold the adapter of an earlier ending, but then it has no summary.
+  if (checkpoint === undefined && holds(run, 'adapter') && holds(run, 'summary.json')) return join(run, 'adapter')
+  if (checkpoint === 'best' && !holds(shelf, 'best.json')) {
+    throw new InputError(`${run} has no best checkpoint. That takes validation: train with --set eval.every=10.`)
+  }
+  const wanted = checkpoint === 'best' ? readJson<{ step: number }>(join(shelf, 'best.json')).step : checkpoint
+  const step = wanted === undefined ? Math.max(...steps) : Number(wanted)
+  if (steps.includes(step)) return join(shelf, `step-${String(step).padStart(6, '0')}`, 'adapter')
+  const choices = ['base', ...(holds(shelf, 'best.json') ? ['best'] : []), ...steps].join(', ')
+  const missing = wanted === undefined ? 'adapter or checkpoint yet' : `checkpoint "${wanted}"`
+  throw new InputError(`${run} has no ${missing}. --checkpoint can be: ${choices}.`)
+}
+
+function lastTest(run: string): Evaluation | undefined {
+  if (!holds(run, 'summary.json')) return undefined
+  const { steps } = readJson<{ steps: number }>(join(run, 'summary.json'))
+  const name = namesIn(join(run, 'evaluations')).findLast(
+    (name) => Number(/^step-(\d+).*-after-test\.json$/.exec(name)?.[1]) === steps,
+  )
+  return name === undefined ? undefined : readEvaluation(join(run, 'evaluations', name))
+}
+
+/** A config may be JSON too, but it has no format. */
+const isSavedEvaluation = (path: string): boolean =>
+  path.endsWith('.json') &&
+  existsSync(path) &&
+  statSync(path).isFile() &&
+  /^\s*\{\s*"format"/.test(readFileSync(path, 'utf8'))
+
+function readEvaluation(path: string): Evaluation {
+  const { format: _, ...evaluation } = readJson<Evaluation & { format: number }>(path)
+  const { replies, metrics } = evaluation
+  if (metrics && Array.isArray(replies) && replies.every((reply) => reply?.task)) return evaluation
+  throw new InputError(`${path} is not an evaluation. Name a file in a run's evaluations/, or the run's folder.`)
+}
