@@ -1,0 +1,80 @@
+// Runs the extractor and a verifier, and turns their failures into verdicts.
+import {
+  type AnswerKind,
+  type Episode,
+  type Extraction,
+  type Extractor,
+  type Grade,
+  type Grader,
+  rejected,
+  type Task,
+  unscorable,
+  type Verdict,
+  type Verifier,
+} from '@rlvr/core'
+import { episodeOf, isRowsFault, type Probe } from './blame.js'
+import { type Fault, faultOf, type Outcome, show } from './jobs/job.js'
+import type { Run } from './jobs/runner.js'
+import type { RewardOptions } from './types.js'
+
+export interface GraderParts {
+  extractor: Extractor | undefined
+  verifier: { id: string; service: Verifier } | undefined
+  /** The verifier is not the one that the answer format serves. */
+  second: boolean
+  run: Run
+  cutOff: RewardOptions['cutOff']
+}
+
+export const kindOf = ({ answerKind = 'math' }: Verifier, task: Task): AnswerKind =>
+  typeof answerKind === 'function' ? answerKind(task) : answerKind
+
+/** For a second verifier, of the whole reply: the format's marks hold the first one's answer, not its own. */
+export function wholeReply(text: string): Extraction {
+  const answer = text.split('</think>').at(-1)!.trim()
+  if (answer.includes('<think>')) return { answer: null, reason: 'unfinished-thinking' }
+  return answer ? { answer } : { answer: null, reason: 'empty' }
+}
+
+export function createGrader({ extractor, verifier, second, run, cutOff }: GraderParts): Grader {
+  function extract(task: Task, { text, stop }: Episode, lenient: boolean): Outcome<Extraction> {
+    try {
+      const kind = verifier ? kindOf(verifier.service, task) : 'text'
+      if (!extractor || (second && kind === 'reply')) return { value: wholeReply(text) }
+      const value = extractor.extract({ text, task, lenient, kind, truncated: stop === 'length' })
+      if (typeof value?.answer === 'string' || value?.answer === null) return { value }
+      throw new Error(`malformed extraction: ${show(value)}. Return { answer } or { answer: null, reason }.`)
+    } catch (error) {
+      return { fault: faultOf(error) }
+    }
+  }
+
+  async function verify(id: string, task: Task, answer: string, episode: Episode): Promise<Verdict> {
+    const outcome = await run({ verifier: id, request: { answer, task, episode } })
+    if (!outcome.fault) return outcome.value
+    return verdictFor(task, `verifier ${id}`, outcome.fault, async (answer) => {
+      const episode = episodeOf(task, extractor?.write?.(answer) ?? answer)
+      const again = await run({ verifier: id, request: { answer, task, episode } })
+      return again.fault ?? (again.value.verdict === 'unscorable' ? outcome.fault : undefined)
+    })
+  }
+
+  async function grade(task: Task, episode: Episode, { lenient = false } = {}): Promise<Grade> {
+    const refuse = (reason: string): Grade => ({ answer: null, verdict: verifier ? rejected(reason) : null })
+    if (episode.stop === 'length' && cutOff === 'reject') return refuse('cut-off')
+    const found = extract(task, episode, lenient)
+    if (found.fault) {
+      const probe: Probe = async (text) => extract(task, episodeOf(task, text), lenient).fault
+      return { answer: null, verdict: await verdictFor(task, 'extractor', found.fault, probe) }
+    }
+    if (found.value.answer === null) return refuse(found.value.reason ?? 'no-answer')
+    const { answer } = found.value
+    return { answer, verdict: verifier ? await verify(verifier.id, task, answer, episode) : null }
+  }
+  return { grade }
+}
+
+async function verdictFor(task: Task, target: string, fault: Fault, probe: Probe): Promise<Verdict> {
+  const verdict = (await isRowsFault(task, target, fault, probe)) ? unscorable : rejected
+  return verdict(fault.message, { details: { failure: fault.kind, in: target } })
+}

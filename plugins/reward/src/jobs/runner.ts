@@ -1,0 +1,68 @@
+// Decides where a job runs, and holds it to the deadline.
+import { createContext, Script } from 'node:vm'
+import type { PluginContext } from '@rlvr/core'
+import pLimit from 'p-limit'
+import type { RewardOptions } from '../types.js'
+import { type Job, type Outcome, perform, type ResultOf, type Targets, timedOut } from './job.js'
+import { Pool } from './pool.js'
+
+export type Run = <J extends Job>(job: J) => Promise<Outcome<ResultOf<J>>>
+
+export function createRunner(ctx: PluginContext, options: RewardOptions, targets: Targets): Run {
+  const { timeout, concurrency, workers, workerMemory } = options
+  const { source } = ctx.plan
+  const verifiers = [...targets.verifiers].filter(([, { bounded }]) => !bounded).map(([id]) => id)
+  const pool =
+    source && workers > 0
+      ? new Pool({ source, stage: ctx.position.stage, id: ctx.id, verifiers }, { workers, workerMemory, timeout })
+      : undefined
+
+  // Each call in flight waits on this set, so that Ctrl-C need not wait for a deadline.
+  const waiting = new Set<(reason: unknown) => void>()
+  const closing = new AbortController()
+  const interrupt = (): void => {
+    closing.abort(ctx.signal.reason)
+    for (const reject of waiting) reject(closing.signal.reason)
+  }
+  ctx.signal.addEventListener('abort', interrupt)
+  ctx.onDispose(() => {
+    ctx.signal.removeEventListener('abort', interrupt)
+    interrupt()
+    return pool?.close()
+  })
+
+  const limit = pLimit(concurrency)
+  const start = (job: Job): Promise<Outcome> =>
+    new Promise((resolve, reject) => {
+      closing.signal.throwIfAborted()
+      const { bounded } = 'verifier' in job ? targets.verifiers.get(job.verifier)! : targets.parts.get(job.part)!
+      let timer: NodeJS.Timeout | undefined
+      const ending =
+        <T>(settle: (result: T) => void) =>
+        (result: T): void => {
+          clearTimeout(timer)
+          waiting.delete(cancel)
+          settle(result)
+        }
+      const [finish, cancel] = [ending(resolve), ending(reject)]
+      waiting.add(cancel)
+      if (pool && !bounded) return void pool.run(job).then(finish, cancel)
+      const work = bounded ? perform(job, targets) : interruptible(() => perform(job, targets), timeout)
+      timer = setTimeout(finish, timeout * 1000, { fault: timedOut(timeout) })
+      work.then(finish)
+    })
+  return ((job) => limit(start, job)) as Run
+}
+
+let guard: { script: Script; context: { work?: () => unknown } } | undefined
+
+/** A timer cannot end a busy loop, but `vm` can, up to the first `await` of the code that it calls. */
+function interruptible(work: () => Promise<Outcome>, seconds: number): Promise<Outcome> {
+  guard ??= { script: new Script('work()'), context: createContext() }
+  guard.context.work = work
+  try {
+    return guard.script.runInContext(guard.context, { timeout: Math.ceil(seconds * 1000) })
+  } catch {
+    return Promise.resolve({ fault: timedOut(seconds) })
+  }
+}

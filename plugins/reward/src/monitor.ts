@@ -1,0 +1,80 @@
+// Stops training when scoring fails too often. Commands that only grade, such as `verify`, are never stopped.
+import { type PluginContext, printable, type Task } from '@rlvr/core'
+import type { Run } from './jobs/runner.js'
+
+/** One group: its failures, and its size. */
+type Tally = [failed: number, episodes: number]
+
+export interface Monitor {
+  record(task: Task, episodes: number, failures: string[]): void
+  /** Wraps `run`, so that a verifier that always hangs stops the run without waiting out a whole step's deadlines. */
+  watch(run: Run): Run
+}
+
+const WINDOW_GROUPS = 64
+// A few bad rows that happen to come first should not end a run.
+const MIN_FAILING_GROUPS = 8
+const MIN_DEAD_GROUPS = 3
+const MAX_HANGS_IN_A_ROW = 16
+const MAX_WARNINGS = 5
+
+export function createMonitor(ctx: PluginContext, maxFailures: number): Monitor {
+  /** A list of tallies for each round of sampling, since groups finish in any order within one. */
+  let recent: Tally[][] = []
+  let round: Tally[] = []
+  let causes = new Map<string, { count: number; task: string }>()
+  const warned = new Set<string>()
+  let training = false
+  let hangs = 0
+
+  const cure = `Run "rlvr check" to look into it, or raise ${ctx.id}.maxFailures.`
+  ctx.on('checkpoint', (state) => {
+    state[ctx.id] = { version: 1, recent: [...recent] }
+  })
+  ctx.on('restore', (state) => {
+    const saved = state[ctx.id] as { version: number; recent: Tally[][] } | undefined
+    if (saved?.version === 1) recent = [...saved.recent]
+  })
+  for (const hook of ['runStart', 'stageStart'] as const) {
+    ctx.on(hook, () => {
+      training = true
+    })
+  }
+  ctx.on('reward', () => {
+    const [seen, tallies] = [causes, round]
+    ;[causes, round] = [new Map(), []]
+    recent.push(tallies)
+    while (recent.slice(1).flat().length >= WINDOW_GROUPS) recent.shift()
+    const [failed, episodes] = add(recent.flat())
+    const failing = recent.flat().filter(([failed]) => failed > 0).length
+    const enough = failing >= (failed === episodes ? MIN_DEAD_GROUPS : MIN_FAILING_GROUPS)
+    if (seen.size === 0 || !enough || failed <= maxFailures * episodes) return
+    const [cause, { task }] = [...seen].sort(([, a], [, b]) => b.count - a.count)[0]!
+    const summary = `${failed} of the last ${episodes} episodes were unscorable or made the scoring fail`
+    throw new Error(printable(`${summary}. The commonest cause, as on task ${task}, is "${cause}". ${cure}`))
+  })
+
+  return {
+    record(task, episodes, failures) {
+      if (training) round.push([failures.length, episodes])
+      for (const cause of failures) {
+        if (training) causes.set(cause, { count: (causes.get(cause)?.count ?? 0) + 1, task: task.id })
+        if (warned.has(cause) || warned.size >= MAX_WARNINGS) continue
+        warned.add(cause)
+        ctx.log.warn(printable(`Task ${task.id}: ${cause}`))
+      }
+    },
+    watch: (run) => async (job) => {
+      const outcome = await run(job)
+      hangs = outcome.fault?.kind === 'timeout' ? hangs + 1 : 0
+      if (!training || maxFailures >= 1 || hangs < MAX_HANGS_IN_A_ROW) return outcome
+      const target = 'verifier' in job ? `verifier "${job.verifier}"` : `part "${job.part}"`
+      throw new Error(
+        `${ctx.id}: ${hangs} calls in a row failed, the last when the ${target} ${outcome.fault!.message}. ` +
+          `If it is only slow, raise ${ctx.id}.timeout.`,
+      )
+    },
+  }
+}
+
+const add = (tallies: Tally[]): Tally => tallies.reduce(([a, b], [failed, size]) => [a + failed, b + size], [0, 0])

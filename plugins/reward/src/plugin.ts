@@ -1,0 +1,73 @@
+import { definePlugin, type Grader, InputError, KERNEL_VERSION, type Need, type PluginContext } from '@rlvr/core'
+import { createGrader } from './grader.js'
+import { createRunner } from './jobs/runner.js'
+import { createMeasurer } from './measure.js'
+import { createMonitor } from './monitor.js'
+import { checkOptions, type NamedPart, readParts } from './options.js'
+import { schema } from './schema.js'
+import { scoreGroup } from './scorer.js'
+import type { RewardOptions } from './types.js'
+import { verifyCommand } from './verify.js'
+
+export const plugin = definePlugin<typeof schema, RewardOptions>({
+  name: '@rlvr/plugin-reward',
+  kernel: `^${KERNEL_VERSION}`,
+  schema,
+  check: checkOptions,
+  commands: { verify: verifyCommand },
+  provides: ['grader', 'reward'],
+  requires: ({ verifier, parts }): Need[] => [
+    { kind: 'extractor', optional: true },
+    { kind: 'verifier', id: verifier, optional: true },
+    ...readParts(parts).flatMap((part) =>
+      (['verifier', 'reward'] as const).filter((kind) => part[kind]).map((kind) => ({ kind, id: part[kind] })),
+    ),
+  ],
+  setup(ctx, options) {
+    const parts = readParts(options.parts)
+    const main = ctx.providerOf('verifier')
+    checkParts(ctx, parts, main)
+    const ids = [main, ...parts.map(({ verifier }) => verifier)].filter((id) => id !== undefined)
+    const verifiers = new Map(ids.map((id) => [id, ctx.get('verifier', id === main ? undefined : id)]))
+
+    const monitor = createMonitor(ctx, options.maxFailures)
+    const run = monitor.watch(createRunner(ctx, options, { verifiers, parts: new Map(parts.map((p) => [p.name, p])) }))
+    const graderFor = (id: string | undefined): Grader => {
+      const verifier = id === undefined ? undefined : { id, service: verifiers.get(id)! }
+      return createGrader({
+        extractor: ctx.find('extractor'),
+        verifier,
+        second: id !== main,
+        run,
+        cutOff: options.cutOff,
+      })
+    }
+    const setup = { ...options, parts, measure: createMeasurer(ctx, run, graderFor) }
+
+    ctx.provide('grader', graderFor(main))
+    ctx.provide('reward', {
+      async score(group, at) {
+        const { rewards, failures } = await scoreGroup(group, at, setup)
+        monitor.record(group.task, rewards.length, failures)
+        return rewards
+      },
+    })
+  },
+})
+
+/** Catches a reward that would silently ignore, or silently lack, what it is meant to measure. */
+function checkParts(ctx: PluginContext, parts: NamedPart[], verifier: string | undefined): void {
+  const cure = (name: string): string => `Add one, or remove the part with --set ${ctx.id}.parts.${name}=null.`
+  for (const { name, kind, rubric, weight } of parts) {
+    if (weight === 0) continue
+    if (kind === 'verification' && !verifier) {
+      throw new InputError(`the part "${name}" needs a verifier, and no entry provides one. ${cure(name)}`)
+    }
+    if (kind === 'format' && (!rubric || rubric.answer) && !ctx.find('extractor')) {
+      throw new InputError(`the part "${name}" needs an extractor, and no entry provides one. ${cure(name)}`)
+    }
+  }
+  if (verifier && !parts.some(({ kind }) => ['verification', 'function', 'reward'].includes(kind))) {
+    ctx.log.warn(`No part pays for a right answer. Add one with --set ${ctx.id}.parts.accuracy.type=verification.`)
+  }
+}

@@ -1,0 +1,126 @@
+const shaping = {
+  normalize: { enum: ['zscore', 'minmax', 'rank'], description: 'Rescales the values within each group.' },
+  scale: { type: 'number', description: 'Multiplies the value, after `normalize`.' },
+  offset: { type: 'number', description: 'Is added after `scale`.' },
+  clip: {
+    type: 'array',
+    items: { type: 'number' },
+    minItems: 2,
+    maxItems: 2,
+    description: 'The lowest and the highest value, applied last.',
+  },
+} as const
+
+const rubric = {
+  type: 'object',
+  description: 'format: what the reply must look like. Without one, it needs an answer in the strict format.',
+  properties: {
+    tags: {
+      type: 'array',
+      items: { type: 'string', pattern: '^[A-Za-z_][\\w-]*$' },
+      minItems: 1,
+      uniqueItems: true,
+      description: 'The names of blocks that must each occur once, in this order.',
+    },
+    outside: { enum: ['none', 'after', 'any'], description: 'Where text may stand outside the blocks. Default: none.' },
+    allowEmpty: { type: 'boolean', description: 'Lets a block be empty.' },
+    answer: { type: 'boolean', description: 'Demands an answer in the strict format too.' },
+    pattern: { type: 'string', description: 'A regular expression to find in the reply. A dot matches a newline.' },
+    partial: { type: 'boolean', description: 'Pays the share of the checks that pass.' },
+  },
+  additionalProperties: false,
+} as const
+
+// No `type` keyword, so that a bare function passes. Defaults live in the code, since most suit one type only.
+const part = {
+  properties: {
+    type: {
+      enum: ['verification', 'format', 'quality', 'diversity', 'efficiency', 'reward'],
+      description: "What the part measures. Defaults to the part's name.",
+    },
+    score: { description: 'A function from one episode to a number, instead of a type.' },
+    scoreGroup: { description: 'A function from a group to a list of numbers, instead of a type.' },
+    bounded: { type: 'boolean', description: 'The function cannot hang, so it runs in the main process.' },
+    weight: { type: 'number', default: 1, description: 'Multiplies the part in the total. At 0 it is only logged.' },
+    gate: {
+      type: ['string', 'array', 'object'],
+      items: { type: 'string' },
+      additionalProperties: { type: 'number' },
+      description: 'Parts that must reach 1 for this one to pay, or a map from part to the least value.',
+    },
+    ...shaping,
+    minConfidence: {
+      type: 'number',
+      minimum: 0,
+      maximum: 1,
+      description: 'An episode for which the part is less sure is left out of training.',
+    },
+    scaleByConfidence: { type: 'boolean', description: 'Multiplies the value by its confidence, before shaping.' },
+    verifier: { type: 'string', description: "verification: the id of a verifier other than the grader's." },
+    binary: { type: 'boolean', description: 'verification: pays 1 if accepted and 0 if not, whatever the score.' },
+    rubric,
+    checks: {
+      type: 'array',
+      items: { enum: ['repetition', 'language'] },
+      minItems: 1,
+      uniqueItems: true,
+      description: 'quality: the measures to multiply. Default: both.',
+    },
+    scripts: {
+      type: 'array',
+      items: { type: 'string', pattern: '^[A-Za-z_]+$' },
+      minItems: 1,
+      description: "quality: the Unicode scripts allowed, such as Latin or Han. Default: the prompt's.",
+    },
+    ngram: { type: 'integer', minimum: 1, maximum: 64, description: 'quality, diversity: words compared. Default: 4.' },
+    of: { enum: ['text', 'answer'], description: 'diversity: what should differ. Default: text.' },
+    budget: { type: 'integer', minimum: 0, description: 'efficiency: tokens that cost nothing. Default: 0.' },
+    limit: { type: 'integer', minimum: 1, description: 'efficiency: the length that earns 0. Default: run.maxTokens.' },
+    onlyAccepted: { type: 'boolean', description: 'efficiency: a rejected reply earns 0. Default: true.' },
+    reward: { type: 'string', description: 'reward: the id of another reward plugin, whose total is the value.' },
+  },
+  additionalProperties: false,
+} as const
+
+export const schema = {
+  type: 'object',
+  properties: {
+    parts: {
+      type: 'object',
+      default: { accuracy: { type: 'verification' } },
+      additionalProperties: part,
+      description: 'The named parts, each a declaration or a function. The reward is their weighted sum.',
+    },
+    total: { type: 'object', properties: shaping, additionalProperties: false, description: 'Shapes the sum.' },
+    cutOff: {
+      enum: ['grade', 'reject', 'exclude'],
+      default: 'grade',
+      description: 'A reply that hit the length cap is graded as it stands, rejected, or left out of training.',
+    },
+    verifier: { type: 'string', description: "The id of the grader's verifier, where there are several." },
+    timeout: {
+      type: 'number',
+      exclusiveMinimum: 0,
+      maximum: 86400,
+      default: 10,
+      description: 'Seconds for one call of a verifier or a function.',
+    },
+    concurrency: { type: 'integer', minimum: 1, maximum: 4096, default: 32, description: 'Calls in flight at once.' },
+    workers: {
+      type: 'integer',
+      minimum: 0,
+      maximum: 256,
+      default: 2,
+      description: 'Processes for code that is not `bounded`. With 0 it runs in the main process.',
+    },
+    workerMemory: { type: 'integer', minimum: 64, default: 1024, description: "A worker's heap limit, in MiB." },
+    maxFailures: {
+      type: 'number',
+      minimum: 0,
+      maximum: 1,
+      default: 0.25,
+      description: 'The share of recent episodes that may fail to be scored before training stops. 1 never stops it.',
+    },
+  },
+  additionalProperties: false,
+} as const

@@ -1,0 +1,147 @@
+// Verifiers made of other verifiers, which they name by instance id.
+import {
+  type AnswerKind,
+  definePlugin,
+  type Extraction,
+  KERNEL_VERSION,
+  type Need,
+  rejected,
+  suggest,
+  type Task,
+  unscorable,
+  type Verdict,
+  type Verifier,
+  type VerifyRequest,
+} from '@rlvr/core'
+import { kindOf, wholeReply } from './grader.js'
+import { readVerdict } from './jobs/job.js'
+
+/** Picks a verifier by the task's domain. */
+export const route = definePlugin({
+  name: '@rlvr/plugin-reward#route',
+  kernel: `^${KERNEL_VERSION}`,
+  schema: {
+    type: 'object',
+    properties: {
+      domains: {
+        type: 'object',
+        additionalProperties: { type: 'string' },
+        minProperties: 1,
+        description: "From a task's domain to the id of its verifier.",
+      },
+      fallback: { type: 'string', description: 'The verifier for any other task. Without one, it is unscorable.' },
+    },
+    required: ['domains'],
+    additionalProperties: false,
+  },
+  provides: ['verifier'],
+  requires: ({ domains, fallback }) => [...Object.values(domains), fallback ?? []].flat().map(need),
+  setup(ctx, { domains, fallback }) {
+    const routes = new Map(Object.entries(domains).map(([domain, id]) => [domain, ctx.get('verifier', id)]))
+    const other = fallback === undefined ? undefined : ctx.get('verifier', fallback)
+    const pick = ({ domain = '' }: Task): Verifier | undefined => routes.get(domain) ?? other
+    ctx.provide('verifier', {
+      bounded: [...routes.values(), other ?? []].flat().every(({ bounded }) => bounded),
+      answerKind: (task) => {
+        const verifier = pick(task)
+        return verifier ? kindOf(verifier, task) : 'reply'
+      },
+      verify(request) {
+        const verifier = pick(request.task)
+        if (verifier) return verifier.verify(request)
+        const { domain = '' } = request.task
+        const hint = suggest(domain, [...routes.keys()])
+        return unscorable(`no verifier for the domain "${domain}".${hint} Add it to ${ctx.id}.domains.`)
+      },
+    })
+  },
+})
+
+/** Asks several verifiers about one reply. */
+export const combine = definePlugin({
+  name: '@rlvr/plugin-reward#combine',
+  kernel: `^${KERNEL_VERSION}`,
+  schema: {
+    type: 'object',
+    properties: {
+      verifiers: {
+        type: 'array',
+        items: { type: 'string' },
+        minItems: 1,
+        uniqueItems: true,
+        description: 'The ids of the verifiers.',
+      },
+      mode: {
+        enum: ['all', 'any', 'mean', 'first'],
+        default: 'all',
+        description: 'all: the worst verdict. any: the best. mean: the mean score. first: the first that can score.',
+      },
+    },
+    required: ['verifiers'],
+    additionalProperties: false,
+  },
+  provides: ['verifier'],
+  requires: ({ verifiers }) => [...verifiers.map(need), { kind: 'extractor', optional: true }],
+  setup(ctx, { verifiers: ids, mode }) {
+    const verifiers = ids.map((id) => ctx.get('verifier', id))
+    const extractor = ctx.find('extractor')
+    const answerKind = (task: Task): AnswerKind =>
+      verifiers.map((verifier) => kindOf(verifier, task)).find((kind) => kind !== 'reply') ?? 'reply'
+    // The answer was extracted for one kind, so a verifier of another kind needs its own.
+    const answerFor = (verifier: Verifier, { task, episode }: VerifyRequest): Extraction | undefined => {
+      const kind = kindOf(verifier, task)
+      if (!episode || kind === answerKind(task)) return undefined
+      const { text, stop } = episode
+      if (kind === 'reply') return wholeReply(text)
+      return extractor?.extract({ text, task, kind, lenient: true, truncated: stop === 'length' })
+    }
+    ctx.provide('verifier', {
+      bounded: verifiers.every(({ bounded }) => bounded),
+      answerKind,
+      async verify(request) {
+        const ask = async (verifier: Verifier): Promise<Verdict> => {
+          const own = answerFor(verifier, request)
+          if (own?.answer === null) return rejected(own.reason)
+          return readVerdict(await verifier.verify({ ...request, ...own }))
+        }
+        const verdicts: Verdict[] = []
+        if (mode !== 'first') verdicts.push(...(await Promise.all(verifiers.map(ask))))
+        else for (const verifier of verifiers) if (verdicts.every(isUnscorable)) verdicts.push(await ask(verifier))
+        const each = verdicts.map(({ verdict, score, reason }, at) => [ids[at], { verdict, score, reason }])
+        const merged = merge[mode](verdicts)
+        return { ...merged, details: { ...merged.details, verifiers: Object.fromEntries(each) } }
+      },
+    })
+  },
+})
+
+const need = (id: string): Need => ({ kind: 'verifier', id })
+
+const isUnscorable = ({ verdict }: Verdict): boolean => verdict === 'unscorable'
+
+const worstFirst = (verdicts: Verdict[]): Verdict[] =>
+  verdicts.toSorted(
+    (a, b) => Number(a.verdict === 'accepted') - Number(b.verdict === 'accepted') || a.score! - b.score!,
+  )
+
+const mean = (values: number[]): number => values.reduce((sum, value) => sum + value) / values.length
+
+// An unscorable verdict stands unless it could not have changed the result.
+const merge: Record<'all' | 'any' | 'mean' | 'first', (verdicts: Verdict[]) => Verdict> = {
+  all: (verdicts) =>
+    verdicts.find(isUnscorable) ?? {
+      ...worstFirst(verdicts)[0]!,
+      confidence: Math.min(...verdicts.map(({ confidence }) => confidence)),
+    },
+  any: (verdicts) => {
+    const best = worstFirst(verdicts.filter((verdict) => !isUnscorable(verdict))).at(-1)
+    return best?.verdict === 'accepted' ? best : (verdicts.find(isUnscorable) ?? best!)
+  },
+  mean: (verdicts) =>
+    verdicts.find(isUnscorable) ?? {
+      ...worstFirst(verdicts)[0]!,
+      score: mean(verdicts.map(({ score }) => score!)),
+      confidence: mean(verdicts.map(({ confidence }) => confidence)),
+    },
+  first: (verdicts) => verdicts.at(-1)!,
+}
