@@ -21,9 +21,10 @@ const UNSUPPORTED = [
   'target_parameters',
   'alora_invocation_tokens',
   'arrow_config',
+  'kasa_config',
 ]
 /** These starts also change the base weights, so the adapter is wrong on the stock model. */
-const REBASING = /^(pissa|olora|corda|loftq|lora_ga)/i
+const REBASING = /^(pissa|olora|corda|astra|loftq|lora_ga)/i
 
 const isSet = (value: Json | undefined): boolean =>
   typeof value === 'object' && value !== null ? Object.keys(value).length > 0 : Boolean(value)

@@ -18,6 +18,13 @@ export default definePlugin({
     additionalProperties: false,
   },
   async setup(ctx, { name, revision }) {
-    ctx.provide('model', await openModel(name, { revision, base: ctx.baseOf('name') }))
+    const model = await openModel(name, {
+      revision,
+      base: ctx.baseOf('name'),
+      signal: ctx.signal,
+      onProgress: (progress) => ctx.progress(progress),
+      onWarning: ctx.log.warn,
+    })
+    ctx.provide('model', model)
   },
 })

@@ -1,12 +1,11 @@
 // Folds an adapter into the weights, and writes a model that transformers loads on its own.
-import { readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { type Adapter, InputError, type StoredTensor, type Tensor } from '@rlvr/core'
 import { storesTransposed } from './adapter.js'
 import { replaceText } from './atomic.js'
 import { isBuffer, type LazyTensor, loadTensor, writeTensors } from './safetensors.js'
 import { type JsonObject, type Source, toJson } from './source.js'
-import { TOKENIZER_FILES } from './tokenizer.js'
+import { type TokenizerFiles, writeTokenizerFiles } from './tokenizer-files.js'
 
 /** weight[i, j] += scale · Σ left[i, k] · right[k, j]. Each row is summed in fp64 and rounded once. */
 function addProduct(weight: Float32Array, left: Tensor, right: Tensor, scale: number): void {
@@ -33,18 +32,25 @@ export interface MergeBase {
   source: Source
   config: JsonObject
   weights: Record<string, StoredTensor>
+  tokenizer: TokenizerFiles
+  stopIds: readonly number[]
 }
 
 export async function writeMerged(
   folder: string,
   adapter: Adapter,
-  { source, config, weights }: MergeBase,
+  { source, config, weights, tokenizer, stopIds }: MergeBase,
 ): Promise<void> {
   const tensors: Record<string, LazyTensor> = {}
   for (const [name, stored] of Object.entries(weights)) {
     if (!isBuffer(name)) tensors[name] = { shape: stored.shape, data: async () => (await loadTensor(stored)).data }
   }
   for (const [module, { a, b }] of Object.entries(adapter.modules)) {
+    if (module === 'lm_head' && (config.tie_word_embeddings ?? storesTransposed(config))) {
+      throw new InputError(
+        `The adapter changes lm_head, which ${source.name} ties to its embedding: it cannot be merged.`,
+      )
+    }
     // A checkpoint saved without its head has no prefix on its names.
     const name = [module, module.replace(/^(transformer|model)\./, '')]
       .map((stem) => `${stem}.weight`)
@@ -66,11 +72,13 @@ export async function writeMerged(
     tensors[name] = { shape, data }
   }
   await writeTensors(join(folder, 'model.safetensors'), tensors)
-  for (const file of [...TOKENIZER_FILES, 'generation_config.json']) {
-    const path = await source.find(file)
-    // Not copyFile, which would carry over the read-only mode of a cached file.
-    if (path) await writeFile(join(folder, file), await readFile(path))
-  }
+  await writeTokenizerFiles(folder, tokenizer)
+  // The base model's sampling settings, such as a repetition penalty, played no part in training.
+  const { bos_token_id, pad_token_id } = { ...config, ...tokenizer.generation }
+  await replaceText(
+    join(folder, 'generation_config.json'),
+    toJson({ bos_token_id, pad_token_id, eos_token_id: stopIds }),
+  )
   // transformers loads in the config's type, and 16 bits would round a small update away.
   await replaceText(join(folder, 'config.json'), toJson({ ...config, dtype: 'float32', torch_dtype: 'float32' }))
 }

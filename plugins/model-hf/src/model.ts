@@ -1,50 +1,91 @@
-import { readFile } from 'node:fs/promises'
-import { homedir } from 'node:os'
-import { join, resolve } from 'node:path'
+import { resolve } from 'node:path'
 import { InputError, type Model, type StoredTensor } from '@rlvr/core'
 import { readAdapter, writeAdapter } from './adapter.js'
+import { expandHome } from './hub/settings.js'
+import { type HubOptions, hubSource } from './hub/source.js'
 import { writeMerged } from './merge.js'
 import { readTensors, writeTensors } from './safetensors.js'
-import { findJson, folderSource, isFolder, type Source } from './source.js'
-import { loadTokenizer } from './tokenizer.js'
+import { folderSource, isFile, isFolder, isObject, type JsonObject, readJson, type Source } from './source.js'
+import { createTokenizer } from './tokenizer.js'
+import { readTokenizerFiles } from './tokenizer-files.js'
 import { locateWeights } from './weights.js'
 
-export interface OpenOptions {
-  revision?: string | undefined
-  /** Where a relative folder starts from. */
+export interface OpenOptions extends HubOptions {
+  /** Where a relative folder starts from. The default is the working folder. */
   base?: string
 }
 
+const HUB_NAME = /^(?!.*(\.\.|--))(\w[\w.-]{0,95}\/)?\w[\w.-]{0,95}$/
+const REVISION = /^(?!.*\.\.)\w[\w.+/-]{0,199}$/
+
 async function findSource(name: string, options: OpenOptions): Promise<Source> {
-  const folder = resolve(options.base ?? '', name)
-  if (await isFolder(folder)) return folderSource(folder)
-  const cache = process.env.HF_HUB_CACHE ?? join(process.env.HF_HOME ?? join(homedir(), '.cache/huggingface'), 'hub')
-  const repo = join(cache, `models--${name.replace('/', '--')}`)
-  const commit = await readFile(join(repo, 'refs', options.revision ?? 'main'), 'utf8').catch(() => undefined)
-  if (!commit) throw new InputError(`"${name}" is neither a folder nor in the Hugging Face cache.`)
-  return { ...folderSource(join(repo, 'snapshots', commit.trim())), name }
+  const { base = '', revision } = options
+  const folder = resolve(base, expandHome(name))
+  if (await isFolder(folder)) {
+    if (revision) throw new InputError(`"revision" is for hub models, and ${folder} is a folder. Remove the option.`)
+    return folderSource(folder)
+  }
+  if (await isFile(folder)) {
+    throw new InputError(`${folder} is a file. Give the folder that holds the model's config.json and safetensors.`)
+  }
+  if (!HUB_NAME.test(name)) {
+    throw new InputError(`There is no folder ${folder}, and "${name}" is not a Hugging Face name such as "org/model".`)
+  }
+  if (revision !== undefined && !REVISION.test(revision)) {
+    throw new InputError(`"${revision}" is not a revision. Set "revision" to a branch, a tag or a commit.`)
+  }
+  return hubSource(name, options)
+}
+
+async function readConfig(source: Source): Promise<JsonObject> {
+  const file = await source.find('config.json')
+  if (!file) {
+    throw new InputError(
+      (await source.has('adapter_config.json'))
+        ? `${source.name} is an adapter. Name its base model, or merge the two with \`rlvr export --merged\`.`
+        : `${source.name} has no config.json. Give a folder that holds a model in transformers' format.`,
+    )
+  }
+  const config = await readJson(file)
+  if (isObject(config.quantization_config)) {
+    const method = config.quantization_config.quant_method ?? 'quantization_config'
+    throw new InputError(`${source.name} is quantised (${method}). Use the same model in fp32, fp16 or bf16.`)
+  }
+  return config
 }
 
 /** Opens a model by its Hugging Face name or its folder. The weights are fetched on first use. */
 export async function openModel(name: string, options: OpenOptions = {}): Promise<Model> {
   const source = await findSource(name, options)
-  const config = await findJson(source, 'config.json')
-  if (!config) throw new InputError(`${source.name} has no config.json.`)
+  const config = await readConfig(source)
+  const tokenizer = await createTokenizer(source.name, await readTokenizerFiles(source, config), config)
   let located: Promise<Record<string, StoredTensor>> | undefined
-  const weights = () => {
-    located ??= locateWeights(source)
+  function weights(): Promise<Record<string, StoredTensor>> {
+    located ??= locateWeights(source).catch((error) => {
+      located = undefined
+      throw error
+    })
     return located
   }
+  const base = { name: source.name, revision: options.revision, config }
   return {
     name: source.name,
     config,
-    tokenizer: await loadTokenizer(source, config),
+    tokenizer,
     weights,
-    readAdapter,
-    writeAdapter: (folder, adapter) =>
-      writeAdapter(folder, adapter, { name: source.name, revision: options.revision, config }),
     readTensors,
     writeTensors,
-    writeMerged: async (folder, adapter) => writeMerged(folder, adapter, { source, config, weights: await weights() }),
+    readAdapter,
+    writeAdapter: (folder, adapter) => writeAdapter(folder, adapter, base),
+    async writeMerged(folder, adapter) {
+      const files = await readTokenizerFiles(source, config)
+      await writeMerged(folder, adapter, {
+        source,
+        config,
+        weights: await weights(),
+        tokenizer: files,
+        stopIds: tokenizer.stopIds,
+      })
+    },
   }
 }

@@ -8,11 +8,16 @@ export type JsonObject = Record<string, Json>
 export interface Source {
   /** The hub name or the absolute folder. */
   readonly name: string
-  /** The file's path on this machine, fetched if need be. Undefined if the model has no such file. */
-  find(file: string): Promise<string | undefined>
+  /** The path on this machine of one of these files, fetched if need be. Undefined if the model has none of them. */
+  find(...files: string[]): Promise<string | undefined>
+  /** For a file that many models lack. A cached model does without it if the hub cannot be asked. */
+  findOptional(file: string): Promise<string | undefined>
   /** Whether the model has the file, as far as can be told without fetching it. */
   has(file: string): Promise<boolean>
 }
+
+export const WEIGHTS = 'model.safetensors'
+export const INDEX = `${WEIGHTS}.index.json`
 
 const MAX_JSON_BYTES = 256 * 2 ** 20
 
@@ -27,7 +32,11 @@ export const isFolder = async (path: string): Promise<boolean> =>
 
 export function folderSource(folder: string): Source {
   const has = (file: string) => isFile(join(folder, file))
-  return { name: folder, has, find: async (file) => ((await has(file)) ? join(folder, file) : undefined) }
+  async function find(...files: string[]): Promise<string | undefined> {
+    for (const file of files) if (await has(file)) return join(folder, file)
+    return undefined
+  }
+  return { name: folder, has, find, findOptional: find }
 }
 
 /** Reads UTF-8, or UTF-16 with a byte order mark, as Windows tools save it. */
@@ -55,9 +64,9 @@ export async function readJson(path: string): Promise<JsonObject> {
   return value
 }
 
-export async function findJson(source: Source, file: string): Promise<JsonObject | undefined> {
-  const path = await source.find(file)
-  return path === undefined ? undefined : readJson(path)
+export async function optionalJson(source: Source, file: string): Promise<JsonObject> {
+  const path = await source.findOptional(file)
+  return path === undefined ? {} : readJson(path)
 }
 
 export const toJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`

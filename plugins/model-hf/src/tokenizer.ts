@@ -1,44 +1,87 @@
-import { InputError, type Json, type Tokenizer } from '@rlvr/core'
-import { findJson, isObject, type JsonObject, readText, type Source } from './source.js'
+// Hugging Face's tokenizer and template libraries, behind the kernel's interface.
+import type { Tokenizer as Library } from '@huggingface/tokenizers'
+import { InputError, type Json, messageOf, type Tokenizer } from '@rlvr/core'
+import { isObject, type JsonObject } from './source.js'
+import { isolate, type TokenizerFiles } from './tokenizer-files.js'
 
-export const TOKENIZER_FILES = [
-  'tokenizer.json',
-  'tokenizer_config.json',
-  'special_tokens_map.json',
-  'chat_template.jinja',
-]
+type Chat = NonNullable<Tokenizer['chat']>
 
-export async function loadTokenizer(source: Source, config: JsonObject): Promise<Tokenizer> {
-  const definition = await findJson(source, 'tokenizer.json')
-  if (!definition) throw new InputError(`${source.name} has no tokenizer.json.`)
-  const settings = {
-    ...(await findJson(source, 'special_tokens_map.json')),
-    ...(await findJson(source, 'tokenizer_config.json')),
+const GPT2_WORDS = String.raw`'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+`
+
+/**
+ * The library's built-in patterns use JavaScript's `\d` and `\s`, which are not the reference's: they differ on "½",
+ * U+0085 and U+FEFF, for example. It translates a `Split` pattern faithfully, so these steps are respelled as one.
+ */
+function respell(step: Json | undefined): Json {
+  if (!isObject(step)) return null
+  if (Array.isArray(step.pretokenizers)) return { ...step, pretokenizers: step.pretokenizers.map(respell) }
+  if (step.type === 'Digits') return isolate(step.individual_digits ? String.raw`\p{N}` : String.raw`\p{N}+`)
+  if (step.type === 'ByteLevel' && step.use_regex !== false && !step.add_prefix_space) {
+    return { type: 'Sequence', pretokenizers: [isolate(GPT2_WORDS), { ...step, use_regex: false }] }
   }
-  const generation = await findJson(source, 'generation_config.json')
-  const { Tokenizer } = await import('@huggingface/tokenizers')
+  return step
+}
+
+async function loadChat(model: string, source: string, special: Record<string, string>): Promise<Chat> {
   const { Template } = await import('@huggingface/jinja')
-  const inner = new Tokenizer(definition, { ...settings, clean_up_tokenization_spaces: false })
-  const special: Record<string, Json> = {}
-  for (const [key, value] of Object.entries(settings)) {
-    const content = isObject(value) ? value.content : value
-    if (key.endsWith('_token') && typeof content === 'string') special[key] = content
+  let template: InstanceType<typeof Template> | undefined
+  return (messages, { open = true, variables } = {}) => {
+    try {
+      // Parsed on first use, so that a model with a broken template still serves for plain text.
+      template ??= new Template(source.replace(/\r\n?/g, '\n'))
+      return template.render({
+        ...special,
+        tools: null,
+        documents: null,
+        ...variables,
+        messages,
+        add_generation_prompt: open,
+      })
+    } catch (error) {
+      throw new InputError(`The chat template of ${model} failed: ${messageOf(error)}`, { cause: error })
+    }
   }
-  let size = 0
-  for (const id of inner.get_vocab().values()) size = Math.max(size, id + 1)
-  const stops = [inner.token_to_id(String(special.eos_token)), generation?.eos_token_id, config.eos_token_id].flat()
-  const tokenizer: Tokenizer = {
+}
+
+/** The special token that the template puts after an assistant's reply. Some models list it in no config. */
+function turnEnd(library: Library, chat: Chat | undefined): number | undefined {
+  const reply = 'The last reply'
+  const messages = [
+    { role: 'user', content: 'A question' },
+    { role: 'assistant', content: reply },
+  ]
+  try {
+    const after = chat?.(messages, { open: false }).split(reply)[1]?.trimStart()
+    const tokens = [...library.get_added_tokens_decoder().values()]
+    return tokens.find(({ special, content }) => special && after?.startsWith(content))?.id
+  } catch {
+    return undefined
+  }
+}
+
+export async function createTokenizer(model: string, files: TokenizerFiles, config: JsonObject): Promise<Tokenizer> {
+  const { definition, generation, special, template } = files
+  const { Tokenizer: Library } = await import('@huggingface/tokenizers')
+  let library: Library
+  try {
+    const pre_tokenizer = respell(definition.pre_tokenizer)
+    library = new Library({ ...definition, pre_tokenizer }, { ...special, clean_up_tokenization_spaces: false })
+  } catch (error) {
+    throw new InputError(`tokenizer.json of ${model} cannot be used: ${messageOf(error)}`, { cause: error })
+  }
+  const size = library.model!.vocab.length
+  const isToken = (id: unknown): id is number => typeof id === 'number' && library.id_to_token(id) !== undefined
+  const chat = template ? await loadChat(model, template, special) : undefined
+  const named = special.eos_token && library.token_to_id(special.eos_token)
+  const stops = [turnEnd(library, chat), named, generation.eos_token_id, config.eos_token_id].flat()
+  return {
     size,
-    stopIds: [...new Set(stops.filter((id) => typeof id === 'number'))],
-    encode: (text, options) => inner.encode(text, { add_special_tokens: options?.addSpecial ?? false }).ids,
-    decode: (ids) => (ids.length === 0 ? '' : inner.decode([...ids])),
+    stopIds: [...new Set(stops.filter(isToken))],
+    encode: (text, options) => library.encode(text, { add_special_tokens: options?.addSpecial ?? false }).ids,
+    decode(ids) {
+      const known = ids.filter(isToken)
+      return known.length === 0 ? '' : library.decode(known)
+    },
+    ...(chat && { chat }),
   }
-  const file = await source.find('chat_template.jinja')
-  const text = file ? await readText(file) : settings.chat_template
-  if (typeof text === 'string') {
-    const template = new Template(text)
-    tokenizer.chat = (messages, options) =>
-      template.render({ ...special, ...options?.variables, messages, add_generation_prompt: options?.open ?? true })
-  }
-  return tokenizer
 }

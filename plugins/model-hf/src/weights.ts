@@ -1,16 +1,13 @@
 // Finds a model's safetensors, whole or in shards.
 import { InputError, type StoredTensor } from '@rlvr/core'
 import { isBuffer, locateTensors } from './safetensors.js'
-import { findJson, isObject, type Source } from './source.js'
-
-const WEIGHTS = 'model.safetensors'
-const INDEX = `${WEIGHTS}.index.json`
+import { INDEX, isObject, readJson, type Source, WEIGHTS } from './source.js'
 
 export async function locateWeights(source: Source): Promise<Record<string, StoredTensor>> {
-  const whole = await source.find(WEIGHTS)
-  if (whole) return locateTensors(whole)
-  const index = await findJson(source, INDEX)
-  if (!index) throw await noWeights(source)
+  const found = await source.find(WEIGHTS, INDEX)
+  if (!found) throw await noWeights(source)
+  if (found.endsWith(WEIGHTS)) return locateTensors(found)
+  const index = await readJson(found)
   if (!isObject(index.weight_map)) throw new InputError(`${INDEX} of ${source.name} has no "weight_map".`)
 
   const shards = new Map<unknown, Record<string, StoredTensor>>()
