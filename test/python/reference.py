@@ -11,7 +11,7 @@ from typing import Any, TypedDict
 import torch
 from peft import PeftModel, get_peft_model_state_dict
 from safetensors.torch import save_file
-from transformers import AutoModelForCausalLM, AutoTokenizer
+from transformers import AutoModelForCausalLM, AutoTokenizer, PreTrainedTokenizerFast
 
 
 class Sequence(TypedDict):
@@ -78,7 +78,8 @@ def greedy(model: str, chats: list[list[dict[str, str]]], max_tokens: int) -> li
 
 
 def tokenize(model: str, texts: list[str], ids: list[list[int]], chats: list[dict[str, Any]]) -> dict[str, Any]:
-    tokenizer = AutoTokenizer.from_pretrained(model)
+    # This class follows tokenizer.json. AutoTokenizer may pick a family's class, which has rules of its own.
+    tokenizer = PreTrainedTokenizerFast.from_pretrained(model)
 
     def render(chat: dict[str, Any]) -> str:
         options = {"add_generation_prompt": chat.get("open", True), **chat.get("variables", {})}

@@ -1,0 +1,12 @@
+import { execFile } from 'node:child_process'
+import { join } from 'node:path'
+import { promisify } from 'node:util'
+import { root } from '../../scripts/workspace.js'
+
+/** Runs calls in test/python/reference.py. Python takes seconds to start, so one call carries many. */
+// biome-ignore lint/suspicious/noExplicitAny: tests assert on the shape
+export async function askPython(python: string, calls: ({ call: string } & Record<string, unknown>)[]): Promise<any[]> {
+  const running = promisify(execFile)(python, [join(root, 'test/python/reference.py')], { maxBuffer: 2 ** 28 })
+  running.child.stdin!.end(JSON.stringify(calls))
+  return JSON.parse((await running).stdout)
+}
