@@ -61,7 +61,7 @@ export class RunFolder {
 
   async readConfig(): Promise<RunConfig | undefined> {
     const config = await readJson<RunConfig>(this.at('config.json'))
-    if (!config || (Array.isArray(config.stages) && typeof config.cwd === 'string')) return config
+    if (!config || (Array.isArray(config.stages) && Array.isArray(config.inputs))) return config
     throw new InputError(`${this.at('config.json')} is not the config of a run. Choose another --out.`)
   }
 

@@ -8,7 +8,8 @@ import {
   type PluginContext,
   type RunResult,
 } from '@rlvr/core'
-import { changesBetween, configOf, type RunConfig } from './config.js'
+import { changesBetween } from './changes.js'
+import { configOf, type RunConfig } from './config.js'
 import { replaceFolder, writeJson } from './files.js'
 import { RunFolder } from './folder.js'
 import { type StepMetrics, stepMetrics } from './metrics.js'
@@ -67,7 +68,7 @@ export default definePlugin({
     let discard = false
     ctx.onDispose(() => folder.close(discard))
 
-    const config = configOf(ctx.plan)
+    const config = await configOf(ctx.plan)
     const old = await folder.readConfig()
     const previous = await folder.readSummary()
     if (old) refuseChanges(folder.path, changesBetween(old, config, allowChanges))
@@ -144,9 +145,10 @@ function openFolder({ settings: { out, resume }, plan, baseOf }: PluginContext, 
 function refuseChanges(folder: string, changes: string[]): void {
   if (changes.length === 0) return
   const example = changes[0]!.split(' ')[0]
+  const allow = ` To change it on purpose, add --set 'store.allowChanges=["${example}"]'.`
   throw new InputError(
     `resuming ${folder} with this config would make it another run:\n${changes.map((line) => `  ${line}\n`).join('')}` +
-      `Undo that, or choose another --out. To change an option on purpose, add --set 'store.allowChanges=["${example}"]'.`,
+      `Undo that, or choose another --out.${changes[0]!.startsWith('the stages') ? '' : allow}`,
   )
 }
 
