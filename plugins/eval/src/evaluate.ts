@@ -60,7 +60,7 @@ export async function evaluate(
   const scores = scoresOf(replies, k)
   Object.assign(scores.metrics, { maxTokens, temperature })
   const constant = about.when !== 'during' && scores.strict !== null ? await bestConstant(examiner, tasks) : undefined
-  return { ...about, ...scores, constant, domains: domainScores(replies, k), replies }
+  return { ...about, ...scores, constant, strategy: decoding && true, domains: domainScores(replies, k), replies }
 }
 
 /** In a supervised stage the environment plays the demonstration, which is not what the model would say. */

@@ -13,6 +13,8 @@ declare module '@rlvr/core' {
   interface Evaluation {
     /** The answer that scores best when given to every task. */
     constant?: { answer: string; score: number }
+    /** True if a decoding strategy chose each token's settings. */
+    strategy?: boolean
     /** Present where tasks have domains. */
     domains?: Record<string, Scores>
   }

@@ -20,7 +20,10 @@ export function accuracy(scores: readonly number[], replies = scores.length): Es
   const tasks = scores.length
   // One task's worth of the widest variance keeps a few tasks that happen to agree from looking certain.
   const variance = (sum(scores.map((score) => (score - value) ** 2)) + value * (1 - value)) / (tasks + 1)
-  const n = variance > 0 ? Math.min(replies, (tasks * value * (1 - value)) / variance) : tasks
+  // The variance is itself an estimate, which Student's t allows for.
+  const t = Z + (Z ** 3 + Z) / (4 * Math.max(1, tasks - 1))
+  const effective = variance > 0 ? ((tasks * value * (1 - value)) / variance) * (Z / t) ** 2 : tasks
+  const n = Math.max(tasks, Math.min(replies, effective))
   const centre = (value + Z ** 2 / (2 * n)) / (1 + Z ** 2 / n)
   const margin = (Z * Math.sqrt((value * (1 - value)) / n + Z ** 2 / (4 * n ** 2))) / (1 + Z ** 2 / n)
   return { value, low: value === 0 ? 0 : centre - margin, high: value === 1 ? 1 : centre + margin }

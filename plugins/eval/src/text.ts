@@ -23,7 +23,8 @@ export function evaluationText(label: string, evaluation: Evaluation): string {
   const voted = Object.keys(metrics)
     .filter((name) => /^(pass|maj)@\d+$/.test(name))
     .map((name) => [name, ...[name, `lenient/${name}`].map((key) => cell(metrics[key], metrics, key))])
-  const decoding = metrics.temperature ? `temperature ${metrics.temperature}` : 'greedy'
+  const plain = metrics.temperature ? `temperature ${metrics.temperature}` : 'greedy'
+  const decoding = evaluation.strategy ? "the config's decoding strategy" : plain
   return [
     `${label}: ${n} tasks, ${decoding}, with 95% intervals`,
     ...table([

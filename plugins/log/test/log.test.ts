@@ -1,0 +1,90 @@
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { createAdvisor } from '../src/advice.js'
+import { Display } from '../src/display.js'
+import { duration } from '../src/format.js'
+import { stepLine, summaryText } from '../src/report.js'
+
+function screen(isTTY: boolean) {
+  vi.useFakeTimers({ toFake: ['performance', 'setInterval', 'clearInterval'] })
+  vi.stubEnv('TERM', 'xterm')
+  onTestFinished(() => void vi.useRealTimers().unstubAllEnvs())
+  const written: string[] = []
+  return { written, display: new Display({ isTTY, columns: 60, write: (text) => written.push(text) }) }
+}
+
+test('a pipe gets a plain line now and then', () => {
+  const { display, written } = screen(false)
+  for (let done = 0; done <= 20; done++) {
+    display.progress({ label: 'model.safetensors', done: done * 1e7, total: 2e8, unit: 'bytes' })
+    vi.advanceTimersByTime(1000)
+  }
+  display.close()
+  expect(written).toEqual(['model.safetensors 150 MB of 200 MB · 5.0s left\n', 'model.safetensors: 200 MB\n'])
+})
+
+test('a terminal gets one line, which fits, gives way to messages and is gone at the end', () => {
+  const { display, written } = screen(true)
+  display.lead(() => 'step 2/9')
+  vi.advanceTimersByTime(200)
+  display.progress({ label: `sampling \x1b[2J${'x'.repeat(99)}`, done: 1, total: 4 })
+  expect(written.at(-1)).toBe(`\r${'step 2/9 · sampling \\u001b[2J'.padEnd(59, 'x')}\x1b[K`)
+  display.line('note \x07')
+  expect(written.slice(-3, -1)).toEqual(['\r\x1b[K', 'note \\u0007\n'])
+  display.close()
+  expect(written.at(-1)).toBe('\r\x1b[K')
+})
+
+const advisor = () => createAdvisor({ stallSteps: 3, cutOffShare: 0.3 }, 64)
+
+test.each([
+  [0, 0, 'easier tasks'],
+  [1, 0, 'harder tasks'],
+  [0.5, 0, 'run.temperature'],
+  [null, 1, 'could not be scored'],
+])('a stall at accuracy %s is named once, with its cure', (accuracy, unscorable, cure) => {
+  const advise = advisor()
+  const said = [0, 0, 0.5, 0, 0, 0, 0].map((usefulGroups) => advise({ usefulGroups, accuracy, unscorable } as never))
+  expect(said.map(({ length }) => length)).toEqual([0, 0, 0, 0, 0, 1, 0])
+  expect(said[5][0]).toMatch(new RegExp(`stalled.*${cure}`))
+})
+
+test('groups of one are no stall', () => {
+  const advise = advisor()
+  expect([1, 2, 3, 4].flatMap(() => advise({ usefulGroups: null } as never))).toEqual([])
+})
+
+test('cut-off replies are named at the first step, and again only after a recovery', () => {
+  const advise = advisor()
+  const said = [0.9, 0.9, 0.2, 0.4, 0, 0, 0, 1].map((cutOff) => advise({ cutOff, usefulGroups: 1 } as never))
+  expect(said.map(({ length }) => length)).toEqual([1, 0, 0, 0, 0, 0, 0, 1])
+  expect(said[0][0]).toMatch(/90% .* cut off at 64 tokens.*run.maxTokens=128/)
+})
+
+test('a step leads with what shows learning, not with the loss', () => {
+  const step = { step: 7, accuracy: 0.25, usefulGroups: 0.5, entropy: 1.5, gradNorm: null, reward: 0.3, loss: 0 }
+  expect(stepLine({ ...step, length: 40.2, seconds: 4.21 } as never, 60, 3725)).toBe(
+    'step  7/60  accuracy  25%  useful groups  50%  entropy 1.500  grad     –  reward 0.300  length 40  4.2s  1h02m left',
+  )
+  expect([9.96, 59.6, 61].map(duration)).toEqual(['10.0s', '1m00s', '1m01s'])
+})
+
+test('the summary has intervals, the gain, the constant answer and replies as plain text', () => {
+  const task = { id: 'a', prompt: [{ role: 'user', content: 'Two\nand two?' }], reference: '4' }
+  const evaluation = (strict, text, metrics) => ({
+    n: 200,
+    strict,
+    lenient: null,
+    metrics: { strictLow: strict - 0.05, strictHigh: strict + 0.05, cutOff: 0, ...metrics },
+    constant: { answer: '4', score: 0.06 },
+    replies: [{ task, text, strict: strict > 0.2, lenient: true }],
+  })
+  const before = evaluation(0.1, '4 \x1b]0;title\x07', {})
+  const after = evaluation(0.5, '\\boxed{4}', { strictGain: 0.4, strictGainLow: 0.3, strictGainHigh: 0.5 })
+  const summary = { status: 'finished', steps: 9, seconds: 61, eval: {} }
+  const text = summaryText({ folder: '/runs/a', summary, before, after } as never, 3)
+  expect(text).toMatch(/strict +10.0% \(5.0 to 15.0\) +50.0% \(45.0 to 55.0\) +\+40.0 \(\+30.0 to \+50.0\)/)
+  expect(text).toContain(
+    'Task: Two and two? (answer: 4)\n  before, right but not in the format: 4 \\u001b]0;title\\u0007',
+  )
+  expect(text).toMatch(/"4", scores 6.0%.*Finished 9 steps in 1m01s.*\/runs\/a$/s)
+})
