@@ -1,0 +1,54 @@
+import { InputError, type Json } from '@rlvr/core'
+import type { Value } from '../graph/ops.js'
+
+/** What the engine lends a family to describe its forward pass with. Activations are [rows, width]. */
+export interface Parts {
+  /** A stored tensor, by its name within the layer. */
+  weight(name: string, shape: number[]): Value
+  /** A linear module, with its adapter if it has one. */
+  linear(name: string, x: Value, inputs: number, outputs: number, bias?: boolean): Value
+  rope(x: Value, heads: number): Value
+  /** Causal attention, scaled by 1/√headDim. */
+  attend(q: Value, k: Value, v: Value): Value
+}
+
+export interface Architecture {
+  layers: number
+  hidden: number
+  heads: number
+  kvHeads: number
+  headDim: number
+  contextLength: number
+  /** The path of every module but the head. Some files leave it out. */
+  root: string
+  /** Paths below `root`. */
+  layerList: string
+  embedding: string
+  positionEmbedding?: string
+  tiedHead: boolean
+  /** Linear weights are stored [in, out], not [out, in]. */
+  storedTransposed?: boolean
+  ropeFrequencies?: number[]
+  layer(x: Value, parts: Parts): Value
+  /** The norm after the last layer. Its weights' names are below `root`. */
+  finalNorm(x: Value, parts: Pick<Parts, 'weight'>): Value
+}
+
+export type ModelConfig = Record<string, Json | undefined>
+export type Family = (config: ModelConfig) => Architecture
+
+export function numberIn(config: ModelConfig, key: string, fallback?: number): number {
+  const value = config[key] ?? fallback
+  if (typeof value === 'number' && value > 0) return value
+  throw new InputError(`The model's config.json needs a positive number for "${key}". Restore the original file.`)
+}
+
+/** Refuses a setting that would otherwise give wrong numbers without a word. */
+export function expectSetting(config: ModelConfig, key: string, ...supported: Json[]): void {
+  const value = config[key]
+  if (value === undefined || value === null || supported.includes(value)) return
+  throw new InputError(
+    `The model's config.json has ${key} = ${JSON.stringify(value)}, and this engine supports only ` +
+      `${supported.map((choice) => JSON.stringify(choice)).join(', ')}. Choose another model.`,
+  )
+}

@@ -1,0 +1,96 @@
+// Writes a graph as an ONNX model. Field numbers are those of onnx.proto.
+import protobuf from 'protobufjs/minimal.js'
+import { type ElementType, FLOAT_ATTRIBUTES, reach, type Value } from './ops.js'
+
+export interface GraphSpec {
+  outputs: Record<string, Value>
+  /** Values to take as inputs, by name, instead of computing them. */
+  given?: Map<Value, string>
+  /** Inputs to build into the session, which lets it repack matrices once. Each is an external file of its name. */
+  fixed?: Map<string, { shape: number[] }>
+}
+
+type Field = [tag: number, content: string | number | Uint8Array | Field[] | { float: number }]
+
+const IR_VERSION = 10
+const OPSET = 23
+const ELEMENT: Record<ElementType, number> = { float32: 1, int32: 6, int64: 7 }
+
+function write(fields: Field[], writer = protobuf.Writer.create()): protobuf.Writer {
+  for (const [tag, content] of fields) {
+    if (typeof content === 'number') writer.uint32(tag << 3).int64(content)
+    else if (typeof content === 'string') writer.uint32((tag << 3) | 2).string(content)
+    else if (content instanceof Uint8Array) writer.uint32((tag << 3) | 2).bytes(content)
+    else if (Array.isArray(content)) write(content, writer.uint32((tag << 3) | 2).fork()).ldelim()
+    else writer.uint32((tag << 3) | 5).float(content.float)
+  }
+  return writer
+}
+
+const each = (tag: number, items: readonly Field[1][]): Field[] => items.map((item) => [tag, item])
+const message = (fields: Record<number, Field[1]>): Field[] =>
+  Object.entries(fields).map(([tag, content]) => [Number(tag), content])
+
+function attribute([name, value]: [string, number | number[] | string]): Field[] {
+  if (typeof value === 'string') return message({ 1: name, 4: value, 20: 3 })
+  if (Array.isArray(value)) return [...message({ 1: name, 20: 7 }), ...each(8, value)]
+  return message(
+    FLOAT_ATTRIBUTES.includes(name) ? { 1: name, 2: { float: value }, 20: 1 } : { 1: name, 3: value, 20: 2 },
+  )
+}
+
+function node(op: string, inputs: string[], output: string, attributes: Value['attributes'] = {}): Field[] {
+  const domain = op.startsWith('ms.') ? 'com.microsoft' : ''
+  const head = message({ 2: output, 4: op.replace('ms.', ''), 7: domain })
+  return [...each(1, inputs), ...head, ...each(5, Object.entries(attributes).map(attribute))]
+}
+
+/** Shapes stay open, so that one session serves every batch. */
+const valueInfo = (name: string, type: ElementType = 'float32'): Field[] =>
+  message({ 1: name, 2: message({ 1: message({ 1: ELEMENT[type] }) }) })
+
+function constant(name: string, { type, data }: Value): Field[] {
+  const values = Array.isArray(data) ? BigInt64Array.from(data, BigInt) : Float32Array.of(data!)
+  const shape = Array.isArray(data) ? [data.length] : []
+  return [...each(1, shape), ...message({ 2: ELEMENT[type!], 8: name, 9: new Uint8Array(values.buffer) })]
+}
+
+function external(name: string, shape: number[]): Field[] {
+  const length = String(4 * shape.reduce((a, b) => a * b, 1))
+  const place = Object.entries({ location: name, offset: '0', length }).map(([key, value]) =>
+    message({ 1: key, 2: value }),
+  )
+  return [...each(1, shape), ...message({ 2: ELEMENT.float32, 8: name, 14: 1 }), ...each(13, place)]
+}
+
+export function encodeModel({ outputs, given = new Map(), fixed = new Map() }: GraphSpec): Uint8Array {
+  const names = new Map(Object.entries(outputs).map(([name, value]) => [value, name]))
+  const declared = new Set<string>()
+  const graph: Field[] = [[2, 'rlvr']]
+  for (const [at, value] of reach(Object.values(outputs), (value) => given.has(value)).entries()) {
+    const fed = given.get(value) ?? value.name
+    const name = fed ?? names.get(value) ?? `v${at}`
+    names.set(value, name)
+    if (declared.has(name)) continue
+    declared.add(name)
+    if (fixed.has(name)) graph.push([5, external(name, fixed.get(name)!.shape)])
+    else if (fed) graph.push([11, valueInfo(name, value.type)])
+    else if (value.op === 'Constant') graph.push([5, constant(name, value)])
+    else
+      graph.push([
+        1,
+        node(
+          value.op,
+          value.args.map((arg) => names.get(arg)!),
+          name,
+          value.attributes,
+        ),
+      ])
+  }
+  for (const [name, value] of Object.entries(outputs)) {
+    if (names.get(value) !== name) graph.push([1, node('Identity', [names.get(value)!], name)])
+    graph.push([12, valueInfo(name)])
+  }
+  const opsets = [message({ 1: '', 2: OPSET }), message({ 1: 'com.microsoft', 2: 1 })]
+  return write([[1, IR_VERSION], [7, graph], ...each(8, opsets)]).finish()
+}

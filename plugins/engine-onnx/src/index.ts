@@ -1,0 +1,70 @@
+import { availableParallelism } from 'node:os'
+import { resolve } from 'node:path'
+import { definePlugin } from '@rlvr/core'
+import { WorkerClient } from './client.js'
+import { architectureOf } from './families/index.js'
+import { createLearner, createSampler } from './ports.js'
+
+export default definePlugin({
+  name: '@rlvr/plugin-engine-onnx',
+  kernel: '^1.0.0',
+  lifetime: 'run',
+  schema: {
+    type: 'object',
+    properties: {
+      model: { type: 'string', description: 'The id of the model instance, where there are several.' },
+      rank: { type: 'integer', minimum: 1, maximum: 1024, default: 16, description: 'The rank of a new adapter.' },
+      alpha: {
+        type: 'number',
+        exclusiveMinimum: 0,
+        default: 32,
+        description: 'A new adapter is scaled by alpha / rank.',
+      },
+      targets: {
+        type: 'array',
+        items: { type: 'string' },
+        minItems: 1,
+        description: 'The linear modules to adapt, such as "q_proj". By default all but the head.',
+      },
+      adapter: { type: 'string', description: 'A PEFT folder to start from. Its rank, alpha and modules apply.' },
+      threads: { type: 'integer', minimum: 1, maximum: 1024, description: 'By default, one per core.' },
+      memory: {
+        type: 'number',
+        exclusiveMinimum: 0,
+        default: 2048,
+        description: 'MiB for activations and the decoding cache, on top of the weights. It sets the micro-batch size.',
+      },
+      timeout: { type: 'integer', minimum: 1, default: 600, description: 'Seconds that the worker may stay silent.' },
+    },
+    additionalProperties: false,
+  },
+  provides: ['sampler', 'learner'],
+  requires: ({ model }) => [{ kind: 'model', id: model }],
+  async setup(ctx, { rank, alpha, targets, adapter, threads = availableParallelism(), memory, timeout }) {
+    const model = ctx.get('model')
+    const { name, config, tokenizer } = model
+    // Both can refuse, so they come before the weights are downloaded.
+    const { contextLength } = architectureOf(name, config)
+    const start = adapter === undefined ? undefined : await model.readAdapter(resolve(ctx.baseOf('adapter'), adapter))
+
+    const worker = new WorkerClient(timeout)
+    ctx.onDispose(() => worker.close())
+    await worker.call('open', [
+      {
+        name,
+        config,
+        tensors: await model.weights(),
+        vocabulary: tokenizer.size,
+        stopIds: tokenizer.stopIds,
+        lora: { rank, alpha, targets },
+        seed: ctx.settings.seed,
+        threads,
+        budget: memory * 2 ** 20,
+      },
+    ])
+    const learner = createLearner(worker, model)
+    if (start) await learner.setAdapter(start)
+    ctx.provide('learner', learner)
+    ctx.provide('sampler', createSampler(worker, model, contextLength))
+  },
+})

@@ -1,0 +1,51 @@
+// The sampler and the learner, as calls to the worker.
+import type { Learner, Model, Sampler, Sequence, SequenceLoss, TokenScores } from '@rlvr/core'
+import type { CallOptions, WorkerClient } from './client.js'
+import { readState, writeState } from './state-files.js'
+
+export function createSampler(worker: WorkerClient, { tokenizer }: Model, contextLength: number): Sampler {
+  let version = 0
+  const findStops = (replies: { tokens: number[]; stop: string[] }[]): boolean[] =>
+    replies.map(({ tokens, stop }) => {
+      // A token holds at least one byte, so a string that has just appeared lies within this many of them.
+      const reach = Math.max(...stop.map((text) => Buffer.byteLength(text))) + 1
+      const tail = tokenizer.decode(tokens.slice(-reach))
+      return stop.some((text) => tail.includes(text))
+    })
+  return {
+    contextLength,
+    async sample(requests, { signal, onProgress } = {}) {
+      const total = requests.reduce((count, { seeds }) => count + seeds.length, 0)
+      const options = { signal, answer: findStops, onProgress: (done: number) => onProgress?.(done, total) }
+      const completions = await worker.call('sample', [requests, version], options)
+      onProgress?.(total, total)
+      return completions
+    },
+    // The sampler reads the learner's own weights, so they can never be stale.
+    async sync(published) {
+      version = published
+    },
+  }
+}
+
+/** Callers pass whole episodes; only these fields need to cross. */
+const bare = (sequences: readonly Sequence[]): Sequence[] =>
+  sequences.map(({ promptIds, tokens, spans }) => ({ promptIds, tokens, spans }))
+
+const answering = (loss: SequenceLoss): CallOptions => ({
+  answer: (scored: [number, TokenScores][]) => scored.map(([index, scores]) => loss(scores, index)),
+})
+
+export const createLearner = (worker: WorkerClient, model: Model): Learner => ({
+  score: (sequences, options = {}) => worker.call('score', [bare(sequences), options]),
+  update: (sequences, loss, options) => worker.call('update', [bare(sequences), options], answering(loss)),
+  gradient: (sequences, loss, options = {}) => worker.call('gradient', [bare(sequences), options], answering(loss)),
+  snapshot: (name) => worker.call('snapshot', [name]),
+  blend: (name, keep) => worker.call('blend', [name, keep]),
+  restart: () => worker.call('restart', []),
+  getAdapter: () => worker.call('getAdapter', []),
+  setAdapter: (adapter) => worker.call('setAdapter', [adapter]),
+  save: async (folder) => writeState(model, folder, await worker.call('getState', [])),
+  load: async (folder) => worker.call('setState', [await readState(model, folder)]),
+  memory: () => worker.call('memory', []),
+})

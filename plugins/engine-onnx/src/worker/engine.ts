@@ -1,0 +1,179 @@
+// The engine's state and operations, as the plugin calls them across the process boundary.
+import type {
+  Adapter,
+  Completion,
+  OptimizerSettings,
+  SampleRequest,
+  ScoreOptions,
+  Sequence,
+  StoredTensor,
+  Tensor,
+  TokenScores,
+  Update,
+} from '@rlvr/core'
+import type { ModelConfig } from '../families/family.js'
+import { architectureOf } from '../families/index.js'
+import { type AdamState, adamStep, freshAdam, norm } from './adamw.js'
+import { LoraLayout, type LoraOptions } from './lora.js'
+import { Network } from './network.js'
+import { type PackLoss, Pass } from './passes.js'
+import { type SamplingContext, sample } from './sampling.js'
+import { readWeights } from './weights.js'
+
+export interface EngineSetup {
+  name: string
+  config: ModelConfig
+  tensors: Record<string, StoredTensor>
+  vocabulary: number
+  stopIds: readonly number[]
+  lora: LoraOptions
+  seed: number
+  threads: number
+  budget: number
+}
+
+/** What the engine asks of the plugin during a call. */
+export interface Callbacks extends Pick<SamplingContext, 'findStops' | 'tick'> {
+  loss: PackLoss
+  heartbeat(): void
+}
+
+type Tensors = Record<string, Tensor>
+
+export interface EngineState {
+  lora: LoraOptions
+  weights: Record<string, { tensors: Tensors; adam?: { steps: number; mean: Tensors; variance: Tensors } }>
+}
+
+export class Engine {
+  private network: Network
+  private readonly weights = new Map<string, Float32Array>()
+  private readonly optimizers = new Map<string, AdamState>()
+
+  constructor(
+    private readonly setup: EngineSetup,
+    private readonly callbacks: Callbacks,
+  ) {
+    const { name, config, tensors, vocabulary, threads, budget } = setup
+    const arch = architectureOf(name, config)
+    const lora = new LoraLayout(arch, setup.lora)
+    this.network = new Network(arch, readWeights(arch, tensors, vocabulary), lora, {
+      threads,
+      budget,
+      heartbeat: callbacks.heartbeat,
+    })
+    this.weights.set('policy', lora.initial(setup.seed))
+    this.restart()
+  }
+
+  sample(requests: SampleRequest[], version: number): Promise<Completion[][]> {
+    const { network, setup, callbacks } = this
+    return sample(requests, { ...callbacks, network, weights: this.named('policy'), version, stopIds: setup.stopIds })
+  }
+
+  score(sequences: Sequence[], options: ScoreOptions): Promise<TokenScores[]> {
+    return this.pass(sequences, options).score()
+  }
+
+  async gradient(sequences: Sequence[], options: ScoreOptions): Promise<Adapter> {
+    return this.network.lora.toAdapter((await this.pass(sequences, options).gradient(this.callbacks.loss)).gradient)
+  }
+
+  async update(sequences: Sequence[], options: ScoreOptions & { optimizer: OptimizerSettings }): Promise<Update> {
+    const { weights: name = 'policy', optimizer } = options
+    const { gradient, loss, metrics } = await this.pass(sequences, options).gradient(this.callbacks.loss)
+    const gradNorm = norm(gradient)
+    // The square must fit fp32 too, or it would poison Adam's variance for good.
+    const applied = Number.isFinite(loss) && Number.isFinite(Math.fround(gradNorm ** 2))
+    if (applied) {
+      if (!this.optimizers.has(name)) this.optimizers.set(name, freshAdam(gradient.length))
+      adamStep(this.named(name), gradient, this.optimizers.get(name)!, optimizer)
+    }
+    return { applied, loss, gradNorm, metrics }
+  }
+
+  snapshot(name: string): void {
+    const copy = new Float32Array(name === 'critic' ? this.network.lora.criticSize : this.network.lora.size)
+    copy.set(this.named('policy'))
+    this.weights.set(name, copy)
+  }
+
+  blend(name: string, keep: number): void {
+    const [target, policy] = [this.named(name), this.named('policy')]
+    for (let i = 0; i < policy.length; i++) target[i] = keep * target[i]! + (1 - keep) * policy[i]!
+  }
+
+  restart(): void {
+    for (const name of [...this.weights.keys()]) if (name !== 'policy') this.weights.delete(name)
+    this.optimizers.clear()
+    this.snapshot('reference')
+  }
+
+  getAdapter(): Adapter {
+    return this.network.lora.toAdapter(this.named('policy'))
+  }
+
+  async setAdapter(adapter: Adapter): Promise<void> {
+    const lora = LoraLayout.of(this.network.arch, adapter)
+    this.weights.set('policy', lora.fromAdapter(adapter))
+    await this.adopt(lora)
+    this.restart()
+  }
+
+  getState(): EngineState {
+    const { lora } = this.network
+    const sets = [...this.weights].map(([name, vector]) => {
+      const adam = this.optimizers.get(name)
+      const moments = adam && {
+        steps: adam.steps,
+        mean: lora.toTensors(adam.mean),
+        variance: lora.toTensors(adam.variance),
+      }
+      return [name, { tensors: lora.toTensors(vector), adam: moments }]
+    })
+    return { lora: { ...lora.options, targets: lora.targets }, weights: Object.fromEntries(sets) }
+  }
+
+  async setState(state: EngineState): Promise<void> {
+    const lora = new LoraLayout(this.network.arch, state.lora)
+    // Everything is checked before anything is replaced.
+    const sets = Object.entries(state.weights).map(([name, { tensors, adam }]) => ({
+      name,
+      vector: lora.fromTensors(tensors),
+      adam: adam && { steps: adam.steps, mean: lora.fromTensors(adam.mean), variance: lora.fromTensors(adam.variance) },
+    }))
+    await this.adopt(lora)
+    this.weights.clear()
+    this.optimizers.clear()
+    for (const { name, vector, adam } of sets) {
+      this.weights.set(name, vector)
+      if (adam) this.optimizers.set(name, adam)
+    }
+  }
+
+  memory(): { current: number; peak: number } {
+    return { current: process.memoryUsage.rss(), peak: process.resourceUsage().maxRSS * 1024 }
+  }
+
+  private pass(sequences: Sequence[], { weights = 'policy', temperature = 1 }: ScoreOptions): Pass {
+    return new Pass(this.network, sequences, this.named(weights), temperature)
+  }
+
+  /** The critic starts as a copy of the policy with a zero head, when it is first asked for. */
+  private named(name: string): Float32Array {
+    if (name === 'critic' && !this.weights.has(name)) this.snapshot(name)
+    const vector = this.weights.get(name)
+    if (!vector) throw new Error(`There are no weights named "${name}". Make them with snapshot("${name}") first.`)
+    return vector
+  }
+
+  /** The graphs hold the adapter's modules and scale, so another layout needs new ones. */
+  private async adopt(lora: LoraLayout): Promise<void> {
+    const { arch, base, resources, lora: old } = this.network
+    const signature = ({ options, targets }: LoraLayout): string =>
+      JSON.stringify([options.rank, options.alpha, targets])
+    if (signature(lora) === signature(old)) return
+    await this.network.release()
+    this.network = new Network(arch, base, lora, resources)
+  }
+}

@@ -1,0 +1,129 @@
+// Trainable weights. Each set is one fp32 vector, so that the optimiser, copies and blends are plain loops.
+import { type Adapter, createRandom, InputError, type Tensor } from '@rlvr/core'
+import type { Architecture } from '../families/family.js'
+import { type LoraShape, surveyLayer } from '../graph/layer.js'
+import type { Floats } from './session.js'
+
+export interface LoraOptions {
+  rank: number
+  alpha: number
+  /** Modules by their last name or their path in the layer. All linear modules by default. */
+  targets?: readonly string[] | undefined
+}
+
+interface Slot {
+  layer: number
+  /** Within the layer, such as `mlp.up_proj.a`. */
+  name: string
+  /** The module's full path. */
+  module: string
+  matrix: 'a' | 'b'
+  shape: number[]
+  offset: number
+}
+
+/** Where each matrix lies in the vector. A critic's vector ends with a value head: a weight per dimension, then a bias. */
+export class LoraLayout implements LoraShape {
+  readonly targets: string[]
+  readonly scale: number
+  readonly size: number = 0
+  private readonly slots: Slot[] = []
+
+  constructor(
+    private readonly arch: Architecture,
+    readonly options: LoraOptions,
+  ) {
+    const { linears } = surveyLayer(arch)
+    const matches = (name: string, wanted: string): boolean => `.${name}`.endsWith(`.${wanted}`)
+    const names = [...linears.keys()]
+    const unknown = options.targets?.find((wanted) => !names.some((name) => matches(name, wanted)))
+    if (unknown)
+      throw new InputError(`This model has no linear module "${unknown}" to adapt. Choose from: ${names.join(', ')}.`)
+    this.targets = names.filter((name) => options.targets?.some((wanted) => matches(name, wanted)) ?? true)
+    this.scale = options.alpha / options.rank
+    for (let layer = 0; layer < arch.layers; layer++) {
+      for (const target of this.targets) {
+        const { inputs, outputs } = linears.get(target)!
+        const module = `${arch.root}.${arch.layerList}.${layer}.${target}`
+        for (const matrix of ['a', 'b'] as const) {
+          const shape = matrix === 'a' ? [options.rank, inputs] : [outputs, options.rank]
+          this.slots.push({ layer, name: `${target}.${matrix}`, module, matrix, shape, offset: this.size })
+          this.size += shape[0]! * shape[1]!
+        }
+      }
+    }
+  }
+
+  static of(arch: Architecture, { rank, alpha, modules }: Adapter): LoraLayout {
+    const targets = Object.keys(modules).map((module) => module.replace(/^.*?\.\d+\./, ''))
+    return new LoraLayout(arch, { rank, alpha, targets: [...new Set(targets)] })
+  }
+
+  get criticSize(): number {
+    return this.size + this.arch.hidden + 1
+  }
+
+  /** As PEFT starts: `a` uniform within ±1/√in and `b` zero, so that the policy begins as the base model. */
+  initial(seed: number): Float32Array {
+    const vector = new Float32Array(this.size)
+    for (const slot of this.slots.filter(({ matrix }) => matrix === 'a')) {
+      const [random, bound, { data }] = [
+        createRandom(seed, 'lora', slot.module),
+        slot.shape[1]! ** -0.5,
+        view(vector, slot),
+      ]
+      for (let i = 0; i < data.length; i++) data[i] = (2 * random.next() - 1) * bound
+    }
+    return vector
+  }
+
+  /** Views of `vector`, by layer and name. */
+  byLayer(vector: Float32Array): Record<string, Floats>[] {
+    const layers = Array.from({ length: this.arch.layers }, (): Record<string, Floats> => ({}))
+    for (const slot of this.slots) layers[slot.layer]![slot.name] = view(vector, slot)
+    return layers
+  }
+
+  /** Views of `vector`, named `<module>.a`, `<module>.b` and `value_head`. */
+  toTensors(vector: Float32Array): Record<string, Tensor> {
+    const tensors = Object.fromEntries(this.slots.map((slot) => [`${slot.module}.${slot.matrix}`, view(vector, slot)]))
+    const head = vector.subarray(this.size)
+    return head.length > 0 ? { ...tensors, value_head: { shape: [head.length], data: head } } : tensors
+  }
+
+  fromTensors(tensors: Record<string, Tensor>): Float32Array {
+    const vector = new Float32Array(tensors.value_head ? this.criticSize : this.size)
+    const views = this.toTensors(vector)
+    const cure = 'Use an adapter that was made for this model, with the same modules in every layer.'
+    for (const name of new Set([...Object.keys(views), ...Object.keys(tensors)])) {
+      const [wanted, given] = [views[name], tensors[name]]
+      if (!wanted || !given || String(wanted.shape) !== String(given.shape)) {
+        const describe = (tensor?: Tensor): string => (tensor ? `[${tensor.shape}]` : 'absent')
+        throw new InputError(
+          `"${name}" is ${describe(given)} in the adapter, but ${describe(wanted)} in the model. ${cure}`,
+        )
+      }
+      wanted.data.set(given.data)
+    }
+    return vector
+  }
+
+  toAdapter(vector: Float32Array): Adapter {
+    const tensors = this.toTensors(vector)
+    const modules = this.slots.map(({ module }) => [module, { a: tensors[`${module}.a`]!, b: tensors[`${module}.b`]! }])
+    return { rank: this.options.rank, alpha: this.options.alpha, modules: Object.fromEntries(modules) }
+  }
+
+  fromAdapter({ modules }: Adapter): Float32Array {
+    const pairs = Object.entries(modules).flatMap(([name, { a, b }]) => [
+      [`${name}.a`, a],
+      [`${name}.b`, b],
+    ])
+    return this.fromTensors(Object.fromEntries(pairs))
+  }
+}
+
+const view = (vector: Float32Array, { shape, offset }: Slot): Floats => ({
+  shape,
+  data: vector.subarray(offset, offset + shape[0]! * shape[1]!),
+})

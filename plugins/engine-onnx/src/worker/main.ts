@@ -1,0 +1,58 @@
+// The worker process. Running a graph blocks its thread, so it runs here, away from verifiers, progress and Ctrl-C.
+import { type FromWorker, fromFailure, type Outcome, type ToWorker, toFailure } from '../protocol.js'
+import type { Callbacks, Engine, EngineSetup } from './engine.js'
+
+// Ctrl-C reaches the whole process group. The parent decides when this process ends, or ends it by dying.
+process.on('SIGINT', () => {})
+process.on('SIGTERM', () => {})
+process.on('disconnect', () => process.exit())
+
+const HEARTBEAT_MS = 200
+const loading = import('./engine.js')
+const send = (message: FromWorker): unknown => process.send!(message, () => {})
+
+let engine: Engine
+let aborted = false
+let lastSign = 0
+let onAnswer: (outcome: Outcome) => void
+
+const ask = <T>(question: 'loss' | 'findStops', input: unknown): Promise<T> =>
+  new Promise((resolve, reject) => {
+    onAnswer = (outcome) => (outcome.type === 'result' ? resolve(outcome.value as T) : reject(fromFailure(outcome)))
+    send({ type: 'ask', question, input })
+  })
+
+let finished: number | undefined
+
+const callbacks: Callbacks = {
+  loss: (scored) => ask('loss', scored),
+  findStops: (replies) => ask('findStops', replies),
+  tick(count) {
+    if (aborted) throw new Error('Sampling was aborted.')
+    finished = count
+  },
+  heartbeat() {
+    if (performance.now() - lastSign < HEARTBEAT_MS) return
+    lastSign = performance.now()
+    send({ type: 'alive', finished })
+  },
+}
+
+async function call(method: string, args: unknown[]): Promise<unknown> {
+  aborted = false
+  finished = undefined
+  if (method !== 'open') return Reflect.apply(engine[method as keyof Engine], engine, args)
+  engine = new (await loading).Engine(args[0] as EngineSetup, callbacks)
+  return undefined
+}
+
+process.on('message', (message: ToWorker) => {
+  if (message.type === 'abort') aborted = true
+  else if (message.type !== 'call') onAnswer(message)
+  else {
+    call(message.method, message.args).then(
+      (value) => send({ type: 'result', value }),
+      (error) => send(toFailure(error)),
+    )
+  }
+})

@@ -1,0 +1,124 @@
+// The base model with its graphs: what sampling and training both run on.
+import { InputError } from '@rlvr/core'
+import type { Architecture } from '../families/family.js'
+import { TILE } from '../graph/attention.js'
+import { surveyLayer } from '../graph/layer.js'
+import { buildPrograms, type Programs } from '../graph/programs.js'
+import type { LoraLayout } from './lora.js'
+import type { Pack, PackLimits } from './pack.js'
+import { addScaled, type Feeds, type Floats, floats, openSession, rowOf, type Session } from './session.js'
+import { paddedRows, tileFeeds } from './tiles.js'
+import type { BaseWeights } from './weights.js'
+
+export interface Resources {
+  threads: number
+  /** Bytes for activations or the cache, on top of the weights. */
+  budget: number
+  /** Called after each run of a graph, as a sign of life. */
+  heartbeat(): void
+}
+
+const PREFERRED_ROWS = 512
+const LOGIT_BYTES = 64 << 20
+
+/** Flattens per-layer tensors into the names that the decoding graph uses. */
+export const withLayerPrefix = (layers: Record<string, Floats>[]): Record<string, Floats> =>
+  Object.fromEntries(
+    layers.flatMap((layer, at) => Object.entries(layer).map(([name, tensor]) => [`${at}.${name}`, tensor])),
+  )
+
+export class Network {
+  private readonly programs: Programs
+  private readonly sessions = new Map<string, Session>()
+  /** Floats that a layer's linear modules give for each row. */
+  private readonly layerWidth: number
+
+  constructor(
+    readonly arch: Architecture,
+    readonly base: BaseWeights,
+    readonly lora: LoraLayout,
+    readonly resources: Resources,
+  ) {
+    this.programs = buildPrograms(arch, lora)
+    const linears = [...surveyLayer(arch).linears.values()]
+    this.layerWidth = linears.reduce(
+      (width, { outputs }) => width + outputs + lora.options.rank,
+      arch.heads * arch.headDim,
+    )
+  }
+
+  get vocabulary(): number {
+    return this.base.top.head.shape[0]!
+  }
+
+  /** How many rows get their logits at once. */
+  get logitRows(): number {
+    return Math.max(1, Math.floor(Math.min(LOGIT_BYTES, this.resources.budget / 8) / (4 * this.vocabulary)))
+  }
+
+  /** A graph's session opens on first use. */
+  async run(program: keyof Programs, ...feeds: Feeds[]): Promise<Record<string, Floats>> {
+    if (!this.sessions.has(program)) {
+      const fixed = program === 'decode' ? { ...withLayerPrefix(this.base.layers), ...this.base.top } : {}
+      this.sessions.set(program, await openSession(this.programs[program], this.resources.threads, fixed))
+    }
+    const outputs = await this.sessions.get(program)!.run(this.base.top, ...feeds)
+    this.resources.heartbeat()
+    return outputs
+  }
+
+  async release(): Promise<void> {
+    for (const session of this.sessions.values()) await session.release()
+  }
+
+  /** Limits for a pass that keeps every layer's activations, or one that keeps at most their inputs. */
+  limits(keeps: 'activations' | 'inputs'): PackLimits {
+    const { layers, hidden, heads, kvHeads, headDim } = this.arch
+    const kept = layers * (keeps === 'activations' ? this.layerWidth : hidden)
+    // While one layer runs backward it holds a few copies of its activations, its scores and its gathered keys.
+    const perKey = 5 * heads + (6 * kvHeads * headDim) / TILE
+    const bytes = (rows: number, depth: number): number =>
+      4 * paddedRows(rows) * (kept + 4 * this.layerWidth + (depth + TILE) * perKey)
+    return { fits: (rows, depth) => bytes(rows, depth) <= this.resources.budget, preferredRows: PREFERRED_ROWS }
+  }
+
+  checkTokens(tokens: readonly number[]): void {
+    if (tokens.length > this.arch.contextLength) {
+      throw new InputError(
+        `A sequence has ${tokens.length} tokens, but the model takes ${this.arch.contextLength}. Shorten the prompt or the reply.`,
+      )
+    }
+    const unknown = tokens.findIndex((token) => !(Number.isInteger(token) && token >= 0 && token < this.vocabulary))
+    if (unknown >= 0) {
+      throw new InputError(
+        `The model has no token id ${tokens[unknown]}. Use the tokenizer that came with its weights.`,
+      )
+    }
+  }
+
+  /** The first layer's input `x`, and the rotation for each position. Rows past the tokens stay 0. */
+  embed(
+    tokens: readonly number[],
+    positions: readonly number[],
+    rows = tokens.length,
+  ): Record<string, Floats> & { x: Floats } {
+    const { hidden, ropeFrequencies = [] } = this.arch
+    const half = ropeFrequencies.length
+    const [x, cos, sin] = [floats(rows, hidden), floats(1, rows, half), floats(1, rows, half)]
+    for (const [row, token] of tokens.entries()) {
+      rowOf(x, row).set(rowOf(this.base.embedding, token))
+      if (this.base.positions) addScaled(rowOf(x, row), rowOf(this.base.positions, positions[row]!))
+      for (let i = 0; i < half; i++) {
+        const angle = Math.fround(positions[row]! * ropeFrequencies[i]!)
+        cos.data[row * half + i] = Math.cos(angle)
+        sin.data[row * half + i] = Math.sin(angle)
+      }
+    }
+    return { x, cos, sin }
+  }
+
+  /** What every layer needs to run a pack, with the first layer's `x`. */
+  packFeeds(pack: Pack): Feeds & { x: Floats } {
+    return { ...tileFeeds(this.arch, pack), ...this.embed(pack.tokens, pack.positions, paddedRows(pack.tokens.length)) }
+  }
+}

@@ -1,0 +1,76 @@
+// The one place that touches ONNX Runtime.
+import type { InferenceSession } from 'onnxruntime-node'
+import { encodeModel, type GraphSpec } from '../graph/encode.js'
+
+// The variable must be set before the library loads.
+process.env.ORT_DISABLE_TELEMETRY = '1'
+const ort = (await import('onnxruntime-node')).default
+
+export interface Feed<Data = Float32Array | Int32Array | BigInt64Array> {
+  shape: number[]
+  data: Data
+}
+export type Floats = Feed<Float32Array>
+export type Feeds = Record<string, Feed>
+
+export interface Session {
+  /** Takes each input from the last of `feeds` that has it. Inputs are not copied. */
+  run(...feeds: Feeds[]): Promise<Record<string, Floats>>
+  release(): Promise<void>
+}
+
+export async function openSession(
+  spec: GraphSpec,
+  threads: number,
+  fixed: Record<string, Floats> = {},
+): Promise<Session> {
+  const options: InferenceSession.SessionOptions = {
+    intraOpNumThreads: threads,
+    graphOptimizationLevel: 'disabled',
+    // Shapes change from run to run, so a memory plan would never be reused.
+    enableMemPattern: false,
+    enableCpuMemArena: false,
+    logSeverityLevel: 3,
+    externalData: Object.entries(fixed).map(([path, { data }]) => ({
+      path,
+      data: new Uint8Array(data.buffer, data.byteOffset, data.byteLength),
+    })),
+    // Sessions take turns, so one's idle threads must not spin on the cores that the next needs.
+    extra: { session: { force_spinning_stop: '1', set_denormal_as_zero: '1' } },
+  }
+  const session = await ort.InferenceSession.create(
+    encodeModel({ ...spec, fixed: new Map(Object.entries(fixed)) }),
+    options,
+  )
+  return {
+    async run(...feeds) {
+      const inputs: Record<string, InstanceType<typeof ort.Tensor>> = {}
+      for (const name of session.inputNames) {
+        const { data, shape } = feeds.findLast((some) => name in some)![name]!
+        inputs[name] = new ort.Tensor(data as Float32Array, shape)
+      }
+      const outputs = Object.entries(await session.run(inputs))
+      return Object.fromEntries(outputs.map(([name, { data, dims }]) => [name, { data, shape: [...dims] } as Floats]))
+    },
+    release: () => session.release(),
+  }
+}
+
+export const floats = (...shape: number[]): Floats => ({
+  shape,
+  data: new Float32Array(shape.reduce((a, b) => a * b, 1)),
+})
+
+export const rowOf = ({ data, shape }: Floats, row: number): Float32Array =>
+  data.subarray(row * shape[1]!, (row + 1) * shape[1]!)
+
+export function pickRows(matrix: Floats, rows: readonly number[]): Floats {
+  const picked = floats(rows.length, matrix.shape[1]!)
+  for (const [at, row] of rows.entries()) rowOf(picked, at).set(rowOf(matrix, row))
+  return picked
+}
+
+/** target += factor · source */
+export function addScaled(target: Float32Array, source: Float32Array, factor = 1): void {
+  for (let i = 0; i < target.length; i++) target[i]! += factor * source[i]!
+}

@@ -1,0 +1,98 @@
+// Reads the frozen base weights into fp32.
+import { closeSync, openSync, readSync } from 'node:fs'
+import { InputError, type StoredTensor } from '@rlvr/core'
+import type { Architecture } from '../families/family.js'
+import { surveyLayer, traceFinalNorm, type WeightSpec } from '../graph/layer.js'
+import { input } from '../graph/ops.js'
+import { type Floats, floats } from './session.js'
+
+export interface BaseWeights {
+  layers: Record<string, Floats>[]
+  /** The final norm's weights, and `head`. */
+  top: Record<string, Floats> & { head: Floats }
+  embedding: Floats
+  positions?: Floats
+}
+
+/** Rows past `vocabulary` have no token. They are left out, so they can be neither sampled nor given probability. */
+export function readWeights(arch: Architecture, stored: Record<string, StoredTensor>, vocabulary: number): BaseWeights {
+  function find(name: string, shape: (number | undefined)[]): StoredTensor {
+    const tensor = stored[`${arch.root}.${name}`] ?? stored[name]
+    if (!tensor)
+      throw new InputError(`The model's files lack the tensor "${name}". Download or export the model again.`)
+    if (tensor.shape.length !== shape.length || shape.some((size, at) => size && size !== tensor.shape[at])) {
+      const shapes = `is [${tensor.shape}], but config.json implies [${shape.map((size) => size ?? 'any')}]`
+      throw new InputError(`${tensor.file}: "${name}" ${shapes}. Use the config that came with these weights.`)
+    }
+    return tensor
+  }
+  const readAll = (prefix: string, specs: Map<string, WeightSpec>): Record<string, Floats> =>
+    Object.fromEntries(
+      [...specs].map(([name, { shape, isLinear }]) => {
+        const flip = isLinear && arch.storedTransposed
+        const tensor = read(find(prefix + name, flip ? shape.toReversed() : shape))
+        return [name, flip ? transpose(tensor) : tensor]
+      }),
+    )
+  function readTable(name: string): Floats {
+    const tensor = find(`${name}.weight`, [undefined, arch.hidden])
+    return read({ ...tensor, shape: [Math.min(vocabulary, tensor.shape[0]!), arch.hidden] })
+  }
+
+  const { weights } = surveyLayer(arch)
+  const embedding = readTable(arch.embedding)
+  const head = arch.tiedHead ? embedding : readTable('lm_head')
+  const positions =
+    arch.positionEmbedding && find(`${arch.positionEmbedding}.weight`, [arch.contextLength, arch.hidden])
+  return {
+    layers: Array.from({ length: arch.layers }, (_, at) => readAll(`${arch.layerList}.${at}.`, weights)),
+    top: { ...readAll('', traceFinalNorm(arch, input('x')).weights), head },
+    embedding,
+    positions: positions ? read(positions) : undefined,
+  }
+}
+
+const staging = new Uint32Array(1 << 18)
+let halfValues: Float32Array | undefined
+
+function read({ file, offset, dtype, shape }: StoredTensor): Floats {
+  const tensor = floats(...shape)
+  const bytes = dtype === 'F32' ? 4 : 2
+  const perChunk = staging.byteLength / bytes
+  const handle = openSync(file, 'r')
+  try {
+    for (let start = 0; start < tensor.data.length; start += perChunk) {
+      const target = tensor.data.subarray(start, start + perChunk)
+      const length = target.length * bytes
+      if (readSync(handle, dtype === 'F32' ? target : staging, 0, length, offset + start * bytes) < length) {
+        throw new InputError(`${file} ends too early. Delete it and download the model again.`)
+      }
+      if (dtype !== 'F32') widen(new Uint16Array(staging.buffer), target, dtype)
+    }
+  } finally {
+    closeSync(handle)
+  }
+  return tensor
+}
+
+function widen(halves: Uint16Array, target: Float32Array, dtype: 'F16' | 'BF16'): void {
+  if (dtype === 'BF16') {
+    const bits = new Int32Array(target.buffer, target.byteOffset, target.length)
+    for (let i = 0; i < bits.length; i++) bits[i] = halves[i]! << 16
+    return
+  }
+  halfValues ??= Float32Array.from({ length: 1 << 16 }, (_, bits) => fromHalf(bits))
+  for (let i = 0; i < target.length; i++) target[i] = halfValues[halves[i]!]!
+}
+
+function fromHalf(bits: number): number {
+  const [sign, exponent, fraction] = [bits >> 15 ? -1 : 1, (bits >> 10) & 31, (bits & 1023) / 1024]
+  if (exponent === 31) return fraction ? Number.NaN : sign * Infinity
+  return sign * (exponent === 0 ? fraction * 2 ** -14 : (1 + fraction) * 2 ** (exponent - 15))
+}
+
+function transpose({ data, shape: [rows = 0, columns = 0] }: Floats): Floats {
+  const result = floats(columns, rows)
+  for (let i = 0; i < rows; i++) for (let j = 0; j < columns; j++) result.data[j * rows + i] = data[i * columns + j]!
+  return result
+}
