@@ -112,6 +112,12 @@ importers:
         specifier: workspace:^
         version: link:../../core/kernel
 
+  plugins/export:
+    dependencies:
+      '@rlvr/core':
+        specifier: workspace:^
+        version: link:../../core/kernel
+
   plugins/extract:
     dependencies:
       '@rlvr/core':
