@@ -1,7 +1,10 @@
-import { createReadStream } from 'node:fs'
 import { resolve } from 'node:path'
-import { createInterface } from 'node:readline'
-import { definePlugin, deriveSeed, InputError, type Json, messageOf, type Task } from '@rlvr/core'
+import { definePlugin, InputError, type Task } from '@rlvr/core'
+import { readRows } from './formats/index.js'
+import { Mapper } from './layouts/mapper.js'
+import { readProperties } from './options.js'
+import { formatOptions, mapRow, placeOf } from './read-tasks.js'
+import { locate } from './sources.js'
 
 /** Reads a file's rows as tasks, with no splits and no validation. */
 export interface Reader {
@@ -15,31 +18,26 @@ declare module '@rlvr/core' {
   }
 }
 
-function toTask({ prompt, question, reference, answer, ...fields }: Record<string, Json>): Task {
-  const task: Task = { id: '', prompt: (prompt ?? question ?? '') as Task['prompt'], fields }
-  task.id = deriveSeed(JSON.stringify(task.prompt)).toString(16)
-  const text = String(reference ?? answer ?? '')
-  const mark = reference === undefined ? text.lastIndexOf('####') : -1
-  if (mark >= 0) fields.completion = text
-  if (text) task.reference = mark >= 0 ? text.slice(mark + 4).trim() : text
-  return task
-}
-
-export async function* readRows(path: string): AsyncGenerator<{ line: number; task: Task }> {
-  let line = 0
-  try {
-    for await (const text of createInterface({ input: createReadStream(path), crlfDelay: Infinity })) {
-      line++
-      if (text.trim()) yield { line, task: toTask(JSON.parse(text)) }
-    }
-  } catch (error) {
-    throw new InputError(`Cannot read ${path}${line ? `, line ${line}` : ''}: ${messageOf(error)}`)
-  }
-}
-
 export const reader = definePlugin({
   name: '@rlvr/plugin-data#reader',
   kernel: '^1.0.0',
+  schema: { type: 'object', properties: readProperties, additionalProperties: false },
   provides: ['reader'],
-  setup: (ctx) => ctx.provide('reader', { read: (path) => readRows(resolve(ctx.plan.cwd, path)) }),
+  setup(ctx, options) {
+    ctx.provide('reader', {
+      async *read(path) {
+        const where = { base: resolve(ctx.plan.cwd), log: ctx.log, signal: ctx.signal, progress: ctx.progress }
+        for (const file of await locate(path, {}, where)) {
+          // Here `response` is the reply to be judged, and never the reference.
+          const mapper = new Mapper(file.label, options, ['response'])
+          for await (const row of readRows(file.path, formatOptions(file, options, ctx.log))) {
+            const result = mapRow(mapper, row)
+            if (result.problem !== undefined) throw new InputError(`${placeOf(file.label, row)}: ${result.problem}.`)
+            // Rows without a prompt would share an id.
+            yield { line: row.line, task: { ...result.mapped.task, id: `${result.mapped.task.id}-${row.line}` } }
+          }
+        }
+      },
+    })
+  },
 })

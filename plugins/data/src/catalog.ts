@@ -1,0 +1,122 @@
+// A data set, read once: every task by its index, with a few numbers about each.
+import { InputError, type Task } from '@rlvr/core'
+import { BadRow, type Row } from './formats/rows.js'
+import { hashText, spellId } from './identity.js'
+import { asLines, Columns, checkMapping, isBlank } from './layouts/columns.js'
+import type { DataOptions } from './options.js'
+import { placeOf } from './read-tasks.js'
+import { type Context, filesOf, Scan } from './scan.js'
+import type { SplitFile } from './sources.js'
+import { type Split, splitNamed } from './split-names.js'
+import { type Origin, TaskStore } from './store.js'
+
+interface Part extends Origin {
+  file: SplitFile
+  unit: Row['unit']
+  /** The index of its first task. */
+  start: number
+}
+
+export class Catalog {
+  /** By task: the hash of its prompt. */
+  readonly keys: number[] = []
+  /** By task: the hash of what decides its split. */
+  readonly groups: number[] = []
+  readonly ids: number[] = []
+  /** By task: the characters in its prompt. */
+  readonly sizes: number[] = []
+  readonly domains: (string | undefined)[] = []
+  /** By task: the split that its file or its own `split` column gives it. */
+  readonly declared: Split[] = []
+  private readonly lines: number[] = []
+  private readonly parts: Part[] = []
+
+  private constructor(
+    readonly scan: Scan,
+    private readonly store: TaskStore,
+  ) {}
+
+  static async read(options: DataOptions, context: Context, store = new TaskStore()): Promise<Catalog> {
+    const catalog = new Catalog(new Scan(options, context), store)
+    try {
+      await catalog.fill(await filesOf(options, context), options)
+    } catch (error) {
+      store.close()
+      throw error
+    }
+    return catalog
+  }
+
+  get length(): number {
+    return this.ids.length
+  }
+
+  task(index: number): Task {
+    return this.store.get(index, spellId(this.ids[index]!))
+  }
+
+  /** Such as `train.jsonl, line 12`. */
+  place(index: number): string {
+    const { label, unit } = this.parts.findLast(({ start }) => start <= index)!
+    return placeOf(label, { unit, line: this.lines[index]! })
+  }
+
+  digest(): string {
+    return this.store.digest()
+  }
+
+  close(): void {
+    this.store.close()
+  }
+
+  private async fill(files: SplitFile[], options: DataOptions): Promise<void> {
+    const domains = new Map<string | undefined, string | undefined>()
+    const labelled = new Map<Part, Split[]>()
+    const { splitBy } = options
+    for await (const { file, open, row, mapped } of this.scan.read(files)) {
+      if (this.parts.at(-1)?.file !== file) {
+        this.parts.push({
+          file,
+          path: file.path,
+          label: file.label,
+          remap: open.remap,
+          unit: row.unit,
+          start: this.length,
+        })
+      }
+      const part = this.parts.at(-1)!
+      const { task, key, id, text } = mapped
+      this.store.add(task, row, part)
+      this.keys.push(key)
+      this.groups.push(splitBy === undefined || file.split !== 'train' ? key : groupOf(row, splitBy, file.label))
+      this.ids.push(id)
+      this.sizes.push(text.length)
+      this.lines.push(row.line)
+      // One string for each domain, and not one for each row.
+      if (!domains.has(task.domain)) domains.set(task.domain, task.domain)
+      this.domains.push(domains.get(task.domain))
+      this.declared.push(file.split)
+      const label = row.split ?? task.fields?.split
+      const own = typeof label === 'string' && file.split === 'train' ? splitNamed(label) : undefined
+      if (own && !labelled.has(part)) labelled.set(part, [])
+      if (own) labelled.get(part)![this.length - 1 - part.start] = own
+    }
+    for (const [{ start }, splits] of labelled) {
+      // A file whose rows all say "test" is still the file that the user chose to train on.
+      if (!splits.includes('train')) continue
+      splits.forEach((split, at) => {
+        this.declared[start + at] = split
+      })
+    }
+  }
+}
+
+function groupOf(row: Row, column: string, label: string): number {
+  const values = row.values instanceof BadRow ? {} : row.values
+  const columns = new Columns(Object.keys(values))
+  checkMapping('splitBy', column, columns, placeOf(label, row))
+  const value = columns.get(values, column)
+  if (isBlank(value))
+    throw new InputError(`${placeOf(label, row)}: "${column}" is empty, but "splitBy" needs it. Fill it in.`)
+  return hashText(asLines(value))
+}

@@ -1,0 +1,34 @@
+// What makes a task unfit to train on, and what only deserves a second look.
+// biome-ignore-all lint/suspicious/noControlCharactersInRegex: they are what it looks for
+import type { Task } from '@rlvr/core'
+
+/** With one backslash in JSON, `\frac`, `\boxed`, `\times` and `\right` turn into a control character and a stump. */
+const BROKEN_LATEX =
+  /\x08(?:oxed|egin|eta|inom|ar\{|mod)|\f(?:rac|orall)|\t(?:imes\b|heta\b|ext\w*\{|frac)|\r(?:ight[)\]\\|.]|ightarrow)/
+const SPREADSHEET_ERROR = /^(#(DIV\/0!|N\/A|NAME\?|NULL!|NUM!|REF!|VALUE!)|#{4,})$/
+const SPREADSHEET_GUESS = /^(\d\d?-(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)|-?\d\.\d+E\+(1[1-9]|[2-9]\d))$/
+const UNSEEN = /[\0-\x08\x0b\x0c\x0e-\x1f\xa0\u200b\ufffd]/
+
+/** Why the task cannot be used, if so. `prompt` is its whole text. */
+export function faultOf({ reference = '' }: Task, prompt: string): string | undefined {
+  if (!/\S/.test(prompt)) return 'it has no prompt'
+  if (SPREADSHEET_ERROR.test(reference)) return `its reference is the spreadsheet error ${reference}`
+  const broken = BROKEN_LATEX.exec(reference) ?? BROKEN_LATEX.exec(prompt)
+  return broken ? `its LaTeX ${JSON.stringify(broken[0])} was read as an escape; write each backslash twice` : undefined
+}
+
+/** A topic and a remark, for a task that is kept as typed. */
+export function doubtOf({ reference = '' }: Task, prompt: string): [topic: string, text: string] | undefined {
+  if (SPREADSHEET_GUESS.test(reference)) {
+    return [
+      'guess',
+      `has the reference ${reference}, which a spreadsheet may have made of a fraction or a long number. Format that column as text`,
+    ]
+  }
+  const unseen = UNSEEN.exec(reference) ?? UNSEEN.exec(prompt)
+  if (!unseen) return undefined
+  const point = `U+${unseen[0].charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}`
+  const what =
+    { '\xa0': 'a no-break space', '\ufffd': 'the mark of a damaged character' }[unseen[0]] ?? 'an invisible character'
+  return ['unseen', `holds ${what} (${point}). Such characters are kept as typed`]
+}

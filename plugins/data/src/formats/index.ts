@@ -1,0 +1,93 @@
+// Tells a file's format from its first bytes. Each format's library loads only when it is needed.
+import { createReadStream } from 'node:fs'
+import { readFile, stat } from 'node:fs/promises'
+import { pipeline } from 'node:stream'
+import { buffer } from 'node:stream/consumers'
+import { createGunzip } from 'node:zlib'
+import { InputError, isInputError, messageOf } from '@rlvr/core'
+import { openingLines, readJson } from './json.js'
+import { type FormatOptions, peek, type Row } from './rows.js'
+import { type Chunk, toUtf8 } from './text.js'
+
+const CHUNK_BYTES = 2 ** 20
+
+/** How the names of the files that can be read end. */
+export const DATA_FILE = /\.(jsonl?|ndjson|csv|tsv|tab|parquet|pq|arrow)(\.gz(ip)?)?$/i
+
+const UNREADABLE: [start: string, what: string][] = [
+  ['PK\x03\x04', 'a workbook or a zip archive. Save the sheet as CSV, or unpack the archive'],
+  ['\xd0\xcf\x11\xe0', 'an old Excel workbook. Save the sheet as CSV'],
+  ['\x28\xb5\x2f\xfd', 'compressed with zstd. Unpack it, or use gzip'],
+  ['\xfd7zXZ', 'compressed with xz. Unpack it, or use gzip'],
+  ['BZh91AY', 'compressed with bzip2. Unpack it, or use gzip'],
+  ['version https://git-lfs', 'a Git LFS pointer, not the data. Run "git lfs pull"'],
+  ['<!DOCTYPE html', 'a web page, not data. Download the raw file'],
+  ['<!doctype html', 'a web page, not data. Download the raw file'],
+]
+
+/** Pipes and gunzip give small pieces, and the first must be large enough to tell the format by. */
+async function* inLargePieces(stream: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  let [parts, size]: [Buffer[], number] = [[], 0]
+  for await (const part of stream) {
+    parts.push(part)
+    size += part.length
+    if (size < CHUNK_BYTES) continue
+    yield parts.length === 1 ? part : Buffer.concat(parts)
+    ;[parts, size] = [[], 0]
+  }
+  if (size > 0) yield Buffer.concat(parts)
+}
+
+async function* withoutOffsets(chunks: AsyncIterable<Chunk>): AsyncGenerator<Chunk> {
+  for await (const { bytes } of chunks) yield { bytes }
+}
+
+async function open(path: string, options: FormatOptions): Promise<AsyncIterable<Row> | Iterable<Row>> {
+  let [[head], bytes] = await peek(inLargePieces(createReadStream(path, { highWaterMark: CHUNK_BYTES })))
+  const startsWith = (start: string): boolean => head?.toString('latin1', 0, start.length) === start
+  const isGzip = startsWith('\x1f\x8b')
+  if (isGzip) [[head], bytes] = await peek(inLargePieces(pipeline(bytes, createGunzip(), () => {})))
+  const isSeekable = !isGzip && (await stat(path)).isFile()
+  const stop = async (): Promise<void> => {
+    await bytes.next()
+    await bytes.return(undefined)
+  }
+
+  if (startsWith('PAR1') || startsWith('ARROW1') || startsWith('\xff\xff\xff\xff')) {
+    const source = isSeekable ? await stop().then(() => path) : await buffer(bytes)
+    if (startsWith('PAR1')) return (await import('./parquet.js')).readParquet(source)
+    return (await import('./arrow.js')).readArrow(typeof source === 'string' ? await readFile(source) : source)
+  }
+  const unreadable = UNREADABLE.find(([start]) => startsWith(start))?.[1]
+  if (unreadable || /\.(parquet|pq|arrow)$/i.test(path)) {
+    await stop()
+    throw new InputError(
+      `${options.label} is ${unreadable ?? 'not in the format that its name says. Save or copy it again'}.`,
+    )
+  }
+
+  const [[first], chunks] = await peek(toUtf8(bytes, options))
+  if (!first) return []
+  const opening = openingLines(first.bytes)
+  if (/\.(jsonl?|ndjson)(\.gz)?$/i.test(path) || /^\s*(\{\s*("|$)|\[\s*(\{|$))/.test(opening[0] ?? '')) {
+    return readJson(isSeekable ? chunks : withoutOffsets(chunks), opening, options)
+  }
+  return (await import('./table.js')).readTable(chunks, first.bytes, options)
+}
+
+/** Streams a file's rows, in order. */
+export async function* readRows(path: string, options: FormatOptions): AsyncGenerator<Row> {
+  try {
+    yield* await open(path, options)
+  } catch (error) {
+    if (isInputError(error)) throw error
+    const { code = '' } = error as NodeJS.ErrnoException
+    const cure =
+      code === 'ERR_FS_FILE_TOO_LARGE' || /compression/i.test(messageOf(error))
+        ? 'Save it as Parquet.'
+        : /^E[A-Z]+$/.test(code)
+          ? 'Check the path and its permissions.'
+          : 'It may be damaged or cut short: save or copy it again.'
+    throw new InputError(`${options.label} cannot be read (${messageOf(error)}). ${cure}`, { cause: error })
+  }
+}

@@ -1,0 +1,80 @@
+// Parses one JSON text natively, and keeps the spelling of numbers that `JSON.parse` would lose.
+import { messageOf } from '@rlvr/core'
+import { BadRow, composed, isValues, MAX_DEPTH, Numeral, type Value, type Values } from './rows.js'
+
+const STRING = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"`
+const NUMBERS = new RegExp(String.raw`${STRING}|-?\d[\d.eE+-]*|-?Infinity|NaN`, 'g')
+const COMMENTS = new RegExp(String.raw`(${STRING})|//.*|/\*[^]*?(?:\*/|$)`, 'g')
+const LAST_COMMAS = new RegExp(String.raw`(${STRING})|,(?=\s*(?:[\]}]|$))`, 'g')
+/** Finds every number that may not survive a double, and some text that only looks like one. */
+const MAY_BE_INEXACT = /[:,[]\s*(?:-0|-?\d+[.eE]|-?\d{16})/
+/** Starts a string that stands for a number. No text starts with this noncharacter. */
+const MARK = '\uffff'
+
+function markNumber(token: string): string {
+  if (token[0] === '"') return token
+  // Python writes a missing value as NaN.
+  if (token === 'NaN') return 'null'
+  const number = Number(token)
+  const isExact = Number.isFinite(number) && String(number) === token && Math.abs(number) <= Number.MAX_SAFE_INTEGER
+  return isExact || Number.isNaN(number) ? token : `"${MARK}${token}"`
+}
+
+export function parseJson(text: string): Value {
+  try {
+    const seen = { number: false }
+    const value = finish(JSON.parse(text), seen, 0)
+    if (!seen.number || !MAY_BE_INEXACT.test(text)) return value
+    return finish(JSON.parse(text.replace(NUMBERS, markNumber)), seen, 0)
+  } catch (error) {
+    if (error instanceof BadRow) throw error
+    return parseLoosely(text, error)
+  }
+}
+
+/** Also takes what people and Python write: comments, a comma after the last item, NaN, and zeros in front. */
+function parseLoosely(text: string, original: unknown): Value {
+  try {
+    // Text with an unclosed string would make the patterns below start again at every quote.
+    if (
+      !text
+        .replace(/\\./g, '')
+        .replace(/[^"]+/g, '')
+        .match(/^(?:"")*$/)
+    )
+      throw original
+    const mended = text.replace(COMMENTS, '$1').replace(LAST_COMMAS, '$1').replace(NUMBERS, markNumber)
+    return finish(JSON.parse(mended.trim()), { number: false }, 0)
+  } catch (error) {
+    if (error instanceof BadRow) throw error
+    const hint = /\\[^"\\/bfnrtu]/.test(text.replaceAll('\\\\', ''))
+      ? '; write each backslash twice'
+      : /^\s*[{[]+\s*'/.test(text)
+        ? '; JSON needs double quotes'
+        : ''
+    throw new BadRow(`it is not valid JSON (${messageOf(original)})${hint}`)
+  }
+}
+
+function finish(value: Value, seen: { number: boolean }, depth: number): Value {
+  if (typeof value === 'string') return value[0] === MARK ? new Numeral(value.slice(1)) : composed(value)
+  if (typeof value === 'number') seen.number = true
+  if (typeof value !== 'object' || value === null) return value
+  if (depth >= MAX_DEPTH) throw new BadRow(`it nests more than ${MAX_DEPTH} deep`)
+  if (Array.isArray(value)) return value.map((item) => finish(item, seen, depth + 1))
+  const record = value as Values
+  for (const key of Object.keys(record)) record[key] = finish(record[key]!, seen, depth + 1)
+  return record
+}
+
+export const asRow = (value: Value): Values | BadRow =>
+  isValues(value) ? value : new BadRow('it is not an object with named columns')
+
+export function parseRow(text: string): Values | BadRow {
+  try {
+    return asRow(parseJson(text))
+  } catch (error) {
+    if (error instanceof BadRow) return error
+    throw error
+  }
+}

@@ -1,0 +1,41 @@
+// Stable names for tasks. A million prompts pass through here, so the hash is a fast one, not a cryptographic one.
+import type { Task } from '@rlvr/core'
+
+/** 53 bits that depend on the text's words, but not on their case or the spaces between them. */
+export function hashText(text: string, seed = 0): number {
+  const lower = text.trim().toLowerCase()
+  let low = 0x9e3779b9 ^ seed
+  let high = 0x7f4a7c15 ^ Math.floor(seed / 2 ** 32)
+  let previous = 0
+  for (let at = 0; at < lower.length; at++) {
+    let code = lower.charCodeAt(at)
+    if (code <= 32 || code === 0xa0) {
+      if (previous === 32) continue
+      code = 32
+    }
+    previous = code
+    low = Math.imul(low ^ code, 0x85ebca6b)
+    low ^= low >>> 15
+    high = Math.imul(high + low, 0xc2b2ae35)
+    high ^= high >>> 13
+  }
+  return (scramble(high + scramble(low)) >>> 11) * 2 ** 32 + (scramble(low ^ scramble(high)) >>> 0)
+}
+
+function scramble(word: number): number {
+  const once = Math.imul(word ^ (word >>> 16), 0x85ebca6b)
+  const twice = Math.imul(once ^ (once >>> 13), 0xc2b2ae35)
+  return twice ^ (twice >>> 16)
+}
+
+/** All that the model reads. A single user message is the same prompt as its text. */
+export function promptText({ prompt, context }: Pick<Task, 'prompt' | 'context'>): string {
+  const text = typeof prompt === 'string' ? prompt : prompt.map(({ content }) => content).join('\n')
+  return context ? `${context}\n${text}` : text
+}
+
+/** A hash of the prompt and of what it is checked against. `key` is the prompt's own hash. */
+export const identify = ({ reference, fields }: Task, key: number): number =>
+  hashText(reference ?? JSON.stringify(fields ?? {}), key)
+
+export const spellId = (id: number): string => id.toString(16).padStart(14, '0')

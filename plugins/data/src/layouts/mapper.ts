@@ -1,0 +1,183 @@
+// Turns rows into tasks: recognises the layout, and lays the user's mapping over it.
+import { InputError, type Json, type Message, type Task } from '@rlvr/core'
+import { BadRow, isValues, toJson, toText, type Value, type Values } from '../formats/rows.js'
+import { boxedAnswer, markedAnswer } from './answers.js'
+import { toMessages } from './chat.js'
+import { asLines, Columns, fill, fold, isBlank, isTemplate, quoted } from './columns.js'
+import { type Get, LAYOUTS, type Layout, REPLY_COLUMNS, ROLES, type Role, type Source, USUAL_COLUMNS } from './known.js'
+
+/** For each role a column, a path or a template. `false` leaves the role empty. */
+export type Mapping = Partial<Record<Role, string | boolean | undefined>>
+
+/** How rows with one set of columns and one layout become tasks. */
+export interface Recipe {
+  layout: Layout | undefined
+  sources: Partial<Record<Role, Source>>
+  /** Columns that could fill the same role as the chosen one. */
+  rivals: [role: Role, chosen: string, others: string[]][]
+  /** The columns that go into `fields`. */
+  rest: string[]
+  /** What the reference's column holds: a short answer, perhaps a worked solution, or a whole reply. */
+  answers: 'plain' | 'worked' | 'solution' | 'reply'
+}
+
+interface Shape {
+  columns: Columns
+  candidates: Layout[]
+  recipes: Map<Layout | undefined, Recipe>
+}
+
+const MAX_SHAPES = 1000
+const REPLIES = REPLY_COLUMNS.map(fold)
+
+export class Mapper {
+  private readonly shapes = new Map<string, Shape>()
+
+  /** `reserved` columns never fill a role. */
+  constructor(
+    private readonly label: string,
+    private readonly mapping: Mapping,
+    private readonly reserved: readonly string[] = [],
+  ) {}
+
+  /** The task has no id yet, and its prompt may be empty. Throws `BadRow`. */
+  map(given: Values): { task: Task; recipe: Recipe } {
+    // Our own output keeps the other columns under `fields`.
+    const { fields: nested, ...outer } = given
+    const row = isValues(nested) ? { ...nested, ...outer } : given
+    const { columns, candidates, recipes } = this.shapeOf(Object.keys(row))
+    const get: Get = (path) => columns.get(row, path)
+    const layout = candidates.find(({ fits }) => fits?.(get) ?? true)
+    if (!recipes.has(layout)) recipes.set(layout, this.plan(columns, layout))
+    const recipe = recipes.get(layout)!
+    const read = (role: Role): Value | undefined => {
+      const source = recipe.sources[role]
+      return typeof source === 'string' ? get(source) : (source?.(get) as Value | undefined)
+    }
+    for (const [role, chosen, others] of recipe.rivals) {
+      const differing = others.filter((other) => !isBlank(row[other]) && asLines(row[other]) !== asLines(row[chosen]))
+      if (differing.length > 0) throw this.ambiguous(role, [chosen, ...differing], columns)
+    }
+
+    const task: Task = { id: '', prompt: promptOf(read('prompt')) }
+    const context = asLines(read('context'), '\n\n')
+    if (context) task.context = context
+    const whole = answerOf(read('reference'))
+    const short = whole === undefined ? undefined : shorten(whole, recipe.answers)
+    if (whole !== undefined) task.reference = short ?? whole
+    const domain = asLines(read('domain')).trim()
+    if (domain) task.domain = domain
+
+    const fields: [string, Json][] = recipe.rest.map((name) => [name, toJson(row[name]!)])
+    for (const [name, value] of Object.entries(layout?.fields?.(get) ?? {})) fields.push([name, toJson(value)])
+    const isReply =
+      short !== undefined || recipe.answers === 'reply' || (recipe.answers === 'solution' && /\s/.test(whole ?? ''))
+    const completion =
+      answerOf(read('completion')) ?? (isReply && this.mapping.completion !== false ? whole : undefined)
+    if (completion !== undefined) fields.push(['completion', completion])
+    if (fields.length > 0) task.fields = Object.fromEntries(fields)
+    return { task, recipe }
+  }
+
+  ambiguous(role: Role, candidates: string[], { names }: Columns): InputError {
+    const problem =
+      candidates.length > 0
+        ? `any of ${quoted(candidates)} could be the ${role}`
+        : `no column is known to hold the ${role}`
+    const none = role === 'reference' && candidates.length === 0 ? ' If the verifier needs none, set it to false.' : ''
+    return new InputError(
+      `${this.label}: ${problem}. Its columns are ${quoted(names)}. ` +
+        `Name a column or give a template in the option "${role}", as in --set data.${role}=COLUMN.${none}`,
+    )
+  }
+
+  private shapeOf(names: string[]): Shape {
+    const key = names.join('\0')
+    let shape = this.shapes.get(key)
+    if (!shape) {
+      if (this.shapes.size >= MAX_SHAPES) this.shapes.clear()
+      const columns = new Columns(names)
+      const candidates = LAYOUTS.filter(({ needs }) => needs.every((name) => columns.all(name).length > 0))
+      shape = { columns, candidates, recipes: new Map() }
+      this.shapes.set(key, shape)
+    }
+    return shape
+  }
+
+  private plan(columns: Columns, layout: Layout | undefined): Recipe {
+    const sources: Recipe['sources'] = {}
+    const rivals: Recipe['rivals'] = []
+    const taken = new Set(this.mapping.prompt === undefined ? layout?.uses?.flatMap((name) => columns.all(name)) : [])
+    const take = (role: Role, source: Source): void => {
+      sources[role] = source
+      if (typeof source === 'string') for (const name of columns.all(source).slice(0, 1)) taken.add(name)
+    }
+    for (const role of ROLES) {
+      const given = this.mapping[role]
+      if (typeof given !== 'string') continue
+      if (isTemplate(given)) take(role, (get) => fill(given, get))
+      else take(role, role === 'domain' && columns.root(given) === undefined ? () => given : given)
+    }
+    // A prompt that the user wrote already holds all that they want the model to see.
+    const isOpen = (role: Role): boolean =>
+      this.mapping[role] === undefined && !(role === 'context' && isTemplate(String(this.mapping.prompt ?? '')))
+    for (const role of ROLES.filter(isOpen)) {
+      const own = layout?.[role]
+      const free = (tier: string[]): string[] =>
+        tier.flatMap((name) => columns.all(name)).filter((name) => !taken.has(name) && !this.reserved.includes(name))
+      const [chosen, ...others] = own ? [] : (USUAL_COLUMNS[role].map(free).find((names) => names.length > 0) ?? [])
+      // A lone `a` is the answer to a `q`, and otherwise anything.
+      const isStray = role === 'reference' && fold(chosen ?? '') === 'a' && fold(String(sources.prompt)) !== 'q'
+      if (own ?? (chosen && !isStray)) take(role, own ?? chosen!)
+      if (others.length > 0) rivals.push([role, chosen!, others])
+    }
+    const rest = columns.names.filter((name) => !taken.has(name)).sort()
+    return { layout, sources, rivals, rest, answers: answersIn(sources.reference, layout) }
+  }
+}
+
+function answersIn(source: Source | undefined, layout: Layout | undefined): Recipe['answers'] {
+  const column = typeof source === 'string' ? fold(source) : 'reference'
+  if (layout?.isSupervised || REPLIES.includes(column)) return 'reply'
+  return column === 'reference' ? 'plain' : column.includes('solution') ? 'solution' : 'worked'
+}
+
+function shorten(whole: string, answers: Recipe['answers']): string | undefined {
+  if (answers === 'plain' || answers === 'reply') return undefined
+  return markedAnswer(whole) ?? (answers === 'solution' ? boxedAnswer(whole) : undefined)
+}
+
+function promptOf(value: Value | undefined): string | Message[] {
+  const messages = toMessages(value)
+  if (messages) return messages
+  if (isValues(value) || (Array.isArray(value) && value.some(isValues))) {
+    throw new BadRow('its prompt is neither text nor a list of messages with "role" and "content"')
+  }
+  return asLines(value)
+}
+
+function answerOf(value: Value | undefined): string | undefined {
+  if (isBlank(value)) return undefined
+  if (typeof value === 'string') return value
+  const reply = toMessages(value)?.at(-1)
+  if (reply) return answerOf(reply.content)
+  return Array.isArray(value) && value.length === 1 ? answerOf(value[0]) : toText(value)
+}
+
+/** Such as `question/answer (prompt from "Question", reference from "Answer")`. */
+export function describe({ layout, sources }: Recipe, mapping: Mapping, task: Task): string {
+  const column = (role: Role): string | undefined => (typeof sources[role] === 'string' ? sources[role] : undefined)
+  const pair = [column('prompt'), column('reference') ?? 'no reference'].join('/').toLowerCase()
+  const { completion } = task.fields ?? {}
+  const name =
+    typeof mapping.prompt === 'string' || typeof mapping.reference === 'string'
+      ? 'your mapping'
+      : (layout?.name ??
+        (/^prompt\/(completion|chosen|no reference)$/.test(pair) || Array.isArray(task.prompt)
+          ? `TRL, ${pair}`
+          : typeof completion === 'string' && markedAnswer(completion) === task.reference && task.reference
+            ? `GSM8K, ${pair}`
+            : pair))
+  const parts = ROLES.flatMap((role) => (column(role) ? `${role} from "${column(role)}"` : []))
+  return parts.length > 0 ? `${name} (${parts.join(', ')})` : name
+}

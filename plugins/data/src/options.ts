@@ -1,0 +1,98 @@
+import type { OptionsOf } from '@rlvr/core'
+
+const text = (description: string) => ({ type: 'string', minLength: 1, description }) as const
+const orFalse = (description: string) =>
+  ({ anyOf: [{ type: 'string', minLength: 1 }, { const: false }], description }) as const
+
+/** How rows become tasks. */
+export const readProperties = {
+  prompt: text('The prompt: a column, a path such as "item.text", or a template such as "Solve {equation}".'),
+  reference: orFalse('The expected answer, given like "prompt", or false if the verifier needs none.'),
+  context: orFalse('Text that goes before the prompt, given like "prompt", or false for none.'),
+  completion: orFalse('The whole reply for supervised training, given like "prompt", or false for none.'),
+  domain: orFalse('The domain, given like "prompt". A name that is no column is the domain of every row.'),
+  encoding: text('The encoding of text files that are not UTF-8, UTF-16 or Windows-1252.'),
+  delimiter: text("A table's delimiter, if it is not a comma, a semicolon, a tab or a bar."),
+} as const
+
+const heldOut = (split: string, share: number) =>
+  ({
+    anyOf: [
+      { type: 'number', minimum: 0, exclusiveMaximum: 1 },
+      { type: 'string', minLength: 1 },
+    ],
+    description: `The share of rows held out as the ${split} split, or a path to read it from. The default is the source's own split, or else ${share}.`,
+  }) as const
+
+export const DEFAULT_SHARES = { validation: 0.05, test: 0.1 } as const
+export const DEFAULT_MAX_BAD_ROWS = 0.1
+
+export const schema = {
+  type: 'object',
+  properties: {
+    path: {
+      anyOf: [
+        { type: 'string', minLength: 1 },
+        { type: 'array', items: { type: 'string', minLength: 1 }, minItems: 1 },
+      ],
+      description: 'A file, a folder, a glob or a Hub data set, or a list of them.',
+    },
+    subset: text('The subset (config) of a Hub data set that has several.'),
+    split: text('The split to train on, for a Hub data set or a folder that has several.'),
+    ...readProperties,
+    validation: heldOut('validation', DEFAULT_SHARES.validation),
+    test: heldOut('test', DEFAULT_SHARES.test),
+    splitSeed: {
+      type: 'integer',
+      minimum: 0,
+      default: 0,
+      description: "Picks the held-out rows. It is apart from the run's seed, so that runs share their test set.",
+    },
+    splitBy: text('A column whose rows must stay in one split, such as the story that they ask about.'),
+    maxBadRows: {
+      type: 'number',
+      minimum: 0,
+      maximum: 1,
+      default: DEFAULT_MAX_BAD_ROWS,
+      description: 'The share of bad rows that is skipped with a warning. More than that is an error.',
+    },
+    duplicates: {
+      enum: ['keep', 'drop'],
+      default: 'keep',
+      description: 'What to do with a training row whose prompt came before.',
+    },
+    maxPromptTokens: {
+      type: 'integer',
+      minimum: 1,
+      description: "The longest prompt, after templating. The default leaves room for a reply in the model's context.",
+    },
+    longPrompts: {
+      enum: ['skip', 'refuse'],
+      default: 'skip',
+      description: 'Skip longer prompts with a count, or refuse to start.',
+    },
+    shuffle: {
+      type: 'boolean',
+      default: true,
+      description: 'Draw in a new order each epoch, and not in that of the file.',
+    },
+    weights: {
+      type: 'object',
+      additionalProperties: { type: 'number', minimum: 0 },
+      description: "Each domain's weight in the draws. The default follows the domains' sizes.",
+    },
+    curriculum: {
+      anyOf: [{ type: 'number', minimum: 0, maximum: 0.9 }, { type: 'boolean' }],
+      default: false,
+      description: 'The share of draws that return to tasks whose last results were mixed. True is 0.5.',
+    },
+  },
+  required: ['path'],
+  additionalProperties: false,
+} as const
+
+/** The plugin's options, with defaults filled in. */
+export type FullOptions = OptionsOf<typeof schema>
+
+/** The plugin's options. The exported functions take them too. */
+export type DataOptions = Partial<FullOptions> & Pick<FullOptions, 'path'>

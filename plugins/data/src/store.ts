@@ -1,0 +1,111 @@
+// Holds tasks on disk, so that memory grows by a few numbers a row.
+import { createHash } from 'node:crypto'
+import { closeSync, mkdtempSync, openSync, readSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { InputError, messageOf, type Task } from '@rlvr/core'
+import { parseRow } from './formats/json-value.js'
+import { BadRow, type Row, type Values } from './formats/rows.js'
+
+const FLUSH_BYTES = 2 ** 20
+/** Up to here tasks are copied, so that editing the file does a run no harm. Later rows are read in place if they can be. */
+const COPIED_BYTES = 64 * 2 ** 20
+
+/** A file whose rows can be read again by their place. */
+export interface Origin {
+  path: string
+  label: string
+  remap(values: Values): { task: Task }
+}
+
+export class TaskStore {
+  private readonly offsets: number[] = []
+  private readonly lengths: number[] = []
+  /** Undefined for a copied task. */
+  private readonly origins: (Origin | undefined)[] = []
+  private readonly hash = createHash('sha1')
+  private waiting: string[] = []
+  private size = 0
+  private written = 0
+  private spool: number | undefined
+
+  constructor(private readonly copiedBytes = COPIED_BYTES) {}
+
+  add(task: Task, { span }: Row, origin: Origin): void {
+    const isInPlace = span !== undefined && this.size >= this.copiedBytes
+    this.origins.push(isInPlace ? origin : undefined)
+    if (isInPlace) {
+      this.offsets.push(span.offset)
+      this.lengths.push(span.length)
+      this.hash.update(`${task.id}${span.length}`)
+      return
+    }
+    const text = JSON.stringify(task)
+    const length = Buffer.byteLength(text)
+    this.offsets.push(this.size)
+    this.lengths.push(length)
+    this.hash.update(text)
+    this.waiting.push(text)
+    this.size += length
+    if (this.size - this.written >= FLUSH_BYTES) this.flush()
+  }
+
+  /** Changes when the tasks or their order do. */
+  digest(): string {
+    return this.hash.copy().digest('hex')
+  }
+
+  get(index: number, id: string): Task {
+    const origin = this.origins[index]
+    if (!origin) {
+      this.flush()
+      return JSON.parse(this.read(this.spool!, index))
+    }
+    let task: Task | undefined
+    try {
+      const file = openSync(origin.path, 'r')
+      try {
+        const values = parseRow(this.read(file, index).trim())
+        task = values instanceof BadRow ? undefined : origin.remap(values).task
+      } finally {
+        closeSync(file)
+      }
+    } catch {
+      // A file that is gone or unreadable has changed too.
+    }
+    if (task?.id === id) return task
+    throw new InputError(`${origin.label} has changed since it was read. Put it back as it was, and resume the run.`)
+  }
+
+  close(): void {
+    if (this.spool !== undefined) closeSync(this.spool)
+    this.spool = undefined
+  }
+
+  private read(file: number, index: number): string {
+    const bytes = Buffer.allocUnsafe(this.lengths[index]!)
+    return bytes.toString('utf8', 0, readSync(file, bytes, 0, bytes.length, this.offsets[index]!))
+  }
+
+  private flush(): void {
+    if (this.waiting.length === 0) return
+    try {
+      this.spool ??= openSpool()
+      writeFileSync(this.spool, this.waiting.join(''))
+    } catch (error) {
+      throw new InputError(
+        `Cannot keep the tasks in ${tmpdir()} (${messageOf(error)}). Free some space there, or set TMPDIR.`,
+      )
+    }
+    this.waiting = []
+    this.written = this.size
+  }
+}
+
+/** The file loses its name at once, so that not even a killed run leaves it behind. */
+function openSpool(): number {
+  const folder = mkdtempSync(join(tmpdir(), 'rlvr-data-'))
+  const file = openSync(join(folder, 'tasks'), 'a+')
+  rmSync(folder, { recursive: true, force: true })
+  return file
+}
