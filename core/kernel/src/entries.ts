@@ -41,7 +41,7 @@ export const isRecord = (value: unknown): value is Options =>
 const isPlugin = (value: unknown): value is AnyPlugin =>
   typeof value === 'object' && value !== null && ('setup' in value || 'kernel' in value || 'provides' in value)
 
-const defaultId = ({ name }: AnyPlugin): string => String(name).replace(/^(@[^/]+\/)?((rlvr-)?plugin-)?/, '')
+const defaultId = ({ name }: AnyPlugin): string => String(name).replace(/^.*#|^(@[^/]+\/)?((rlvr-)?plugin-)?/, '')
 
 /** Reads `entries` left to right. A stage's name also goes into `stages`, even if it holds nothing. */
 export async function flatten(entries: Entry, origin: Origin, load: Loader, stages: Set<string>): Promise<Edit[]> {

@@ -143,7 +143,7 @@ export class Kernel {
         })
       },
       baseOf: (option) => setBy[option]?.base ?? this.plan.cwd,
-      report: (metrics) => Object.assign(this.reported, metrics),
+      report: (metrics) => void Object.assign(this.reported, metrics),
       log: { debug: say('debug'), info: say('info'), warn: say('warn') },
       progress: (progress) => this.host.reporter.progress(progress),
     }

@@ -81,6 +81,8 @@ export interface GradedEpisode extends Episode, Grade {}
 export interface ScoredEpisode extends GradedEpisode {
   /** Null if unscorable. Such an episode leaves before the baseline is taken. */
   reward: Reward | null
+  /** Rewards for single tokens, such as a KL penalty, on top of `reward.total`. */
+  tokenRewards?: number[]
 }
 
 /** An episode ready for the loss. */
@@ -116,3 +118,27 @@ export interface Position {
 
 export const policyLength = ({ spans }: Pick<Episode, 'spans'>): number =>
   spans.reduce((sum, { start, end }) => sum + end - start, 0)
+
+/** True if the episode was played from a demonstration, not sampled. */
+export const isDemonstration = ({ logprobs }: Pick<Episode, 'logprobs'>): boolean => logprobs.length === 0
+
+/** The reward at each policy token: any token rewards, plus the episode's total on the last. */
+export function rewardsByToken(episode: ScoredEpisode & { reward: Reward }): number[] {
+  const length = policyLength(episode)
+  return Array.from(
+    { length },
+    (_, t) => (episode.tokenRewards?.[t] ?? 0) + (t === length - 1 ? episode.reward.total : 0),
+  )
+}
+
+/** Maps every episode, with its index in the flat list of all groups' episodes. */
+export function mapEpisodes<From extends Episode, To extends Episode>(
+  groups: readonly Group<From>[],
+  change: (episode: From, index: number) => To,
+): Group<To>[] {
+  let index = 0
+  return groups.map(({ task, episodes }) => ({ task, episodes: episodes.map((episode) => change(episode, index++)) }))
+}
+
+export const episodesOf = <E extends Episode>(groups: readonly Group<E>[]): E[] =>
+  groups.flatMap(({ episodes }) => episodes)

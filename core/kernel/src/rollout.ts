@@ -17,6 +17,8 @@ export interface RolloutOptions
   groupSize: number
   /** Mixed with the task, the sample and the turn. */
   seed: number
+  /** Plays an environment's demonstrations, where it has them. Only training does. */
+  demonstrate?: boolean
 }
 
 interface Play {
@@ -75,13 +77,13 @@ async function takeTurn(
   turn: number,
   room: (play: Play) => number,
   sampler: Sampler,
-  { temperature, topK, topP, decoding, signal, onProgress }: RolloutOptions,
+  { temperature, topK, topP, decoding, demonstrate, signal, onProgress }: RolloutOptions,
 ): Promise<Map<Play, Completion>> {
   const completions = new Map<Play, Completion>()
   const byContext = new Map<string, { request: SampleRequest; plays: Play[] }>()
   for (const play of active) {
     const { attempt, episode } = play
-    const tokens = attempt.demonstrate?.()
+    const tokens = demonstrate && attempt.demonstrate?.()
     if (tokens) {
       completions.set(play, { tokens, logprobs: [], entropies: [], stop: 'end', version: 0 })
       continue

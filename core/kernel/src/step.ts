@@ -4,7 +4,7 @@ import type { StepReport } from './events.js'
 import type { Kernel } from './kernel.js'
 import type { Need } from './plugin.js'
 import { deriveSeed } from './random.js'
-import type { Group, Metrics, Sample, ScoredEpisode } from './records.js'
+import { episodesOf, type Group, type Metrics, type Sample, type ScoredEpisode } from './records.js'
 import { rollOut } from './rollout.js'
 import type { RewardedEpisode, Services } from './services.js'
 
@@ -54,7 +54,7 @@ export async function runStep(kernel: Kernel, services: LoopServices): Promise<S
   )
   const updates = await timed('update', async () => {
     const updates: Update[] = []
-    for await (const part of services.buffer?.batches(batch, position) ?? [batch.flatMap((group) => group.episodes)]) {
+    for await (const part of services.buffer?.batches(batch, position) ?? [episodesOf(batch)]) {
       updates.push(...(await learn(kernel, services, part)))
     }
     await services.sampler.sync(position.version)
@@ -82,7 +82,7 @@ async function collect(
   const { prompts, groupSize, temperature, maxTokens } = kernel.stage.settings
   const seed = deriveSeed(kernel.stage.settings.seed, position.stage, position.stageStep, round)
   const onProgress = (done: number, total: number): void => host.reporter.progress({ label: 'sampling', done, total })
-  const options = { groupSize, temperature, maxTokens, seed, signal: host.signal, onProgress }
+  const options = { groupSize, temperature, maxTokens, seed, demonstrate: true, signal: host.signal, onProgress }
 
   const tasks = await kernel.emit('tasks', await dataset.take(prompts))
   const sampled = await timed('sample', async () =>
