@@ -1,0 +1,23 @@
+// Advantage estimators that need no critic. Each is a pure function from rewards to advantages.
+import { centred, variance, whiten } from '@rlvr/core'
+
+/** A group's rewards to one advantage each. Tied rewards give exactly 0. */
+export const groupEstimators = {
+  grpo(rewards: number[], epsilon: number): number[] {
+    const spread = Math.sqrt(variance(rewards)) + epsilon
+    return centred(rewards).map((value) => value && value / spread)
+  },
+  'dr-grpo': (rewards: number[]): number[] => centred(rewards),
+  rloo: (rewards: number[]): number[] =>
+    centred(rewards).map((value) => value && (value * rewards.length) / (rewards.length - 1)),
+}
+
+/** REINFORCE++: each token's discounted return, whitened over the whole batch. `rewards` has a row per episode. */
+export function reinforcePlusPlus(rewards: number[][], gamma: number): number[][] {
+  const returns = rewards.map((row) => {
+    const discounted = [...row]
+    for (let t = row.length - 2; t >= 0; t--) discounted[t]! += gamma * discounted[t + 1]!
+    return discounted
+  })
+  return whiten(returns)
+}

@@ -1,0 +1,62 @@
+import { definePlugin, episodesOf, mapEpisodes } from '@rlvr/core'
+import { policyLoss } from './losses.js'
+
+export const loss = definePlugin({
+  name: '@rlvr/plugin-grpo#loss',
+  kernel: '^1.0.0',
+  schema: {
+    type: 'object',
+    properties: {
+      method: { enum: ['grpo', 'dr-grpo', 'dapo', 'gspo', 'cispo', 'ppo'], default: 'grpo', description: 'The loss.' },
+      clipLow: {
+        type: 'number',
+        minimum: 0,
+        maximum: 1,
+        description: "The ratio's floor is 1 − clipLow. The method sets the default.",
+      },
+      clipHigh: {
+        type: 'number',
+        minimum: 0,
+        description: "The ratio's ceiling is 1 + clipHigh. The method sets the default.",
+      },
+      dualClip: {
+        type: 'number',
+        exclusiveMinimum: 1,
+        description: 'A ceiling on the ratio where the advantage is negative.',
+      },
+      kl: { type: 'number', minimum: 0, default: 0, description: 'The weight of KL to the reference.' },
+      resetReferenceEvery: {
+        type: 'integer',
+        minimum: 1,
+        description: 'Steps after which the policy becomes the reference.',
+      },
+      entropy: { type: 'number', minimum: 0, default: 0, description: 'The weight of the entropy bonus.' },
+      importanceCap: {
+        type: 'number',
+        minimum: 1,
+        description: 'Turns truncated importance sampling on, with this cap.',
+      },
+    },
+    additionalProperties: false,
+  },
+  provides: ['loss'],
+  requires: ['learner'],
+  check: ({ method, clipLow, dualClip }) =>
+    method === 'cispo' && (clipLow ?? dualClip) !== undefined
+      ? 'cispo has a ceiling only. Remove "clipLow" and "dualClip".'
+      : undefined,
+  setup(ctx, { resetReferenceEvery, ...options }) {
+    const learner = ctx.get('learner')
+    const { maxTokens, temperature } = ctx.settings
+    ctx.provide('loss', policyLoss({ ...options, maxTokens }))
+    if (options.kl > 0) {
+      ctx.on('advantages', async (groups) => {
+        const scores = await learner.score(episodesOf(groups), { weights: 'reference', temperature })
+        return mapEpisodes(groups, (sample, at) => ({ ...sample, referenceLogprobs: scores[at]!.logprobs }))
+      })
+    }
+    if (resetReferenceEvery) {
+      ctx.on('stepEnd', (_, { stageStep }) => stageStep % resetReferenceEvery === 0 && learner.snapshot('reference'))
+    }
+  },
+})

@@ -1,0 +1,65 @@
+import { definePlugin } from '@rlvr/core'
+
+/** From the share of the decay that has passed to the share of the rate that is left. */
+const decays = {
+  constant: () => 1,
+  linear: (progress: number) => 1 - progress,
+  cosine: (progress: number) => (1 + Math.cos(Math.PI * progress)) / 2,
+}
+
+export default definePlugin({
+  name: '@rlvr/plugin-optimizer',
+  kernel: '^1.0.0',
+  schema: {
+    type: 'object',
+    properties: {
+      learningRate: { type: 'number', minimum: 0, default: 3e-5, description: 'The peak rate.' },
+      warmup: { type: 'integer', minimum: 0, default: 0, description: 'Steps over which the rate rises to its peak.' },
+      schedule: {
+        enum: ['constant', 'linear', 'cosine'],
+        default: 'constant',
+        description: 'The decay after warm-up.',
+      },
+      floor: {
+        type: 'number',
+        minimum: 0,
+        maximum: 1,
+        default: 0,
+        description: 'The share of the peak that a decay ends at.',
+      },
+      beta1: {
+        type: 'number',
+        minimum: 0,
+        exclusiveMaximum: 1,
+        default: 0.9,
+        description: "The decay of Adam's mean.",
+      },
+      beta2: {
+        type: 'number',
+        minimum: 0,
+        exclusiveMaximum: 1,
+        default: 0.999,
+        description: "The decay of Adam's variance.",
+      },
+      epsilon: { type: 'number', exclusiveMinimum: 0, default: 1e-8, description: "Added to Adam's denominator." },
+      weightDecay: { type: 'number', minimum: 0, default: 0, description: 'Decoupled weight decay.' },
+      maxGradNorm: {
+        type: 'number',
+        minimum: 0,
+        default: 1,
+        description: 'Clips the gradient to this norm. 0 is off.',
+      },
+    },
+    additionalProperties: false,
+  },
+  provides: ['optimizer'],
+  setup(ctx, { learningRate: peak, warmup, schedule, floor, ...adam }) {
+    function share(step: number): number {
+      // The rise starts above 0 and the decay ends above it, so that no rollout is wasted.
+      if (step < warmup) return (step + 1) / warmup
+      return floor + (1 - floor) * decays[schedule]((step - warmup) / Math.max(1, ctx.settings.steps - warmup))
+    }
+    ctx.provide('optimizer', { settings: ({ stageStep }) => ({ ...adam, learningRate: peak * share(stageStep) }) })
+    ctx.on('advantages', (_, { stageStep }) => ctx.report({ learningRate: peak * share(stageStep) }))
+  },
+})
