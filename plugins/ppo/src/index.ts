@@ -1,0 +1,3 @@
+export { critic as default } from './critic.js'
+export { gae, valueLoss } from './gae.js'
+export { klPenalty } from './kl-penalty.js'

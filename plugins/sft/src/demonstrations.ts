@@ -1,0 +1,71 @@
+import { definePlugin, type Extractor, InputError, type Task } from '@rlvr/core'
+
+/** The reply to teach: the row's completion, made to end in the format that the prompt asks for. */
+function replyFor(task: Task, target: 'completion' | 'answer', extractor?: Extractor): string {
+  const { reference, fields: { completion } = {} } = task
+  const worked = target === 'completion' && typeof completion === 'string' ? completion : undefined
+  if (reference === undefined && worked === undefined) {
+    throw new InputError(
+      `The task "${task.id}" has no completion or reference to train on. Map one of its columns to "reference".`,
+    )
+  }
+  if (reference === undefined || !extractor?.write) return worked ?? reference!
+  const isFormatted = (text: string): boolean => extractor.extract({ text, task }).answer !== null
+  const text = worked ?? reference
+  if (isFormatted(text)) return text
+  return text === reference ? extractor.write(reference) : `${text}\n${extractor.write(reference)}`
+}
+
+/** Wraps an environment, so that training plays each task's own reply instead of sampling one. */
+export const demonstrations = definePlugin({
+  name: '@rlvr/plugin-sft#demonstrations',
+  kernel: '^1.0.0',
+  schema: {
+    type: 'object',
+    properties: {
+      environment: {
+        type: 'string',
+        default: 'environment',
+        description: 'The id of the environment that makes the prompts.',
+      },
+      target: {
+        enum: ['completion', 'answer'],
+        default: 'completion',
+        description: "Teach the row's worked completion where it has one, or always its bare answer.",
+      },
+    },
+    additionalProperties: false,
+  },
+  provides: ['environment'],
+  requires: ({ environment }) => [
+    { kind: 'environment', id: environment },
+    'model',
+    'sampler',
+    { kind: 'extractor', optional: true },
+  ],
+  setup(ctx, { target }) {
+    const [inner, { tokenizer }, { contextLength }] = [ctx.get('environment'), ctx.get('model'), ctx.get('sampler')]
+    const extractor = ctx.find('extractor')
+    function tokensFor(task: Task, promptLength: number, prefill = ''): number[] {
+      const reply = replyFor(task, target, extractor)
+      const opening = prefill.trim()
+      const tokens = [
+        ...tokenizer.encode(reply.startsWith(opening) ? reply.slice(opening.length) : reply),
+        tokenizer.stopIds[0]!,
+      ]
+      const room = contextLength - promptLength
+      if (tokens.length > room)
+        ctx.log.warn(`The reply of task "${task.id}" has ${tokens.length} tokens. Only ${room} fit the model.`)
+      return tokens.slice(0, room)
+    }
+    ctx.provide('environment', {
+      async reset(task, options) {
+        const attempt = await inner.reset(task, options)
+        const { promptIds, prefill, stop } = attempt
+        // An environment of several turns knows its own solutions.
+        const demonstrate = attempt.demonstrate?.bind(attempt) ?? (() => tokensFor(task, promptIds.length, prefill))
+        return { promptIds, prefill, stop, demonstrate, step: (action) => attempt.step(action) }
+      },
+    })
+  },
+})
