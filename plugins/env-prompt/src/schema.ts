@@ -1,0 +1,40 @@
+import type { OptionsOf } from '@rlvr/core'
+
+export const schema = {
+  type: 'object',
+  properties: {
+    system: { type: 'string', description: 'A system message, for tasks that have none.' },
+    template: {
+      type: 'string',
+      default: '{context}\n\n{prompt}\n\n{instruction}',
+      description: "The user's message. {instruction} is the extractor's request for its format.",
+    },
+    examples: {
+      type: 'array',
+      default: [],
+      items: {
+        type: 'object',
+        properties: { prompt: { type: 'string' }, reply: { type: 'string' } },
+        required: ['prompt', 'reply'],
+        additionalProperties: false,
+      },
+      description: 'Worked examples, shown as earlier turns.',
+    },
+    prefill: { type: 'string', default: '', description: 'Starts the reply, as with "<think>". Rewards see it.' },
+    stop: {
+      type: 'array',
+      items: { type: 'string', minLength: 1 },
+      default: [],
+      description: 'Strings that end a reply.',
+    },
+    chat: {
+      type: 'boolean',
+      description:
+        'Use the chat template, or plain "User:" and "Assistant:" lines. By default the template, if there is one.',
+    },
+    variables: { type: 'object', default: {}, description: 'For the chat template, such as enable_thinking.' },
+  },
+  additionalProperties: false,
+} as const
+
+export type PromptOptions = OptionsOf<typeof schema>

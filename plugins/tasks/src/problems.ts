@@ -1,0 +1,42 @@
+import { createRandom, deriveSeed, type Task } from '@rlvr/core'
+import { type Operation, tell } from './stories.js'
+
+export type Split = 'train' | 'validation' | 'test'
+
+export interface ProblemOptions {
+  operations: readonly Operation[]
+  maxTerm: number
+  maxFactor: number
+}
+
+/**
+ * Splits go by the pair of numbers, whatever the story, the seed or the order. So if 7 + 5 is held out, training
+ * sees none of 7 + 5, 5 + 7, 12 − 5 and 12 − 7.
+ */
+function splitOf(x: number, y: number): Split {
+  const tenth = deriveSeed('split', Math.min(x, y), Math.max(x, y)) % 10
+  return tenth < 2 ? 'test' : tenth < 3 ? 'validation' : 'train'
+}
+
+/** The problem at `index` of a split's endless list. */
+export function wordProblem(options: ProblemOptions, seed: number, split: Split, index: number): Task {
+  const random = createRandom(seed, 'word-problem', split, index)
+  const operation = options.operations[index % options.operations.length]!
+  const isSum = operation === 'add' || operation === 'subtract'
+  const pick = (): number => random.int(2, isSum ? options.maxTerm : options.maxFactor)
+  let [x, y] = [pick(), pick()]
+  while (splitOf(x, y) !== split) [x, y] = [pick(), pick()]
+
+  const whole = isSum ? x + y : x * y
+  const [a, answer] = operation === 'add' || operation === 'multiply' ? [x, whole] : [whole, x]
+  const prompt = tell(operation, a, y, random)
+  const sign = { add: '+', subtract: '-', multiply: '*', divide: '/' }[operation]
+  return {
+    id: `word-${deriveSeed(prompt).toString(36)}`,
+    prompt,
+    reference: String(answer),
+    domain: operation,
+    // `simplest` keeps a reply that only restates the calculation from counting as an answer.
+    fields: { simplest: true, completion: `${a} ${sign} ${y} = ${answer}` },
+  }
+}

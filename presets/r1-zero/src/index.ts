@@ -1,0 +1,41 @@
+import { definePreset, use } from '@rlvr/core'
+import checkpoint from '@rlvr/plugin-checkpoint'
+import engine from '@rlvr/plugin-engine-onnx'
+import environment from '@rlvr/plugin-env-prompt'
+import evaluate from '@rlvr/plugin-eval'
+import extract from '@rlvr/plugin-extract'
+import { advantage, loss } from '@rlvr/plugin-grpo'
+import log from '@rlvr/plugin-log'
+import model from '@rlvr/plugin-model-hf'
+import optimizer from '@rlvr/plugin-optimizer'
+import reward from '@rlvr/plugin-reward'
+import store from '@rlvr/plugin-store'
+import tasks from '@rlvr/plugin-tasks'
+import math from '@rlvr/plugin-verifier-math'
+
+const instruction = 'Reason between <think> and </think>, then put your final answer between <answer> and </answer>.'
+
+export default definePreset('@rlvr/preset-r1-zero', [
+  log,
+  store,
+  use(model, { id: 'model', options: { name: 'HuggingFaceTB/SmolLM2-135M-Instruct' } }),
+  use(engine, { id: 'engine' }),
+  use(tasks, { id: 'data' }),
+  use(environment, { id: 'environment', options: { prefill: '<think>' } }),
+  use(extract, { id: 'extractor', options: { format: 'tags', instruction } }),
+  use(math, { id: 'verifier' }),
+  use(reward, {
+    options: {
+      parts: {
+        accuracy: { type: 'verification' },
+        // Partial credit gives a model that has never seen the tags a slope to climb.
+        format: { type: 'format', weight: 1, rubric: { tags: ['think', 'answer'], partial: true } },
+      },
+    },
+  }),
+  advantage,
+  loss,
+  optimizer,
+  evaluate,
+  checkpoint,
+])
