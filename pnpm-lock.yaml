@@ -67,6 +67,12 @@ importers:
         specifier: ^7.7.0
         version: 7.8.0
 
+  plugins/buffer:
+    dependencies:
+      '@rlvr/core':
+        specifier: workspace:^
+        version: link:../../core/kernel
+
   plugins/checkpoint:
     dependencies:
       '@rlvr/core':
@@ -100,6 +106,12 @@ importers:
         specifier: ^6.21.0
         version: 6.29.2
 
+  plugins/decoding:
+    dependencies:
+      '@rlvr/core':
+        specifier: workspace:^
+        version: link:../../core/kernel
+
   plugins/engine-onnx:
     dependencies:
       '@rlvr/core':
@@ -111,6 +123,12 @@ importers:
       protobufjs:
         specifier: ^7.5.0
         version: 7.6.6
+
+  plugins/env-prompt:
+    dependencies:
+      '@rlvr/core':
+        specifier: workspace:^
+        version: link:../../core/kernel
 
   plugins/eval:
     dependencies:
@@ -125,6 +143,12 @@ importers:
         version: link:../../core/kernel
 
   plugins/extract:
+    dependencies:
+      '@rlvr/core':
+        specifier: workspace:^
+        version: link:../../core/kernel
+
+  plugins/grpo:
     dependencies:
       '@rlvr/core':
         specifier: workspace:^
@@ -158,6 +182,18 @@ importers:
         specifier: ^1.0.4
         version: 1.0.4
 
+  plugins/optimizer:
+    dependencies:
+      '@rlvr/core':
+        specifier: workspace:^
+        version: link:../../core/kernel
+
+  plugins/ppo:
+    dependencies:
+      '@rlvr/core':
+        specifier: workspace:^
+        version: link:../../core/kernel
+
   plugins/reward:
     dependencies:
       '@rlvr/core':
@@ -170,7 +206,19 @@ importers:
         specifier: ^7.0.3
         version: 7.1.2
 
+  plugins/sft:
+    dependencies:
+      '@rlvr/core':
+        specifier: workspace:^
+        version: link:../../core/kernel
+
   plugins/store:
+    dependencies:
+      '@rlvr/core':
+        specifier: workspace:^
+        version: link:../../core/kernel
+
+  plugins/tasks:
     dependencies:
       '@rlvr/core':
         specifier: workspace:^
@@ -181,6 +229,90 @@ importers:
       '@rlvr/core':
         specifier: workspace:^
         version: link:../../core/kernel
+
+  presets/dapo:
+    dependencies:
+      '@rlvr/core':
+        specifier: workspace:^
+        version: link:../../core/kernel
+      '@rlvr/plugin-buffer':
+        specifier: workspace:^
+        version: link:../../plugins/buffer
+      '@rlvr/plugin-grpo':
+        specifier: workspace:^
+        version: link:../../plugins/grpo
+      '@rlvr/preset-r1-zero':
+        specifier: workspace:^
+        version: link:../r1-zero
+
+  presets/ppo:
+    dependencies:
+      '@rlvr/core':
+        specifier: workspace:^
+        version: link:../../core/kernel
+      '@rlvr/plugin-buffer':
+        specifier: workspace:^
+        version: link:../../plugins/buffer
+      '@rlvr/plugin-ppo':
+        specifier: workspace:^
+        version: link:../../plugins/ppo
+      '@rlvr/preset-r1-zero':
+        specifier: workspace:^
+        version: link:../r1-zero
+
+  presets/quickstart:
+    dependencies:
+      '@rlvr/core':
+        specifier: workspace:^
+        version: link:../../core/kernel
+      '@rlvr/preset-r1-zero':
+        specifier: workspace:^
+        version: link:../r1-zero
+
+  presets/r1-zero:
+    dependencies:
+      '@rlvr/core':
+        specifier: workspace:^
+        version: link:../../core/kernel
+      '@rlvr/plugin-checkpoint':
+        specifier: workspace:^
+        version: link:../../plugins/checkpoint
+      '@rlvr/plugin-engine-onnx':
+        specifier: workspace:^
+        version: link:../../plugins/engine-onnx
+      '@rlvr/plugin-env-prompt':
+        specifier: workspace:^
+        version: link:../../plugins/env-prompt
+      '@rlvr/plugin-eval':
+        specifier: workspace:^
+        version: link:../../plugins/eval
+      '@rlvr/plugin-extract':
+        specifier: workspace:^
+        version: link:../../plugins/extract
+      '@rlvr/plugin-grpo':
+        specifier: workspace:^
+        version: link:../../plugins/grpo
+      '@rlvr/plugin-log':
+        specifier: workspace:^
+        version: link:../../plugins/log
+      '@rlvr/plugin-model-hf':
+        specifier: workspace:^
+        version: link:../../plugins/model-hf
+      '@rlvr/plugin-optimizer':
+        specifier: workspace:^
+        version: link:../../plugins/optimizer
+      '@rlvr/plugin-reward':
+        specifier: workspace:^
+        version: link:../../plugins/reward
+      '@rlvr/plugin-store':
+        specifier: workspace:^
+        version: link:../../plugins/store
+      '@rlvr/plugin-tasks':
+        specifier: workspace:^
+        version: link:../../plugins/tasks
+      '@rlvr/plugin-verifier-math':
+        specifier: workspace:^
+        version: link:../../plugins/verifier-math
 
 packages:
 
