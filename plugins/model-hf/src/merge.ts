@@ -1,6 +1,6 @@
 // Folds an adapter into the weights, and writes a model that transformers loads on its own.
 import { join } from 'node:path'
-import { type Adapter, InputError, type StoredTensor, type Tensor } from '@rlvr/core'
+import { type Adapter, InputError, type StoredTensor, type Tensor, type Tokenizer } from '@rlvr/core'
 import { storesTransposed } from './adapter.js'
 import { replaceText } from './atomic.js'
 import { isBuffer, type LazyTensor, loadTensor, writeTensors } from './safetensors.js'
@@ -32,15 +32,19 @@ export interface MergeBase {
   source: Source
   config: JsonObject
   weights: Record<string, StoredTensor>
-  tokenizer: TokenizerFiles
-  stopIds: readonly number[]
+  tokenizer: Tokenizer
+  files: TokenizerFiles
 }
 
-export async function writeMerged(
-  folder: string,
-  adapter: Adapter,
-  { source, config, weights, tokenizer, stopIds }: MergeBase,
-): Promise<void> {
+/** Generates as training sampled: none of the base model's settings, such as a repetition penalty, and no spare rows. */
+function generationConfig({ config, tokenizer: { size, stopIds }, files }: MergeBase): object {
+  const { bos_token_id, pad_token_id } = { ...config, ...files.generation }
+  const spare = Array.from({ length: Number(config.vocab_size) - size }, (_, i) => size + i)
+  return { bos_token_id, pad_token_id, eos_token_id: stopIds, ...(spare.length > 0 && { suppress_tokens: spare }) }
+}
+
+export async function writeMerged(folder: string, adapter: Adapter, base: MergeBase): Promise<void> {
+  const { source, config, weights } = base
   const tensors: Record<string, LazyTensor> = {}
   for (const [name, stored] of Object.entries(weights)) {
     if (!isBuffer(name)) tensors[name] = { shape: stored.shape, data: async () => (await loadTensor(stored)).data }
@@ -72,13 +76,8 @@ export async function writeMerged(
     tensors[name] = { shape, data }
   }
   await writeTensors(join(folder, 'model.safetensors'), tensors)
-  await writeTokenizerFiles(folder, tokenizer)
-  // The base model's sampling settings, such as a repetition penalty, played no part in training.
-  const { bos_token_id, pad_token_id } = { ...config, ...tokenizer.generation }
-  await replaceText(
-    join(folder, 'generation_config.json'),
-    toJson({ bos_token_id, pad_token_id, eos_token_id: stopIds }),
-  )
+  await writeTokenizerFiles(folder, base.files)
+  await replaceText(join(folder, 'generation_config.json'), toJson(generationConfig(base)))
   // transformers loads in the config's type, and 16 bits would round a small update away.
   await replaceText(join(folder, 'config.json'), toJson({ ...config, dtype: 'float32', torch_dtype: 'float32' }))
 }

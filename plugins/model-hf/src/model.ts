@@ -79,13 +79,7 @@ export async function openModel(name: string, options: OpenOptions = {}): Promis
     writeAdapter: (folder, adapter) => writeAdapter(folder, adapter, base),
     async writeMerged(folder, adapter) {
       const files = await readTokenizerFiles(source, config)
-      await writeMerged(folder, adapter, {
-        source,
-        config,
-        weights: await weights(),
-        tokenizer: files,
-        stopIds: tokenizer.stopIds,
-      })
+      await writeMerged(folder, adapter, { source, config, weights: await weights(), tokenizer, files })
     },
   }
 }
