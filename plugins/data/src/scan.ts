@@ -60,6 +60,7 @@ export class Scan {
   readonly bad = new Tally()
   readonly layouts = new Set<string>()
   rows = 0
+  private isRefused = false
 
   constructor(
     private readonly options: DataOptions,
@@ -92,8 +93,6 @@ export class Scan {
     }
   }
 
-  private isRefused = false
-
   private judge(): void {
     const { path, maxBadRows = DEFAULT_MAX_BAD_ROWS } = this.options
     if (this.rows === 0)
@@ -101,7 +100,7 @@ export class Scan {
         `${[path].flat().join(', ')} has no rows. Check that it was saved in full, with a row for each task below any header.`,
       )
     const isAllBad = this.bad.count === this.rows
-    this.isRefused = isAllBad || this.bad.count > maxBadRows * this.rows
+    this.isRefused = isAllBad || this.bad.count > Math.ceil(maxBadRows * this.rows)
     if (!this.isRefused) return
     const cure = isAllBad ? 'Mend them.' : 'Mend them, or skip them with --set data.maxBadRows=1.'
     throw new InputError(
