@@ -17,18 +17,17 @@ export function faultOf({ reference = '' }: Task, prompt: string): string | unde
   return broken ? `its LaTeX ${JSON.stringify(broken[0])} was read as an escape; write each backslash twice` : undefined
 }
 
-/** A topic and a remark, for a task that is kept as typed. */
-export function doubtOf({ reference = '' }: Task, prompt: string): [topic: string, text: string] | undefined {
-  if (SPREADSHEET_GUESS.test(reference)) {
-    return [
-      'guess',
-      `has the reference ${reference}, which a spreadsheet may have made of a fraction or a long number. Format that column as text`,
-    ]
-  }
-  const unseen = UNSEEN.exec(reference) ?? UNSEEN.exec(prompt)
+/** A remark on a reference that a spreadsheet seems to have rewritten. It is kept as typed. */
+export const guessIn = ({ reference = '' }: Task): string | undefined =>
+  SPREADSHEET_GUESS.test(reference)
+    ? `has the reference ${reference}, which a spreadsheet may have made of a fraction or a long number. Format that column as text`
+    : undefined
+
+/** A remark on a character that does not show. */
+export function unseenIn(text = ''): string | undefined {
+  const [unseen] = UNSEEN.exec(text) ?? []
   if (!unseen) return undefined
-  const point = `U+${unseen[0].charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}`
-  const what =
-    { '\xa0': 'a no-break space', '\ufffd': 'the mark of a damaged character' }[unseen[0]] ?? 'an invisible character'
-  return ['unseen', `holds ${what} (${point}). Such characters are kept as typed`]
+  const point = `U+${unseen.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}`
+  const what = { '\xa0': 'a no-break space', '\ufffd': 'the mark of a damaged character' }[unseen]
+  return `holds ${what ?? 'an invisible character'} (${point}). Such characters are kept as typed`
 }

@@ -19,8 +19,15 @@ export function hashText(text: string, seed = 0): number {
     high = Math.imul(high + low, 0xc2b2ae35)
     high ^= high >>> 13
   }
-  return (scramble(high + scramble(low)) >>> 11) * 2 ** 32 + (scramble(low ^ scramble(high)) >>> 0)
+  return finish(low, high)
 }
+
+/** A number in [0, 1) that depends only on a hash and a seed. */
+export const drawFor = (hash: number, seed: number): number =>
+  finish(hash ^ scramble(seed), (hash / 2 ** 32) ^ scramble(seed / 2 ** 32 + 1)) / 2 ** 53
+
+const finish = (low: number, high: number): number =>
+  (scramble(high + scramble(low)) >>> 11) * 2 ** 32 + (scramble(low ^ scramble(high)) >>> 0)
 
 function scramble(word: number): number {
   const once = Math.imul(word ^ (word >>> 16), 0x85ebca6b)
@@ -38,4 +45,7 @@ export function promptText({ prompt, context }: Pick<Task, 'prompt' | 'context'>
 export const identify = ({ reference, fields }: Task, key: number): number =>
   hashText(reference ?? JSON.stringify(fields ?? {}), key)
 
-export const spellId = (id: number): string => id.toString(16).padStart(14, '0')
+// Small integers are spelled many times faster than large ones.
+const hex = (part: number): string => (part | 0).toString(16).padStart(7, '0')
+
+export const spellId = (id: number): string => hex(id / 2 ** 28) + hex(id % 2 ** 28)

@@ -1,6 +1,6 @@
 // Streams one file as tasks, and tells good rows from bad ones.
 import { InputError, type PluginContext, type Task } from '@rlvr/core'
-import { doubtOf, faultOf } from './faults.js'
+import { faultOf, guessIn, unseenIn } from './faults.js'
 import { readRows } from './formats/index.js'
 import { BadRow, type FormatOptions, isValues, peek, type Row, type Values } from './formats/rows.js'
 import { hashText, identify, promptText, spellId } from './identity.js'
@@ -44,6 +44,7 @@ export interface OpenFile {
 
 /** How many rows settle which columns a file has, and whether its tasks come with references. */
 const SAMPLE_ROWS = 100
+const INSPECTED_PROMPTS = 10_000
 
 export const placeOf = (label: string, { unit, line }: Pick<Row, 'unit' | 'line'>): string =>
   `${label}, ${unit} ${line}`
@@ -102,22 +103,31 @@ export async function openTasks(file: DataFile, options: ReadOptions, log: Log):
   const referenced = sample.filter(({ task }) => task.reference !== undefined)
   const needsReference = options.reference !== false && referenced.length > 0 && referenced.length * 2 >= sample.length
 
+  // Characters that do not show come from how a file was made, so its start is enough to look at.
+  let promptsToInspect = INSPECTED_PROMPTS
+  function inspect({ unit, line }: Row, { task, text, recipe }: Mapped): string | undefined {
+    const lacksReference = task.reference === undefined && !recipe.layout?.checksItself
+    const problem = faultOf(task, task.prompt.length > 0 ? text : '')
+    if (problem || (lacksReference && needsReference)) return problem ?? 'it has no reference'
+    const remark = (topic: string, what: string | undefined): void => {
+      if (what) format.warn(topic, `${unit} ${line} ${what}.`)
+    }
+    remark('guess', guessIn(task))
+    remark('unseen', unseenIn(task.reference))
+    if (lacksReference && recipe.sources.reference)
+      remark('unreferenced', 'has no reference, like most rows. They are kept')
+    const unseen = promptsToInspect-- > 0 && unseenIn(text)
+    if (unseen) {
+      promptsToInspect = 0
+      log.info(`${file.label}: ${unit} ${line} ${unseen}.`)
+    }
+    return undefined
+  }
+
   async function* rows(): AsyncGenerator<TaskRow> {
     for await (const row of source) {
       const result = mapRow(mapper, row)
-      if (result.problem !== undefined) {
-        yield result
-        continue
-      }
-      const { task, text, recipe } = result.mapped
-      const isUnreferenced = task.reference === undefined && !recipe.layout?.checksItself && !!recipe.sources.reference
-      const isMissing = task.reference === undefined && needsReference && !recipe.layout?.checksItself
-      const problem =
-        faultOf(task, task.prompt.length > 0 ? text : '') ?? (isMissing ? 'it has no reference' : undefined)
-      const doubt = isUnreferenced
-        ? ['unreferenced', 'has no reference, like most rows. They are kept']
-        : doubtOf(task, text)
-      if (doubt && !problem) format.warn(doubt[0]!, `${row.unit} ${row.line} ${doubt[1]}.`)
+      const problem = result.problem === undefined && inspect(row, result.mapped)
       yield problem ? { row, problem } : result
     }
   }

@@ -1,7 +1,7 @@
 // Splits by a hash of each prompt, so that a row's split does not depend on the other rows.
 import { deriveSeed } from '@rlvr/core'
 import type { Catalog } from './catalog.js'
-import { hashText } from './identity.js'
+import { drawFor } from './identity.js'
 import { type DataOptions, DEFAULT_SHARES } from './options.js'
 import type { Log } from './read-tasks.js'
 import { plural, Tally } from './scan.js'
@@ -24,7 +24,7 @@ export interface Splits extends Record<Split, number[]> {
 /** Held-out tasks come in a seeded order, so that the first few of them are a fair sample. */
 export function splitCatalog(catalog: Catalog, options: DataOptions, log: Log): Splits {
   const seed = deriveSeed('split', options.splitSeed ?? 0)
-  const draws = Float64Array.from(catalog.groups, (group) => hashText(group.toString(36), seed) / 2 ** 53)
+  const draws = Float64Array.from(catalog.groups, (group) => drawFor(group, seed))
   const assigned = assign(catalog, draws, options, log)
   const splits: Splits = {
     train: [],

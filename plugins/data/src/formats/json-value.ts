@@ -7,9 +7,17 @@ const NUMBERS = new RegExp(String.raw`${STRING}|-?\d[\d.eE+-]*|-?Infinity|NaN`, 
 const COMMENTS = new RegExp(String.raw`(${STRING})|//.*|/\*[^]*?(?:\*/|$)`, 'g')
 const LAST_COMMAS = new RegExp(String.raw`(${STRING})|,(?=\s*(?:[\]}]|$))`, 'g')
 /** Finds every number that may not survive a double, and some text that only looks like one. */
-const MAY_BE_INEXACT = /[:,[]\s*(?:-0|-?\d+[.eE]|-?\d{16})/
+const MAY_BE_INEXACT = /[:,[]\s*(-0|-?\d+[.eE][\d.eE+-]+|-?\d{16,})(?=\s*[,\]}])/g
 /** Starts a string that stands for a number. No text starts with this noncharacter. */
 const MARK = '\uffff'
+
+function hasInexactNumber(text: string): boolean {
+  MAY_BE_INEXACT.lastIndex = 0
+  for (let found = MAY_BE_INEXACT.exec(text); found; found = MAY_BE_INEXACT.exec(text)) {
+    if (markNumber(found[1]!) !== found[1]) return true
+  }
+  return false
+}
 
 function markNumber(token: string): string {
   if (token[0] === '"') return token
@@ -24,7 +32,7 @@ export function parseJson(text: string): Value {
   try {
     const seen = { number: false }
     const value = finish(JSON.parse(text), seen, 0)
-    if (!seen.number || !MAY_BE_INEXACT.test(text)) return value
+    if (!seen.number || !hasInexactNumber(text)) return value
     return finish(JSON.parse(text.replace(NUMBERS, markNumber)), seen, 0)
   } catch (error) {
     if (error instanceof BadRow) throw error
@@ -36,13 +44,7 @@ export function parseJson(text: string): Value {
 function parseLoosely(text: string, original: unknown): Value {
   try {
     // Text with an unclosed string would make the patterns below start again at every quote.
-    if (
-      !text
-        .replace(/\\./g, '')
-        .replace(/[^"]+/g, '')
-        .match(/^(?:"")*$/)
-    )
-      throw original
+    if (text.replace(/\\.|[^"\\]+/g, '').length % 2 === 1) throw original
     const mended = text.replace(COMMENTS, '$1').replace(LAST_COMMAS, '$1').replace(NUMBERS, markNumber)
     return finish(JSON.parse(mended.trim()), { number: false }, 0)
   } catch (error) {
