@@ -1,0 +1,63 @@
+import { readdirSync } from 'node:fs'
+import { join } from 'node:path'
+import { createRandom } from '@rlvr/core'
+import { expect, test } from 'vitest'
+import { rlvr } from '../support/cli.js'
+import { afterStep, cutShort, whileLoading, whileSaving } from '../support/kills.js'
+import { scratch } from '../support/scratch.js'
+import { outcomeOf, readLines, tinyProject } from '../support/tiny-run.js'
+
+const settings = (steps: number) => [
+  { id: 'run', options: { steps } },
+  { id: 'eval', options: { every: 5 } },
+  { id: 'loss', options: { kl: 0.05 } },
+  { id: 'optimizer', options: { learningRate: 0.003, schedule: 'cosine' } },
+  { id: 'checkpoint', options: { every: 3 } },
+]
+
+test('a run killed at 20 random moments ends as an unbroken one does', async () => {
+  const cwd = tinyProject(scratch(), settings(120))
+  expect((await rlvr(['train', '--out', 'whole'], { cwd })).code).toBe(0)
+
+  const random = createRandom('kills')
+  let inSaves = 0
+  for (let kill = 0; kill < 20; kill++) {
+    const step = (kill - 2) * 6
+    const isSave = kill === 2 || kill % 3 === 0
+    const [moment, delay] =
+      kill < 2
+        ? [whileLoading, random.int(0, 300)]
+        : isSave
+          ? [whileSaving(step), 0]
+          : [afterStep(step), random.int(0, 60)]
+    const { signal, stderr } = await cutShort(cwd, 'cut', moment, delay)
+    expect(signal, stderr).toBe('SIGKILL')
+    if (whileSaving(step)(join(cwd, 'cut'))) inSaves++
+  }
+  expect(inSaves).toBeGreaterThan(0)
+
+  const { code, stderr } = await rlvr(['train', '--resume', '--out', 'cut'], { cwd })
+  expect(code, stderr).toBe(0)
+  const cut = outcomeOf(join(cwd, 'cut'))
+  expect(cut).toEqual(outcomeOf(join(cwd, 'whole')))
+  expect(cut.metrics.map(({ step }) => step)).toEqual(Array.from({ length: 120 }, (_, at) => at + 1))
+  expect(cut.metrics.filter(({ usefulGroups }) => usefulGroups > 0).length).toBeGreaterThan(100)
+  expect(readdirSync(join(cwd, 'cut'), { recursive: true }).filter((name) => /\.partial|\.lock/.test(name))).toEqual([])
+})
+
+test('memory stays flat over 500 steps', async () => {
+  const cwd = tinyProject(scratch(), settings(500))
+  expect((await rlvr(['train', '--out', 'run', '--set', 'run.maxTokens=16'], { cwd })).code).toBe(0)
+  const metrics = readLines(cwd, 'run/metrics.jsonl')
+  const megabytes = [0, 100, 200, 300, 400].map(
+    (from) =>
+      metrics
+        .slice(from, from + 100)
+        .map(({ memory }) => memory / 1e6)
+        .sort((a, b) => a - b)[50],
+  )
+  console.log(`Median MB in each hundred steps: ${megabytes.map(Math.round).join(', ')}`)
+  expect(metrics.at(-1).version).toBe(500)
+  // The first hundred steps warm up the heaps.
+  expect(megabytes[4]).toBeLessThan(megabytes[1] * 1.05)
+})
