@@ -25,7 +25,11 @@ export async function setUpDataset(ctx: PluginContext, options: FullOptions): Pr
   ctx.onDispose(() => catalog.close())
   const splits = splitCatalog(catalog, options, log)
   const { train, validation, test } = splits
-  if (train.length === 0) {
+  const { testOnly } = options
+  ctx.on('runStart', () => {
+    if (testOnly) throw new InputError('"testOnly" is for evaluation. Remove it to train.')
+  })
+  if (train.length === 0 && !testOnly) {
     throw new InputError(
       'every training row is also in a held-out split. Give "test" and "validation" other files than "path".',
     )
@@ -35,7 +39,13 @@ export async function setUpDataset(ctx: PluginContext, options: FullOptions): Pr
   )
 
   const lengths = lengthsFor(ctx, catalog, options)
-  const draws = new Draws(catalog, train, options, deriveSeed(ctx.settings.seed, ctx.position.stage, ctx.id), lengths)
+  const draws = new Draws(
+    catalog,
+    testOnly ? test : train,
+    options,
+    deriveSeed(ctx.settings.seed, ctx.position.stage, ctx.id),
+    lengths,
+  )
   await draws.checkUsable()
   await lengths?.survey(train.concat(validation, test), options.longPrompts)
 

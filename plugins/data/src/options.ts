@@ -42,6 +42,10 @@ export const schema = {
     ...readProperties,
     validation: heldOut('validation', DEFAULT_SHARES.validation),
     test: heldOut('test', DEFAULT_SHARES.test),
+    testOnly: {
+      type: 'boolean',
+      description: "For evaluation alone: the test split is the source's own, or else every row.",
+    },
     splitSeed: {
       type: 'integer',
       minimum: 0,

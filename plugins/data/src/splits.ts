@@ -68,6 +68,7 @@ export function splitCatalog(catalog: Catalog, options: DataOptions, log: Log): 
 
 function assign(catalog: Catalog, draws: Float64Array, options: DataOptions, log: Log): Split[] {
   const { declared, groups } = catalog
+  if (options.testOnly) return declared.includes('test') ? declared : declared.map(() => 'test')
   const shareOf = (split: 'validation' | 'test'): number => {
     const given = options[split]
     return typeof given === 'number'
