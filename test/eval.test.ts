@@ -1,5 +1,5 @@
 // Evaluation of a real, tiny model: in a run, and as a command.
-import { cpSync, mkdtempSync, readdirSync, rmSync } from 'node:fs'
+import { cpSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
@@ -116,6 +116,14 @@ describe('rlvr eval', () => {
     expect([n, readJson(file).replies.length]).toEqual([5, 20])
     expect(metrics['pass@1']).toBeCloseTo(strict)
     expect(metrics['pass@4']).toBeGreaterThanOrEqual(Math.max(strict, metrics['maj@4']))
+  })
+
+  test('takes all of a file that --data names, from the working folder', async () => {
+    const elsewhere = scratch()
+    const rows = Array.from({ length: 30 }, (_, at) => `Spell ${at}.,a\n`)
+    writeFileSync(join(elsewhere, 'new.csv'), `prompt,reference\n${rows.join('')}`)
+    const { stdout, stderr } = await rlvr(['eval', run, '--data', 'new.csv'], { cwd: elsewhere })
+    expect(stdout, stderr).toMatch(/30 tasks.*accuracy +[\d.]+% \([\d.]+ to [\d.]+\).*"a", scores 100.0%/s)
   })
 
   test('compares two, paired by task', async () => {

@@ -1,6 +1,7 @@
 import { accessSync, constants, existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { type Command, type CommandContext, type Entry, type Evaluation, InputError, messageOf } from '@rlvr/core'
+import { schema } from './options.js'
 import { compare } from './scores.js'
 import { evaluatePlan, NAME } from './standalone.js'
 import { FORMAT, type Subject, subjectOf } from './subject.js'
@@ -15,7 +16,7 @@ export const evalCommand: Command = {
   flags: {
     '--adapter <dir>': 'a PEFT adapter to put on the model',
     '--checkpoint <which>': "of a run: best, base or a step, in place of the run's final adapter",
-    '--split <name>': 'test (the default) or validation',
+    '--split <name>': 'test or validation, as training holds them out. Without it, all of --data is evaluated',
     '--tasks <n>': 'tasks, at most',
     '--samples <n>': 'replies per task',
     '--k <list>': 'the k of pass@k and maj@k, such as 1,4,16',
@@ -59,7 +60,7 @@ function checkFlags({ split = 'test', steps, out, adapter }: Flags, targets: num
   }
 }
 
-function entriesFor({ model }: Subject, flags: Flags): Entry[] {
+function entriesFor({ model }: Subject, flags: Flags, overrides: Entry[]): Entry[] {
   // What is no number stays text, for the schema to refuse by name.
   const number = (text?: string) => (text?.trim() && Number.isFinite(Number(text)) ? Number(text) : text)
   const options = {
@@ -71,7 +72,13 @@ function entriesFor({ model }: Subject, flags: Flags): Entry[] {
   }
   const given = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined))
   const base = model !== undefined && flags.model === undefined ? [{ id: 'model', options: { name: model } }] : []
-  return [...base, { use: NAME, id: 'eval', options: given }]
+  // Whoever names a file to evaluate means all of it, and not the share that training would hold out.
+  const whole = [
+    { id: 'data', options: { testOnly: true, test: null, validation: null, weights: null } },
+    { use: NAME, id: 'eval', options: { tasks: schema.properties.tasks.maximum } },
+  ]
+  const defaults = [...base, ...(flags.data !== undefined && flags.split === undefined ? whole : [])]
+  return [defaults, overrides, { use: NAME, id: 'eval', options: given }]
 }
 
 async function measure(ctx: CommandContext, subject: Subject, flags: Flags) {
@@ -79,7 +86,7 @@ async function measure(ctx: CommandContext, subject: Subject, flags: Flags) {
   if (run && !config) {
     throw new InputError(`${run} was made from a config in memory. Name a config file, with --adapter ${adapter}.`)
   }
-  const plan = await ctx.plan(config, entriesFor(subject, flags))
+  const plan = await ctx.plan(config, entriesFor(subject, flags, ctx.overrides))
   const file = flags.out === undefined ? freshFile(run) : resolve(flags.out)
   checkWritable(file)
   const evaluation = await evaluatePlan(plan, { adapter, split: flags.split as Evaluation['split'] }, ctx.host)

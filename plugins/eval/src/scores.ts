@@ -1,6 +1,6 @@
 // From graded replies to figures.
-import type { EvaluatedReply, Evaluation, Metrics, Task } from '@rlvr/core'
-import { accuracy, type Estimate, majorityAtK, mean, pairedGain, passAtK, signTest, sum } from './statistics.js'
+import { type EvaluatedReply, type Evaluation, type Metrics, mean, sum, type Task } from '@rlvr/core'
+import { accuracy, type Estimate, majorityAtK, pairedGain, passAtK, signTest } from './statistics.js'
 
 export type Scores = Pick<Evaluation, 'n' | 'strict' | 'lenient' | 'metrics'>
 

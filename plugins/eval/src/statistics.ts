@@ -1,4 +1,5 @@
 // Estimates and their 95% intervals. The task is the unit, since replies to one task are not independent.
+import { mean, sum } from '@rlvr/core'
 
 export interface Estimate {
   value: number
@@ -7,9 +8,6 @@ export interface Estimate {
 }
 
 const Z = 1.959963984540054
-
-export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0)
-export const mean = (values: readonly number[]): number => sum(values) / values.length
 
 /**
  * Wilson's interval for the mean of per-task accuracies. With several replies to a task, the count is the

@@ -1,5 +1,5 @@
 // A step's figures, computed once for the run folder, the terminal and anything else that listens.
-import { type Group, policyLength, type ScoredEpisode, type StepReport } from '@rlvr/core'
+import { type Group, policyLength, type ScoredEpisode, type StepReport, sum } from '@rlvr/core'
 
 /** A line of metrics.jsonl. Null stands for a figure that the step does not have. docs/runs.md defines each. */
 export type StepMetrics = { step: number; stage: string } & Record<Figure, number | null> &
@@ -7,7 +7,6 @@ export type StepMetrics = { step: number; stage: string } & Record<Figure, numbe
 
 type Figure = keyof ReturnType<typeof samplingFigures> | 'loss' | 'gradNorm' | 'updates' | 'seconds'
 
-const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0)
 const mean = (values: number[]): number | null => (values.length > 0 ? sum(values) / values.length : null)
 const share = (flags: boolean[]): number | null => mean(flags.map(Number))
 
