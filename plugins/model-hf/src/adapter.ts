@@ -54,7 +54,7 @@ function optionFor(module: string, config: JsonObject, option: string, patterns:
   const table = config[patterns]
   const match = Object.entries(isObject(table) ? table : {}).find(([pattern]) => matches(pattern))
   const value = match ? match[1] : (config[option] ?? 8)
-  if (typeof value === 'number' && value > 0) return value
+  if (typeof value === 'number' && value > 0 && Number.isFinite(value)) return value
   throw new InputError(`${file}: "${match ? patterns : option}" must give a number above 0.`)
 }
 

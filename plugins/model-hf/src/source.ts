@@ -51,12 +51,18 @@ export const LFS_POINTER = 'version https://git-lfs'
 export const lfsPointerError = (path: string): InputError =>
   new InputError(`${path} is a Git LFS pointer, not the file itself. Run \`git lfs pull\` in its folder.`)
 
+/** Python writes a bare `Infinity`, which JSON lacks. A number too large for a double reads as the same. */
+const withoutInfinity = (text: string): string =>
+  /[\s,:[-]Infinity\b/.test(text)
+    ? text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|Infinity/g, (token) => (token === 'Infinity' ? '1e999' : token))
+    : text
+
 export async function readJson(path: string): Promise<JsonObject> {
   const text = await readText(path)
   if (text.startsWith(LFS_POINTER)) throw lfsPointerError(path)
   let value: unknown
   try {
-    value = JSON.parse(text)
+    value = JSON.parse(withoutInfinity(text))
   } catch (error) {
     throw new InputError(`${path} is not valid JSON (${messageOf(error)}). Mend it, or fetch it again.`)
   }

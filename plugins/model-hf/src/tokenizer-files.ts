@@ -32,15 +32,10 @@ export const isolate = (pattern: string): JsonObject => ({
 })
 
 /** The definition for a model that has only `vocab.json` and `merges.txt`. */
-async function fromVocabulary(source: Source, kind: string, settings: JsonObject): Promise<JsonObject> {
+async function fromVocabulary(source: Source, kind: string, settings: JsonObject): Promise<JsonObject | undefined> {
   const vocabulary = kind in DEFAULT_SPECIAL && (await source.find('vocab.json'))
   const merges = vocabulary && (await source.find('merges.txt'))
-  if (!vocabulary || !merges) {
-    throw new InputError(
-      `${source.name} has no tokenizer.json. To write one, load its tokenizer with transformers and call ` +
-        'save_pretrained on the folder that holds the model.',
-    )
-  }
+  if (!vocabulary || !merges) return undefined
   const qwen = kind === 'qwen2'
   const bytes = {
     type: 'ByteLevel',
@@ -99,6 +94,12 @@ export async function readTokenizerFiles(source: Source, config: JsonObject): Pr
     if (name.endsWith('_token') && typeof content === 'string') special[name] = content
   }
   const definition = file ? await readJson(file) : await fromVocabulary(source, kind, settings)
+  if (!definition) {
+    throw new InputError(
+      `${source.name}, a "${config.model_type}" model, has no tokenizer.json. If it is a language model, load its ` +
+        "tokenizer with transformers and call save_pretrained on the model's folder.",
+    )
+  }
   return {
     definition: withAddedTokens(definition, settings, Object.values(special)),
     settings,

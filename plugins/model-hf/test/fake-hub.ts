@@ -15,12 +15,11 @@ export const sha256 = (bytes: Buffer) => createHash('sha256').update(bytes).dige
 export async function listen(handler: RequestListener) {
   const server = createServer(handler)
   await new Promise<void>((done) => server.listen(0, '127.0.0.1', done))
-  const close = () => {
+  onTestFinished(() => {
     server.close()
     server.closeAllConnections()
-  }
-  onTestFinished(close)
-  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, close }
+  })
+  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, server }
 }
 
 export interface Seen {

@@ -222,6 +222,19 @@ describe('the environment', () => {
     expect(proxied).toBe(before)
   })
 
+  test('asks HTTPS_PROXY for a tunnel, and keeps its password out of messages', async () => {
+    const [hub, proxy] = [await fakeHub(tinyModel()), await listen(() => {})]
+    const tunnels: unknown[] = []
+    proxy.server.on('connect', ({ url, headers }, socket) => {
+      tunnels.push([url, headers['proxy-authorization']])
+      socket.end('HTTP/1.1 407 Proxy Authentication Required\r\n\r\n')
+    })
+    vi.stubEnv('HF_ENDPOINT', hub.url.replace('http', 'https'))
+    vi.stubEnv('HTTPS_PROXY', proxy.url.replace('//', '//me:hush@'))
+    await expect(openModel(REPO)).rejects.toMatchObject(refusal(/^(?!.*hush).*407.*HTTPS_PROXY/))
+    expect(tunnels[0]).toEqual([new URL(hub.url).host, `Basic ${btoa('me:hush')}`])
+  })
+
   test.for(['HF_HUB_OFFLINE', 'TRANSFORMERS_OFFLINE'])('%s forbids every request', async (variable) => {
     const hub = await fakeHub(tinyModel())
     await openModel(REPO)

@@ -35,6 +35,12 @@ describe('folders', () => {
     expect((await openModel(folder)).config).toEqual(model.config)
   })
 
+  test("JSON may hold Python's Infinity", async () => {
+    const folder = edited(tinyModel())
+    writeFileSync(join(folder, 'config.json'), '{"limits": [-Infinity, Infinity], "note": "\\" Infinity"}')
+    expect((await openModel(folder)).config).toEqual({ limits: [-Infinity, Infinity], note: '" Infinity' })
+  })
+
   test.for([
     ['./no/such/folder', /There is no folder/],
     ['https://example.com/org/model', /not a Hugging Face name/],
