@@ -6,7 +6,9 @@ import { root } from '../../scripts/workspace.js'
 /** Runs calls in test/python/reference.py. Python takes seconds to start, so one call carries many. */
 // biome-ignore lint/suspicious/noExplicitAny: tests assert on the shape
 export async function askPython(python: string, calls: ({ call: string } & Record<string, unknown>)[]): Promise<any[]> {
-  const running = promisify(execFile)(python, [join(root, 'test/python/reference.py')], { maxBuffer: 2 ** 28 })
+  // Other tests run meanwhile, and PyTorch's threads crawl when they must share cores.
+  const env = { ...process.env, OMP_NUM_THREADS: '1' }
+  const running = promisify(execFile)(python, [join(root, 'test/python/reference.py')], { env, maxBuffer: 2 ** 28 })
   running.child.stdin!.end(JSON.stringify(calls))
   return JSON.parse((await running).stdout)
 }
