@@ -1,0 +1,90 @@
+import { isDeepStrictEqual } from 'node:util'
+import { createContext, Script } from 'node:vm'
+import { accepted, type Json, messageOf, rejected, type Verdict } from '@rlvr/core'
+import type { ValidateFunction } from 'ajv'
+import type { TextOptions } from './options.js'
+import { BadRow, field, isObject, parseJson, type Row } from './row.js'
+import { compile, problemOf } from './schemas.js'
+
+const MAX_DEPTH = 128
+const DEADLINE_MS = 2000
+
+export const ownSchema = (row: Row): Json | undefined => field(row, 'schema', 'json_schema')
+
+const isSchema = (value: unknown): boolean =>
+  isObject(value) &&
+  ('$schema' in value ||
+    (value.type === 'object' && isObject(value.properties)) ||
+    (value.type === 'array' && isObject(value.items)))
+
+export function verifyJson(answer: string, row: Row, options: TextOptions): Verdict {
+  const reference = parseJson(row.reference ?? '')
+  const stated = ownSchema(row) ?? options.schema
+  const schema = stated ?? (isSchema(reference) ? reference : undefined)
+  const compares = reference !== undefined && schema !== reference && !options.ignoreReference
+  if (schema === undefined && !compares)
+    throw new BadRow('no-schema', 'The row needs a "schema", or JSON as its reference.')
+  const validate = schema === undefined ? undefined : validatorOf(schema)
+  if (compares && validate && !passes(validate, reference)) {
+    throw new BadRow('bad-reference', 'The reference does not satisfy the schema.')
+  }
+
+  const sources = parseJson(answer) === undefined ? fencedBlocks(answer) : [answer]
+  if (sources.length > 1) return rejected('several-answers')
+  const value = parseJson(sources[0] ?? '')
+  if (value === undefined) return rejected('not-json')
+  if (isDeeperThan(value, MAX_DEPTH)) return rejected('too-deep')
+  const valid = !validate || passes(validate, value)
+  if (valid === undefined) return rejected('too-complex')
+  if (!valid) return rejected('schema', { details: { problem: problemOf(validate!) } })
+  if (!compares) return accepted('valid')
+  return isDeepStrictEqual(parseExactly(sources[0]!), parseExactly(row.reference!)) ? accepted() : rejected('mismatch')
+}
+
+function validatorOf(schema: unknown): ValidateFunction {
+  try {
+    if (!isObject(schema)) throw new Error('it is not a JSON object')
+    return compile(schema)
+  } catch (error) {
+    throw new BadRow('bad-schema', `The schema cannot be used: ${messageOf(error)}`)
+  }
+}
+
+const fencedBlocks = (text: string): string[] =>
+  text
+    .split('```')
+    .filter((_, at, all) => at % 2 === 1 && at < all.length - 1)
+    .map((block) => block.replace(/^json\b/i, ''))
+
+const isDeeperThan = (value: Json, depth: number): boolean =>
+  typeof value === 'object' &&
+  value !== null &&
+  (depth === 0 || Object.values(value).some((one) => isDeeperThan(one, depth - 1)))
+
+let guard: { script: Script; context: { work?: () => boolean } } | undefined
+
+/** Undefined if it takes too long: a reply can make a schema's patterns or alternatives backtrack without end. */
+function passes(validate: ValidateFunction, value: Json): boolean | undefined {
+  guard ??= { script: new Script('work()'), context: createContext() }
+  guard.context.work = () => validate(value)
+  try {
+    return guard.script.runInContext(guard.context, { timeout: DEADLINE_MS })
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT') return undefined
+    throw new BadRow('bad-schema', `The schema cannot be used: ${messageOf(error)}`)
+  }
+}
+
+/** Numbers become text in one spelling, so that 1.50 equals 1.5 and integers past 2^53 stay apart. */
+const parseExactly = (json: string): unknown =>
+  JSON.parse(
+    json.replace(
+      /"[^"\\]*(?:\\.[^"\\]*)*"|(-?)(\d+)(?:\.(\d+))?(?:[eE]([+-]?\d+))?/g,
+      (token, sign, whole, fraction = '', power = 0) => {
+        if (whole === undefined) return `"s${token.slice(1)}`
+        const digits = `${whole}${fraction}`.replace(/^0+/, '')
+        const kept = digits.slice(0, [...digits].findLastIndex((digit) => digit !== '0') + 1)
+        return kept ? `"n${sign}${kept}e${Number(power) - fraction.length + digits.length - kept.length}"` : '"n0"'
+      },
+    ),
+  )

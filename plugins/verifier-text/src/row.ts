@@ -1,0 +1,37 @@
+import type { Json, Task } from '@rlvr/core'
+
+/** What the verifier reads of a task. */
+export type Row = Partial<Pick<Task, 'prompt' | 'reference' | 'fields'>>
+
+/** A fault of the row, which makes every reply to it unscorable. */
+export class BadRow extends Error {
+  constructor(
+    readonly reason: string,
+    problem: string,
+  ) {
+    super(problem)
+  }
+}
+
+export const isObject = (value: unknown): value is Record<string, Json> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value)
+
+export function parseJson(text: string): Json | undefined {
+  try {
+    return JSON.parse(text)
+  } catch {
+    return undefined
+  }
+}
+
+/** The first of the named columns that is filled, in any letter case. JSON in a text cell, as in a CSV file, is parsed. */
+export function field({ fields = {} }: Row, ...names: string[]): Json | undefined {
+  const filled = Object.entries(fields).filter(([, value]) => value !== null && value !== '')
+  const value = names.map((name) => filled.find(([key]) => key.toLowerCase() === name)).find(Boolean)?.[1]
+  return typeof value === 'string' && /^\s*[[{]/.test(value) ? (parseJson(value) ?? value) : value
+}
+
+export function referenceOf({ reference }: Row): string {
+  if (!reference?.trim()) throw new BadRow('no-reference', 'The row needs a reference.')
+  return reference.trim()
+}
