@@ -1,0 +1,106 @@
+// The files of a new verifier package.
+import { KERNEL_VERSION } from '@rlvr/core'
+
+const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`
+
+const manifest = (name: string, kernelArchive: string): object => ({
+  name,
+  version: '0.1.0',
+  description: 'A verifier for rlvr',
+  keywords: ['rlvr', 'rlvr-plugin'],
+  type: 'module',
+  engines: { node: '>=20.6' },
+  main: './dist/index.js',
+  types: './dist/index.d.ts',
+  exports: { '.': './dist/index.js' },
+  files: ['dist', '!dist/*.test.*'],
+  scripts: { build: 'tsc', prepare: 'tsc', test: 'tsc && node --test dist/index.test.js' },
+  peerDependencies: { '@rlvr/core': `^${KERNEL_VERSION}` },
+  // The rlvr command supplies its own kernel, so npm must not look for one.
+  peerDependenciesMeta: { '@rlvr/core': { optional: true } },
+  devDependencies: { '@rlvr/core': `file:${kernelArchive}`, '@types/node': '^20.19.0', typescript: '^7.1.2' },
+})
+
+const compilerOptions = {
+  target: 'es2023',
+  lib: ['es2023'],
+  module: 'nodenext',
+  types: ['node'],
+  strict: true,
+  skipLibCheck: true,
+  declaration: true,
+  rootDir: 'src',
+  outDir: 'dist',
+}
+
+const source = (name: string): string => `import { accepted, defineVerifier, rejected, unscorable } from '@rlvr/core'
+
+const normalize = (text: string): string => text.trim().toLowerCase().replace(/\\s+/g, ' ')
+
+export default defineVerifier({
+  name: '${name}',
+  // What lenient grading takes from a reply that marks no answer: 'math' its last number, 'text' its words.
+  answerKind: 'text',
+  verify({ answer, task }) {
+    // A fault of the row is unscorable. Whatever the reply causes is rejected.
+    if (!task.reference?.trim()) return unscorable('no-reference')
+    return normalize(answer) === normalize(task.reference) ? accepted() : rejected('mismatch')
+  },
+})
+`
+
+const tests = `import { testVerifier } from '@rlvr/core/testing'
+import verifier from './index.js'
+
+testVerifier(verifier, {
+  accepted: [
+    { answer: 'Paris', reference: 'Paris' },
+    { answer: ' new  york', reference: 'New York' },
+  ],
+  rejected: [
+    { answer: 'Rome', reference: 'Paris', reason: 'mismatch' },
+    { answer: 'Paris or Rome', reference: 'Paris' },
+  ],
+  unscorable: [{ answer: 'Paris', reference: '', reason: 'no-reference' }],
+  // Empty, huge and malformed answers must be rejected too.
+  junk: true,
+})
+`
+
+const examples = ['The answer is Paris.', '\\boxed{Rome}']
+  .map((response) => `${JSON.stringify({ prompt: 'What is the capital of France?', reference: 'Paris', response })}\n`)
+  .join('')
+
+const readme = (name: string, kernelArchive: string): string => `# ${name}
+
+A verifier for rlvr. The check is in \`src/index.ts\`, and its cases are in \`src/index.test.ts\`.
+
+\`\`\`sh
+npm install
+npm test                        # builds, then runs the cases
+rlvr verify . examples.jsonl    # runs the last build on whole replies
+\`\`\`
+
+To train with it, put it in the place of a preset's verifier, in \`rlvr.config.yaml\`:
+
+\`\`\`yaml
+plugins:
+  - r1-zero
+  - { use: '${name}', id: verifier }
+\`\`\`
+
+That name works once the package is installed in the project (\`npm pack\` here, then \`npm install\` the archive there).
+Until then, give \`use\` the path of this folder, starting with \`./\`.
+
+\`${kernelArchive}\` is the kernel that the build and the tests use. Commit it. It is not part of the packed package.
+`
+
+export const verifierFiles = (name: string, kernelArchive: string): Record<string, string> => ({
+  'package.json': json(manifest(name, kernelArchive)),
+  'tsconfig.json': json({ compilerOptions, include: ['src'] }),
+  '.gitignore': '/node_modules\n/dist\n/*.tgz\n',
+  'README.md': readme(name, kernelArchive),
+  'examples.jsonl': examples,
+  'src/index.ts': source(name),
+  'src/index.test.ts': tests,
+})
