@@ -83,16 +83,13 @@ export class Lengths {
   }
 
   private async measure(index: number): Promise<string | undefined> {
-    const { promptTokens, contextLength } = this.limits
+    const { promptTokens } = this.limits
     const size = this.catalog.sizes[index]!
     if (size > promptTokens * MAX_CHARACTERS_PER_TOKEN) return `its prompt has ${plural(size, 'character')}`
     const task = this.catalog.task(index)
     try {
-      const attempt = await this.environment.reset(task, { seed: 0 })
-      const prompt = attempt.promptIds.length
-      if (prompt > promptTokens) return `its prompt has ${plural(prompt, 'token')}`
-      const whole = prompt + (attempt.demonstrate?.().length ?? 0)
-      return whole > contextLength ? `its prompt and completion have ${plural(whole, 'token')}` : undefined
+      const { length } = (await this.environment.reset(task, { seed: 0 })).promptIds
+      return length > promptTokens ? `its prompt has ${plural(length, 'token')}` : undefined
     } catch (error) {
       // Such as a conversation that the chat template refuses, which would end the run when it was drawn.
       return `the environment refuses it (${messageOf(error)})`
