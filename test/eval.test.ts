@@ -126,6 +126,17 @@ describe('rlvr eval', () => {
     expect(stdout, stderr).toMatch(/30 tasks.*accuracy +[\d.]+% \([\d.]+ to [\d.]+\).*"a", scores 100.0%/s)
   })
 
+  test('uses the options that a run had, though its config has been edited since', async () => {
+    const project = tinyProject(scratch())
+    await rlvr(['train', '--out', 'run', '--steps', '0'], { cwd: project })
+    tinyProject(project, [
+      { id: 'environment', options: { prefill: 'Well' } },
+      { id: 'data', options: { path: 'other.jsonl', splitSeed: 3 } },
+    ])
+    const [{ file }] = await evaluate(join(project, 'run'), '--set', 'eval.tasks=5')
+    expect(texts(readJson(file))).toEqual(texts(stored('step-000000-before-test')).slice(0, 5))
+  })
+
   test('compares two, paired by task', async () => {
     const lines = await evaluate(join(run, 'evaluations/step-000000-before-test.json'), run)
     const { strictGain, strictGainLow } = stored('step-000006-after-test').metrics

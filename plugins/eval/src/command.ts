@@ -1,6 +1,15 @@
-import { accessSync, constants, existsSync, mkdirSync, writeFileSync } from 'node:fs'
+import { accessSync, constants, existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
-import { type Command, type CommandContext, type Entry, type Evaluation, InputError, messageOf } from '@rlvr/core'
+import {
+  type Command,
+  type CommandContext,
+  type Entry,
+  type Evaluation,
+  InputError,
+  messageOf,
+  type Plan,
+} from '@rlvr/core'
+import { driftOf } from './drift.js'
 import { schema } from './options.js'
 import { compare } from './scores.js'
 import { evaluatePlan, NAME } from './standalone.js'
@@ -81,17 +90,47 @@ function entriesFor({ model }: Subject, flags: Flags, overrides: Entry[]): Entry
   return [defaults, overrides, { use: NAME, id: 'eval', options: given }]
 }
 
-async function measure(ctx: CommandContext, subject: Subject, flags: Flags) {
-  const { run, config, adapter } = subject
+async function planFor(ctx: CommandContext, subject: Subject, flags: Flags): Promise<Plan> {
+  const { run, recorded, config, adapter } = subject
   if (run && !config) {
     throw new InputError(`${run} was made from a config in memory. Name a config file, with --adapter ${adapter}.`)
   }
-  const plan = await ctx.plan(config, entriesFor(subject, flags, ctx.overrides))
+  if (
+    adapter &&
+    !config &&
+    flags.data === undefined &&
+    !readdirSync('.').some((name) => name.startsWith('rlvr.config.'))
+  ) {
+    throw new InputError(`${adapter} belongs to no run. Give tasks with --data, or name a config and use --adapter.`)
+  }
+  const trainedOn = recorded?.inputs?.flatMap(Object.values).map(({ path }) => path)
+  if (flags.data !== undefined && flags.split === undefined && trainedOn?.includes(resolve(flags.data))) {
+    warn(
+      ctx,
+      `The run used ${flags.data} too, so training tasks may be among these. --split test takes the held-out ones.`,
+    )
+  }
+  const drift = recorded && driftOf(recorded, await ctx.plan(config))
+  if (drift?.swapped.length) {
+    warn(
+      ctx,
+      `Since ${run} was trained, its config has other plugins for: ${drift.swapped.join(', ')}. Today's are used.`,
+    )
+  }
+  return ctx.plan(config, [drift?.entries ?? [], entriesFor(subject, flags, ctx.overrides)])
+}
+
+const warn = ({ host }: CommandContext, text: string): void =>
+  host.reporter.message({ level: 'warn', from: 'eval', text })
+
+async function measure(ctx: CommandContext, subject: Subject, flags: Flags) {
+  const { run, adapter } = subject
+  const plan = await planFor(ctx, subject, flags)
   const file = flags.out === undefined ? freshFile(run) : resolve(flags.out)
   checkWritable(file)
   const evaluation = await evaluatePlan(plan, { adapter, split: flags.split as Evaluation['split'] }, ctx.host)
   const { when: _when, step: _step, ...rest } = evaluation
-  const model = plan.stages[0]!.instances.find(({ id }) => id === 'model')?.options.name
+  const model = plan.stages.at(-1)!.instances.find(({ id }) => id === 'model')?.options.name
   mkdirSync(dirname(file), { recursive: true })
   writeFileSync(file, `${JSON.stringify({ format: FORMAT, model, adapter, ...rest }, null, 2)}\n`, { flag: 'wx' })
   return { evaluation, file }
@@ -114,18 +153,17 @@ function checkWritable(file: string): void {
   }
 }
 
-function printComparison({ host }: CommandContext, targets: string[], first: Evaluation, second: Evaluation): void {
+function printComparison(ctx: CommandContext, targets: string[], first: Evaluation, second: Evaluation): void {
   const comparison = compare(first, second)
   if (!comparison) {
     throw new InputError(`${targets.join(' and ')} share no scored task. Give both the same, with --data or --seed.`)
   }
-  const warn = (text: string) => host.reporter.message({ level: 'warn', from: 'eval', text })
   if (comparison.n < Math.max(first.n, second.n)) {
-    warn(`Only ${comparison.n} tasks were scored in both. Give both the same, with --data or --seed and --tasks.`)
+    warn(ctx, `Only ${comparison.n} tasks were scored in both. Give both the same, with --data or --seed and --tasks.`)
   }
   for (const [name, flag] of Object.entries({ maxTokens: '--max-tokens', temperature: '--temperature' })) {
     const [a, b] = [first.metrics[name], second.metrics[name]]
-    if (a !== b) warn(`The two differ in ${name} too (${a} and ${b}). To rule that out, give ${flag}.`)
+    if (a !== b) warn(ctx, `The two differ in ${name} too (${a} and ${b}). To rule that out, give ${flag}.`)
   }
-  host.print({ type: 'comparison', targets, ...comparison }, comparisonText(targets, comparison))
+  ctx.host.print({ type: 'comparison', targets, ...comparison }, comparisonText(targets, comparison))
 }

@@ -2,6 +2,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { type Evaluation, InputError, messageOf, type PlanSource } from '@rlvr/core'
+import type { Recorded } from './drift.js'
 
 /** The version of run folders and of saved evaluations. */
 export const FORMAT = 1
@@ -14,6 +15,7 @@ export interface Subject {
   model?: string
   /** The run folder that it belongs to. */
   run?: string
+  recorded?: Recorded
   /** Replies that are there already: a saved evaluation, or a finished run's last. */
   saved?: () => Evaluation | undefined
 }
@@ -57,17 +59,23 @@ export function subjectOf(target: string | undefined, { adapter, checkpoint }: C
   if (target === undefined) return adapter === undefined ? {} : adapterOf(path)
   if (adapter !== undefined) return { config: target, adapter: resolve(adapter) }
 
-  const weights = [path, join(path, 'adapter')].find((folder) => holds(folder, 'adapter_config.json'))
-  if (weights) return adapterOf(weights)
+  const weights = holds(path, 'manifest.json') ? join(path, 'adapter') : path
+  if (holds(weights, 'adapter_config.json')) return adapterOf(weights)
   if (holds(path, 'config.json')) {
     throw new InputError(`${path} is not a run that has begun. If it is a model, give it as --model ${target}.`)
+  }
+  // A bare word may be a preset that shares its name with a folder.
+  if (/[\\/]/.test(target) && existsSync(path) && statSync(path).isDirectory() && !holds(path, 'package.json')) {
+    throw new InputError(`${path} is not a run, a checkpoint or an adapter. Name one of those, or a config.`)
   }
   return isSavedEvaluation(path) ? { saved: () => readEvaluation(path) } : { config: target }
 }
 
 function runOf(run: string): Subject {
-  const { source } = readJson<{ source?: PlanSource }>(join(run, 'config.json'))
-  return { run, config: source }
+  const recorded = readJson<Recorded & { source?: PlanSource }>(join(run, 'config.json'))
+  if (!recorded.stages?.length)
+    throw new InputError(`${run} has a config.json that is not a run's. Name another folder.`)
+  return { run, recorded, config: recorded.source }
 }
 
 /** An adapter inside a run, or inside one of its checkpoints, goes with that run's config. */
