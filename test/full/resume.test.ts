@@ -5,13 +5,13 @@ import { expect, test } from 'vitest'
 import { rlvr } from '../support/cli.js'
 import { afterStep, cutShort, whileLoading, whileSaving } from '../support/kills.js'
 import { scratch } from '../support/scratch.js'
-import { outcomeOf, readLines, tinyProject } from '../support/tiny-run.js'
+import { outcomeOf, readLines, tinyProject, tinyRun } from '../support/tiny-run.js'
 
 const settings = (steps: number) => [
   { id: 'run', options: { steps } },
   { id: 'eval', options: { every: 5 } },
   { id: 'loss', options: { kl: 0.05 } },
-  { id: 'optimizer', options: { learningRate: 0.003, schedule: 'cosine' } },
+  { id: 'optimizer', options: { learningRate: 0.0003, schedule: 'cosine' } },
   { id: 'checkpoint', options: { every: 3 } },
 ]
 
@@ -60,4 +60,28 @@ test('memory stays flat over 500 steps', async () => {
   expect(metrics.at(-1).version).toBe(500)
   // The first hundred steps warm up the heaps.
   expect(megabytes[4]).toBeLessThan(megabytes[1] * 1.05)
+})
+
+const supervisedFirst = [
+  { stage: 'sft', plugins: ['@rlvr/plugin-sft', { id: 'run', options: { steps: 3 } }] },
+  { stage: 'rl', plugins: [{ id: 'run', options: { steps: 5 } }] },
+]
+
+test.each([
+  ['PPO', 'ppo', []],
+  ['DAPO with a curriculum', 'dapo', [{ id: 'data', options: { curriculum: true } }]],
+  ['a reference that resets', 'r1-zero', [{ id: 'loss', options: { kl: 0.1, resetReferenceEvery: 3 } }]],
+  ['a supervised stage, then GRPO', 'r1-zero', supervisedFirst],
+])('%s, stopped after every step, ends as an unbroken run does', async (_, preset, more) => {
+  const cwd = tinyProject(scratch(), [{ id: 'eval', options: { every: 2 } }, ...more], preset)
+  const whole = await tinyRun(cwd, { out: 'whole' })
+  expect(whole, whole.reason).toMatchObject({ status: 'finished' })
+  for (let steps = 1; steps <= whole.steps; steps++) {
+    const cut = await tinyRun(cwd, { out: 'cut', resume: true }, (ctx, interrupt) => ctx.on('stepEnd', interrupt))
+    expect(cut).toMatchObject({ status: 'interrupted', steps })
+  }
+  await tinyRun(cwd, { out: 'cut', resume: true })
+  const unbroken = outcomeOf(join(cwd, 'whole'))
+  expect(unbroken.metrics.at(-1)?.gradNorm).toBeGreaterThan(0)
+  expect(outcomeOf(join(cwd, 'cut'))).toEqual(unbroken)
 })

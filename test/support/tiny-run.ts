@@ -9,7 +9,7 @@ export const tinyModel = join(root, 'test/fixtures/models/llama')
 const letters = join(root, 'test/fixtures/runs/letters.mjs')
 
 /** Writes `rlvr.config.json` and its tasks into `folder`, and returns the folder. */
-export function tinyProject(folder: string, more: Entry[] = []): string {
+export function tinyProject(folder: string, more: Entry[] = [], preset = 'r1-zero'): string {
   const rows = Array.from({ length: 400 }, (_, at) => ({
     prompt: `Say ${at}.`,
     reference: at % 4 === 0 ? 'n' : 'a',
@@ -17,7 +17,7 @@ export function tinyProject(folder: string, more: Entry[] = []): string {
   }))
   writeFileSync(join(folder, 'tasks.jsonl'), rows.map((row) => `${JSON.stringify(row)}\n`).join(''))
   const plugins = [
-    'r1-zero',
+    preset,
     { id: 'model', options: { name: tinyModel } },
     { id: 'engine', options: { rank: 2, threads: 1 } },
     { id: 'data', use: '@rlvr/plugin-data', options: { path: 'tasks.jsonl' } },

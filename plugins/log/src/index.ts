@@ -66,6 +66,7 @@ export default definePlugin({
       if (ends.length === 0) ends.push(performance.now())
       display.lead(headline)
     })
+    ctx.on('advantages', () => display.lead(() => `${headline()} · updating`))
     ctx.on('stepEnd', () => {
       ends = [...ends.slice(-PACE_STEPS), performance.now()]
       display.lead(() => '')

@@ -97,7 +97,7 @@ export default definePlugin({
       )
     })
     ctx.on('runStart', async ({ resumed }, { step }) => {
-      if (old && !resumed) startAfresh(ctx, folder.path, previous)
+      if (ctx.settings.resume && !resumed) startAfresh(ctx, folder.path, previous)
       if (old) await writing(writeJson(folder.at('config.json'), { ...config, created: old.created }))
       await writing(folder.rewind(step))
       ;[started, discard] = [true, false]

@@ -33,7 +33,7 @@ export function summarize(result: RunResult, seconds: number, tests: StoredEvalu
   const before = tests.findLast(({ when }) => when === 'before')
   // A run that went on after it had finished still holds the older "after".
   const after = tests.findLast(({ when, step }) => when === 'after' && step === result.steps)
-  const earlier = tests.filter(({ when }) => when === 'during')
+  const earlier = [...new Map(tests.flatMap((one) => (one.when === 'during' ? [[one.stage, one]] : []))).values()]
   const stages = earlier.length > 0 ? [...earlier, ...(after ? [after] : [])].map(scoreOf) : undefined
   const summary = { ...result, seconds, eval: { before: scoreOf(before), after: scoreOf(after), stages } }
   return { summary, before, after }
