@@ -76,6 +76,12 @@ importers:
         specifier: workspace:^
         version: link:../../core/kernel
 
+  plugins/check:
+    dependencies:
+      '@rlvr/core':
+        specifier: workspace:^
+        version: link:../../core/kernel
+
   plugins/checkpoint:
     dependencies:
       '@rlvr/core':

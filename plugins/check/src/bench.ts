@@ -1,0 +1,108 @@
+// The services under test, and the few things that every check does with them.
+import {
+  type Episode,
+  type Grade,
+  type Group,
+  type Kernel,
+  rollOut,
+  type Sampler,
+  type ScoredEpisode,
+  type ServiceKind,
+  type Services,
+  type Task,
+} from '@rlvr/core'
+
+export interface Bench
+  extends Pick<Services, 'dataset' | 'environment' | 'sampler' | 'reward'>,
+    Record<'kernel', Kernel> {
+  tokenizer: Services['model']['tokenizer']
+  extractor: Services['extractor'] | undefined
+  grader: Services['grader'] | undefined
+  learner: Services['learner'] | undefined
+}
+
+/** Starts these services and what they need. Nothing that writes a run folder is among them. */
+export async function openBench(kernel: Kernel): Promise<Bench> {
+  return {
+    kernel,
+    dataset: await kernel.get('dataset'),
+    tokenizer: (await kernel.get('model')).tokenizer,
+    environment: await kernel.get('environment'),
+    sampler: await kernel.get('sampler'),
+    reward: await kernel.get('reward'),
+    extractor: await kernel.find('extractor'),
+    grader: await kernel.find('grader'),
+    learner: await kernel.find('learner'),
+  }
+}
+
+/** The id to name in a cure. Of a wrapper and what it wraps, it is the one that has `option`. */
+export function idOf({ kernel }: Bench, kind: ServiceKind, option = ''): string {
+  const providers = kernel.stage.instances.filter(({ plugin }) => plugin.provides?.includes(kind))
+  return (providers.find(({ id }) => hasOption(kernel, id, option)) ?? providers[0])?.id ?? kind
+}
+
+export function hasOption(kernel: Kernel, id: string, option: string): boolean {
+  const schema = kernel.stage.instances.find((instance) => instance.id === id)?.plugin.schema
+  return Object.hasOwn((schema as { properties?: object } | undefined)?.properties ?? {}, option)
+}
+
+/** Such as `extractor.format`. */
+export const setting = (bench: Bench, kind: ServiceKind, option: string): string =>
+  `${idOf(bench, kind, option)}.${option}`
+
+export const questionOf = ({ prompt }: Task): string =>
+  typeof prompt === 'string' ? prompt : (prompt.findLast(({ role }) => role === 'user')?.content ?? '')
+
+/** `answer` in the format that the extractor reads. */
+export const written = ({ extractor }: Bench, answer: string): string => extractor?.write?.(answer) ?? answer
+
+/** Grades a text that no model wrote. */
+export async function gradeText({ grader }: Bench, task: Task, text: string, lenient = false): Promise<Grade> {
+  const episode: Episode = {
+    taskId: task.id,
+    index: 0,
+    promptIds: [],
+    tokens: [],
+    spans: [],
+    text,
+    logprobs: [],
+    entropies: [],
+    stop: 'end',
+  }
+  return (await grader?.grade(task, episode, { lenient })) ?? { answer: null, verdict: null }
+}
+
+/** Plays `text` through the environment as the policy's every turn, so that rewards get a true episode. */
+export async function playText({ environment, sampler, tokenizer }: Bench, task: Task, text: string): Promise<Episode> {
+  const tokens = [...tokenizer.encode(text), ...tokenizer.stopIds.slice(0, 1)]
+  const zeros = tokens.map(() => 0)
+  const actor: Sampler = {
+    contextLength: sampler.contextLength,
+    sample: async (requests) =>
+      requests.map(() => [{ tokens, logprobs: zeros, entropies: zeros, stop: 'end', version: 0 }]),
+    sync: async () => {},
+  }
+  const options = { groupSize: 1, temperature: 1, maxTokens: 8 * tokens.length, seed: 0 }
+  const [group] = await rollOut([task], { environment, sampler: actor, tokenizer }, options)
+  return group!.episodes[0]!
+}
+
+/** Grades and rewards a group as a training step does. */
+export async function score(
+  { grader, reward, kernel }: Bench,
+  { task, episodes }: Group,
+): Promise<Group<ScoredEpisode>> {
+  const grades = await Promise.all(episodes.map((episode) => grader?.grade(task, episode)))
+  const graded = episodes.map((episode, index) => ({
+    ...episode,
+    index,
+    answer: null,
+    verdict: null,
+    ...grades[index],
+  }))
+  const rewards = await reward.score({ task, episodes: graded }, kernel.position)
+  return { task, episodes: graded.map((episode, at) => ({ ...episode, reward: rewards[at] ?? null })) }
+}
+
+export const isAccepted = ({ verdict }: Grade): boolean => verdict?.verdict === 'accepted'

@@ -1,0 +1,121 @@
+// Draws a small sample from the model, within a budget of tokens and of time.
+import { deriveSeed, type Group, mean, rollOut, type ScoredEpisode, sum, type Task } from '@rlvr/core'
+import { type Bench, isAccepted, score } from './bench.js'
+import { shareOf } from './finding.js'
+
+const MAX_GROUP = 8
+/** Replies in one batch: enough for the engine's speed to be near that of training. */
+const ROUND = 32
+const MAX_REPLIES = 256
+const MIN_REPLIES = 16
+/** From this share of lost replies on, part of the budget goes to finding out how long they would be. */
+export const MANY_CUT = 0.25
+
+export interface Budget {
+  /** Tokens to generate, at most. */
+  tokens: number
+  /** No further round starts that would end after this. */
+  seconds: number
+}
+
+export interface Reply extends ScoredEpisode {
+  /** Its answer is right, in whatever format. Null if it could not be graded. */
+  lenient: boolean | null
+}
+
+export interface Draw {
+  groups: Group<Reply>[]
+  replies: Reply[]
+  /** The length cap that it was drawn with. */
+  cap: number
+  seconds: number
+}
+
+export interface Sampled {
+  /** As training would draw it, unless the budget forced a lower cap. */
+  usual: Draw
+  /** With a higher cap, where many of the usual replies were cut off. */
+  longer?: Draw
+}
+
+/** Cut off, and the worse for it. */
+export const isLost = (reply: Reply): boolean => reply.stop === 'length' && !isAccepted(reply)
+
+async function drawRound(bench: Bench, tasks: Task[], groupSize: number, cap: number, round: number): Promise<Draw> {
+  const { kernel, grader } = bench
+  const { seed, temperature } = kernel.stage.settings
+  const { signal, reporter } = kernel.host
+  const onProgress = (done: number, total: number): void => reporter.progress({ label: 'sampling', done, total })
+  const started = performance.now()
+  const played = await rollOut(tasks, bench, {
+    groupSize,
+    temperature,
+    maxTokens: cap,
+    seed: deriveSeed(seed, 'check', round),
+    signal,
+    onProgress,
+  })
+  const scored = await Promise.all(played.map((group) => score(bench, group)))
+  const seconds = (performance.now() - started) / 1000
+  const judge = async (task: Task, episode: ScoredEpisode): Promise<Reply> => {
+    const { verdict } = (await grader?.grade(task, episode, { lenient: true })) ?? {}
+    const isGraded = verdict && verdict.verdict !== 'unscorable' && episode.verdict?.verdict !== 'unscorable'
+    return { ...episode, lenient: isGraded ? verdict.verdict === 'accepted' || isAccepted(episode) : null }
+  }
+  const groups = await Promise.all(
+    scored.map(async ({ task, episodes }) => ({
+      task,
+      episodes: await Promise.all(episodes.map((one) => judge(task, one))),
+    })),
+  )
+  return { groups, replies: groups.flatMap(({ episodes }) => episodes), cap, seconds }
+}
+
+const joined = (rounds: Draw[]): Draw => ({
+  groups: rounds.flatMap(({ groups }) => groups),
+  replies: rounds.flatMap(({ replies }) => replies),
+  cap: rounds[0]!.cap,
+  seconds: sum(rounds.map(({ seconds }) => seconds)),
+})
+
+export async function drawSample(bench: Bench, tasks: Task[], budget: Budget): Promise<Sampled> {
+  const { settings } = bench.kernel.stage
+  const left = { ...budget }
+  let [used, rounds] = [0, 0]
+  async function draw(groups: number, groupSize: number, cap: number): Promise<Draw> {
+    const some = Array.from({ length: groups }, () => tasks[used++ % tasks.length]!)
+    const round = await drawRound(bench, some, groupSize, cap, rounds++)
+    left.tokens -= sum(round.replies.map(({ tokens }) => tokens.length))
+    left.seconds -= round.seconds
+    return round
+  }
+  /** How many replies the rest of the budget surely covers, if they take as long as those of `last`, times `slower`. */
+  const affordable = (cap: number, last?: Draw, slower = 1): number =>
+    Math.floor(
+      Math.min(ROUND, left.tokens / cap, last ? (left.seconds * last.replies.length) / (last.seconds * slower) : ROUND),
+    )
+
+  const groupSize = Math.min(settings.groupSize, MAX_GROUP)
+  const cap = Math.max(1, Math.min(settings.maxTokens, Math.floor(budget.tokens / MIN_REPLIES)))
+  const usual = [await draw(Math.max(1, Math.floor(affordable(cap) / groupSize)), groupSize, cap)]
+  const isCutShort = (): boolean => cap === settings.maxTokens && shareOf(joined(usual).replies, isLost) >= MANY_CUT
+  while (joined(usual).replies.length < MAX_REPLIES && !isCutShort()) {
+    const groups = Math.floor(affordable(cap, usual.at(-1)) / groupSize)
+    if (groups < 1) break
+    usual.push(await draw(groups, groupSize, cap))
+  }
+  if (!isCutShort()) return { usual: joined(usual) }
+
+  // One reply to each of many tasks says more about length and difficulty than a few groups would.
+  const higher = Math.min(Math.max(2 * cap, 256), Math.floor(left.tokens / MAX_GROUP))
+  const longer: Draw[] = []
+  while (higher >= 1.5 * cap && longer.length < MAX_REPLIES / ROUND) {
+    const last = longer.at(-1) ?? usual.at(-1)!
+    const growth = longer.length > 0 ? 1 : higher / Math.max(1, mean(last.replies.map(({ tokens }) => tokens.length)))
+    // A very low cap makes a poor guide to time, since its replies cost little beside their prompts.
+    const replies = affordable(higher, last, Math.min(growth, 4))
+    if (replies < MAX_GROUP) break
+    longer.push(await draw(replies, 1, higher))
+  }
+  return { usual: joined(usual), ...(longer.length > 0 && { longer: joined(longer) }) }
+}

@@ -1,0 +1,166 @@
+// Reads the sample: will training have anything to learn from?
+import type { Group } from '@rlvr/core'
+import { type Bench, isAccepted, setting, written } from './bench.js'
+import { brief, count, type Finding, percent, quantile, shareOf } from './finding.js'
+import { type Draw, isLost, MANY_CUT, type Reply, type Sampled } from './sample.js'
+
+/** With fewer graded replies than this, nothing is said about difficulty. */
+const ENOUGH = 12
+/** A lenient reading of wrong work hits on the answer about this often. */
+const LUCK = 0.035
+const MOST_CUT = 0.6
+
+const differ = (values: (number | null | undefined)[]): boolean =>
+  new Set(values.filter((value) => typeof value === 'number')).size > 1
+export const hasMixedRewards = ({ episodes }: Group<Reply>): boolean =>
+  differ(episodes.map(({ reward }) => reward?.total))
+const hasMixedVerdicts = ({ episodes }: Group<Reply>): boolean => differ(episodes.map(({ verdict }) => verdict?.score))
+const graded = (replies: Reply[]): Reply[] => replies.filter(({ lenient }) => lenient !== null)
+const lengthsOf = (replies: Reply[]): number[] => replies.map(({ tokens }) => tokens.length)
+
+function summary({ groups, replies, cap }: Draw): Finding {
+  const judged = graded(replies)
+  const details = {
+    replies: replies.length,
+    groups: groups.length,
+    cap,
+    medianTokens: quantile(lengthsOf(replies), 0.5),
+    cutOff: shareOf(replies, ({ stop }) => stop === 'length'),
+    mixedRewards: shareOf(groups, hasMixedRewards),
+    mixedVerdicts: shareOf(groups, hasMixedVerdicts),
+    strict: judged.length > 0 ? shareOf(judged, isAccepted) : null,
+    lenient: judged.length > 0 ? shareOf(judged, ({ lenient }) => lenient === true) : null,
+    reply: replies[0]!.text,
+  }
+  const lines = [
+    `${count(replies.length, 'reply', 'replies')} to ${count(groups.length, 'task')}: the median has ${count(details.medianTokens, 'token')}, and ${percent(details.cutOff)} reach the cap of ${cap}.`,
+    details.strict !== null &&
+      `${percent(details.strict)} are right in the format asked for, and ${percent(details.lenient!)} in any.`,
+    replies.length > groups.length &&
+      `${percent(details.mixedRewards)} of groups have mixed rewards${judged.length > 0 ? `, and ${percent(details.mixedVerdicts)} both right and wrong replies` : ''}.`,
+    `The first reply: ${brief(details.reply, 300)}`,
+  ]
+  return { check: 'sample', severity: 'info', message: lines.filter(Boolean).join('\n'), details }
+}
+
+function lengthCap(bench: Bench, { usual, longer }: Sampled): Finding | undefined {
+  const { maxTokens } = bench.kernel.stage.settings
+  const lost = usual.replies.filter(isLost)
+  const share = lost.length / usual.replies.length
+  if (share < MANY_CUT) return undefined
+  const finding = {
+    check: 'length-cap',
+    severity: share >= MOST_CUT ? 'error' : 'warning',
+    details: { cutOff: share },
+  } as const
+  if (shareOf(lost, ({ tokens }) => tokens.length < usual.cap) > 0.5) {
+    return {
+      ...finding,
+      message: `${percent(share)} of replies are cut off where the model's context of ${bench.sampler.contextLength} tokens ends.`,
+      cure: `Lower ${setting(bench, 'dataset', 'maxPromptTokens')}, or choose a model with a longer context in ${setting(bench, 'model', 'name')}.`,
+    }
+  }
+  if (usual.cap < maxTokens) {
+    return {
+      ...finding,
+      severity: 'warning',
+      message: `${percent(share)} of replies run past ${usual.cap} tokens, where this check stopped them, so it cannot tell whether ${maxTokens} are enough.`,
+      cure: `Check again with --tokens ${16 * maxTokens}, and raise run.maxTokens if they are still cut off.`,
+    }
+  }
+  const stillCut = longer ? shareOf(longer.replies, ({ stop }) => stop === 'length') : 1
+  const needed = longer && stillCut < 0.1 ? 1.25 * quantile(lengthsOf(longer.replies), 0.9) : 2 * (longer ?? usual).cap
+  const suggested = Math.max(maxTokens + 16, 16 * Math.ceil(needed / 16))
+  const evidence = longer
+    ? ` With a cap of ${longer.cap}, ${percent(stillCut)} are, and the median has ${count(quantile(lengthsOf(longer.replies), 0.5), 'token')}.`
+    : ''
+  return {
+    ...finding,
+    message: `The length cap is too short: ${percent(share)} of replies are cut off at ${count(maxTokens, 'token')}.${evidence}`,
+    cure: `Set run.maxTokens=${suggested}${stillCut >= MANY_CUT ? ' or more, or ask for shorter replies' : ''}.`,
+    details: { cutOff: share, suggested },
+  }
+}
+
+function difficulty(bench: Bench, { usual, longer }: Sampled): Finding | undefined {
+  // A reply that was cut off says little of the task, if longer ones are there to go by.
+  const replies = graded(
+    longer ? [...usual.replies.filter((reply) => !isLost(reply)), ...longer.replies] : usual.replies,
+  )
+  const judged = replies.length >= ENOUGH ? replies : graded([...usual.replies, ...(longer?.replies ?? [])])
+  if (judged.length < ENOUGH) return undefined
+  const right = judged.filter(({ lenient }) => lenient).length
+  const details = { right, replies: judged.length }
+  const [data, model] = [setting(bench, 'dataset', 'path'), setting(bench, 'model', 'name')]
+  if (right <= LUCK * judged.length) {
+    const isUnsure = shareOf(judged, ({ stop }) => stop === 'length') >= 0.5
+    return {
+      check: 'too-hard',
+      severity: right === 0 && !isUnsure ? 'error' : 'warning',
+      message:
+        `The tasks are too hard for this model: ${right} of ${count(judged.length, 'reply', 'replies')} had the right answer, in any format. ` +
+        `With so few successes there is little to reinforce.${isUnsure ? ' Most were cut off, so mend the length cap first.' : ''}`,
+      cure: `Give easier tasks (--data, ${data}) or a stronger model (--model, ${model}), or start with a supervised stage. A higher run.groupSize finds rare successes more often.`,
+      details,
+    }
+  }
+  if (shareOf(judged, isAccepted) >= 1 - LUCK) {
+    return {
+      check: 'too-easy',
+      severity: 'warning',
+      message: `The tasks are too easy for this model: ${right} of ${judged.length} replies are right already.`,
+      cure: `Give harder tasks (--data, ${data}), or set ${setting(bench, 'dataset', 'curriculum')}=true.`,
+      details,
+    }
+  }
+  return undefined
+}
+
+function formatIgnored(bench: Bench, { usual, longer }: Sampled): Finding | undefined {
+  const finished = [...usual.replies, ...(longer?.replies ?? [])].filter(({ stop }) => stop !== 'length')
+  const formatted = finished.filter(({ answer }) => answer !== null).length
+  if (!bench.extractor || !bench.grader || finished.length < ENOUGH || formatted > LUCK * finished.length)
+    return undefined
+  return {
+    check: 'format-ignored',
+    severity: 'warning',
+    message: `Only ${formatted} of ${finished.length} finished replies give an answer as ${brief(written(bench, '…'))}, so even right ones go unpaid.`,
+    cure: `Show the format in ${setting(bench, 'environment', 'examples')}, or set ${setting(bench, 'extractor', 'format')} to one that the model already writes.`,
+    details: { formatted, finished: finished.length },
+  }
+}
+
+function unscored(bench: Bench, { replies }: Draw): Finding | undefined {
+  const failed = replies.filter(({ reward, stop }) => reward === null && stop !== 'length')
+  if (failed.length < 0.25 * replies.length) return undefined
+  return {
+    check: 'unscored',
+    severity: 'error',
+    message: `${failed.length} of ${replies.length} replies got no reward, so training would leave them out (${failed[0]!.verdict?.reason ?? 'a part failed'}).`,
+    cure: `Check ${setting(bench, 'dataset', 'reference')}, the verifier and ${setting(bench, 'reward', 'parts')}.`,
+  }
+}
+
+function tied({ groups, replies }: Draw): Finding | undefined {
+  const mixed = groups.filter(hasMixedRewards).length
+  if (replies.length === groups.length || groups.length < 4 || mixed > 0.1 * groups.length) return undefined
+  return {
+    check: 'tied-groups',
+    severity: 'warning',
+    message: `Only ${mixed} of ${groups.length} groups have mixed rewards. A group whose replies all earn the same teaches nothing.`,
+    cure: 'Raise run.temperature or run.groupSize.',
+    details: { mixed, groups: groups.length },
+  }
+}
+
+export function checkSignal(bench: Bench, sampled: Sampled): Finding[] {
+  const causes = [
+    lengthCap(bench, sampled),
+    unscored(bench, sampled.usual),
+    difficulty(bench, sampled),
+    formatIgnored(bench, sampled),
+  ].filter((finding) => finding !== undefined)
+  // Ties follow from each of those, and are worth a finding only when nothing else explains them.
+  const ties = causes.length === 0 ? tied(sampled.usual) : undefined
+  return [summary(sampled.usual), ...causes, ...(ties ? [ties] : [])]
+}
