@@ -1,4 +1,6 @@
 // `rlvr verify`: grades a file of replies exactly as training would.
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
 import {
   type Command,
   type CommandContext,
@@ -88,9 +90,12 @@ async function planFor(name: string, { plan, flags }: CommandContext): Promise<P
   if (/\.(jsonl|csv|tsv|parquet)$/i.test(name)) {
     throw new InputError(`"${name}" looks like the rows. The verifier comes first, as in: rlvr verify math ${name}`)
   }
-  const resolved = await plan({ plugins: verifyEntries(name) }, extra).catch((error: unknown) => {
-    throw isInputError(error) ? explain(name, error) : error
-  })
+  const isFolder = /^\w[^:]*$/.test(name) && !SHORT_NAMES.includes(name) && existsSync(join(name, 'package.json'))
+  const resolved = await plan({ plugins: verifyEntries(isFolder ? `./${name}` : name) }, extra).catch(
+    (error: unknown) => {
+      throw isInputError(error) ? explain(name, error) : error
+    },
+  )
   const { plugin } = resolved.stages[0]!.instances.find(({ id }) => id === 'verifier')!
   if (!plugin.provides?.includes('verifier')) throw notAVerifier(name)
   return resolved
@@ -138,6 +143,9 @@ export const verifyCommand: Command = {
     for await (const row of verifyRows(await planFor(args[0]!, ctx), args[1]!, { strict, host })) {
       counts[row.verdict]++
       host.print(row, flags.json ? '' : lineOf(row))
+    }
+    if (Object.values(counts).every((count) => count === 0)) {
+      host.reporter.message({ level: 'warn', from: 'verify', text: `${args[1]} has no rows.` })
     }
     const summary = Object.entries(counts).map(([verdict, count]) => `${count} ${verdict}`)
     if (!flags.json) host.reporter.message({ level: 'info', from: 'verify', text: summary.join(', ') })

@@ -1,15 +1,21 @@
 // Free text against a reference: exactly, or by token F1.
 import { accepted, rejected, type Verdict } from '@rlvr/core'
 import type { TextOptions } from './options.js'
-import { field, isObject, type Row, referenceOf } from './row.js'
+import { field, isObject, parseJson, type Row, referenceOf } from './row.js'
 import { isArticle, normalize, tokens } from './words.js'
+
+/** The texts of a reference that is a list of them, as question-answering sets give their right answers. */
+export function listedIn(reference: string): string[] | undefined {
+  const list = parseJson(reference)
+  return Array.isArray(list) && list.length > 0 && list.every((one) => typeof one === 'string') ? list : undefined
+}
 
 /** The reference, and any other answers that the row lists as right. */
 export function referencesOf(row: Row): string[] {
   const given = field(row, 'aliases', 'answers', 'references')
   const listed = isObject(given) ? given.text : given
   const others = (Array.isArray(listed) ? listed : []).filter((one) => typeof one !== 'object').map(String)
-  const all = [row.reference ?? '', ...others].filter((text) => text.trim())
+  const all = [row.reference ?? '', ...(listedIn(row.reference ?? '') ?? []), ...others].filter((text) => text.trim())
   return all.length > 0 ? all : [referenceOf(row)]
 }
 

@@ -195,6 +195,7 @@ testVerifier(text, {
     { reference: '1,000', answer: '1000' },
     { reference: '北京', answer: '北京。' },
     { reference: '?', answer: '?' },
+    { reference: '["Mumbai", "Bombay"]', answer: 'bombay' },
     { reference: 'Mumbai', answer: 'Bombay', fields: { aliases: ['Bombay'] } },
     { answer: 'Bombay', fields: { answers: { text: ['Mumbai', 'Bombay'] } } },
   ],
