@@ -68,7 +68,11 @@ export class Mapper {
     const domain = asLines(read('domain')).trim()
     if (domain) task.domain = domain
 
-    const fields: [string, Json][] = recipe.rest.map((name) => [name, toJson(row[name]!)])
+    const fields = recipe.rest.map((name): [string, Json] => {
+      const value = toJson(row[name]!)
+      // A reply that is a bare number stays as typed, like a reference.
+      return [name, typeof value === 'number' && this.reserved.includes(name) ? toText(row[name]!) : value]
+    })
     for (const [name, value] of Object.entries(layout?.fields?.(get) ?? {})) fields.push([name, toJson(value)])
     const isReply =
       short !== undefined || recipe.answers === 'reply' || (recipe.answers === 'solution' && /\s/.test(whole ?? ''))
