@@ -1,26 +1,145 @@
 import type { AnswerKind, Extraction } from '@rlvr/core'
+import { choose } from './choose.js'
 import { type FormatName, formats } from './formats.js'
-import { none, some } from './found.js'
+import { type Found, none, some } from './found.js'
+import { findBoxes, findHashes, findTags, lastMatches, type Mark, type Marks } from './marks.js'
+import { finalFormula, isSentence, leadingFormula } from './prose.js'
+import { sentencesOf, undecorated, WINDOW } from './sentences.js'
+import { findStatements } from './statements.js'
 
 export interface ExtractOptions {
+  /** The default is `boxed`. */
   format?: FormatName | undefined
+  /** Takes the final answer however it is written, instead of demanding the format. */
   lenient?: boolean | undefined
+  /** What to look for. The default is `math`. */
   kind?: AnswerKind | undefined
+  /** The reply was cut off, so an answer that runs to its end may be incomplete. */
   truncated?: boolean | undefined
+}
+
+type Marker = Exclude<FormatName, 'number'>
+
+interface Reading {
+  kind: AnswerKind
+  lenient: boolean
+  truncated: boolean
+  /** How many withdrawn answers have been passed over. */
+  depth: number
+}
+
+const FINDERS: Record<Marker, (text: string, kind: AnswerKind) => Marks> = {
+  boxed: findBoxes,
+  tags: findTags,
+  hashes: findHashes,
+  line: findStatements,
+}
+const MARKERS = Object.keys(FINDERS) as Marker[]
+const MAX_DEPTH = 3
+const PLAIN_NUMBER = /^-?\d{1,30}(?:\.\d{1,30})?$/
+const NUMBER =
+  /^(?:[a-zA-Z] ?[=≈] ?)?(?=\W{0,4}\d)([-−+]?(?:\\?[$€£])?[-−]?[\d,]*\.?\d+(?:(?: \d+)?\/\d+)?(?: ?\\?%)?(?: [a-z/]+){0,3})$/
+const CONCLUSION = /^\W*(?:therefore|thus|hence|so|in conclusion|in summary|overall)\b[,:]?\s*/i
+
+/** What a mark holds, once any box or sentence inside it is read too. */
+function contentOf(text: string, mark: Mark, marker: Marker, how: Reading): Found {
+  if (marker === 'boxed' || !mark.answer) return some(mark.answer)
+  const boxed = readMarker(mark.answer, 'boxed', how)
+  if (boxed || how.kind !== 'math') return boxed ?? some(mark.answer)
+  const answer = undecorated(mark.answer)
+  const stated = marker === 'line' ? undefined : readMarker(answer, 'line', { ...how, truncated: false })
+  if (stated || !isSentence(answer)) return stated ?? leadingFormula(answer)
+  // "Answer: First add 3 and 4. …" opens the working, so the answer is at its end.
+  const opens = marker === 'line' && (!/\d/.test(answer) || text.slice(mark.start, mark.start + 16).includes(':'))
+  if (opens && how.truncated) return none('cut-off')
+  return finalFormula(opens ? text.slice(mark.start) : answer) ?? some(answer)
+}
+
+/** Whether another kind of marker later gives a plainly different number as the final answer. */
+function isOverruled(text: string, { answer, end }: Mark, how: Reading): boolean {
+  const rest = text.slice(end, end + WINDOW)
+  if (!PLAIN_NUMBER.test(answer) || !/####|<answer>|final answer/i.test(rest) || how.depth >= MAX_DEPTH) return false
+  const later = readMarkers(rest, { ...how, depth: how.depth + 1 })?.answer ?? ''
+  return PLAIN_NUMBER.test(later) && Number(later) !== Number(answer)
+}
+
+function readMarker(text: string, marker: Marker, how: Reading): Found {
+  const marks = FINDERS[marker](text, how.kind)
+  if (typeof marks === 'string') return none(marks)
+  if (marks.length === 0) return undefined
+  const choice = choose(text, marks)
+  if (choice.kind === 'several') {
+    return how.lenient && how.kind === 'math' && marker === 'boxed' && choice.list
+      ? some(choice.list)
+      : none('several-answers')
+  }
+  const { mark } = choice
+  if (choice.kind === 'withdrawn' || isOverruled(text, mark, how)) {
+    const rest = text.slice(choice.kind === 'withdrawn' ? choice.from : mark.end)
+    const replaced =
+      how.lenient && how.depth < MAX_DEPTH ? readAnyhow(rest, { ...how, depth: how.depth + 1 }) : undefined
+    return replaced?.answer ? replaced : none('withdrawn')
+  }
+  const open = marker === 'hashes' || marker === 'line'
+  if (open && how.truncated && !/\n|\. /.test(text.slice(mark.end, mark.end + WINDOW))) return none('cut-off')
+  if (marker === 'line' && !how.lenient && text.slice(mark.end).trimEnd().includes('\n')) return undefined
+  return contentOf(text, mark, marker, how)
+}
+
+function readMarkers(text: string, how: Reading): Found {
+  for (const marker of MARKERS) {
+    const found = readMarker(text, marker, how)
+    if (found) return found
+  }
+  return undefined
+}
+
+/** The last sentence if it draws a conclusion, else the whole text. */
+function conclusionOf(text: string, kind: AnswerKind): Found {
+  const last = sentencesOf(text.trimEnd().slice(-WINDOW)).at(-1) ?? ''
+  if (kind === 'text') return some(CONCLUSION.test(last) ? last.replace(CONCLUSION, '') : text)
+  const claim = /\*\*([^*]+)\*\*[^*]*$/.exec(last)?.[1] ?? /^.*\b(?:is|are|has|equals)\s+(.+)$/.exec(last)?.[1]
+  const short = text.length < 100 && sentencesOf(text).length === 1 && last.split(' ').length <= 4
+  if (claim && /\b(?:not|or|maybe|perhaps)\b|n['’]t/i.test(last)) return undefined
+  return claim || short ? some(undecorated(claim ?? last)) : undefined
+}
+
+function readAnyhow(text: string, how: Reading): Found {
+  const marked = readMarkers(text, how)
+  if (marked) return marked
+  if (how.truncated) return none('cut-off')
+  return (how.kind === 'math' ? finalFormula(text) : undefined) ?? conclusionOf(text, how.kind)
+}
+
+function readNumber(text: string, how: Reading): Found {
+  const found =
+    readMarker(text, 'boxed', how) ??
+    readMarker(text, 'tags', how) ??
+    (how.truncated ? none('cut-off') : finalFormula(text))
+  if (!found?.answer) return found
+  const number = found.answer.length < 200 ? NUMBER.exec(found.answer)?.[1] : undefined
+  return number ? some(number) : none('not-a-number')
+}
+
+/** What follows the thinking, or undefined if that never ends. */
+function afterThinking(reply: string): string | undefined {
+  const last = lastMatches(reply, /<(\/?)think(?:ing)?>/g).at(-1)
+  return !last ? reply : last[1] ? reply.slice(last.index + last[0].length) : undefined
 }
 
 /** The final answer of a reply, or the reason why it has none. */
 export function extractAnswer(reply: string, options: ExtractOptions = {}): Extraction {
-  const { format = 'boxed', lenient = false, kind = 'math' } = options
-  const closed = reply.lastIndexOf('</think>')
-  const text = closed < 0 ? reply : reply.slice(closed + '</think>'.length)
-  if (text.includes('<think>')) return none('unfinished-thinking')
-  const strict = formats[format].read(text)
-  if (strict || !lenient) return strict ?? none('no-answer')
-  if (kind === 'reply') return some(text)
-  for (const name of ['boxed', 'tags', 'hashes', 'line'] as const) {
-    const found = formats[name].read(text)
-    if (found) return found
+  const { format = 'boxed', lenient = false, kind = 'math', truncated = false } = options
+  const text = afterThinking(reply)
+  if (text === undefined) return none('unfinished-thinking')
+  const how: Reading = { kind, truncated, lenient: false, depth: 0 }
+  const strict = (format === 'number' ? readNumber(text, how) : readMarker(text, format, how)) ?? none('no-answer')
+  if (kind === 'reply') {
+    // Tags enclose a reply. The other formats only mark a part of it, unless they are all there is.
+    const encloses =
+      format === 'tags' || (strict.answer !== null && text.trim() === formats[format].write(strict.answer))
+    return strict.answer === null ? (lenient ? some(text) : strict) : encloses ? strict : some(text)
   }
-  return kind === 'text' ? some(text) : (formats.number.read(text) ?? none('no-answer'))
+  if (strict.answer !== null || !lenient) return strict
+  return readAnyhow(text, { ...how, lenient }) ?? none('no-answer')
 }

@@ -1,6 +1,6 @@
 import type { Extraction } from '@rlvr/core'
 
-/** What a reader makes of a reply. Undefined means that its marker is absent. */
+/** What a reader makes of a reply. Undefined means that it found nothing to read. */
 export type Found = Extraction | undefined
 
 export const none = (reason: string): Extraction => ({ answer: null, reason })

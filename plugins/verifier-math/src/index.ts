@@ -1,26 +1,51 @@
-import { accepted, defineVerifier, rejected, unscorable } from '@rlvr/core'
+import { definePlugin, type Verdict, type Verifier, type VerifyRequest } from '@rlvr/core'
+import { type MathOptions, verifyMath } from './verify.js'
 
-/** A number as a numerator and a denominator. */
-function readNumber(text: string): [bigint, bigint] | undefined {
-  if (text.length > 200) return undefined
-  const plain = text
-    .replace(/\\[dt]?frac\{(\d+)\}\{(\d+)\}/, '$1/$2')
-    .replace(/\\text\{[a-z ]*\}|\\?[$%]|\*\*/g, '')
-    .replace(/(?<=\d)(?:,|\{,\})(?=\d{3}(?!\d))/g, '')
-  const match = /^(-?\d+)(?:\.(\d*))?(?:\/([1-9]\d*))?(?: [a-z ]+)?$/.exec(plain.trim())
-  if (!match) return undefined
-  const [, whole = '', decimals = '', below = '1'] = match
-  return [BigInt(whole + decimals), 10n ** BigInt(decimals.length) * BigInt(below)]
+export type { Stage } from './algebra/compare.js'
+export { type MathOptions, type MathTask, verifyMath } from './verify.js'
+
+export interface MathVerifier extends Verifier {
+  verify(request: VerifyRequest): Verdict
 }
 
-export default defineVerifier({
-  name: '@rlvr/plugin-verifier-math',
+/** A verifier that needs no kernel. */
+export const createMathVerifier = (options: MathOptions = {}): MathVerifier => ({
+  answerKind: 'math',
   bounded: true,
-  verify({ answer, task }) {
-    const want = readNumber((task.reference ?? '').split('####').at(-1)!)
-    if (!want) return unscorable('bad-reference')
-    const got = readNumber(answer)
-    if (!got) return rejected('unreadable')
-    return got[0] * want[1] === want[0] * got[1] ? accepted('exact') : rejected('mismatch')
-  },
+  verify: ({ answer, task }) => verifyMath(answer, task, options),
 })
+
+const plugin = definePlugin({
+  name: '@rlvr/plugin-verifier-math',
+  kernel: '^1.0.0',
+  schema: {
+    type: 'object',
+    properties: {
+      simplest: {
+        type: 'boolean',
+        default: false,
+        description: 'Rejects an equal answer that leaves work undone, such as 12*7 or 6/8. A task field overrides it.',
+      },
+      tolerance: {
+        type: 'number',
+        minimum: 0,
+        exclusiveMaximum: 1,
+        default: 0,
+        description: 'The relative error that a number may have. A task field overrides it.',
+      },
+      logBase: {
+        enum: [10, 'e'],
+        default: 10,
+        description: 'The base of \\log when none is written. The calculus checks always use e.',
+      },
+    },
+    additionalProperties: false,
+  },
+  provides: ['verifier'],
+  setup: (ctx, options) => ctx.provide('verifier', createMathVerifier(options)),
+})
+
+/** The plugin, which is also a verifier with the default options. */
+const verifierMath: typeof plugin & MathVerifier = { ...plugin, ...createMathVerifier() }
+
+export default verifierMath

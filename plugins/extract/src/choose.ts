@@ -1,0 +1,88 @@
+// Which mark is the final answer: the last one, unless the reply offers several or takes it back.
+import type { Mark } from './marks.js'
+
+export type Choice =
+  | { kind: 'one'; mark: Mark }
+  /** `list` is set if they may be one answer: all the roots, or one value written in two ways. */
+  | { kind: 'several'; list?: string }
+  /** What comes after `from` may hold the new answer. */
+  | { kind: 'withdrawn'; mark: Mark; from: number }
+
+/** How far to look around a mark. */
+const NEAR = 300
+const DOUBT =
+  /\b(?:one of|either|maybe|perhaps|possibly|alternatively|(?:could|might|may)(?: also)? be|not sure|can ?not tell)\b/i
+const MOVES_ON =
+  /\b(?:so|thus|hence|therefore|then|but|wait|actually|no|wrong|mistake|instead|final|giv(?:es|ing)|total|i\.e)\b/i
+const RETRACTION = new RegExp(
+  [
+    String.raw`\b(?:that|this|it|which)(?:['’]s| is| was) (?:wrong|incorrect|not (?:right|correct))`,
+    String.raw`\bI made (?:a mistake|an error)|\bscratch that|\bcorrection:`,
+    String.raw`\b(?:no|wait|actually|sorry|oops)\W{1,4}(?=(?:it['’]s|it is|it should be|make that) \W{0,2}\d|the (?:\w+ )?answer (?:is|should))`,
+  ].join('|'),
+  'i',
+)
+const AFTERTHOUGHT =
+  /^(?:or|(?<doubt>(?:or |but )?(?:maybe|perhaps|possibly|is it|it (?:could|might|may)(?: also)? be))) (?<other>-?[\d\\].*)$/i
+
+const squeezed = (answer: string): string => answer.replace(/\s|\\[,;!]|(?<=\\)[dt](?=frac)/g, '')
+
+/** Text between marks, without the delimiters of formulas. */
+const plain = (text: string): string =>
+  text
+    .replace(/\\(?:text|q?quad|[()[\], ;])|[$*{}]/g, ' ')
+    .replace(/[^\S\n]+/g, ' ')
+    .trim()
+
+function areRivals(gap: string): boolean {
+  const sentence = gap
+    .split(/[.!?]\s|\n/)
+    .at(-1)!
+    .trim()
+  const words = gap.match(/[a-z]{2,}/gi) ?? []
+  if (words.every((word) => /^(?:or|and|also|the|final|answer|is)$/i.test(word)))
+    return !/final/i.test(gap) && !/^[=≈]|^\\approx/.test(gap)
+  if (/^or\b|\bor$|\balso be$/i.test(sentence)) return true
+  return !MOVES_ON.test(gap) && (sentence === gap || (DOUBT.test(sentence) && sentence.length < 40))
+}
+
+/** "x = [2] or x = [3]" and "[2] and [3]" give a list. "[2] or [3]" is left for the verifier to find unequal. */
+function listOf(text: string, marks: Mark[]): string | undefined {
+  const lead = plain(text.slice(Math.max(0, marks[0]!.start - 80), marks[0]!.start))
+    .split(/[.!?]\s|\n/)
+    .at(-1)!
+  if (DOUBT.test(lead)) return undefined
+  let list = /(?<![\w+\-^/] ?)[a-z](?:_\d)? ?=$/i.exec(lead.replace(/\b[a-z]{2,} /gi, '.'))?.[0] ?? ''
+  for (const [at, mark] of marks.entries()) {
+    const gap = at === 0 ? '' : plain(text.slice(marks[at - 1]!.end, mark.start)).replaceAll('\n', ' ')
+    if (at > 0 && !/^(?:,|,? ?(?:and|or))(?: ?[a-zA-Z](?:_\d)? ?=)?$/.test(gap)) return undefined
+    list += `${at > 0 && !gap.startsWith(',') ? ' ' : ''}${gap} ${mark.answer}`
+  }
+  return list.trim()
+}
+
+export function choose(text: string, marks: Mark[]): Choice {
+  const mark = marks.at(-1)!
+  const given = marks.filter((other) => other.answer || other === mark)
+  let first = given.length - 1
+  for (; first > 0; first--) {
+    const [from, to] = [given[first - 1]!.end, given[first]!.start]
+    if (to - from > NEAR || !areRivals(plain(text.slice(from, to)))) break
+  }
+  const rivals = given.slice(first)
+  if (rivals.some(({ answer }) => answer !== mark.answer && squeezed(answer) !== squeezed(mark.answer))) {
+    return { kind: 'several', list: listOf(text, rivals) }
+  }
+
+  const before = plain(text.slice(Math.max(0, mark.start - 40), mark.start))
+  if (text[mark.start] === '\\' && /(?:\bnot|n['’]t)(?: be| equal(?: to)?)?$/i.test(before))
+    return { kind: 'withdrawn', mark, from: mark.end }
+  if (/\b(?:either|maybe|perhaps|(?:could|might) be|answer is) \S+,? or$/i.test(before)) return { kind: 'several' }
+  const after = text.slice(mark.end, mark.end + NEAR)
+  const retraction = RETRACTION.exec(after)
+  if (retraction) return { kind: 'withdrawn', mark, from: mark.end + retraction.index + retraction[0].length }
+  const rest = after.length < 60 ? after.replace(/\\[()[\]]|[$*]/g, '').replace(/^[\s.,;(]+|[\s.?!)]+$/g, '') : ''
+  const { doubt, other } = AFTERTHOUGHT.exec(rest)?.groups ?? {}
+  if (other) return { kind: 'several', list: doubt ? undefined : `${mark.answer} or ${other}` }
+  return { kind: 'one', mark }
+}

@@ -1,0 +1,73 @@
+// Cutting prose into sentences, clauses and words, without cutting into its formulas.
+
+/** Prose is read this many characters at a time, which bounds the work of every pattern here. */
+export const WINDOW = 2000
+
+/** `$…$` is a formula unless its dollars are prices, as in "$5 and $6". */
+export const SPAN =
+  /\$\$[^$]+\$\$|\\\[[\s\S]*?\\\]|\\\([\s\S]*?\\\)|(?<!\\)\$(?![\d.,]+ [a-z]{2,} [a-z]{2})(?:\\\$|[^$\n])+\$(?![\d<])/g
+
+/** The same length as `text`, with each formula and brace group filled in. */
+export function masked(text: string): string {
+  const fill = (part: string): string => '0'.repeat(part.length)
+  return text
+    .replace(SPAN, fill)
+    .replace(/\\begin\{[\s\S]*?\\end\{\w+\}/g, fill)
+    .replace(/\{[^{}]*\}/g, fill)
+}
+
+const STOP =
+  /(?<!\.\.|\b(?:Mrs?|Ms|Dr|St|Jr|vs|approx|sq|e\.g|i\.e|[F-Z]))\.(?=\**(?:\s|$))|(?<![\d)!]|\b[a-z])!(?=\s|$)|[?。\n]/g
+
+/** Where the first sentence ends, before its closing mark. */
+export function sentenceEnd(text: string): number {
+  const at = masked(text).search(STOP)
+  return at < 0 ? text.length : at
+}
+
+export function sentencesOf(text: string): string[] {
+  const ends = [...masked(text).matchAll(STOP)].map(({ index }) => index)
+  return [-1, ...ends].map((end, at) => text.slice(end + 1, ends[at]).trim()).filter(Boolean)
+}
+
+const EXPLANATION =
+  /[,;]? +\(?(?:because|since|which|where|when|as (?!well|many|much)|for (?:all|every|any)|given that|so that|i\.e\.)|, (?:and )?(?:so|not|I) | [—–] (?=[a-z]{2})|—/
+
+/** The sentence without a closing explanation, as in "12, since 3 × 4 = 12". */
+export function mainClause(sentence: string): string {
+  const at = masked(sentence).search(EXPLANATION)
+  return at > 0 ? sentence.slice(0, at) : sentence
+}
+
+const WRAPPERS = [
+  ['**', '**'],
+  ['__', '__'],
+  ['$$', '$$'],
+  ['\\[', '\\]'],
+  ['\\(', '\\)'],
+  ['$', '$'],
+  ['`', '`'],
+  ['*', '*'],
+  ['"', '"'],
+] as const
+
+/** Without emphasis, math delimiters or a closing full stop around the whole. */
+export function undecorated(text: string): string {
+  let bare = text.trim()
+  for (let round = 0; round < 4; round++) {
+    if (bare.endsWith('.') && !/(?:\.\.|\\right|\b[a-z]\.[a-z])\.$/i.test(bare.slice(-8))) bare = bare.slice(0, -1)
+    const inner = (open: string, close: string): string => bare.slice(open.length, -close.length)
+    const pair = WRAPPERS.find(
+      ([open, close]) =>
+        bare.length > 2 * open.length &&
+        bare.startsWith(open) &&
+        bare.endsWith(close) &&
+        !inner(open, close).replaceAll('\\$', '').includes(close),
+    )
+    if (pair) bare = inner(pair[0], pair[1]).trim()
+    // The other half of "**Answer: 5**".
+    else if (bare.endsWith('**') && bare.indexOf('**') === bare.length - 2) bare = bare.slice(0, -2)
+    else if (bare.startsWith('**') && bare.lastIndexOf('**') === 0) bare = bare.slice(2).trim()
+  }
+  return bare
+}

@@ -1,0 +1,42 @@
+// Answers that a reply states in words: "Answer: 5", "the answer is 5", or GSM8K's "A: 5".
+import type { AnswerKind } from '@rlvr/core'
+import { lastMatches, lineEnd, type Mark, type Marks } from './marks.js'
+import { mainClause, sentenceEnd, undecorated, WINDOW } from './sentences.js'
+
+const MARKER = new RegExp(
+  [
+    String.raw`\banswers?(?: to (?:the|this|your) \w{1,12})?[*_]{0,2} (?:is|are|(?:would|should|must|will) be)\b[*_]{0,2} ?:?`,
+    String.raw`\banswer[*_]{0,2} ?[:=：]`,
+    String.raw`^[#* ]{0,8}(?:final )?answer[* ]{0,4}\r?$`,
+    '答案(?:是|为|[:：])[:：]?',
+  ].join('|'),
+  'gim',
+)
+/** "I hope the answer is correct" states nothing. */
+const REMARK = /^(?:indeed |also )?(?:correct|right|helpful|clear|reasonable|consistent|valid|verified|confirmed)\b/i
+const DISPLAYS = new Map(Object.entries({ $$: '$$', '\\[': '\\]' }))
+
+function statementAt(text: string, marker: { index: number; 0: string }, limit: number, kind: AnswerKind): Mark {
+  const after = marker.index + marker[0].length
+  const lead = /^(?:\*\*(?=\s))?\s*/.exec(text.slice(after, Math.min(limit, after + 40)))![0]
+  const from = after + lead.length
+  const closer = DISPLAYS.get(text.slice(from, from + 2))
+  const close = closer ? text.slice(from + 2, from + WINDOW).indexOf(closer) : -1
+  const line = text.slice(from, close >= 0 ? from + close + 4 : Math.min(limit, lineEnd(text, from)))
+  // After a colon, words run to the end of the line, as in "Answer: B. Metformin".
+  const whole = close >= 0 || line.length > WINDOW || (kind !== 'math' && !/\b(?:is|are|be)\b/i.test(marker[0]))
+  const sentence = whole ? line : line.slice(0, sentenceEnd(line))
+  const clause = kind === 'math' && !whole ? mainClause(sentence) : sentence
+  return { start: marker.index, end: from + clause.length, answer: undecorated(clause) }
+}
+
+export function findStatements(text: string, kind: AnswerKind): Marks {
+  const markers: { index: number; 0: string }[] = lastMatches(text, MARKER)
+  const lastLine = text.trimEnd().lastIndexOf('\n') + 1
+  // Elsewhere, "A:" opens a turn or an option.
+  if (text.startsWith('A: ', lastLine) && !markers.some(({ index }) => index >= lastLine))
+    markers.push({ index: lastLine, 0: 'A:' })
+  return markers
+    .map((marker, at) => statementAt(text, marker, markers[at + 1]?.index ?? text.length, kind))
+    .filter(({ answer }) => !REMARK.test(answer))
+}

@@ -1,0 +1,163 @@
+// The symbolic stage: a formula as a quotient of polynomials in its variables, π, e, i, square roots and logarithms
+// of primes. Whatever has no such form becomes an opaque atom, which equals only itself.
+import { refuse } from '../limits.js'
+import type { FunctionName, Node } from '../syntax/tree.js'
+import { type Fraction, fraction } from './mathjs.js'
+import { Algebra, atom, constant, type Quotient } from './polynomial.js'
+import * as exact from './rational.js'
+
+const MAX_EXPONENT = 1_000_000n
+const MAX_ROOT = 1000n
+const FUNCTION = /^(?:a?(?:sin|cos|tan|cot|sec|csc)h?|ln|abs|floor|ceil|max|min|gcd|lcm|binomial|factorial2?)$/
+
+export const isFunction = (op: string): op is FunctionName => FUNCTION.test(op)
+export const isOpaque = (name: string): boolean => name.startsWith('#')
+
+export class Normalizer extends Algebra {
+  private readonly opaque = new Map<string, string>()
+  /** The squares of atoms that are square roots or absolute values, innermost first. */
+  readonly radicals = new Map<string, Quotient>()
+
+  /** Whether every atom so far has been understood. */
+  get transparent(): boolean {
+    return this.opaque.size === 0
+  }
+
+  form(node: Node, bound: ReadonlyMap<string, Quotient> = new Map()): Quotient {
+    this.budget.spend(1)
+    if (node.op === 'number') return constant(node.value)
+    if (node.op === 'symbol') return bound.get(node.name) ?? this.symbol(node.name)
+    if (node.op === 'sum' || node.op === 'prod') return this.series(node, bound)
+    // Only sample points can tell which case holds.
+    if (node.op === 'cases') refuse('too-complex')
+    const args = node.args.map((arg) => this.form(arg, bound))
+    const [a, b] = args as [Quotient, Quotient]
+    switch (node.op) {
+      case 'add':
+        return args.reduce((sum, term) => this.add(sum, term))
+      case 'mul':
+        return args.reduce((product, factor) => this.multiply(product, factor))
+      case 'neg':
+        return this.negate(a)
+      case 'div':
+        return this.divide(a, b)
+      case 'pow':
+        return this.raise(a, b)
+      case 'percent':
+        return this.divide(a, constant(fraction(100)))
+      case 'degree':
+        return this.divide(this.multiply(a, atom('pi')), constant(fraction(180)))
+      default:
+        return isFunction(node.op) ? this.call(node.op, args) : refuse('unreadable')
+    }
+  }
+
+  private symbol(name: string): Quotient {
+    if (name === 'infinity') refuse('undefined')
+    return name === 'i' ? this.squareRoot(-1n) : atom(name)
+  }
+
+  private squareRoot(radicand: bigint): Quotient {
+    const name = `√${radicand}`
+    this.squares.set(name, fraction(radicand))
+    this.radicals.set(name, constant(fraction(radicand)))
+    return atom(name)
+  }
+
+  private opaqueAtom(op: string, args: Quotient[], square?: Quotient): Quotient {
+    const key = `${op}(${args.map((arg) => this.describe(arg)).join()})`
+    if (!this.opaque.has(key)) this.opaque.set(key, `#${this.opaque.size}`)
+    const name = this.opaque.get(key)!
+    if (square) this.radicals.set(name, square)
+    return atom(name)
+  }
+
+  private series(node: Node, bound: ReadonlyMap<string, Quotient>): Quotient {
+    const [index, from, to, body] = node.args as [Node & { name: string }, Node, Node, Node]
+    const [first, last] = [from, to].map((limit) => {
+      const value = limit.op === 'symbol' && !bound.has(limit.name) ? undefined : this.rational(this.form(limit, bound))
+      return value && exact.isInteger(value) ? value.s * value.n : refuse('too-complex')
+    }) as [bigint, bigint]
+    let total = constant(fraction(node.op === 'sum' ? 0 : 1))
+    for (let at = first; at <= last; at++) {
+      const term = this.form(body, new Map(bound).set(index.name, constant(fraction(at))))
+      total = node.op === 'sum' ? this.add(total, term) : this.multiply(total, term)
+    }
+    return total
+  }
+
+  private raise(base: Quotient, exponent: Quotient): Quotient {
+    const [value, by] = [this.rational(base), this.rational(exponent)]
+    const result = value && by && this.rationalPower(value, by)
+    if (result) return result
+    if (!value && by && by.d <= 2n && by.n <= MAX_EXPONENT) {
+      const unit = by.d === 1n ? base : this.opaqueAtom('sqrt', [base], base)
+      return this.power(unit, Number(by.s * by.n))
+    }
+    return this.opaqueAtom('pow', [base, exponent])
+  }
+
+  /** Splits the base into primes, so that √12 and 2√3 meet. An odd root of a negative number is real. */
+  private rationalPower(base: Fraction, by: Fraction): Quotient | undefined {
+    const times = by.s * by.n
+    if (exact.isInteger(by) || exact.isZero(base)) {
+      const value = exact.power(base, times, this.budget)
+      return value && constant(value)
+    }
+    const negative = base.s < 0n
+    if (by.d > MAX_ROOT || by.n > MAX_EXPONENT || (negative && by.d > 2n && by.d % 2n === 0n)) return undefined
+    let result = this.power(negative && by.d === 2n ? this.squareRoot(-1n) : constant(fraction(base.s)), Number(times))
+    for (const [prime, count] of this.primesOf(base)) {
+      const share = by.mul(count)
+      const floor = share.floor()
+      const outside = exact.power(fraction(prime), floor.s * floor.n, this.budget)
+      if (!outside) return undefined
+      const rest = share.sub(floor)
+      result = this.multiply(result, constant(outside))
+      if (exact.isZero(rest)) continue
+      const known = rest.d === 2n && exact.isSurelyPrime(prime)
+      const inside = known ? this.squareRoot(prime) : this.opaqueAtom('pow', [fraction(prime), rest].map(constant))
+      result = this.multiply(result, inside)
+    }
+    return result
+  }
+
+  private primesOf({ n, d }: Fraction): [prime: bigint, count: bigint][] {
+    const below = [...exact.factorize(d, this.budget)].map(([prime, count]): [bigint, bigint] => [prime, -count])
+    return [...exact.factorize(n, this.budget), ...below]
+  }
+
+  private logarithm(value: Fraction): Quotient {
+    if (exact.signOf(value) <= 0) refuse('undefined')
+    return this.primesOf(value).reduce(
+      (sum, [prime, count]) => {
+        const log = exact.isSurelyPrime(prime)
+          ? atom(`ln ${prime}`)
+          : this.opaqueAtom('ln', [constant(fraction(prime))])
+        return this.add(sum, this.multiply(constant(fraction(count)), log))
+      },
+      constant(fraction(0)),
+    )
+  }
+
+  private call(name: FunctionName, args: Quotient[]): Quotient {
+    const values = args.map((arg) => this.rational(arg))
+    if (values.every((value) => value !== undefined)) {
+      const first = values[0]!
+      if (name === 'ln') return this.logarithm(first)
+      if (name === 'abs' || name === 'floor' || name === 'ceil') return constant(first[name]())
+      if (name === 'max' || name === 'min')
+        return constant(values.reduce((a, b) => (a.lt(b) === (name === 'min') ? a : b)))
+      const counts = exact.COUNTING.has(name) && values.every(exact.isInteger)
+      const count = counts
+        ? exact.countingFunction(
+            name,
+            values.map(({ s, n }) => s * n),
+            this.budget,
+          )
+        : undefined
+      if (count !== undefined) return constant(fraction(count))
+    }
+    return this.opaqueAtom(name, args, name === 'abs' ? this.power(args[0]!, 2) : undefined)
+  }
+}

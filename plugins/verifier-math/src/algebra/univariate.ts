@@ -1,0 +1,152 @@
+// Polynomials in one variable: common factors, roots and irreducibility.
+import { type Budget, refuse } from '../limits.js'
+import type { Complex, ComplexField } from './complex.js'
+import { type Fraction, fraction } from './mathjs.js'
+import type { Polynomial } from './polynomial.js'
+import * as exact from './rational.js'
+
+/** From the highest power down. The first is not zero. */
+export type Coefficients = Fraction[]
+type Approximate = [re: number, im: number]
+
+const MAX_DEGREE = 12
+
+/** Undefined if the polynomial has any other atom. */
+export function coefficientsOf(polynomial: Polynomial, variable: string, budget: Budget): Coefficients | undefined {
+  const terms = [...polynomial.values()]
+  if (terms.some(({ powers }) => powers.size > Number(powers.has(variable)))) return undefined
+  const byPower = new Map(terms.map(({ powers, coefficient }) => [powers.get(variable) ?? 0, coefficient]))
+  const degree = Math.max(-1, ...byPower.keys())
+  budget.spend(degree + 1)
+  return Array.from({ length: degree + 1 }, (_, at) => byPower.get(degree - at) ?? fraction(0))
+}
+
+function divide(
+  dividend: Coefficients,
+  divisor: Coefficients,
+  budget: Budget,
+): { quotient: Coefficients; rest: Coefficients } {
+  const [rest, quotient] = [[...dividend], [] as Coefficients]
+  for (; rest.length >= divisor.length; rest.shift()) {
+    const factor = exact.divide(rest[0]!, divisor[0]!, budget)
+    quotient.push(factor)
+    for (const [at, c] of divisor.entries())
+      rest[at] = exact.add(rest[at]!, exact.multiply(factor, c, budget).neg(), budget)
+  }
+  while (rest[0] && exact.isZero(rest[0])) rest.shift()
+  return { quotient, rest }
+}
+
+export function commonFactor(a: Coefficients, b: Coefficients, budget: Budget): Coefficients {
+  while (b.length > 0) [a, b] = [b, divide(a, b, budget).rest]
+  return a
+}
+
+const slope = (p: Coefficients): Coefficients => p.slice(0, -1).map((c, at) => c.mul(p.length - 1 - at))
+
+/** The polynomial with the same roots, each once. */
+export const withoutRepeats = (p: Coefficients, budget: Budget): Coefficients =>
+  divide(p, commonFactor(p, slope(p), budget), budget).quotient
+
+/** The largest rational that divides each coefficient to an integer. */
+export function contentOf(coefficients: Fraction[], budget: Budget): Fraction {
+  return coefficients.reduce((content, c) => {
+    // A gcd costs what a division does.
+    if (!exact.isZero(c)) exact.divide(content, c, budget)
+    return content.gcd(c)
+  }, fraction(0))
+}
+
+const times = ([a, b]: Approximate, [c, d]: Approximate): Approximate => [a * c - b * d, a * d + b * c]
+
+/** All roots to about double precision, by the Durand–Kerner iteration. They must be distinct. */
+function approximateRoots(p: Coefficients, budget: Budget): Approximate[] {
+  const degree = p.length - 1
+  if (degree > MAX_DEGREE) refuse('too-complex')
+  const monic = p.map((c) => exact.divide(c, p[0]!, budget).valueOf())
+  const radius = Math.max(1, ...monic.slice(1).map((c, at) => Math.abs(c) ** (1 / (at + 1))))
+  const roots = Array.from({ length: degree }, (_, at): Approximate => {
+    const angle = 0.4 + (2 * Math.PI * at) / degree
+    return [radius * Math.cos(angle), radius * Math.sin(angle)]
+  })
+  for (let round = 0, settled = false; round < 200 && !settled; round++) {
+    budget.spend(1 + (degree * degree) / 5)
+    settled = true
+    for (const [at, z] of roots.entries()) {
+      let [value, spread]: [Approximate, Approximate] = [
+        [0, 0],
+        [1, 0],
+      ]
+      for (const c of monic) value = times(value, z).map((part, im) => (im ? part : part + c)) as Approximate
+      for (const other of roots) if (other !== z) spread = times(spread, [z[0] - other[0], z[1] - other[1]])
+      const norm = spread[0] ** 2 + spread[1] ** 2
+      const [re, im] = times(value, [spread[0] / norm, -spread[1] / norm])
+      roots[at] = [z[0] - re, z[1] - im]
+      if (!(Math.hypot(re, im) <= 1e-13 * (Math.hypot(...z) + 1e-9))) settled = false
+    }
+  }
+  return roots.flat().every(Number.isFinite) ? roots : refuse('too-complex')
+}
+
+/** Every distinct root in full precision. Refuses if it cannot tell them all apart. */
+export function rootsOf(polynomial: Coefficients, field: ComplexField): Complex[] {
+  const distinct = withoutRepeats(polynomial, field.budget)
+  const hasZero = exact.isZero(distinct.at(-1)!)
+  const p = hasZero ? distinct.slice(0, -1) : distinct
+  const [values, slopes] = [p, slope(p)].map((list) => list.map((c) => field.ratio(c))) as [Complex[], Complex[]]
+  const at = (coefficients: Complex[], z: Complex): Complex =>
+    coefficients.reduce((sum, c) => field.add(field.multiply(sum, z), c))
+  const roots = approximateRoots(p, field.budget).map(([re, im]) => {
+    const clean = (part: number): number => (Math.abs(part) < 1e-9 * Math.hypot(re, im) ? 0 : part)
+    let z = field.of(clean(re), clean(im))
+    // Newton's method. Its last steps are too small for the field's own addition.
+    for (let round = 0; round < 8; round++) {
+      const step = field.divide(at(values, z), at(slopes, z))
+      const next = field.of(z.re.minus(step.re), z.im.minus(step.im))
+      if (field.equal(next, z)) return next
+      z = next
+    }
+    return refuse('too-complex')
+  })
+  if (roots.some((a, index) => roots.slice(index + 1).some((b) => field.equal(a, b)))) refuse('too-complex')
+  return hasZero ? [field.zero, ...roots] : roots
+}
+
+/** Tries each subset of the roots as a factor, and confirms it by exact division. */
+export function isIrreducible(polynomial: Coefficients, budget: Budget): boolean {
+  const degree = polynomial.length - 1
+  if (degree < 2) return true
+  if (withoutRepeats(polynomial, budget).length <= degree) return false
+  const content = contentOf(polynomial, budget)
+  const p = polynomial.map((c) => exact.divide(c, content, budget))
+  const roots = approximateRoots(p, budget)
+  const expand = (chosen: Approximate[]): number[] => {
+    budget.spend(1 + chosen.length ** 2 / 5)
+    let product: Approximate[] = [[p[0]!.valueOf(), 0]]
+    for (const z of chosen) {
+      const shifted = product.map((c) => times(c, z))
+      product = [...product, [0, 0]].map(([re, im], at) => [
+        re! - (shifted[at - 1]?.[0] ?? 0),
+        im! - (shifted[at - 1]?.[1] ?? 0),
+      ])
+    }
+    return product.map(([re]) => re)
+  }
+  // If the roots cannot even rebuild the whole, rounding could hide a factor.
+  if (!expand(roots).every((c, at) => Math.abs(c - p[at]!.valueOf()) < 1e-3 && Math.abs(c) < 1e12))
+    refuse('too-complex')
+  for (let subset = 1; subset < 2 ** degree; subset++) {
+    const chosen = roots.filter((_, at) => subset & (1 << at))
+    const candidate = 2 * chosen.length <= degree ? expand(chosen) : undefined
+    if (!candidate?.every((c) => Math.abs(c - Math.round(c)) < 0.1)) continue
+    if (
+      divide(
+        p,
+        candidate.map((c) => fraction(Math.round(c))),
+        budget,
+      ).rest.length === 0
+    )
+      return false
+  }
+  return true
+}

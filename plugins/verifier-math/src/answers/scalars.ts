@@ -1,0 +1,122 @@
+// Single values: their signs, units and percentages.
+import type { Comparer } from '../algebra/compare.js'
+import { isFunction } from '../algebra/normal.js'
+import { refuse } from '../limits.js'
+import {
+  apply,
+  contains,
+  isSymbol,
+  literal,
+  mentions,
+  type Node,
+  rewrite,
+  substitute,
+  symbol,
+  variablesOf,
+} from '../syntax/tree.js'
+import { type Unit, unitOf } from '../syntax/units.js'
+import { type Scalar, scalar } from './values.js'
+
+const MAX_SIGNS = 4
+const ARITHMETIC = /^(?:number|symbol|add|neg|mul|div|pow|percent|degree|sum|prod)$/
+
+export const isFormula = (node: Node): boolean =>
+  node.op === 'cases' || ((ARITHMETIC.test(node.op) || isFunction(node.op)) && node.args.every(isFormula))
+
+/** Every reading of the ± signs. They are independent, unless a ∓ ties them together. */
+export function expandSigns(node: Node): Node[] {
+  const signs = (tree: Node): number =>
+    tree.args.reduce((sum: number, arg) => sum + signs(arg), Number(/^(?:pm|mp)$/.test(tree.op)))
+  const count = signs(node)
+  if (count === 0) return [node]
+  const tied = contains(node, ({ op }) => op === 'mp')
+  if (!tied && count > MAX_SIGNS) refuse('too-complex')
+  return Array.from({ length: tied ? 2 : 2 ** count }, (_, choice) => {
+    let seen = 0
+    const choose = (part: Node): Node | undefined => {
+      if (part.op !== 'pm' && part.op !== 'mp') return undefined
+      const flipped = Boolean((choice >> (tied ? 0 : seen++)) & 1) !== (part.op === 'mp')
+      const inner = rewrite(part.args[0]!, choose)
+      return flipped ? apply('neg', inner) : inner
+    }
+    return rewrite(node, choose)
+  })
+}
+
+/** Degree signs outside functions mark the answer's unit. Inside one, they convert to radians. */
+function withoutDegrees(node: Node): Node | undefined {
+  let found = false
+  const strip = (part: Node): Node | undefined => {
+    if (isFunction(part.op)) return part
+    found ||= part.op === 'degree'
+    return part.op === 'degree' ? part.args[0] : undefined
+  }
+  const bare = rewrite(node, strip)
+  return found ? bare : undefined
+}
+
+/** The number before a closing `%`, which also covers `-5%` and `100/3%`. */
+function beforePercent(node: Node): Node | undefined {
+  if (node.op === 'percent') return node.args[0]
+  const open =
+    node.op === 'neg' ||
+    ((node.op === 'div' || node.op === 'mul') && !contains(node.args[0]!, ({ op }) => op === 'percent'))
+  const last = open ? beforePercent(node.args.at(-1)!) : undefined
+  return last && ({ ...node, args: [...node.args.slice(0, -1), last] } as Node)
+}
+
+export function readScalar(node: Node, unit?: Unit): Scalar {
+  if (!isFormula(node)) refuse('unreadable')
+  if (node.args.length === 0) return { ...scalar(node), unit }
+  const share = beforePercent(node)
+  if (share) return { ...scalar(share), percent: true }
+  const angle = withoutDegrees(node)
+  return angle ? { ...scalar(angle), unit: unit?.name ? unit : unitOf(['degree']) } : { ...scalar(node), unit }
+}
+
+const inRadians = ({ formula, unit }: Scalar): boolean =>
+  unit?.name ? unit.name === 'radian' : mentions(formula, 'pi')
+
+/** `+ c` and `+ K` are `+ C`: a lone added letter that the other side lacks. */
+function alignConstant(got: Node, want: Node): Node {
+  const constantIn = (node: Node): string | undefined =>
+    node.op === 'add' && variablesOf(node).length > 1
+      ? ['C', 'c', 'K', 'C_1'].find(
+          (name) =>
+            node.args
+              .filter((term) => mentions(term, name))
+              .map((term) => isSymbol(term, name))
+              .join() === 'true',
+        )
+      : undefined
+  const [from, to] = [constantIn(got), constantIn(want)]
+  return from && to && !mentions(got, to) && !mentions(want, from)
+    ? substitute(got, new Map([[from, symbol(to)]]))
+    : got
+}
+
+export function sameScalar(got: Scalar, want: Scalar, comparer: Comparer): boolean {
+  if (got.rounded && sameScalar(got.rounded, want, comparer)) return true
+  const [a, b] = [alignConstant(got.formula, want.formula), want.formula]
+  if (Boolean(got.percent) !== Boolean(want.percent)) {
+    if ((got.percent ? want : got).unit?.name) return false
+    return (
+      comparer.equal(a, b) ||
+      (got.percent ? comparer.equal(apply('percent', a), b) : comparer.equal(a, apply('percent', b)))
+    )
+  }
+  if (got.unit?.name === 'degree' && inRadians(want)) return comparer.equal(apply('degree', a), b)
+  if (want.unit?.name === 'degree' && inRadians(got)) return comparer.equal(a, apply('degree', b))
+  const [mine, theirs] = [got.unit, want.unit]
+  if (!mine?.name || !theirs?.name || mine.name === theirs.name) return comparer.equal(a, b)
+  if (mine.dimension === theirs.dimension) {
+    return comparer.equal(apply('mul', a, literal(mine.scale)), apply('mul', b, literal(theirs.scale)))
+  }
+  // One may say more than the other: "dollars" and "dollars per hour", "degrees" and "Celsius".
+  const [short, long] = [mine.name, theirs.name].sort((x, y) => x.length - y.length) as [string, string]
+  const within =
+    long.startsWith(`${short} `) ||
+    long.endsWith(` ${short}`) ||
+    /^degree (?:celsius|fahrenheit)$/.test([short, long].join(' '))
+  return within && comparer.equal(a, b)
+}

@@ -1,0 +1,122 @@
+// Simplest form: nothing in the answer is left to work out.
+import type { Comparer } from '../algebra/compare.js'
+import { shareFactor } from '../algebra/factors.js'
+import { isFunction, Normalizer } from '../algebra/normal.js'
+import { factorize } from '../algebra/rational.js'
+import { contains, isDigits, isVariable, type Node, shapeOf, variablesOf } from '../syntax/tree.js'
+
+const unsigned = (node: Node): Node => (/^(?:neg|pm|mp)$/.test(node.op) ? node.args[0]! : node)
+const isFraction = (node: Node): boolean => node.op === 'div' && node.args.every((arg) => isDigits(unsigned(arg)))
+const isRational = (node: Node): boolean => unsigned(node).op === 'number' || isFraction(unsigned(node))
+const is = (node: Node, value: number): boolean => node.op === 'number' && node.value.equals(value)
+const isSurd = (node: Node): boolean => node.op === 'pow' && isRational(node.args[0]!) && isFraction(node.args[1]!)
+const withPlus = (node: Node): Node =>
+  ({ ...node, op: /^(?:pm|mp)$/.test(node.op) ? 'add' : node.op, args: node.args.map(withPlus) }) as Node
+
+/** No two terms would combine, even once they are multiplied out. */
+function termsAreUnlike(terms: Node[], comparer: Comparer): boolean {
+  const algebra = new Normalizer(comparer.budget)
+  const keys = terms.flatMap((term) => {
+    const { top, bottom } = algebra.form(withPlus(term))
+    return top.size === 0
+      ? ['', '']
+      : [...top.keys()].map(
+          (key) =>
+            `${key}|${[...bottom].map(([below, { coefficient }]) => below + coefficient.div([...bottom.values()][0]!.coefficient).toFraction())}`,
+        )
+  })
+  return new Set(keys).size === keys.length && terms.every((term) => unsigned(term).op !== 'add')
+}
+
+function factorsAreUnlike(factors: Node[]): boolean {
+  if (
+    factors.some((factor, at) => is(unsigned(factor), 0) || is(unsigned(factor), 1) || (at > 0 && factor.op === 'neg'))
+  )
+    return false
+  const flat = factors.map(unsigned).flatMap((factor) => (factor.op === 'mul' ? factor.args : [factor]))
+  const kinds = flat.map((factor) => {
+    if (isRational(factor)) return 'number'
+    if (isSurd(factor)) return `root ${shapeOf(factor.args[1]!)}`
+    return shapeOf(factor.op === 'pow' ? factor.args[0]! : factor)
+  })
+  return new Set(kinds).size === kinds.length
+}
+
+function isReduced(top: Node, bottom: Node, comparer: Comparer): boolean {
+  const untidy = (part: Node): boolean => part.op === 'div' || (part.op === 'number' && !isDigits(part))
+  const nested = (part: Node): boolean => untidy(part) || (/^(?:add|mul|neg)$/.test(part.op) && part.args.some(nested))
+  if (is(bottom, 1) || is(top, 0) || bottom.op === 'neg' || nested(top) || nested(bottom)) return false
+  if (contains(bottom, (part) => isSurd(part) || (part.op === 'symbol' && part.name === 'i'))) return false
+  const algebra = new Normalizer(comparer.budget)
+  return !shareFactor(algebra.form(withPlus(top)).top, algebra.form(withPlus(bottom)).top, algebra)
+}
+
+function isLowestPower(base: Node, exponent: Node, comparer: Comparer): boolean {
+  if (is(exponent, 0) || is(exponent, 1) || is(base, 1) || (base.op === 'pow' && isDigits(exponent))) return false
+  if (base.op === 'symbol' && base.name === 'i') return false
+  if (!isRational(base) || !isRational(exponent)) return true
+  const index = comparer.rational(exponent)!
+  if (!isDigits(base) || index.n !== 1n || index.s < 0n || index.d === 1n) return false
+  return [...factorize(base.value.n, comparer.budget).values()].every((count) => count < index.d) && !is(base, 0)
+}
+
+/** Whether a function of constants has a value that one is expected to know, as `sin(π/6)` or `5!` has. */
+function hasPlainValue(node: Node, comparer: Comparer): boolean {
+  if (variablesOf(node).length > 0) return false
+  if (!/^(?:ln|a?(?:sin|cos|tan|cot|sec|csc))$/.test(node.op)) return true
+  const evaluator = comparer.evaluator([node])
+  const { field } = evaluator
+  const value = evaluator.value(node)
+  const measure = node.op.startsWith('a') ? field.divide(value, field.pi) : field.multiply(value, value)
+  return field.integer(field.multiply(measure, field.of(12))) !== undefined
+}
+
+export function isSimplest(node: Node, comparer: Comparer): boolean {
+  const [a, b] = node.args as [Node, Node]
+  // Only the end of "12 × 7 = 84" is the answer.
+  const worked =
+    node.op === 'chain' &&
+    node.relations.every((relation) => relation === '=') &&
+    (node.args.length > 2 || variablesOf(node).length === 0)
+  if (worked) return isSimplest(node.args.at(-1)!, comparer)
+  if (!node.args.every((arg) => isSimplest(arg, comparer))) return false
+  switch (node.op) {
+    case 'number': {
+      const [, top, bottom] = /(\d+)\/(\d+)$/.exec(node.written) ?? []
+      return !bottom || (BigInt(bottom) === node.value.d && top !== '0')
+    }
+    case 'neg':
+      return a.op !== 'neg' && !(a.op === 'div' && a.args[0]!.op === 'neg') && !is(a, 0)
+    case 'add':
+      return termsAreUnlike(node.args, comparer)
+    case 'mul':
+      return factorsAreUnlike(node.args)
+    case 'div':
+      return isReduced(a, b, comparer)
+    case 'pow':
+      return isLowestPower(a, b, comparer)
+    case 'ratio':
+      return node.args.length > 2 || is(b, 1) || !node.args.every(isDigits) || isReduced(a, b, comparer)
+    case 'sum':
+    case 'prod':
+      return false
+    default:
+      return !isFunction(node.op) || !hasPlainValue(node, comparer)
+  }
+}
+
+/** Whether each relation has its unknown alone on one side, as `x > 3` has and `2x > 6` has not. */
+export const isSolved = (tree: Node): boolean =>
+  !contains(
+    tree,
+    (node) =>
+      node.op === 'chain' &&
+      variablesOf(node).length > 0 &&
+      !node.args.some(
+        (side) =>
+          side.op === 'label' ||
+          side.op === '()' ||
+          (isVariable(side) &&
+            variablesOf(...node.args.filter((other) => other !== side)).every((name) => name !== side.name)),
+      ),
+  )

@@ -1,0 +1,91 @@
+// All the solutions of an equation in one unknown: each one true, and none missing.
+import type { Comparer } from '../algebra/compare.js'
+import type { Complex } from '../algebra/complex.js'
+import { Evaluator } from '../algebra/evaluate.js'
+import { fraction } from '../algebra/mathjs.js'
+import { Normalizer } from '../algebra/normal.js'
+import { atomsOf, constant, monomial, type Polynomial, type Quotient } from '../algebra/polynomial.js'
+import { coefficientsOf, rootsOf } from '../algebra/univariate.js'
+import { Interpreter } from '../answers/interpret.js'
+import { isFormula } from '../answers/scalars.js'
+import type { Value } from '../answers/values.js'
+import { BadTask, type Judge } from '../judge.js'
+import { attempt, Refusal, refuse } from '../limits.js'
+import { parse } from '../syntax/parse.js'
+import { NO_HINTS } from '../syntax/tokens.js'
+import { integer, minus, type Node, substitute, variablesOf } from '../syntax/tree.js'
+import { type Fields, fromTask, hintsFor, treeIn, variableIn } from './fields.js'
+
+/** Multiplies `a + b·r` by `a - b·r`, which removes the radical r and keeps every root. */
+function withoutRadical(polynomial: Polynomial, radical: string, square: Quotient, algebra: Normalizer): Polynomial {
+  const parts = [constant(fraction(0)), constant(fraction(0))] as [Quotient, Quotient]
+  for (const { coefficient, powers } of polynomial.values()) {
+    const power = powers.get(radical) ?? 0
+    const rest = monomial(coefficient, new Map([...powers].filter(([name]) => name !== radical)))
+    parts[power % 2] = algebra.add(parts[power % 2]!, algebra.multiply(rest, algebra.power(square, power >> 1)))
+  }
+  const [a, b] = parts
+  return b.top.size === 0
+    ? a.top
+    : algebra.subtract(algebra.power(a, 2), algebra.multiply(algebra.power(b, 2), square)).top
+}
+
+/** The roots of a polynomial that vanishes at every solution, less those that fail the equation itself. */
+function solutionsOf([left, right]: [Node, Node], variable: string, evaluator: Evaluator, real: boolean): Complex[] {
+  const { field } = evaluator
+  const algebra = new Normalizer(field.budget)
+  let polynomial = algebra.form(minus(left, right)).top
+  for (const [radical, square] of [...algebra.radicals].reverse()) {
+    // |z|² is not z² off the real line.
+    if (!real && radical.startsWith('#')) break
+    if (atomsOf(polynomial).includes(radical)) polynomial = withoutRadical(polynomial, radical, square, algebra)
+  }
+  const coefficients = coefficientsOf(polynomial, variable, field.budget)
+  if (!coefficients?.length) {
+    throw new BadTask(
+      'bad-task',
+      'The check "solve" takes polynomials, fractions, square roots and absolute values, with finitely many solutions. Give this task a reference instead.',
+    )
+  }
+  return rootsOf(coefficients, field).filter((root) => {
+    if (real && !root.im.isZero()) return false
+    const point = new Map([[variable, root]])
+    const holds = attempt(() => field.equal(evaluator.value(left, point), evaluator.value(right, point)))
+    return holds instanceof Refusal ? holds.fault !== 'undefined' && refuse(holds.fault) : holds
+  })
+}
+
+function candidatesIn(value: Value, variable: string): Node[] {
+  if (value.kind === 'scalar' && !value.percent && variablesOf(value.formula).length === 0) return [value.formula]
+  if (value.kind === 'named' && (!value.variable || value.name.split('_')[0] === variable))
+    return candidatesIn(value.value, variable)
+  const items = value.kind === 'collection' ? value.items : value.kind === 'system' ? value.parts : refuse('unreadable')
+  return items.flatMap((item) => candidatesIn(item, variable))
+}
+
+export function solve(fields: Fields, comparer: Comparer): Judge {
+  const tree = treeIn(fields, 'equation', NO_HINTS)
+  const sides = (tree.op === 'chain' && tree.relations.join() === '=' ? tree.args : [tree, integer(0)]) as [Node, Node]
+  const variable = variableIn(fields, tree)
+  const over = fields.over ?? 'reals'
+  if (over !== 'reals' && over !== 'complex')
+    throw new BadTask('bad-task', 'The field "over" must be "reals" or "complex".')
+  const evaluator = fromTask('equation', () => comparer.evaluator(sides, over === 'reals'))
+  const solutions = fromTask('equation', () =>
+    sides.every(isFormula) ? solutionsOf(sides, variable, evaluator, over === 'reals') : refuse('unreadable'),
+  )
+  const { field } = evaluator
+  return (answer) => {
+    const found = new Set<Complex>()
+    for (const candidate of candidatesIn(new Interpreter(comparer).read(parse(answer, hintsFor(tree))), variable)) {
+      const value = new Evaluator(field, false).value(candidate)
+      const solution = solutions.find((root) => field.equal(value, root))
+      const [left, right] = sides.map((side) => substitute(side, new Map([[variable, candidate]]))) as [Node, Node]
+      // Putting it in tells a long decimal from the root itself.
+      if (!solution || !comparer.equal(left, right)) return 'not-a-solution'
+      found.add(solution)
+    }
+    comparer.reach('numeric')
+    return found.size === solutions.length ? 'match' : 'missing-solutions'
+  }
+}

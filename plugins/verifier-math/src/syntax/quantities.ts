@@ -1,0 +1,120 @@
+// A formula and what trails it: a unit, a noun, a base or a modulus.
+import { refuse } from '../limits.js'
+import { readSum } from './arithmetic.js'
+import type { Cursor } from './cursor.js'
+import { cardinalOf } from './numerals.js'
+import { apply, literal, type Node, shapeOf } from './tree.js'
+import { mark, type Unit, unitOf } from './units.js'
+import { CURRENCIES, setOf } from './vocabulary.js'
+
+const LINKS = setOf('or and if when where otherwise else')
+const SETS = setOf('reals integers naturals rationals emptyset')
+const TEMPERATURES = new Map(Object.entries({ C: 'celsius', F: 'fahrenheit' }))
+
+const quantity = (value: Node, unit: Unit): Node => ({ op: 'quantity', unit, args: [value] })
+
+/** The tokens that come next, as one string for a pattern to read. */
+const textAhead = (cursor: Cursor, count: number): string[] =>
+  cursor.tokens.slice(cursor.at, cursor.at + count).map(({ text }) => text)
+
+/** Consumes the tokens that `pattern` matches, which sees each one followed by a space. */
+export function eatPattern(cursor: Cursor, pattern: RegExp, reach = 12): RegExpExecArray | null {
+  const match = pattern.exec(`${textAhead(cursor, reach).join(' ')} `)
+  if (match) cursor.at += match[0].split(' ').length - 1
+  return match
+}
+
+/** `52_8`, `(1101)_2`, `1A_{16}` or `52 (base 8)`. The digits stay as written, so another base never matches. */
+function readBased(cursor: Cursor): Node | undefined {
+  const start = cursor.at
+  const match = eatPattern(
+    cursor,
+    /^(- )?(?:[({] )?((?:[\d.]+ |[A-F] )+)(?:[)}] )?(?:_ (?:\{ (?:base )?(\w+) \} |(\w+) )|\( base (\w+) \) |(?:in )?base (\w+) )/,
+  )
+  const name = match?.slice(3).join('') ?? ''
+  const base = cardinalOf(name) ?? Number(name)
+  const digits = match?.[2]?.replaceAll(' ', '') ?? ''
+  if (match && base >= 2 && /\d|../.test(digits) && !(/[A-F]/.test(digits) && base <= 10)) {
+    const numeral = cursor.tokens.slice(start, cursor.at).find((token) => token.text === digits)?.value
+    if (!numeral)
+      return quantity({ op: 'words', name: (match[1] ?? '') + digits.toLowerCase(), args: [] }, mark(`base ${base}`))
+    const value = literal(numeral, digits)
+    return quantity(match[1] ? apply('neg', value) : value, mark(`base ${base}`))
+  }
+  cursor.at = start
+  return undefined
+}
+
+function readUnitWords(cursor: Cursor): (string | number)[] {
+  const parts: (string | number)[] = []
+  const isWord = (ahead: number): boolean => {
+    const { kind, text } = cursor.peek(ahead)
+    // "for x > 0" starts a condition.
+    return (
+      kind === 'word' &&
+      !LINKS.has(text) &&
+      !SETS.has(text) &&
+      !(/^(?:for|to|in)$/.test(text) && /^(?:name|number)$/.test(cursor.peek(ahead + 1).kind))
+    )
+  }
+  for (;;) {
+    const { text } = cursor.peek()
+    const begun = parts.length > 0
+    if (isWord(0) || (begun && text === 'a' && isWord(1))) parts.push(cursor.next().text)
+    else if (begun && text === '/' && isWord(1) && cursor.next()) parts.push('per')
+    else if (begun && /^[-*.]$/.test(text) && isWord(1)) cursor.next()
+    else if (text === '^' && begun) {
+      const [exponent] = eatPattern(cursor, /^\^ (?:\{ (?:- )?\d \}|(?:- )?\d) /) ?? refuse('unreadable')
+      parts.push(Number(exponent.replace(/[^-\d]/g, '')))
+    } else if (!begun && eatPattern(cursor, /^\^ (?:\{ (?:st|nd|rd|th) \}|st|nd|rd|th) /)) parts.push('th')
+    else return parts
+  }
+}
+
+function readUnit(cursor: Cursor): Unit | undefined {
+  const { kind, text } = cursor.peek()
+  if (kind === 'sign' && CURRENCIES.has(text)) return unitOf([cursor.next().text])
+  if (cursor.sees('mod') || cursor.sees('(', 'mod')) {
+    const bracketed = cursor.eat('(')
+    cursor.next()
+    const modulus = readSum(cursor)
+    if (bracketed) cursor.expect(')')
+    return mark(`mod ${shapeOf(modulus)}`)
+  }
+  if (kind !== 'word' && text !== '^') return undefined
+  const parts = readUnitWords(cursor)
+  return parts.length === 0 ? undefined : (unitOf(parts) ?? refuse('unreadable'))
+}
+
+/** `30° C`, which the formula grammar takes for a product. */
+function asTemperature(value: Node): Node | undefined {
+  const [first, second] = value.op === 'mul' && value.args.length === 2 ? value.args : []
+  const degrees = first?.op === 'neg' ? first.args[0] : first
+  const scale = second?.op === 'symbol' && TEMPERATURES.get(second.name)
+  if (!scale || degrees?.op !== 'degree') return undefined
+  return quantity(degrees === first ? degrees.args[0]! : apply('neg', degrees.args[0]!), unitOf([scale])!)
+}
+
+export function readQuantity(cursor: Cursor): Node {
+  const based = cursor.tokens.some(({ text }) => text === '_' || text === 'base') && readBased(cursor)
+  if (based) return based
+  const currency = [cursor.peek(), cursor.peek(1)].find(({ kind, text }) => kind === 'sign' && CURRENCIES.has(text))
+  let value = readSum(cursor)
+  let unit = readUnit(cursor)
+  // "2 hours 30 minutes" counts in the last unit.
+  while (unit && value.op === 'number') {
+    const and = cursor.peek().text === 'and' ? 1 : 0
+    const start = cursor.at
+    const { value: more } = cursor.peek(and)
+    cursor.at += and + 1
+    const smaller = more && readUnit(cursor)
+    if (!more || !smaller || smaller.dimension !== unit.dimension || !smaller.scale.lt(unit.scale)) {
+      cursor.at = start
+      break
+    }
+    value = literal(value.value.mul(unit.scale).div(smaller.scale).add(more))
+    unit = smaller
+  }
+  if (currency) unit = unitOf([currency.text])
+  return unit ? quantity(value, unit) : (asTemperature(value) ?? value)
+}

@@ -1,0 +1,196 @@
+// Text to tokens. All clean-up happens here, on whole tokens, so that it cannot fuse numbers or eat part of a command.
+import type { Fraction } from '../algebra/mathjs.js'
+import { MAX_CHARACTERS, MAX_TOKENS, refuse } from '../limits.js'
+import { readLetters } from './letters.js'
+import { readNumeral, readSpelled } from './numerals.js'
+import { isUnitWord } from './units.js'
+import { FUNCTIONS, INVISIBLE_COMMANDS, NAMES, PHRASES, SIGNS, STYLE_COMMANDS, TEXT_COMMANDS } from './vocabulary.js'
+
+export interface Token {
+  kind: 'number' | 'name' | 'function' | 'word' | 'sign'
+  text: string
+  /** Has space before it. */
+  spaced: boolean
+  value?: Fraction
+  /** A unit's word, or the slash after one. */
+  inUnit?: boolean
+}
+
+/** What the other side of a comparison tells about text that could be read in two ways. */
+export interface Hints {
+  /** Letters that are variables, so that `2 m` has no unit and `pay` is a product. */
+  variables: ReadonlySet<string>
+  /** Words that are units, so that `2m` has one. */
+  units: ReadonlySet<string>
+  /** Read `100,200` as two numbers. */
+  list?: boolean
+  /** Read `2e-1` as a difference. */
+  euler?: boolean
+  /** Read `log` with no base as `ln`. */
+  naturalLog?: boolean
+}
+
+export const NO_HINTS: Hints = { variables: new Set(), units: new Set() }
+
+const SPACE = /(?:\s|~(?!\s*\d)|\\[,;:! ()[\]]|\\(?:hspace|phantom|color|textcolor)\*?\{[^{}]{0,20}\}|\{\}|`)+/y
+const PIECE =
+  /\\not ?(?:=|\\in\b)|\\(?:[a-zA-Z]+|[\\{}%$&|#_])|[a-zA-Z]+|\+\/?-(?= )|\+\/-|=\/=|[<>:=]=|!=(?<= ..)|\*\*|\.\.\.|./suy
+const ARGUMENT = /\s*\{\s*([a-zA-Z*| ]{0,20}?)\s*\}|\s+([A-Z])/y
+const BLACKBOARD = new Map(Object.entries({ R: 'reals', Z: 'integers', N: 'naturals', Q: 'rationals' }))
+
+/** Spells out the Unicode forms that stand for several tokens, and drops emphasis and a closing full stop. */
+function respell(source: string): string {
+  let text = source.trim()
+  if (/[^ -~]/.test(text)) {
+    const plain = (run: string): string => run.normalize('NFKC')
+    text = text
+      .replace(/[⁰¹²³⁴-⁹⁺⁻ⁿˣ]+/g, (run) => `^{${plain(run)}}`)
+      .replace(/[₀-₉ₙ]+/g, (run) => `_{${plain(run)}}`)
+      .replace(/[¼-¾⅐-⅞]/g, (part) => `\\frac{${plain(part).replace('⁄', '}{')}}`)
+      .replace(/(?:\d[\u0304\u0305])+/g, (run) => `\\overline{${run.replace(/\D/g, '')}}`)
+      .replace(/[\u200b-\u200d\u2060\ufeff]/g, '')
+      .replace(/[\uff01-\uff5e\u00a0\u2000-\u200a\u202f℃℉\u{1d400}-\u{1d7ff}]/gu, plain)
+      .replace(/。$/, '')
+  }
+  return text
+    .replace(/(?<!\.)\.$/, '')
+    .replace(/^\*\*(.*)\*\*$/s, '$1')
+    .replace(/\\(?:left|right)\s*\./g, ' ')
+    .replace(/\\left\s*</g, '\\langle ')
+    .replace(/\\right\s*>/g, '\\rangle ')
+}
+
+class Lexer {
+  readonly tokens: Token[] = []
+  private at = 0
+  private spaced = false
+  /** For each open brace: whether it holds prose, and whether it is part of the formula. */
+  private readonly braces: { prose: boolean; kept: boolean }[] = []
+  private brackets = 0
+  /** In `(1,000, 2,000)` the spaces show which commas separate items. */
+  private readonly itemsAreSpaced: boolean
+
+  constructor(
+    private readonly text: string,
+    private readonly hints: Hints,
+  ) {
+    this.itemsAreSpaced = /,(?:\s|\\[ ,;])/.test(text)
+    for (;;) {
+      if (this.take(SPACE)) this.spaced = true
+      if (this.at >= text.length) break
+      if (this.startsNumber()) this.number()
+      else this.piece(this.take(PIECE)![0])
+    }
+    if (this.braces.length > 0) refuse('unreadable')
+  }
+
+  private take(pattern: RegExp): RegExpExecArray | null {
+    pattern.lastIndex = this.at
+    const match = pattern.exec(this.text)
+    if (match) this.at = pattern.lastIndex
+    return match
+  }
+
+  private push(kind: Token['kind'], text: string, value?: Fraction): void {
+    const inUnit =
+      kind === 'word' ? isUnitWord(text) || text === 'per' : text === '/' && this.tokens.at(-1)?.kind === 'word'
+    if (this.tokens.push({ kind, text, spaced: this.spaced, value, inUnit }) > MAX_TOKENS) refuse('too-complex')
+    this.spaced = false
+  }
+
+  private startsNumber(): boolean {
+    return /^(?:\d|\.(?:\d|\\overline|\\bar))/.test(this.text.slice(this.at, this.at + 10))
+  }
+
+  private number(): void {
+    const { list, euler = false } = this.hints
+    const previous = this.tokens.at(-1)?.text
+    // The digits of `\frac12` or `x^2,100` cannot begin a grouped number.
+    const argument = previous === 'frac' || previous === '^' || previous === '_'
+    const midList = /\d,$/.test(this.text.slice(Math.max(0, this.at - 2), this.at))
+    const sure = /^\d{1,3},0\d\d/.test(this.text.slice(this.at, this.at + 7))
+    const commas = !argument && (sure || (!list && !midList && (this.brackets === 0 || this.itemsAreSpaced)))
+    const { value, written, end } = readNumeral(this.text, this.at, { commas, euler })
+    this.at = end
+    this.push('number', written, value)
+  }
+
+  private piece(piece: string): void {
+    const prose = this.braces.at(-1)?.prose ?? false
+    if (/^[a-zA-Z]/.test(piece)) {
+      const next = this.text.slice(this.at, this.at + 12)
+      const around = { prose, previous: this.tokens.at(-1), spaced: this.spaced, next }
+      for (const { kind, text } of readLetters(piece, around, this.hints)) this.push(kind, text)
+    } else if (piece === '{') {
+      this.braces.push({ prose, kept: true })
+      this.push('sign', piece)
+    } else if (piece === '}') {
+      if ((this.braces.pop() ?? refuse('unreadable')).kept) this.push('sign', piece)
+    } else if (piece === '$') {
+      const alone = this.text.indexOf('$') === this.text.lastIndexOf('$')
+      if (alone) this.push('sign', 'dollar')
+      else this.spaced = true
+    } else if (NAMES.has(piece)) this.push('name', NAMES.get(piece)!)
+    else if (PHRASES.has(piece)) this.push('word', PHRASES.get(piece)!)
+    else if (/^\\[a-zA-Z]+$/.test(piece) && !SIGNS.has(piece)) this.command(piece.slice(1), prose)
+    else if (/\p{Lo}|[à-öø-ž]/u.test(piece)) this.push('name', piece)
+    else this.sign(SIGNS.get(piece.replace(' ', '')) ?? piece)
+  }
+
+  private sign(text: string): void {
+    if (/^(?:[([]|\\\{|langle)$/.test(text)) this.brackets++
+    if (/^(?:[)\]]|\\\}|rangle)$/.test(text)) this.brackets--
+    this.push('sign', text)
+  }
+
+  private command(name: string, prose: boolean): void {
+    if (TEXT_COMMANDS.has(name) || STYLE_COMMANDS.has(name)) {
+      if (this.take(/\s*\{/y)) this.braces.push({ prose: TEXT_COMMANDS.has(name) || prose, kept: false })
+      if (this.take(/\s+/y)) this.spaced = true
+    } else if (INVISIBLE_COMMANDS.has(name)) {
+      if (name.endsWith('quad')) this.spaced = true
+    } else if (FUNCTIONS.has(name)) this.push('function', FUNCTIONS.get(name)!)
+    else if (name === 'begin' || name === 'end' || name === 'mathbb') {
+      const argument = (this.take(ARGUMENT) ?? refuse('unreadable')).slice(1).join('')
+      if (name === 'mathbb') this.push('word', BLACKBOARD.get(argument) ?? `blackboard${argument}`)
+      else this.push('sign', name === 'end' ? name : `begin:${argument}`)
+      if (name === 'begin' && argument === 'array') this.take(ARGUMENT)
+    } else this.push('sign', `\\${name}`)
+  }
+}
+
+const SPOKEN_SIGNS = new Map(
+  Object.entries({ negative: '-', minus: '-', plus: '+', percent: '%', pi: 'pi', mod: 'mod', modulo: 'mod' }),
+)
+
+/** Turns words that are numbers or operators into those. */
+function readSpoken(tokens: Token[]): Token[] {
+  const result: Token[] = []
+  for (let at = 0; at < tokens.length; at++) {
+    const token = tokens[at]!
+    const [previous, next] = [result.at(-1), tokens[at + 1]]
+    const spelled = token.kind === 'word' && readSpelled(tokens, at)
+    const between =
+      (previous?.kind === 'number' || previous?.text === ')') && (next?.kind === 'number' || next?.text === '(')
+    const sign = (text: string): void => void result.push({ kind: 'sign', text, spaced: token.spaced })
+    if (spelled) {
+      result.push({ kind: 'number', text: spelled.written, spaced: true, value: spelled.value })
+      at = spelled.end - 1
+    } else if (between && token.spaced && next.spaced && /^(?:x|times)$/.test(token.text)) sign('*')
+    else if (previous?.kind === 'number' && token.text === 'x' && next?.text === '10' && tokens[at + 2]?.text === '^')
+      sign('*')
+    else if (token.text === 'U' && /^[)\]]$/.test(previous?.text ?? '') && /^[([]$/.test(next?.text ?? ''))
+      sign('union')
+    else if (token.kind === 'word' && SPOKEN_SIGNS.has(token.text) && (next || previous))
+      sign(SPOKEN_SIGNS.get(token.text)!)
+    else result.push(token)
+  }
+  return result
+}
+
+export function tokenize(text: string, hints: Hints = NO_HINTS): Token[] {
+  if (text.length > MAX_CHARACTERS) refuse('too-complex')
+  const tokens = readSpoken(new Lexer(respell(text), hints).tokens)
+  while (tokens.at(-1)?.text === '.') tokens.pop()
+  return tokens
+}

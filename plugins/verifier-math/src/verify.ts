@@ -1,0 +1,88 @@
+import { accepted, rejected, type Task, unscorable, type Verdict } from '@rlvr/core'
+import { againstReference } from './against-reference.js'
+import { Comparer } from './algebra/compare.js'
+import { isSimplest } from './answers/simplest.js'
+import { antiderivative, derivative } from './checks/calculus.js'
+import { countdown } from './checks/countdown.js'
+import type { Fields } from './checks/fields.js'
+import { factor, simplify } from './checks/rewriting.js'
+import { solve } from './checks/solve.js'
+import { BadTask, type Judge } from './judge.js'
+import { attempt, Refusal } from './limits.js'
+import { parse } from './syntax/parse.js'
+
+export interface MathOptions {
+  /** Rejects an equal answer that leaves work undone, such as `12*7` or `6/8`. */
+  simplest?: boolean
+  /** The relative error that a number may have. The default is 0. */
+  tolerance?: number
+  /** The base of `\log` when none is written. The default is 10. */
+  logBase?: 10 | 'e'
+}
+
+/** The parts of a task that are read. */
+export type MathTask = Pick<Task, 'reference' | 'fields'>
+
+const CHECKS = new Map(Object.entries({ derivative, antiderivative, solve, factor, simplify, countdown }))
+
+/** Agreement to 40 digits at several points is strong evidence, but no proof. */
+const NUMERIC_CONFIDENCE = 0.999
+
+const isPuzzle = (fields: Fields): boolean =>
+  (fields.numbers ?? fields.nums ?? null) !== null && (fields.target ?? null) !== null
+
+/** verl keeps a Countdown puzzle where the reference goes, as an object. */
+function puzzleIn(reference = ''): Fields | undefined {
+  if (!/^\s*\{\s*"/.test(reference)) return undefined
+  try {
+    const fields: Fields = JSON.parse(reference)
+    return isPuzzle(fields) ? fields : undefined
+  } catch {
+    return undefined
+  }
+}
+
+function judgeFor({ reference, fields = {} }: MathTask, options: MathOptions, comparer: Comparer): Judge {
+  const simplest = String(fields.simplest ?? options.simplest) === 'true'
+  const puzzle = isPuzzle(fields) && Array.isArray(fields.numbers ?? fields.nums) ? fields : puzzleIn(reference)
+  const check = typeof fields.check === 'string' && CHECKS.get(fields.check)
+  if (check) {
+    const judge = check(fields, comparer)
+    if (!simplest || check === countdown || check === factor) return judge
+    return (answer) => {
+      const outcome = judge(answer)
+      return outcome === 'match' && !isSimplest(parse(answer), comparer) ? 'not-simplest' : outcome
+    }
+  }
+  if (puzzle) return countdown(puzzle, comparer)
+  if (reference !== undefined && reference !== null) {
+    return againstReference(String(reference), { simplest, naturalLog: options.logBase === 'e' }, comparer)
+  }
+  throw new BadTask(
+    'bad-reference',
+    `The task needs a reference, or a field "check": ${[...CHECKS.keys()].join(', ')}.`,
+  )
+}
+
+function toleranceFor({ fields }: MathTask, options: MathOptions): number {
+  const tolerance = Number(fields?.tolerance ?? options.tolerance ?? 0)
+  if (tolerance >= 0 && tolerance < 1) return tolerance
+  throw new BadTask('bad-task', 'The tolerance is relative, so it must be a number from 0 to below 1.')
+}
+
+/** Judges an extracted answer against a reference, or against a task whose fields choose a check. */
+export function verifyMath(answer: string, against: string | MathTask, options: MathOptions = {}): Verdict {
+  const task = typeof against === 'string' ? { reference: against } : against
+  try {
+    const comparer = new Comparer(toleranceFor(task, options))
+    const judge = judgeFor(task, options, comparer)
+    const outcome = attempt(() => judge(answer))
+    if (outcome instanceof Refusal) return rejected(outcome.fault)
+    const { stage } = comparer
+    const extras = { confidence: stage === 'numeric' ? NUMERIC_CONFIDENCE : 1, details: { stage } }
+    return outcome === 'match' ? accepted(stage, extras) : rejected(outcome, extras)
+  } catch (error) {
+    if (error instanceof BadTask) return unscorable(error.reason, { details: { problem: error.message } })
+    throw error
+  }
+}
