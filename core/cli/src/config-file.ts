@@ -2,6 +2,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { type Config, type Entry, InputError, messageOf } from '@rlvr/core'
+import type { Scalar } from 'yaml'
 import { importUserModule } from './modules.js'
 
 const ENDINGS = ['ts', 'mts', 'js', 'mjs', 'cjs', 'json', 'yaml', 'yml']
@@ -36,24 +37,50 @@ export async function readConfig(path: string): Promise<Config> {
 
 async function parse(path: string): Promise<unknown> {
   if (statSync(path).size > MAX_BYTES) throw new InputError(`${path} is over 1 MiB. Is it data? Pass that with --data.`)
-  const text = decode(readFileSync(path))
+  const text = tidy(decode(readFileSync(path)))
+  if (text.trim() === '') throw new InputError(`${path} is empty. Give it a list "plugins", such as ["r1-zero"].`)
+  const lineAt = (offset: number): string => `${path}, line ${text.slice(0, offset).split('\n').length}`
   const yaml = await import('yaml')
   try {
     // JSON goes through both parsers: one is strict, and the other notices a repeated key.
     if (/\.json$/i.test(path)) JSON.parse(text)
-    return yaml.parse(text, { merge: true, logLevel: 'error' })
+    const options = { merge: true, logLevel: 'error' } as const
+    yaml.visit(yaml.parseDocument(text, options), {
+      Scalar(_, scalar) {
+        const trap = trapIn(scalar)
+        if (trap) throw new InputError(`${lineAt(scalar.range![0])}: ${trap}`)
+      },
+    })
+    return yaml.parse(text, options)
   } catch (error) {
+    if (error instanceof InputError) throw error
     const position = /at position (\d+)/.exec(messageOf(error))?.[1]
-    const line = position ? `, line ${text.slice(0, Number(position)).split('\n').length}` : ''
-    throw new InputError(`${path}${line} cannot be read. Mend its syntax: ${messageOf(error)}`)
+    const place = position ? lineAt(Number(position)) : path
+    throw new InputError(`${place} cannot be read. Mend its syntax: ${messageOf(error)}`)
   }
 }
+
+/** Answer formats collide with the syntax of both languages, and would reach the prompt damaged. */
+function trapIn({ type, value, comment }: Scalar): string | undefined {
+  if (typeof value !== 'string') return undefined
+  if (type === 'PLAIN' && comment?.startsWith('###')) return '"####" starts a comment here. Put the text in quotes.'
+  const escaped = type === 'QUOTE_DOUBLE' && /[\b\f][a-z]+|\t(?:imes\b|ext\w*\{)/.exec(value)?.[0]
+  return escaped ? `${JSON.stringify(escaped)} is read as an escape. Write each backslash twice.` : undefined
+}
+
+/** Undoes what copying from a chat or a web page does: a code fence, and no-break spaces in the indent or after a key. */
+const tidy = (text: string): string =>
+  text
+    .replace(/\r\n?/g, '\n')
+    .replace(/^(\s*)```\w*(\n[\s\S]*\n)```\s*$/, '$1$2')
+    .replace(/^[ \u00a0-]*(?:"?[\w$.-]+"?:[ \u00a0]*)?/gm, (start) => start.replaceAll('\u00a0', ' '))
 
 function decode(bytes: Buffer): string {
   const utf16 = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.subarray(0, 2).toString('hex')]
   try {
     return new TextDecoder(utf16 ?? 'utf-8', { fatal: true }).decode(bytes)
   } catch {
-    return new TextDecoder('windows-1252').decode(bytes)
+    // Unless it streams, Node 20 decodes this as Latin-1, which has no € or curly quotes.
+    return new TextDecoder('windows-1252').decode(bytes, { stream: true })
   }
 }
