@@ -4,7 +4,9 @@ import { cachedAttention, treeAttention } from './attention.js'
 import type { GraphSpec } from './encode.js'
 import { differentiate } from './gradients.js'
 import { type LoraShape, traceFinalNorm, traceLayer } from './layer.js'
-import { add, gather, gemm, input, mul, op, reach, reshape, sum, type Value } from './ops.js'
+import { div, gather, gemm, input, ints, mul, op, reach, reshape, sub, sum, type Value } from './ops.js'
+
+const BLOCK = 256
 
 export type Programs = ReturnType<typeof buildPrograms>
 
@@ -13,7 +15,7 @@ export type Programs = ReturnType<typeof buildPrograms>
  * the forward pass end before the loss is known. Decoding has one graph with the weights built in, since with so
  * few rows repacking them at every token would cost as much as using them.
  */
-export function buildPrograms(arch: Architecture, lora: LoraShape) {
+export function buildPrograms(arch: Architecture, lora: LoraShape, vocabulary: number) {
   const [x, dy] = [input('x'), input('dy')]
   const layer = traceLayer(arch, lora, x, treeAttention(arch))
   const [dx, ...gradients] = differentiate(layer.output, dy, [x, ...layer.trainable])
@@ -26,7 +28,16 @@ export function buildPrograms(arch: Architecture, lora: LoraShape) {
 
   const normed = traceFinalNorm(arch, x).output
   const { logprobs, probs, entropy } = distribution(normed)
-  const scores = { entropy, logprobs: gather(reshape(logprobs, [-1]), input('targets', 'int32')) }
+  // LogSoftmax's running sum drops tiny terms, so `probs` add up to 1 only within about 1e-5. A real head's rows
+  // share a large common part, which would magnify that in the gradient, so the learner divides by the true total.
+  const total = sumInBlocks(probs, vocabulary)
+  const logTotal = op('Log', [total])
+  const meanLogprob = div(sumInBlocks(mul(probs, logprobs), vocabulary), total)
+  const scores = {
+    logTotal,
+    entropy: sub(logTotal, meanLogprob),
+    logprobs: gather(reshape(logprobs, [-1]), input('targets', 'int32')),
+  }
   return {
     forward: { outputs: { y: layer.output } },
     prefill: { outputs: { y: layer.output, keys: layer.key, values: layer.value } },
@@ -38,8 +49,8 @@ export function buildPrograms(arch: Architecture, lora: LoraShape) {
     normBackward: { outputs: { dx: differentiate(normed, dy, [x])[0]! } },
     score: { outputs: scores },
     // A logprob's gradient is its token's head row minus this expected row, so the logits need not be kept.
-    scoreSaving: { outputs: { ...scores, expected: gemm(probs, input('head')) } },
-    entropySlope: { outputs: { slope: gemm(mul(probs, add(logprobs, entropy)), input('head'), { alpha: -1 }) } },
+    scoreSaving: { outputs: { ...scores, expected: div(gemm(probs, input('head')), total) } },
+    entropySlope: { outputs: { slope: gemm(mul(probs, sub(logprobs, meanLogprob)), input('head'), { alpha: -1 }) } },
     firstToken: { outputs: { probs, entropy } },
     decode: decodeProgram(arch, lora),
   } satisfies Record<string, GraphSpec>
@@ -51,6 +62,13 @@ function distribution(hidden: Value): Record<'logprobs' | 'probs' | 'entropy', V
   const logprobs = op('LogSoftmax', [logits], { axis: -1 })
   const probs = op('Exp', [logprobs])
   return { logprobs, probs, entropy: op('Neg', [sum(mul(probs, logprobs))]) }
+}
+
+/** Sums rows of `width` in two rounds, so that a large term swallows only its own block's tiny ones. */
+function sumInBlocks(x: Value, width: number): Value {
+  const blocks = Math.ceil(width / BLOCK)
+  const padded = width % BLOCK === 0 ? x : op('Pad', [x, ints(0, 0, 0, blocks * BLOCK - width)])
+  return sum(sum(reshape(padded, [-1, blocks, BLOCK]), -1, 0))
 }
 
 function decodeProgram(arch: Architecture, lora: LoraShape): GraphSpec {

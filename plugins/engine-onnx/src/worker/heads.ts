@@ -47,7 +47,7 @@ export async function languageHead(
       targets: { shape: [flat.length], data: flat },
     })
     for (const [k, [at, { row }]] of inside.entries()) {
-      logprobs[at] = out.logprobs!.data[k]!
+      logprobs[at] = out.logprobs!.data[k]! - out.logTotal!.data[row - start]!
       entropy[at] = out.entropy!.data[row - start]!
     }
     if (saving) expected.data.set(out.expected!.data, start * x.shape[1]!)

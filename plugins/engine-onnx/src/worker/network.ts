@@ -39,7 +39,7 @@ export class Network {
     readonly lora: LoraLayout,
     readonly resources: Resources,
   ) {
-    this.programs = buildPrograms(arch, lora)
+    this.programs = buildPrograms(arch, lora, this.vocabulary)
     const linears = [...surveyLayer(arch).linears.values()]
     this.layerWidth = linears.reduce(
       (width, { outputs }) => width + outputs + lora.options.rank,
