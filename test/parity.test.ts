@@ -1,115 +1,21 @@
 // The engine against transformers and PEFT. `--reporter=verbose` prints the measured errors.
-import { join } from 'node:path'
-import { type Adapter, Kernel, resolvePlan, type Sequence, type Tensor, type TokenScores, use } from '@rlvr/core'
-import engine from '@rlvr/plugin-engine-onnx'
-import modelHf from '@rlvr/plugin-model-hf'
-import { describe, expect, onTestFinished, type TestContext, test } from 'vitest'
-import { type GoldenCase, golden, tinyAdapter, tinyModel, tinyModels } from './support/models.js'
+import type { TokenScores } from '@rlvr/core'
+import { describe, expect, test } from 'vitest'
+import { golden, tinyAdapter, tinyModel, tinyModels } from './support/models.js'
 import { needModel, needPython } from './support/needs.js'
+import {
+  byPeftName,
+  compareRealModel,
+  type Engine,
+  errors,
+  largestGap,
+  lossOf,
+  optimizer,
+  sample,
+  start,
+} from './support/parity.js'
 import { askPython } from './support/reference.js'
 import { scratch } from './support/scratch.js'
-
-const LIMITS = { logprobs: 1e-4, entropy: 1e-4, gradient: 1e-4, sampler: 1e-3, split: 1e-5 }
-const optimizer = { learningRate: 1e-3, beta1: 0.9, beta2: 0.999, epsilon: 1e-8, weightDecay: 0, maxGradNorm: 1 }
-
-async function start(name: string, options: { memory?: number } = {}) {
-  const plugins = [use(modelHf, { options: { name } }), use(engine, { options })]
-  const kernel = new Kernel(await resolvePlan({ plugins }))
-  onTestFinished(() => kernel.close())
-  return {
-    model: await kernel.get('model'),
-    learner: await kernel.get('learner'),
-    sampler: await kernel.get('sampler'),
-  }
-}
-type Engine = Awaited<ReturnType<typeof start>>
-
-/** Collects the worst error of each kind, and holds it to its limit. */
-function errors({ annotate }: TestContext) {
-  const worst: Record<string, number> = {}
-  const check = (kind: keyof typeof LIMITS, error: number, where = '') => {
-    expect(error, `${kind} ${where}`).toBeLessThan(LIMITS[kind])
-    worst[kind] = Math.max(worst[kind] ?? 0, error)
-  }
-  const report = () =>
-    annotate(
-      Object.entries(worst)
-        .map(([kind, error]) => `${kind} ${error.toExponential(1)}`)
-        .join(', '),
-    )
-  return {
-    check,
-    report,
-    scores(ours: TokenScores[], theirs: TokenScores[]) {
-      for (const kind of ['logprobs', 'entropy'] as const) {
-        check(
-          kind,
-          largestGap(
-            ours.map((row) => row[kind]),
-            theirs.map((row) => row[kind]),
-          ),
-        )
-      }
-    },
-    tensors(kind: 'gradient' | 'split', ours: Record<string, Tensor>, theirs: Record<string, Tensor>) {
-      expect(Object.keys(ours).sort()).toEqual(Object.keys(theirs).sort())
-      for (const [name, tensor] of Object.entries(theirs)) check(kind, relativeL2(ours[name]!, tensor), name)
-    },
-  }
-}
-
-function largestGap(ours: number[][], theirs: number[][]): number {
-  expect(ours.map(({ length }) => length)).toEqual(theirs.map(({ length }) => length))
-  const flat = theirs.flat()
-  return Math.max(...ours.flat().map((value, i) => Math.abs(value - flat[i]!)))
-}
-
-function relativeL2(ours: Tensor, theirs: Tensor): number {
-  expect(ours.shape).toEqual(theirs.shape)
-  const norm = (values: Float32Array) => Math.sqrt(values.reduce((sum, value) => sum + value * value, 0))
-  return norm(ours.data.map((value, i) => value - theirs.data[i]!)) / norm(theirs.data)
-}
-
-const byPeftName = ({ modules }: Adapter): Record<string, Tensor> =>
-  Object.fromEntries(
-    Object.entries(modules).flatMap(([module, { a, b }]) => [
-      [`base_model.model.${module}.lora_A.weight`, a],
-      [`base_model.model.${module}.lora_B.weight`, b],
-    ]),
-  )
-
-const lossOf = (derivatives: GoldenCase['derivatives']) => (_: TokenScores, i: number) => ({
-  value: 0,
-  ...derivatives[i],
-})
-
-/** Samples three replies to each prompt, and gives the sampler's largest gap from the learner. */
-async function sample({ sampler, learner }: Engine, prompts: number[][], maxTokens: number, temperature: number) {
-  await sampler.sync(1)
-  const requests = prompts.map((promptIds, i) => ({
-    promptIds,
-    seeds: [i, 10 + i, 20 + i],
-    maxTokens: maxTokens - 3 * i,
-    temperature,
-  }))
-  const groups = await sampler.sample(requests)
-  const sequences: Sequence[] = groups.flatMap((group, i) =>
-    group.map(({ tokens }) => ({
-      promptIds: prompts[i]!,
-      tokens,
-      spans: [{ start: 0, end: tokens.length, version: 1 }],
-    })),
-  )
-  const scores = await learner.score(sequences, { temperature: temperature || 1 })
-  const sampled = groups.flat().flatMap(({ logprobs, entropies }) => [logprobs, entropies])
-  return {
-    sequences,
-    gap: largestGap(
-      sampled,
-      scores.flatMap(({ logprobs, entropy }) => [logprobs, entropy]),
-    ),
-  }
-}
 
 describe('golden values', () => {
   test.for(tinyModels)('%s', async (name, context) => {
@@ -161,35 +67,4 @@ test('PEFT loads an adapter that each family has trained, and agrees', async (co
   await found.report()
 })
 
-test('SmolLM2, from messages to gradients', async (context) => {
-  const [python, name] = [needPython(context), needModel(context)]
-  const found = errors(context)
-  const ours = await start(name)
-  const { model, learner } = ours
-  const questions = ['Tom has 12 apples and buys 345 more. How many has he?', 'Qu’est-ce que 7 × 8 ? 🙂']
-  const chats = questions.map((content) => [{ role: 'user', content }])
-  const prompts = chats.map((messages) => model.tokenizer.encode(model.tokenizer.chat!(messages)))
-  const derivativesFor = (sequences: Sequence[]) =>
-    sequences.map(({ tokens }, i) => ({ dLogprobs: tokens.map((_, t) => Math.sin(7 * i + t)) }))
-
-  // One update makes B non-zero.
-  const first = await sample(ours, prompts, 8, 1)
-  await learner.update(first.sequences, lossOf(derivativesFor(first.sequences)), { optimizer })
-  const { sequences, gap } = await sample(ours, prompts, 24, 1)
-  found.check('sampler', Math.max(first.gap, gap))
-
-  const [adapter, gradient, derivatives] = [scratch(), join(scratch(), 'gradient'), derivativesFor(sequences)]
-  await model.writeAdapter(adapter, await learner.getAdapter())
-  const [scores, replies] = await askPython(python, [
-    { call: 'score', model: name, adapter, sequences, derivatives, gradient },
-    { call: 'greedy', model: name, chats, max_tokens: 1 },
-  ])
-  expect(prompts).toEqual(replies.map(({ promptIds }: Sequence) => promptIds))
-  found.scores(await learner.score(sequences), scores)
-  found.tensors(
-    'gradient',
-    byPeftName(await learner.gradient(sequences, lossOf(derivatives))),
-    await model.readTensors(gradient),
-  )
-  await found.report()
-})
+test('SmolLM2, from messages to gradients', (context) => compareRealModel(context, needModel(context)))
