@@ -25,7 +25,14 @@ const RETRACTION = new RegExp(
 const AFTERTHOUGHT =
   /^(?:or|(?<doubt>(?:or |but )?(?:maybe|perhaps|possibly|is it|it (?:could|might|may)(?: also)? be))) (?<other>-?[\d\\].*)$/i
 
-const squeezed = (answer: string): string => answer.replace(/\s|\\[,;!]|(?<=\\)[dt](?=frac)/g, '')
+/** What is left to compare of "x = 18" and "$18 a day". */
+function gistOf(answer: string): string {
+  const bare =
+    answer.length < NEAR && /\d/.test(answer)
+      ? answer.replace(/^[a-z] ?=|\\?\$|(?: (?!or |[bm]illion|thousand)[a-z]+){1,4}$/gi, '')
+      : answer
+  return bare.replace(/\s|\\[,;!]|(?<=\\)[dt](?=frac)/g, '')
+}
 
 /** Text between marks, without the delimiters of formulas. */
 const plain = (text: string): string =>
@@ -42,7 +49,7 @@ function areRivals(gap: string): boolean {
   const words = gap.match(/[a-z]{2,}/gi) ?? []
   if (words.every((word) => /^(?:or|and|also|the|final|answer|is)$/i.test(word)))
     return !/final/i.test(gap) && !/^[=≈]|^\\approx/.test(gap)
-  if (/^or\b|\bor$|\balso be$/i.test(sentence)) return true
+  if (/^or\b|\b(?:or|also be|maybe|perhaps|possibly)$/i.test(sentence)) return true
   return !MOVES_ON.test(gap) && (sentence === gap || (DOUBT.test(sentence) && sentence.length < 40))
 }
 
@@ -54,7 +61,12 @@ function listOf(text: string, marks: Mark[]): string | undefined {
   if (DOUBT.test(lead)) return undefined
   let list = /(?<![\w+\-^/] ?)[a-z](?:_\d)? ?=$/i.exec(lead.replace(/\b[a-z]{2,} /gi, '.'))?.[0] ?? ''
   for (const [at, mark] of marks.entries()) {
-    const gap = at === 0 ? '' : plain(text.slice(marks[at - 1]!.end, mark.start)).replaceAll('\n', ' ')
+    const gap =
+      at === 0
+        ? ''
+        : plain(text.slice(marks[at - 1]!.end, mark.start))
+            .replaceAll('\n', ' ')
+            .replace(/^[\s.]*(?:the)?$/i, ',')
     if (at > 0 && !/^(?:,|,? ?(?:and|or))(?: ?[a-zA-Z](?:_\d)? ?=)?$/.test(gap)) return undefined
     list += `${at > 0 && !gap.startsWith(',') ? ' ' : ''}${gap} ${mark.answer}`
   }
@@ -70,7 +82,7 @@ export function choose(text: string, marks: Mark[]): Choice {
     if (to - from > NEAR || !areRivals(plain(text.slice(from, to)))) break
   }
   const rivals = given.slice(first)
-  if (rivals.some(({ answer }) => answer !== mark.answer && squeezed(answer) !== squeezed(mark.answer))) {
+  if (rivals.some(({ answer }) => answer !== mark.answer && gistOf(answer) !== gistOf(mark.answer))) {
     return { kind: 'several', list: listOf(text, rivals) }
   }
 

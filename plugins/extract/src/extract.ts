@@ -36,6 +36,7 @@ const FINDERS: Record<Marker, (text: string, kind: AnswerKind) => Marks> = {
 }
 const MARKERS = Object.keys(FINDERS) as Marker[]
 const MAX_DEPTH = 3
+const SPECIAL_TOKEN = /<\|\w{1,30}\|>/g
 const PLAIN_NUMBER = /^-?\d{1,30}(?:\.\d{1,30})?$/
 const NUMBER =
   /^(?:[a-zA-Z] ?[=≈] ?)?(?=\W{0,4}\d)([-−+]?(?:\\?[$€£])?[-−]?[\d,]*\.?\d+(?:(?: \d+)?\/\d+)?(?: ?\\?%)?(?: [a-z/]+){0,3})$/
@@ -69,9 +70,7 @@ function readMarker(text: string, marker: Marker, how: Reading): Found {
   if (marks.length === 0) return undefined
   const choice = choose(text, marks)
   if (choice.kind === 'several') {
-    return how.lenient && how.kind === 'math' && marker === 'boxed' && choice.list
-      ? some(choice.list)
-      : none('several-answers')
+    return how.lenient && how.kind === 'math' && choice.list ? some(choice.list) : none('several-answers')
   }
   const { mark } = choice
   if (choice.kind === 'withdrawn' || isOverruled(text, mark, how)) {
@@ -130,7 +129,7 @@ function afterThinking(reply: string): string | undefined {
 /** The final answer of a reply, or the reason why it has none. */
 export function extractAnswer(reply: string, options: ExtractOptions = {}): Extraction {
   const { format = 'boxed', lenient = false, kind = 'math', truncated = false } = options
-  const text = afterThinking(reply)
+  const text = afterThinking(reply)?.replace(SPECIAL_TOKEN, '')
   if (text === undefined) return none('unfinished-thinking')
   const how: Reading = { kind, truncated, lenient: false, depth: 0 }
   const strict = (format === 'number' ? readNumber(text, how) : readMarker(text, format, how)) ?? none('no-answer')

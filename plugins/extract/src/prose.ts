@@ -1,7 +1,7 @@
 // The mathematical answer in a sentence. It takes whole formulas with the words that change them, never a fragment:
 // "3√2", "6 3/4" and "7 million" do not end in the answers 2, 4 and 7.
-import { type Found, none } from './found.js'
-import { mainClause, masked, sentencesOf, undecorated, WINDOW } from './sentences.js'
+import { type Found, none, some } from './found.js'
+import { mainClause, masked, sentencesOf, undecorated, unexclaimed, WINDOW } from './sentences.js'
 
 /** A formula among words. */
 interface Run {
@@ -33,7 +33,8 @@ const CONTINUATION =
   /^(?:and (?:a|one|two|three)[ -](?:half|thirds?|quarters?)|or (?:more|less|fewer|so|higher|lower|greater)|(?:in )?base \w+)\b/i
 
 const DENIED =
-  /(?:\bnot|n['’]t|\bnever|\bthan|\binstead of|\bexcept|\bneither|\bnor)(?: (?:be|equal|equals|to|exactly|have|get))*$/i
+  /(?:\b(?:can)?not|n['’]t|\bnever|\bthan|\binstead of|\bexcept|\bneither|\bnor)(?: (?:be|equal|equals|to|exactly|have|get))*$/i
+const UNCLAIMED = /\?$|\b(?:is|was) (?:wrong|incorrect|impossible|not (?:right|correct|it|the answer))$/i
 const HEDGE = /\b(?:or|maybe|perhaps|possibly|alternatively|(?:could|might|may)(?: also)? be)\b/i
 const ASSERTED =
   /\b(?:is|are|was|were|be|equals|has|have|needs?|takes?)(?: (?:about|approximately|exactly|only|a total of))?:?$/i
@@ -41,17 +42,21 @@ const CIRCUMSTANCE =
   /\b(?:for|in|after|per|over|on|at|with|across|among|during|from|each|every|of)(?: the| all| those| these)?$/i
 const ASIDE =
   /^[*(\s]*(?:check|to check|verif|to verify|note\b|let me (?:know|double|verify|check)|we can (?:check|verify)|indeed)/i
+/** A conclusion in words, which outranks the numbers in the working before it. */
+const NAMED =
+  /\b(?:is|on) \*\*([a-zA-Z][a-zA-Z ]{0,30})\*\*$|\b(no (?:real )?solutions?|does not exist|all real numbers)$/
 /** A reply that stops on one of these was cut off. */
 const DANGLING = /(?:\b(?:the|an|of|for|from|to|and|both|by|with|is|so|then)|[=+*/,(×-]|<<[^>]*)$/
+
+/** Words in brackets, as in "18 (9 eggs at $2 each)", unless they offer another value. */
+const REMARK =
+  / \((?!or\b|maybe|perhaps|possibly|base|mod|not\b)[^()]*\b(?!sqrt|sin|cos|tan|log|exp|inf)[a-z]{3}[^()]*\)/g
 
 function wordsOf(sentence: string): string[] {
   const plain = sentence
     .replace(/<<[^<>]*>>/g, '')
     .replace(/^(?:[-*•>]\s+(?=[A-Za-z*]{2})|#+\s*)?(?:\**(?:step|case) \d+\W+|\d+\) )?/i, '')
-  const mask = masked(plain).replace(
-    / \((?!or\b|maybe|base|mod)[^()]*\b(?!sqrt|sin|cos|tan|log|exp|inf)[a-z]{3}[^()]*\)/g,
-    (aside) => ' '.repeat(aside.length),
-  )
+  const mask = masked(plain).replace(REMARK, (aside) => ' '.repeat(aside.length))
   return [...mask.matchAll(/\S+/g)].map(({ index, 0: word }) => plain.slice(index, index + word.length))
 }
 
@@ -91,7 +96,11 @@ function runsOf(sentence: string): Run[] {
     if (inside.some(isCore)) {
       const text = inside.map((index) => (index < end && closes(index) ? `${bare(index)},` : bare(index))).join(' ')
       const bold = words.slice(start, end + 1).some((word) => /^\*\*.|.\*\*\W*$/.test(word))
-      runs.push({ text: undecorated(text), before: words.slice(last, start).join(' ').replaceAll('*', ''), bold })
+      runs.push({
+        text: undecorated(unexclaimed(text)),
+        before: words.slice(last, start).join(' ').replaceAll('*', ''),
+        bold,
+      })
       last = end + 1
     }
     at = end
@@ -120,6 +129,7 @@ function answerIn(sentence: string): Found {
   const main = runsOf(mainClause(sentence))
   const runs = main.length > 0 && !/^(?:since|because|when|as)\b/i.test(sentence) ? main : runsOf(sentence)
   if (runs.length === 0) return undefined
+  if (UNCLAIMED.test(sentence)) return none('no-answer')
   const claimed = runs.filter(({ before }) => !DENIED.test(before))
   // In "the total is $45 for 3 shirts", the last number is only a circumstance.
   const subject = claimed.findLast((run, at) => at === 0 || !CIRCUMSTANCE.test(run.before))
@@ -136,6 +146,8 @@ export function finalFormula(text: string): Found {
   if (DANGLING.test(window.slice(-40)) && !window.endsWith('*')) return none('unfinished')
   // The window's first sentence may have lost its start.
   const sentences = sentencesOf(window).slice(trimmed.length > WINDOW ? 1 : 0)
+  const [, ...named] = NAMED.exec(sentences.at(-1) ?? '') ?? []
+  if (named.length > 0 && !/\d|\b(?:not|or)\b(?! exist)/.test(sentences.at(-1)!)) return { answer: named.join('') }
   const aside = sentences.findIndex((sentence, at) => at > 0 && at >= sentences.length - 2 && ASIDE.test(sentence))
   for (const candidates of aside > 0 ? [sentences.slice(0, aside), sentences] : [sentences]) {
     for (const sentence of candidates.toReversed()) {
@@ -154,11 +166,14 @@ export const isSentence = (answer: string): boolean =>
   !/^(?:all real|no real|at (?:least|most)|(?:sin|cos|tan|log|ln|sqrt|pi) )/i.test(answer)
 
 /** The answer that opens a marked phrase, without what follows, as in "18 eggs in 3 days". */
-export function leadingFormula(answer: string): Found {
-  const runs = answer.length > WINDOW ? [] : runsOf(answer)
+export function leadingFormula(phrase: string): Found {
+  if (phrase.length > WINDOW) return { answer: phrase }
+  const aside = masked(phrase).search(REMARK)
+  const answer = (aside > 0 && phrase.indexOf(')', aside) === phrase.length - 1 ? phrase.slice(0, aside) : phrase)
+    .replace(/^\*\*([^*]+)\*\*(?= |$)/, '$1')
+    .replace(/\p{Emoji_Presentation}|[\u2713\u2714]\ufe0f?/gu, '')
+  const runs = runsOf(answer)
   const [first, second] = runs
-  if (!first || !second || first.before) return { answer }
-  return CIRCUMSTANCE.test(second.before) && !runs.some(({ before }) => HEDGE.test(before))
-    ? { answer: first.text }
-    : { answer }
+  const complete = first && second && !first.before && CIRCUMSTANCE.test(second.before)
+  return some(complete && !runs.some(({ before }) => HEDGE.test(before)) ? first.text : undecorated(answer))
 }

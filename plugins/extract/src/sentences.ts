@@ -25,13 +25,16 @@ export function sentenceEnd(text: string): number {
   return at < 0 ? text.length : at
 }
 
+/** Only a question keeps its closing mark. */
 export function sentencesOf(text: string): string[] {
   const ends = [...masked(text).matchAll(STOP)].map(({ index }) => index)
-  return [-1, ...ends].map((end, at) => text.slice(end + 1, ends[at]).trim()).filter(Boolean)
+  return [-1, ...ends]
+    .map((end, at) => text.slice(end + 1, (ends[at] ?? text.length) + Number(text[ends[at] ?? -1] === '?')).trim())
+    .filter(Boolean)
 }
 
 const EXPLANATION =
-  /[,;]? +\(?(?:because|since|which|where|when|as (?!well|many|much)|for (?:all|every|any)|given that|so that|i\.e\.)|, (?:and )?(?:so|not|I) | [—–] (?=[a-z]{2})|—/
+  /[,;]? +\(?(?:because|since|which|where|when|as (?!well|many|much)|for (?:all|every|any)|given that|so that|i\.e\.)|, (?:and )?(?:not|I) | [—–] (?=[a-z]{2})|—/
 
 /** The sentence without a closing explanation, as in "12, since 3 × 4 = 12". */
 export function mainClause(sentence: string): string {
@@ -71,3 +74,7 @@ export function undecorated(text: string): string {
   }
   return bare
 }
+
+/** In prose, "42!" is a cheer. It is a factorial inside a formula, or before a full stop. */
+export const unexclaimed = (text: string): string =>
+  text.replace(/(?<=^(?:\*\*)?\$?-?[\d,.]{1,30}(?:\*\*)?)!(?=\**\s*$)/, '')

@@ -1,12 +1,13 @@
 // Answers that a reply states in words: "Answer: 5", "the answer is 5", or GSM8K's "A: 5".
 import type { AnswerKind } from '@rlvr/core'
 import { lastMatches, lineEnd, type Mark, type Marks } from './marks.js'
-import { mainClause, sentenceEnd, undecorated, WINDOW } from './sentences.js'
+import { mainClause, sentenceEnd, undecorated, unexclaimed, WINDOW } from './sentences.js'
 
 const MARKER = new RegExp(
   [
     String.raw`\banswers?(?: to (?:the|this|your) \w{1,12})?[*_]{0,2} (?:is|are|(?:would|should|must|will) be)\b[*_]{0,2} ?:?`,
-    String.raw`\banswer[*_]{0,2} ?[:=：]`,
+    String.raw`\banswer[*_"]{0,2} ?(?:[:=：]|[-–—] )`,
+    String.raw`\b(?:correct|right) (?:option|choice) is\b:?`,
     String.raw`^[#* ]{0,8}(?:final )?answer[* ]{0,4}\r?$`,
     '答案(?:是|为|[:：])[:：]?',
   ].join('|'),
@@ -14,11 +15,15 @@ const MARKER = new RegExp(
 )
 /** "I hope the answer is correct" states nothing. */
 const REMARK = /^(?:indeed |also )?(?:correct|right|helpful|clear|reasonable|consistent|valid|verified|confirmed)\b/i
+/** What lies between the markers of "Final answer: The answer is 5". */
+const LEAD_IN = /^(?:(?:so|thus|therefore|the|final|correct),? ?)*$/i
 const DISPLAYS = new Map(Object.entries({ $$: '$$', '\\[': '\\]' }))
 
 function statementAt(text: string, marker: { index: number; 0: string }, limit: number, kind: AnswerKind): Mark {
   const after = marker.index + marker[0].length
-  const lead = /^(?:\*\*(?=\s))?\s*/.exec(text.slice(after, Math.min(limit, after + 40)))![0]
+  const lead = /^(?:\*\*(?=\s))?\s*(?:,? ?(?:therefore|thus|then|hence|simply|just|indeed|clearly|of course),? )?/.exec(
+    text.slice(after, Math.min(limit, after + 40)),
+  )![0]
   const from = after + lead.length
   const closer = DISPLAYS.get(text.slice(from, from + 2))
   const close = closer ? text.slice(from + 2, from + WINDOW).indexOf(closer) : -1
@@ -26,8 +31,18 @@ function statementAt(text: string, marker: { index: number; 0: string }, limit: 
   // After a colon, words run to the end of the line, as in "Answer: B. Metformin".
   const whole = close >= 0 || line.length > WINDOW || (kind !== 'math' && !/\b(?:is|are|be)\b/i.test(marker[0]))
   const sentence = whole ? line : line.slice(0, sentenceEnd(line))
-  const clause = kind === 'math' && !whole ? mainClause(sentence) : sentence
-  return { start: marker.index, end: from + clause.length, answer: undecorated(clause) }
+  const clause = kind === 'math' && !whole ? mainClause(sentence).split(', so ')[0]! : sentence
+  return {
+    start: marker.index,
+    end: from + clause.length,
+    answer: undecorated(
+      marker[0].includes('"')
+        ? clause.replace(/\s*[},]$/, '')
+        : text[from + clause.length] === '.'
+          ? clause
+          : unexclaimed(clause),
+    ),
+  }
 }
 
 export function findStatements(text: string, kind: AnswerKind): Marks {
@@ -38,5 +53,5 @@ export function findStatements(text: string, kind: AnswerKind): Marks {
     markers.push({ index: lastLine, 0: 'A:' })
   return markers
     .map((marker, at) => statementAt(text, marker, markers[at + 1]?.index ?? text.length, kind))
-    .filter(({ answer }) => !REMARK.test(answer))
+    .filter(({ answer }, at) => !REMARK.test(answer) && (at === markers.length - 1 || !LEAD_IN.test(answer)))
 }

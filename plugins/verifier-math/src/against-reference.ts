@@ -80,6 +80,7 @@ export function againstReference(
       variables: textsOf(wantTokens, 'name'),
       units: textsOf(wantTokens, 'word'),
       euler: EULER.test(expected),
+      single: !(want instanceof Refusal) && want.value.kind === 'scalar',
     }
     let tokens = tokenize(answer, hints)
     if (spell(tokens) === spell(wantTokens)) return 'match'
@@ -92,6 +93,15 @@ export function againstReference(
     const label = sameLabel(tokens, wantTokens)
     if (label !== undefined) return label ? 'match' : 'mismatch'
     if (want instanceof Refusal) return 'mismatch'
+
+    // Digits such as 1A mean nothing without their base, so the reference lends it.
+    const digits = spell(tokens).replace(/[ {}]/g, '').toLowerCase()
+    if (
+      want.value.kind === 'words' &&
+      want.value.unit &&
+      [want.value.text, `${want.value.text}_${want.value.unit.name.slice(5)}`].includes(digits)
+    )
+      return 'match'
 
     let got = read(tokens, hints, comparer)
     let target = want

@@ -131,7 +131,7 @@ export class Comparer {
     let agreed = 0
     let obstacle: Refusal | undefined
     for (const { point, edge, spare } of samplesFor([got, want], evaluator)) {
-      if (spare && agreed >= ENOUGH_POINTS) break
+      if (spare && agreed >= ENOUGH_POINTS) continue
       const [a, b] = [got, want].map((node) => attempt(() => evaluator.value(node, point))) as [
         Complex | Refusal,
         Complex | Refusal,

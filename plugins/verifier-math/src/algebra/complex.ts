@@ -93,7 +93,7 @@ export class ComplexField {
 
   multiply(a: Complex, b: Complex): Complex {
     const real = a.im.isZero() && b.im.isZero()
-    this.budget.spend((real ? 4 : 16) * this.weight)
+    this.budget.spend((real ? 6 : 24) * this.weight)
     if (real) return this.of(a.re.times(b.re))
     return this.of(this.sum(a.re.times(b.re), a.im.times(b.im).neg()), this.sum(a.re.times(b.im), a.im.times(b.re)))
   }

@@ -3,7 +3,7 @@
 import { refuse } from '../limits.js'
 import type { FunctionName, Node } from '../syntax/tree.js'
 import { type Fraction, fraction } from './mathjs.js'
-import { Algebra, atom, constant, type Quotient } from './polynomial.js'
+import { Algebra, atom, constant, isConstant, monomial, type Quotient } from './polynomial.js'
 import * as exact from './rational.js'
 
 const MAX_EXPONENT = 1_000_000n
@@ -94,7 +94,37 @@ export class Normalizer extends Algebra {
       const unit = by.d === 1n ? base : this.opaqueAtom('sqrt', [base], base)
       return this.power(unit, Number(by.s * by.n))
     }
-    return this.opaqueAtom('pow', [base, exponent])
+    const positive = value
+      ? exact.signOf(value) > 0
+      : base.top.has('e^1') &&
+        base.top.size === 1 &&
+        isConstant(base.bottom) &&
+        base.top.get('e^1')!.coefficient.equals(1)
+    return (positive && !by && this.exponential(value, exponent)) || this.opaqueAtom('pow', [base, exponent])
+  }
+
+  /** Splits a power of e, or of a positive rational, by its exponent's terms: 4^(n+1) is 4·(2^n)². */
+  private exponential(base: Fraction | undefined, { top, bottom }: Quotient): Quotient | undefined {
+    const terms = [...top.values()]
+    if (!isConstant(bottom) || terms.some(({ coefficient }) => coefficient.n > MAX_ROOT)) return undefined
+    const bases = base
+      ? this.primesOf(base).map(([prime, count]) => [constant(fraction(prime)), count] as const)
+      : [[atom('e'), 1n] as const]
+    let result = constant(fraction(1))
+    for (const [prime, count] of bases) {
+      for (const { coefficient, powers } of terms) {
+        const share = coefficient.mul(count)
+        const factor =
+          powers.size === 0
+            ? this.raise(prime, constant(share))
+            : this.power(
+                this.opaqueAtom('pow', [prime, monomial(fraction(1, share.d), powers)]),
+                Number(share.s * share.n),
+              )
+        result = this.multiply(result, factor)
+      }
+    }
+    return result
   }
 
   /** Splits the base into primes, so that √12 and 2√3 meet. An odd root of a negative number is real. */

@@ -86,6 +86,8 @@ export function* samplesFor(nodes: Node[], evaluator: Evaluator): Generator<Samp
   for (const size of [2 * far, -2 * far, 2 * far ** 2, -2 * far ** 2, 0.5 / far]) {
     if (Math.abs(Math.log10(Math.abs(size))) < 100) yield { point: near(field.of(size), true), spare: !rough }
   }
+  for (const size of far < 1e100 ? [3, -3, 5, -5, 7, -7] : [])
+    yield { point: near(field.of(size * far), true), spare: true }
   if (!nodes.some((node) => contains(node, steps))) return
   for (const edge of [field.zero, field.one, ...landmarks.slice(0, MAX_EDGES)].flatMap((at) => [
     at,

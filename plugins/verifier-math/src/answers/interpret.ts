@@ -1,19 +1,9 @@
 // From a syntax tree to what it means.
 import type { Comparer } from '../algebra/compare.js'
 import { refuse } from '../limits.js'
-import {
-  apply,
-  contains,
-  integer,
-  isSymbol,
-  mentions,
-  minus,
-  type Node,
-  substitute,
-  variablesOf,
-} from '../syntax/tree.js'
+import { contains, isSymbol, mentions, type Node, variablesOf } from '../syntax/tree.js'
 import { asRegion, combine, complement, everything, integersIn, isEmpty } from './regions.js'
-import { expandSigns, isFormula, readScalar } from './scalars.js'
+import { expandSigns, familyOf, isFormula, readScalar } from './scalars.js'
 import { readChain } from './statements.js'
 import { type Collection, type Named, type Region, scalar, type Value } from './values.js'
 
@@ -23,6 +13,7 @@ const collection = (link: Collection['link'], items: Value[]): Collection => ({ 
 /** Moves a factor inside a matrix or a tuple, and adds such things entry by entry. */
 function distribute(node: Node): Node | undefined {
   if (node.op === 'matrix' || isSequence(node)) return node
+  if (node.op === 'pow' && isSymbol(node.args[1]!, 'T') && isSequence(node.args[0]!)) return node.args[0]
   if (!/^(?:neg|mul|div|add)$/.test(node.op)) return undefined
   const arrays = node.args.map(distribute)
   const count = arrays.filter(Boolean).length
@@ -201,11 +192,6 @@ export class Interpreter {
   private families(value: Value, counter: string): Value {
     if (value.kind === 'named') return { ...value, value: this.families(value.value, counter) }
     if (value.kind === 'collection') return { ...value, items: value.items.map((item) => this.families(item, counter)) }
-    if (value.kind !== 'scalar') return refuse('unreadable')
-    const formula = value.unit?.name === 'degree' ? apply('degree', value.formula) : value.formula
-    const at = (k: number): Node => substitute(formula, new Map([[counter, integer(k)]]))
-    const [start, period] = [at(0), minus(at(1), at(0))]
-    const line = apply('add', start, apply('mul', period, { op: 'symbol', name: counter, args: [] }))
-    return this.comparer.equal(formula, line) ? { kind: 'family', start, period } : refuse('unreadable')
+    return (value.kind === 'scalar' && familyOf(value, counter, this.comparer)) || refuse('unreadable')
   }
 }

@@ -12,7 +12,11 @@ export interface Choice {
 
 const CHOICE_WORDS = setOf('option choice letter')
 
-export const spell = (tokens: readonly Token[]): string => tokens.map(({ text }) => text).join(' ')
+export const spell = (tokens: readonly Token[]): string =>
+  tokens
+    .map(({ text }) => text)
+    .join(' ')
+    .replace(/(?<=\d) (?:st|nd|rd|th)\b/g, '')
 
 /** Reads `B`, `(B)`, `option B`, `B) 12` or `(B) 12`. Anything that names a second option is no choice. */
 export function choiceOf(tokens: readonly Token[]): Choice | undefined {
@@ -26,7 +30,8 @@ export function choiceOf(tokens: readonly Token[]): Choice | undefined {
   const letter = (match[1] ?? match[2])!
   const length = match[0].split(' ').length - 1
   const rest = tokens.slice(start + length)
-  if (/(?:^|[(,/&] |\b(?:or|and) )[A-J](?: [),.:]|$| or| and)|^(?:or|and|,)/.test(spell(rest))) return undefined
+  if (/(?:^|[(,/&] |\b(?:or|and) )[A-J](?: [),.:]|$| or| and)|(?:^| )[A-J] \)|^(?:or|and|,)/.test(spell(rest)))
+    return undefined
   // "(a)(b)" and "(a) + 1" are formulas.
   if (rest.length > 0 && /[a-j]/.test(letter) && !rest[0]!.spaced) return undefined
   return { letter: letter.toUpperCase(), marked: length > 1 || start > 0 || /[A-E]/.test(letter), rest }

@@ -1,19 +1,21 @@
 // When an answer's value matches the reference's. The roles matter: `got` is always the answer.
 import type { Comparer } from '../algebra/compare.js'
-import { apply, integer, minus, type Node } from '../syntax/tree.js'
+import { apply, integer, minus, type Node, variablesOf } from '../syntax/tree.js'
 import { asCondition, sameCondition } from './conditions.js'
 import { asRegion, sameRegion } from './regions.js'
-import { sameScalar } from './scalars.js'
+import { componentsOf, familyOf, sameScalar } from './scalars.js'
 import { type Collection, type Named, scalar, type Value } from './values.js'
 
-type Of<Kind extends Value['kind']> = Extract<Value, { kind: Kind }>
+type System = Value & { kind: 'system' }
 
 function inOrder(got: Value[], want: Value[], comparer: Comparer): boolean {
   return got.length === want.length && got.every((item, at) => sameValue(item, want[at]!, comparer))
 }
 
 function sameItems(got: Collection, want: Collection, comparer: Comparer): boolean {
-  const logical = want.items.some(({ kind }) => kind === 'condition' || kind === 'region')
+  const logical = want.items.some(
+    (item) => item.kind === 'region' || (item.kind === 'condition' && item.relation !== '='),
+  )
   if (logical && (got.link === 'or') !== (want.link === 'or')) return false
   const matches = (a: Value, b: Value): boolean => sameValue(a, b, comparer)
   if (got.link === 'set' && want.link === 'set') {
@@ -33,7 +35,7 @@ function sameItems(got: Collection, want: Collection, comparer: Comparer): boole
 const stemOf = ({ name }: Named): string => name.split('_')[0]!
 
 /** `x = 1, y = 2` is the point (1, 2). `x_1 = 1, x_2 = 2` is also the list of roots 2, 1. */
-function withoutNames({ parts }: Of<'system'>, other: Value): Value {
+function withoutNames({ parts }: System, other: Value): Value {
   const items = parts.map(({ value }) => value)
   if (other.kind === 'sequence') {
     const sorted = parts.every(({ name, variable }) => variable && /^[a-z](?:_\d)?$/.test(name) && name !== 'w')
@@ -50,7 +52,7 @@ function sameSystem(got: Value, want: Value, comparer: Comparer): boolean {
     if (want.parts.every(partner)) return want.parts.every((part) => sameValue(partner(part)!, part, comparer))
     return false
   }
-  const [system, named] = (got.kind === 'system' ? [got, want] : [want, got]) as [Of<'system'>, Value]
+  const [system, named] = (got.kind === 'system' ? [got, want] : [want, got]) as [System, Value]
   const roots = system.parts.every(
     (part) => stemOf(part) === (named.kind === 'named' ? named.name : stemOf(system.parts[0]!)),
   )
@@ -70,7 +72,14 @@ function sameNamed(got: Value, want: Value, comparer: Comparer): boolean {
     const [a, b] = [asCondition(got), asCondition(want)]
     return a !== undefined && b !== undefined && sameCondition(a, b, comparer)
   }
-  return sameValue(got.kind === 'named' ? got.value : got, want.kind === 'named' ? want.value : want, comparer)
+  // Beside a list of equations, `y = ±x` is two of them.
+  const inner = (value: Value, other: Value): Value => {
+    if (value.kind !== 'named') return value
+    const equations = other.kind === 'collection' && other.items.some(({ kind }) => kind === 'condition')
+    if (!equations || value.value.kind !== 'collection') return value.value
+    return { ...value.value, items: value.value.items.map((item) => ({ ...value, value: item })) }
+  }
+  return sameValue(inner(got, want), inner(want, got), comparer)
 }
 
 /** The entries of a tuple, a vector or a matrix of one row or column. `[1, 2]` may be a vector or an interval. */
@@ -98,7 +107,9 @@ function sameArray(got: Value, want: Value, comparer: Comparer): boolean {
   }
   // Three or more bare values in order can only be the tuple. Two might be meant as a set or as an interval's ends.
   const bare = got.kind === 'collection' && got.link === 'comma' && got.items.length > 2 && want.kind === 'sequence'
-  const [a, b] = [bare ? got.items : vectorOf(got), vectorOf(want)]
+  const entries = (value: Value, other: Value): Value[] | undefined =>
+    value.kind === 'scalar' ? componentsOf(value, vectorOf(other)?.length ?? 3, comparer) : vectorOf(value)
+  const [a, b] = [bare ? got.items : entries(got, want), entries(want, got)]
   return a !== undefined && b !== undefined && inOrder(a, b, comparer)
 }
 
@@ -123,7 +134,13 @@ function sameRatio(got: Value, want: Value, comparer: Comparer): boolean {
   return a.every((term, at) => comparer.equal(apply('mul', term, b[pivot]!), apply('mul', b[at]!, a[pivot]!)))
 }
 
-function sameFamily(got: Of<'family'>, want: Of<'family'>, comparer: Comparer): boolean {
+/** Beside a family, `π/4 + kπ` needs no word on k. */
+function sameFamily(a: Value, b: Value, comparer: Comparer): boolean {
+  const [got, want] = [a, b].map((value) => {
+    const counter = value.kind === 'scalar' ? variablesOf(value.formula).join() : ''
+    return value.kind === 'scalar' && /^[kmn]$/.test(counter) ? familyOf(value, counter, comparer) : value
+  })
+  if (got?.kind !== 'family' || want?.kind !== 'family') return false
   const [stride, shift] = [got.period, minus(got.start, want.start)].map((length) =>
     comparer.rational(apply('div', length, want.period)),
   )
@@ -143,13 +160,13 @@ export function sameValue(got: Value, want: Value, comparer: Comparer): boolean 
   if (either('named') || either('condition')) return sameNamed(got, want, comparer)
   if (got.kind === 'collection' && got.items.length > 0) {
     // "1/2 or 0.5" is one answer, said twice. So is the solution set {3}.
-    const single = got.link === 'or' || (got.link === 'set' && got.items.length === 1)
-    if (single) return got.items.every((item) => sameValue(item, want, comparer))
+    const single = got.link === 'or' || got.link === 'comma' || (got.link === 'set' && got.items.length === 1)
+    if (single && got.items.every((item) => sameValue(item, want, comparer))) return true
   }
   if (want.kind === 'collection') return want.items.length === 1 && sameValue(got, want.items[0]!, comparer)
   if (either('ratio')) return sameRatio(got, want, comparer)
   if (either('sequence') || either('matrix')) return sameArray(got, want, comparer)
-  if (got.kind === 'family' && want.kind === 'family') return sameFamily(got, want, comparer)
+  if (either('family')) return sameFamily(got, want, comparer)
   if (got.kind === 'infinity' && want.kind === 'infinity') return got.sign === want.sign
   return got.kind === 'words' && want.kind === 'words' && got.text === want.text && got.unit?.name === want.unit?.name
 }

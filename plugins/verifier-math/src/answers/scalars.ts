@@ -5,9 +5,11 @@ import { refuse } from '../limits.js'
 import {
   apply,
   contains,
+  integer,
   isSymbol,
   literal,
   mentions,
+  minus,
   type Node,
   rewrite,
   substitute,
@@ -15,7 +17,7 @@ import {
   variablesOf,
 } from '../syntax/tree.js'
 import { type Unit, unitOf } from '../syntax/units.js'
-import { type Scalar, scalar } from './values.js'
+import { type Scalar, scalar, type Value } from './values.js'
 
 const MAX_SIGNS = 4
 const ARITHMETIC = /^(?:number|symbol|add|neg|mul|div|pow|percent|degree|sum|prod)$/
@@ -119,4 +121,24 @@ export function sameScalar(got: Scalar, want: Scalar, comparer: Comparer): boole
     long.endsWith(` ${short}`) ||
     /^degree (?:celsius|fahrenheit)$/.test([short, long].join(' '))
   return within && comparer.equal(a, b)
+}
+
+/** The values that a formula takes as `counter` runs over the integers, if they are evenly spaced. */
+export function familyOf({ formula: bare, unit }: Scalar, counter: string, comparer: Comparer): Value | undefined {
+  const formula = unit?.name === 'degree' ? apply('degree', bare) : bare
+  const at = (k: number): Node => substitute(formula, new Map([[counter, integer(k)]]))
+  const [start, period] = [at(0), minus(at(1), at(0))]
+  const even = comparer.equal(formula, apply('add', start, apply('mul', period, symbol(counter))))
+  return even ? { kind: 'family', start, period } : undefined
+}
+
+/** The components of `2i + 3j - k`. */
+export function componentsOf({ formula }: Scalar, length: number, comparer: Comparer): Scalar[] | undefined {
+  const axes = ['i', 'j', 'k'].slice(0, length)
+  if (!mentions(formula, 'j') && !mentions(formula, 'k')) return undefined
+  const parts = axes.map((axis) =>
+    substitute(formula, new Map(axes.map((name) => [name, integer(Number(name === axis))]))),
+  )
+  const sum = apply('add', ...parts.map((part, at) => apply('mul', part, symbol(axes[at]!))))
+  return comparer.equal(formula, sum) ? parts.map(scalar) : undefined
 }

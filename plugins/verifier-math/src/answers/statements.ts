@@ -82,6 +82,7 @@ function readEquation({ args, relations }: Chain, interpreter: Interpreter): Val
 
 function readMembership({ args, relations }: Chain, interpreter: Interpreter): Value {
   const [element, set] = args as [Node, Node]
+  if (relations.join() === 'in' && element.op === '()' && set.op === 'set') return interpreter.read(set)
   if (args.length > 2 || !names(element, set)) refuse('unreadable')
   const value = interpreter.read(set)
   if (relations[0] === 'in' && value.kind === 'collection' && value.items.length > 0) return named(element, value)

@@ -3,7 +3,7 @@ import { fraction } from '../algebra/mathjs.js'
 import { refuse } from '../limits.js'
 import { readBracket, startsBracket } from './brackets.js'
 import type { Cursor } from './cursor.js'
-import { readBigOperator, readCall } from './functions.js'
+import { readBigOperator, readCall, readCombination } from './functions.js'
 import { SCALES } from './numerals.js'
 import { apply, integer, isDigits, literal, type Node, root, shapeOf, symbol } from './tree.js'
 import { CURRENCIES, setOf } from './vocabulary.js'
@@ -33,7 +33,7 @@ export const product = (factors: Node[]): Node => (factors.length === 1 ? factor
 function mayAdjoinNumber(cursor: Cursor): boolean {
   const previous = cursor.peek(-1)
   if (previous.kind === 'number' && cursor.peek(-2).text !== '^') return false
-  return /^[)!|]$/.test(previous.text) || /^[\^!]$/.test(cursor.peek(1).text)
+  return /^(?:[)}!|i]|pi)$/.test(previous.text) || /^[\^!]$/.test(cursor.peek(1).text)
 }
 
 /** Factors side by side bind as `*` does, from left to right, so `1/2x` is half of x. */
@@ -164,6 +164,8 @@ export function readSubscript(cursor: Cursor): string {
 
 function readAtom(cursor: Cursor): Node {
   const { kind, text } = cursor.peek()
+  const count = readCombination(cursor)
+  if (count) return count
   if (kind === 'number') return readMixed(cursor, readNumber(cursor))
   if (startsBracket(cursor) || cursor.sees('|')) return cursor.nested(() => readBracket(cursor))
   cursor.next()

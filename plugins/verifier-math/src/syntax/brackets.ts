@@ -2,7 +2,7 @@
 import { refuse } from '../limits.js'
 import { readSum } from './arithmetic.js'
 import type { Cursor } from './cursor.js'
-import { apply, type Node, type Operator } from './tree.js'
+import { apply, integer, type Node, type Operator, symbol } from './tree.js'
 import { setOf } from './vocabulary.js'
 
 const OPENERS = setOf('( [ { \\{ langle lfloor lceil')
@@ -79,7 +79,10 @@ function readCases(cursor: Cursor): Node {
     }
     if (cursor.eatWord('otherwise', 'else')) return apply('row', value)
     if (!cursor.eatWord('if', 'for', 'when') && !divided) refuse('unreadable')
-    return apply('row', value, cursor.enclosed())
+    const [, counter, parity] = cursor.match(/^([a-z]) (?:is )?(even|odd) /) ?? []
+    if (!counter) return apply('row', value, cursor.enclosed())
+    const sign = apply('pow', apply('neg', integer(1)), symbol(counter))
+    return apply('row', value, { op: 'chain', relations: [parity === 'even' ? '=' : '!='], args: [sign, integer(1)] })
   })
   const parts = rows.flatMap((row) => row.args)
   if (rows.every((row) => row.op === 'and')) return apply('and', ...parts)

@@ -35,6 +35,11 @@ export class Cursor {
     return signs.every((sign, ahead) => this.peek(ahead).text === sign && this.peek(ahead).kind !== 'word')
   }
 
+  /** Whether such a token lies within reach of a pattern. It saves building the pattern's text. */
+  nears(text: RegExp): boolean {
+    return this.tokens.slice(this.at, this.at + 17).some((token) => text.test(token.text))
+  }
+
   eat(...signs: string[]): boolean {
     const seen = this.sees(...signs)
     if (seen) this.at += signs.length
@@ -45,6 +50,14 @@ export class Cursor {
     const seen = this.peek().kind === 'word' && choices.includes(this.peek().text)
     if (seen) this.at++
     return seen
+  }
+
+  /** Consumes the tokens that `pattern` matches. It reads the next `reach` tokens, each followed by a space. */
+  match(pattern: RegExp, reach = 12): RegExpExecArray | null {
+    const ahead = this.tokens.slice(this.at, this.at + reach).map(({ text }) => `${text.replaceAll(' ', '+')} `)
+    const match = pattern.exec(ahead.join(''))
+    if (match) this.at += match[0].split(' ').length - 1
+    return match
   }
 
   expect(sign: string): void {

@@ -13,7 +13,7 @@ import {
 } from './arithmetic.js'
 import { itemsOf } from './brackets.js'
 import type { Cursor } from './cursor.js'
-import { apply, type FunctionName, integer, type Node, shapeOf, symbol } from './tree.js'
+import { apply, type FunctionName, integer, type Node, shapeOf, size, substitute, symbol } from './tree.js'
 import { setOf } from './vocabulary.js'
 
 const INVERTIBLE = setOf('sin cos tan cot sec csc sinh cosh tanh')
@@ -71,9 +71,22 @@ export function readCall(cursor: Cursor, name: string): Node {
 
 export function readBigOperator(cursor: Cursor, op: 'sum' | 'prod'): Node {
   if (!cursor.eat('_', '{') || cursor.peek().kind !== 'name') refuse('unreadable')
-  const index = symbol(cursor.next().text)
+  const index = cursor.next().text
   cursor.expect('=')
   const from = readSum(cursor)
   if (!cursor.eat('}', '^')) refuse('unreadable')
-  return apply(op, index, from, readExponent(cursor), readProduct(cursor))
+  const [to, body] = [readExponent(cursor), readProduct(cursor)]
+  // The index gets a standard name, unlike that of any sum inside, so that its own name does not matter.
+  const standard = symbol(`index${size(body)}`)
+  return apply(op, standard, from, to, substitute(body, new Map([[index, standard]])))
+}
+
+/** `C(n, k)`, `{}_nC_k` or `10C3`, if that comes next. */
+export function readCombination(cursor: Cursor): Node | undefined {
+  if (![0, 1, 2, 4].some((ahead) => cursor.peek(ahead).text === 'C')) return undefined
+  const match = cursor.match(
+    /^(?:C \( (\w+) , (\w+) \) |[_^] (?:\{ )?(\w+) (?:\} )?C _ (?:\{ (\w+) \}|(\w+)) |(\d+) C (\d+) )/,
+  )
+  const terms = match?.slice(1).filter(Boolean)
+  return terms && apply('binomial', ...terms.map((term) => (/^\d+$/.test(term) ? integer(BigInt(term)) : symbol(term))))
 }

@@ -2,7 +2,7 @@
 import { cardinalOf, SCALES } from './numerals.js'
 import type { Hints, Token } from './tokens.js'
 import { isUnitWord } from './units.js'
-import { FUNCTIONS, LOADED_WORDS, PLAIN_NAMES } from './vocabulary.js'
+import { FILLERS, FUNCTIONS, LOADED_WORDS, PLAIN_NAMES } from './vocabulary.js'
 
 type Piece = Pick<Token, 'kind' | 'text'>
 
@@ -10,6 +10,8 @@ export interface Surroundings {
   /** Inside `\text{}`. */
   prose: boolean
   previous: Token | undefined
+  /** A variable has come since the last `=`, so letters that follow are likely variables too. */
+  algebraic: boolean
   spaced: boolean
   /** The next few characters. */
   next: string
@@ -33,17 +35,18 @@ function pieceOf(text: string): Piece {
 }
 
 /** Whether the letters stand where a unit would: after a number, or in a phrase such as `m/s`. */
-function inUnitPosition(run: string, { previous, spaced, next }: Surroundings, hints: Hints): boolean {
+function inUnitPosition(run: string, { previous, algebraic, spaced, next }: Surroundings, hints: Hints): boolean {
   if (!previous || [...run].every((letter) => hints.variables.has(letter))) return false
   if (previous.text === '/' || previous.kind === 'word') return previous.inUnit === true
   if (previous.kind !== 'number' && !/^(?:[})°]|pi)$/.test(previous.text)) return false
+  if (algebraic && run.length < 3) return false
   if (run.length > 1) return spaced || ATTACHED_UNITS.test(run)
   const last = /^(?:\.?$|\^\{?[23]\}?$|\/[sh])/.test(next)
   return last && (hints.units.has(run.toLowerCase()) || (spaced && /[msghL]/.test(run)))
 }
 
 function looksLikeWord(run: string, { previous, spaced, next }: Surroundings, hints: Hints): boolean {
-  if ([...run].every((letter) => hints.variables.has(letter)) || /^[a-dx-z]+$/.test(run)) return false
+  if ([...run].every((letter) => hints.variables.has(letter)) || /^(?:[a-dx-z]+|[A-Z]+)$/.test(run)) return false
   if (!/[aeiouy]/i.test(run) || run.length < (/^[A-Z][a-z]$/.test(run) ? 2 : 3)) return false
   const apart = (spaced || !previous) && !/^[\^_]/.test(next)
   return apart || run.length > 4
@@ -63,13 +66,15 @@ export function readLetters(run: string, around: Surroundings, hints: Hints): Pi
   if (run.length === 1) {
     const afterValue = previous !== undefined && (previous.kind !== 'sign' || /^[})\]/°]$/.test(previous.text))
     const unit = prose ? afterValue && !hints.variables.has(run) : inUnitPosition(run, around, hints)
-    return unit && isUnitWord(lower) ? word : [{ kind: 'name', text: run }]
+    const known =
+      isUnitWord(lower) || (prose && spaced && !around.algebraic && /[A-Z]/.test(run) && previous?.kind === 'number')
+    return unit && known ? word : [{ kind: 'name', text: run }]
   }
-  if (prose || cardinalOf(lower) !== undefined || SCALES.has(lower)) return word
-  const apart = (spaced || !previous) && /^(?:[\s.,\\]|$)/.test(next)
+  if (prose || cardinalOf(lower) !== undefined || SCALES.has(lower) || run === 'USD') return word
+  if (!previous && FILLERS.has(lower) && /^ [a-zA-Z]{3}/.test(next)) return word
+  const apart = (spaced || !previous || previous.text === '(') && /^(?:[\s.,\\]|$)/.test(next)
   if ((apart || run.length > 2) && LOADED_WORDS.has(lower)) return word
-  if (apart && (lower === 'in' || lower === 'of' || previous?.kind === 'word') && !hints.variables.has(run[0]!))
-    return word
+  if (apart && (/^(?:in|of|by)$/.test(lower) || previous?.kind === 'word') && !hints.variables.has(run[0]!)) return word
   if ((isUnitWord(lower) || /^(?:st|nd|rd|th)$/.test(run)) && inUnitPosition(run, around, hints)) return word
 
   const pieces = run.match(KNOWN)!.map(pieceOf)

@@ -1,13 +1,14 @@
 // The grammar of whole answers: lists of statements, relations, set operations and ratios.
 import { refuse } from '../limits.js'
 import { Cursor } from './cursor.js'
-import { eatPattern, readQuantity } from './quantities.js'
+import { readQuantity } from './quantities.js'
 import { type Hints, NO_HINTS, type Token, tokenize } from './tokens.js'
 import { apply, type Node, type Relation, symbol } from './tree.js'
 import { FILLERS, SAYINGS, setOf } from './vocabulary.js'
 
 const RELATIONS = setOf('= ~ != < <= > >= in notin')
 const SET_OPERATIONS = setOf('union intersect without')
+const QUALIFIERS = setOf('not no never except unless or and if maybe perhaps possibly wrong incorrect than')
 const NUMBER_SETS = setOf('reals integers naturals rationals emptyset')
 
 /** What may stand before `=` as the answer's name. Each token is followed by a space. */
@@ -15,7 +16,7 @@ const LABEL = new RegExp(
   `^(?:${[
     // f(x), f'(2), f^{-1}(x), P(A), a_n(x)
     String.raw`[f-hp-su-wyA-Z] (?:(?:' )+|\^ \{ - 1 \} |_ \w+ )?\( (?:- (?=\d))?[\w.]+ (?:(?:[,|=]|intersect|union|[a-z]{2,}) (?:\w+ )?)*\) `,
-    "[a-zA-Z] (?:' )+",
+    String.raw`[a-zA-Z] (?:' )+|[A-Z] \^ (?:\{ - 1 \}|T) |(?:[a-zA-Z] ){1,2}(?:: (?:[a-zA-Z] ){1,2})+`,
     String.raw`frac \{ d \w \} \{ d \w \} |d \w / d \w `,
     String.raw`(?:m )?(?:angle|triangle) (?:\w )+|overline \{ (?:\w )+\} |(?:[A-Z] ){2,4}|\[ (?:[A-Z] )+\] `,
   ].join('|')})(?=[=~] )`,
@@ -57,13 +58,13 @@ function readSetFormula(cursor: Cursor): Node {
 }
 
 function readLabel(cursor: Cursor): Node | undefined {
-  if (!cursor.tokens.some(({ text }) => text === '=' || text === '~' || text === ':')) return undefined
+  if (!cursor.nears(/^[=~:]$/)) return undefined
   let count = 0
-  while (cursor.peek(count).kind === 'word' || (count > 0 && cursor.peek(count).kind === 'name')) count++
+  const inName = ({ kind, text }: Token): boolean =>
+    kind === 'word' ? !QUALIFIERS.has(text) : count > 0 && kind === 'name'
+  while (inName(cursor.peek(count))) count++
   const worded = count > 0 && /^[=~:]$/.test(cursor.peek(count).text)
-  const name = worded
-    ? Array.from({ length: count }, () => cursor.next().text).join('')
-    : eatPattern(cursor, LABEL, 16)?.[0]
+  const name = worded ? Array.from({ length: count }, () => cursor.next().text).join('') : cursor.match(LABEL, 16)?.[0]
   if (worded && cursor.sees(':')) cursor.tokens[cursor.at] = { kind: 'sign', text: '=', spaced: true }
   return name ? { op: 'label', name: name.replaceAll(' ', ''), args: [] } : undefined
 }
@@ -87,13 +88,17 @@ function readList(cursor: Cursor): Node {
   let items: Node[] = []
   let link: 'comma' | 'and' = 'comma'
   for (;;) {
+    if (cursor.peek(-1).kind === 'word') cursor.eat(',')
     items.push(cursor.nested(() => readStatement(cursor)))
     const comma = cursor.eat(',') || cursor.eat(';')
     if (cursor.eatWord('or')) {
       options.push(joined(link, items))
       ;[items, link] = [[], 'comma']
     } else if (cursor.eatWord('and')) link = 'and'
-    else if (!cursor.eatWord('for', 'where') && (!comma || cursor.done || cursor.sees('\\\\') || cursor.sees('end')))
+    else if (
+      !cursor.eatWord('for', 'where', 'with') &&
+      (!comma || cursor.done || cursor.sees('\\\\') || cursor.sees('end'))
+    )
       break
   }
   return joined('or', [...options, joined(link, items)])
@@ -113,9 +118,19 @@ function trim(source: readonly Token[]): Token[] {
   if (open > 0 && first && tokens.at(-1)!.text === ')') {
     const inside = tokens.slice(open + 1, -1)
     if (/^(?:about|approximately|approx)$/.test(first.text)) inside[0] = { kind: 'sign', text: '~', spaced: true }
+    if (inside.some(({ text }) => /^(?:in|!=)$/.test(text)))
+      return [...tokens.slice(0, open), { ...first, kind: 'sign', text: ',' }, ...inside]
     if (first.kind === 'word' ? first.text !== 'base' : /^[=~]$/.test(first.text))
       return [...tokens.slice(0, open), ...inside]
   }
+  // The name of a point, as in `P(2, -3)`. `C(n, k)` is a count.
+  if (
+    /^[ABD-Z]$/.test(tokens[0]?.text ?? '') &&
+    open === 1 &&
+    tokens.some(({ text }) => text === ',') &&
+    tokens.at(-1)!.text === ')'
+  )
+    return tokens.slice(1)
   // `<1, 2, 3>` is a vector.
   if (tokens[0]?.text === '<' && tokens.at(-1)!.text === '>') {
     return [{ ...tokens[0], text: 'langle' }, ...tokens.slice(1, -1), { ...tokens[0], text: 'rangle' }]

@@ -13,22 +13,11 @@ const TEMPERATURES = new Map(Object.entries({ C: 'celsius', F: 'fahrenheit' }))
 
 const quantity = (value: Node, unit: Unit): Node => ({ op: 'quantity', unit, args: [value] })
 
-/** The tokens that come next, as one string for a pattern to read. */
-const textAhead = (cursor: Cursor, count: number): string[] =>
-  cursor.tokens.slice(cursor.at, cursor.at + count).map(({ text }) => text)
-
-/** Consumes the tokens that `pattern` matches, which sees each one followed by a space. */
-export function eatPattern(cursor: Cursor, pattern: RegExp, reach = 12): RegExpExecArray | null {
-  const match = pattern.exec(`${textAhead(cursor, reach).join(' ')} `)
-  if (match) cursor.at += match[0].split(' ').length - 1
-  return match
-}
-
 /** `52_8`, `(1101)_2`, `1A_{16}` or `52 (base 8)`. The digits stay as written, so another base never matches. */
 function readBased(cursor: Cursor): Node | undefined {
   const start = cursor.at
-  const match = eatPattern(
-    cursor,
+  if (!cursor.nears(/^(?:_|base)$/)) return undefined
+  const match = cursor.match(
     /^(- )?(?:[({] )?((?:[\d.]+ |[A-F] )+)(?:[)}] )?(?:_ (?:\{ (?:base )?(\w+) \} |(\w+) )|\( base (\w+) \) |(?:in )?base (\w+) )/,
   )
   const name = match?.slice(3).join('') ?? ''
@@ -64,9 +53,9 @@ function readUnitWords(cursor: Cursor): (string | number)[] {
     else if (begun && text === '/' && isWord(1) && cursor.next()) parts.push('per')
     else if (begun && /^[-*.]$/.test(text) && isWord(1)) cursor.next()
     else if (text === '^' && begun) {
-      const [exponent] = eatPattern(cursor, /^\^ (?:\{ (?:- )?\d \}|(?:- )?\d) /) ?? refuse('unreadable')
+      const [exponent] = cursor.match(/^\^ (?:\{ (?:- )?\d \}|(?:- )?\d) /) ?? refuse('unreadable')
       parts.push(Number(exponent.replace(/[^-\d]/g, '')))
-    } else if (!begun && eatPattern(cursor, /^\^ (?:\{ (?:st|nd|rd|th) \}|st|nd|rd|th) /)) parts.push('th')
+    } else if (!begun && cursor.match(/^\^ (?:\{ (?:st|nd|rd|th) \}|st|nd|rd|th) /)) parts.push('th')
     else return parts
   }
 }
@@ -96,7 +85,7 @@ function asTemperature(value: Node): Node | undefined {
 }
 
 export function readQuantity(cursor: Cursor): Node {
-  const based = cursor.tokens.some(({ text }) => text === '_' || text === 'base') && readBased(cursor)
+  const based = readBased(cursor)
   if (based) return based
   const currency = [cursor.peek(), cursor.peek(1)].find(({ kind, text }) => kind === 'sign' && CURRENCIES.has(text))
   let value = readSum(cursor)

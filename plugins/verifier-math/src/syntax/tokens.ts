@@ -2,7 +2,8 @@
 import type { Fraction } from '../algebra/mathjs.js'
 import { MAX_CHARACTERS, MAX_TOKENS, refuse } from '../limits.js'
 import { readLetters } from './letters.js'
-import { readNumeral, readSpelled } from './numerals.js'
+import { readNumeral } from './numerals.js'
+import { readSpoken } from './spoken.js'
 import { isUnitWord } from './units.js'
 import { FUNCTIONS, INVISIBLE_COMMANDS, NAMES, PHRASES, SIGNS, STYLE_COMMANDS, TEXT_COMMANDS } from './vocabulary.js'
 
@@ -24,6 +25,8 @@ export interface Hints {
   units: ReadonlySet<string>
   /** Read `100,200` as two numbers. */
   list?: boolean
+  /** Read `3 and 1/2` as one number. */
+  single?: boolean
   /** Read `2e-1` as a difference. */
   euler?: boolean
   /** Read `log` with no base as `ln`. */
@@ -35,6 +38,8 @@ export const NO_HINTS: Hints = { variables: new Set(), units: new Set() }
 const SPACE = /(?:\s|~(?!\s*\d)|\\[,;:! ()[\]]|\\(?:hspace|phantom|color|textcolor)\*?\{[^{}]{0,20}\}|\{\}|`)+/y
 const PIECE =
   /\\not ?(?:=|\\in\b)|\\(?:[a-zA-Z]+|[\\{}%$&|#_])|[a-zA-Z]+|\+\/?-(?= )|\+\/-|=\/=|[<>:=]=|!=(?<= ..)|\*\*|\.\.\.|./suy
+/** A wide gap or a new line between equations divides them, as a comma does. */
+const NEXT_ITEM = /(?<=[\d)}]) ?(?:\\q?quad|\r?\n)\s{0,8}(?=[a-z](?:_\d)? ?=)/y
 const ARGUMENT = /\s*\{\s*([a-zA-Z*| ]{0,20}?)\s*\}|\s+([A-Z])/y
 const BLACKBOARD = new Map(Object.entries({ R: 'reals', Z: 'integers', N: 'naturals', Q: 'rationals' }))
 
@@ -56,6 +61,11 @@ function respell(source: string): string {
     .replace(/(?<!\.)\.$/, '')
     .replace(/^\*\*(.*)\*\*$/s, '$1')
     .replace(/\\(?:left|right)\s*\./g, ' ')
+    .replace(
+      /\\[dt]?frac\{\\(?:text|mathrm)\{([a-z ]{1,20})\}\}\{\\(?:text|mathrm)\{([a-z ]{1,20})\}(\^\d)?\}/g,
+      '\\text{ $1/$2}$3',
+    )
+    .replace(/\{:\}/g, ':')
     .replace(/\\left\s*</g, '\\langle ')
     .replace(/\\right\s*>/g, '\\rangle ')
 }
@@ -67,6 +77,7 @@ class Lexer {
   /** For each open brace: whether it holds prose, and whether it is part of the formula. */
   private readonly braces: { prose: boolean; kept: boolean }[] = []
   private brackets = 0
+  private algebraic = false
   /** In `(1,000, 2,000)` the spaces show which commas separate items. */
   private readonly itemsAreSpaced: boolean
 
@@ -76,6 +87,7 @@ class Lexer {
   ) {
     this.itemsAreSpaced = /,(?:\s|\\[ ,;])/.test(text)
     for (;;) {
+      if (this.take(NEXT_ITEM)) this.push('sign', ',')
       if (this.take(SPACE)) this.spaced = true
       if (this.at >= text.length) break
       if (this.startsNumber()) this.number()
@@ -95,7 +107,9 @@ class Lexer {
     const inUnit =
       kind === 'word' ? isUnitWord(text) || text === 'per' : text === '/' && this.tokens.at(-1)?.kind === 'word'
     if (this.tokens.push({ kind, text, spaced: this.spaced, value, inUnit }) > MAX_TOKENS) refuse('too-complex')
+    const times = text === 'x' && this.spaced && this.tokens.at(-2)?.kind === 'number'
     this.spaced = false
+    if (kind === 'name' ? text !== 'pi' && !times : /^[=~,]$/.test(text)) this.algebraic = kind === 'name'
   }
 
   private startsNumber(): boolean {
@@ -119,7 +133,7 @@ class Lexer {
     const prose = this.braces.at(-1)?.prose ?? false
     if (/^[a-zA-Z]/.test(piece)) {
       const next = this.text.slice(this.at, this.at + 12)
-      const around = { prose, previous: this.tokens.at(-1), spaced: this.spaced, next }
+      const around = { prose, algebraic: this.algebraic, previous: this.tokens.at(-1), spaced: this.spaced, next }
       for (const { kind, text } of readLetters(piece, around, this.hints)) this.push(kind, text)
     } else if (piece === '{') {
       this.braces.push({ prose, kept: true })
@@ -159,38 +173,9 @@ class Lexer {
   }
 }
 
-const SPOKEN_SIGNS = new Map(
-  Object.entries({ negative: '-', minus: '-', plus: '+', percent: '%', pi: 'pi', mod: 'mod', modulo: 'mod' }),
-)
-
-/** Turns words that are numbers or operators into those. */
-function readSpoken(tokens: Token[]): Token[] {
-  const result: Token[] = []
-  for (let at = 0; at < tokens.length; at++) {
-    const token = tokens[at]!
-    const [previous, next] = [result.at(-1), tokens[at + 1]]
-    const spelled = token.kind === 'word' && readSpelled(tokens, at)
-    const between =
-      (previous?.kind === 'number' || previous?.text === ')') && (next?.kind === 'number' || next?.text === '(')
-    const sign = (text: string): void => void result.push({ kind: 'sign', text, spaced: token.spaced })
-    if (spelled) {
-      result.push({ kind: 'number', text: spelled.written, spaced: true, value: spelled.value })
-      at = spelled.end - 1
-    } else if (between && token.spaced && next.spaced && /^(?:x|times)$/.test(token.text)) sign('*')
-    else if (previous?.kind === 'number' && token.text === 'x' && next?.text === '10' && tokens[at + 2]?.text === '^')
-      sign('*')
-    else if (token.text === 'U' && /^[)\]]$/.test(previous?.text ?? '') && /^[([]$/.test(next?.text ?? ''))
-      sign('union')
-    else if (token.kind === 'word' && SPOKEN_SIGNS.has(token.text) && (next || previous))
-      sign(SPOKEN_SIGNS.get(token.text)!)
-    else result.push(token)
-  }
-  return result
-}
-
 export function tokenize(text: string, hints: Hints = NO_HINTS): Token[] {
   if (text.length > MAX_CHARACTERS) refuse('too-complex')
-  const tokens = readSpoken(new Lexer(respell(text), hints).tokens)
+  const tokens = readSpoken(new Lexer(respell(text), hints).tokens, hints)
   while (tokens.at(-1)?.text === '.') tokens.pop()
   return tokens
 }

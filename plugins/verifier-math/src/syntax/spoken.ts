@@ -1,0 +1,70 @@
+// Words and typing habits that stand for numbers and operators.
+import { fraction } from '../algebra/mathjs.js'
+import { readSpelled } from './numerals.js'
+import type { Hints, Token } from './tokens.js'
+
+/** `pattern` reads the next tokens, each followed by a space. `after` reads the one before, with `#` for a number. */
+type Rule = [pattern: RegExp, meaning: string, after?: RegExp]
+
+const VALUE = /^(?:#|[)}!]|pi)$/
+
+const RULES: Rule[] = [
+  [/^(?:negative|minus) (?=.)/, '-'],
+  [/^plus or minus /, 'pm'],
+  [/^\+ - /, 'pm', /^=?$/],
+  [/^plus (?=.)/, '+'],
+  [/^(?:percent|per cent) /, '%', VALUE],
+  [/^mod(?:ulo)? (?=.)/, 'mod'],
+  [/^times (?=[\d(]|pi |sqrt )/, '*', VALUE],
+  [/^x (?=10 \^ )/, '*', /^#$/],
+  [/^(?:out of|divided by|over) (?=\d)/, '/', VALUE],
+  [/^to (?=[\d.]+ (?:to [\d.]+ )?$)/, ':', /^#$/],
+  [/^(?:, )?or (?:about|approximately|roughly|~) (?=[\d-])/, '~'],
+  [/^U (?=[([] )/, 'union', /^[)\]]$/],
+  [/^(?:usd|dollar) (?=\d)/, 'dollar', /^=?$/],
+  [/^Omega $/, 'ohm', /^#$/],
+  [/^is (?:an|any) integer /, 'in integers'],
+  [/^(?:the )?square root of /, 'sqrt'],
+]
+const FIRST_TOKENS = /^(?:[a-z]{2,}|[+x,U]|Omega)$/
+const WORDS = /^(?:ohm|integers)$/
+
+export function readSpoken(tokens: Token[], hints: Hints): Token[] {
+  const result: Token[] = []
+  for (let at = 0; at < tokens.length; at++) {
+    const token = tokens[at]!
+    const [previous, next] = [result.at(-1), tokens[at + 1]]
+    if (
+      !FIRST_TOKENS.test(token.text) ||
+      (token.kind !== 'word' && (token.text === 'over' || hints.variables.has(token.text)))
+    ) {
+      result.push(token)
+      continue
+    }
+    const ahead = `${tokens
+      .slice(at, at + 6)
+      .map(({ text }) => text)
+      .join(' ')} `
+    const before = previous?.kind === 'number' ? '#' : (previous?.text ?? '')
+    const rule = RULES.find(([pattern, , after]) => pattern.test(ahead) && (after?.test(before) ?? true))
+    const spelled = token.kind === 'word' && readSpelled(tokens, at)
+    const half = /^(?:a )?half $|^and (?:a|one) (?:- )?half /.exec(ahead)?.[0]
+    const operands = /^[#)]$/.test(before) && (next?.kind === 'number' || next?.text === '(')
+    if (rule) {
+      for (const text of rule[1].split(' '))
+        result.push({ kind: WORDS.test(text) ? 'word' : 'sign', text, spaced: true })
+      at += rule[0].exec(ahead)![0].split(' ').length - 2
+    } else if (spelled) {
+      result.push({ kind: 'number', text: spelled.written, spaced: true, value: spelled.value })
+      at = spelled.end - 1
+    } else if (half && (half.startsWith('and') ? before === '#' : !previous)) {
+      const whole = result.pop()
+      const value = fraction(1, 2n).add(whole?.value ?? 0)
+      result.push({ kind: 'number', text: `${whole?.text ?? 0} 1/2`, spaced: true, value })
+      at += half.split(' ').length - 2
+    } else if (token.text === 'x' && operands && token.spaced && next?.spaced) {
+      result.push({ ...token, kind: 'sign', text: '*' })
+    } else if (!(hints.single && before === '#' && /^and (?:frac |\d+ \/ )/.test(ahead))) result.push(token)
+  }
+  return result
+}
