@@ -242,6 +242,12 @@ importers:
         specifier: workspace:^
         version: link:../../core/kernel
 
+  plugins/tasks-math:
+    dependencies:
+      '@rlvr/core':
+        specifier: workspace:^
+        version: link:../../core/kernel
+
   plugins/verifier-math:
     dependencies:
       '@rlvr/core':
