@@ -62,7 +62,7 @@ export async function checkReferences(bench: Bench, first: Task[], seconds: numb
   while (isComplete && (await inspect(await bench.dataset.take(BATCH))));
 
   const details = { checked: seen.size, unreadable: faults.length, complete: isComplete }
-  const scope = isComplete ? '' : ' The rest were not reached; --seconds gives more time.'
+  const scope = isComplete ? '' : ` There are more${seen.size < MAX_TASKS ? ', which a higher --seconds would reach' : ''}.`
   if (faults.length === 0) {
     return [
       {

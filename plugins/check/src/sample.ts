@@ -34,6 +34,8 @@ export interface Draw {
 export interface Sampled {
   /** As training would draw it, unless the budget forced a lower cap. */
   usual: Draw
+  /** One reply to each of more tasks, where the first groups were nearly all wrong or all right. */
+  wider: Reply[]
   /** With a higher cap, where many of the usual replies were cut off. */
   longer?: Draw
 }
@@ -99,12 +101,16 @@ export async function drawSample(bench: Bench, tasks: Task[], budget: Budget): P
   const cap = Math.max(1, Math.min(settings.maxTokens, Math.floor(budget.tokens / MIN_REPLIES)))
   const usual = [await draw(Math.max(1, Math.floor(affordable(cap) / groupSize)), groupSize, cap)]
   const isCutShort = (): boolean => cap === settings.maxTokens && shareOf(joined(usual).replies, isLost) >= MANY_CUT
+  // The few tasks of the first round may be harder or easier than the rest.
+  const accuracy = shareOf(usual[0]!.replies, ({ lenient }) => lenient === true)
+  const spare = groupSize > 1 && !isCutShort() && (accuracy < 0.1 || accuracy > 0.9) ? affordable(cap, usual[0]) : 0
+  const wider = spare >= 1 ? (await draw(spare, 1, cap)).replies : []
   while (joined(usual).replies.length < MAX_REPLIES && !isCutShort()) {
     const groups = Math.floor(affordable(cap, usual.at(-1)) / groupSize)
     if (groups < 1) break
     usual.push(await draw(groups, groupSize, cap))
   }
-  if (!isCutShort()) return { usual: joined(usual) }
+  if (!isCutShort()) return { usual: joined(usual), wider }
 
   // One reply to each of many tasks says more about length and difficulty than a few groups would.
   const higher = Math.min(Math.max(2 * cap, 256), Math.floor(left.tokens / MAX_GROUP))
@@ -117,5 +123,5 @@ export async function drawSample(bench: Bench, tasks: Task[], budget: Budget): P
     if (replies < MAX_GROUP) break
     longer.push(await draw(replies, 1, higher))
   }
-  return { usual: joined(usual), ...(longer.length > 0 && { longer: joined(longer) }) }
+  return { usual: joined(usual), wider, ...(longer.length > 0 && { longer: joined(longer) }) }
 }

@@ -16,6 +16,7 @@ export const hasMixedRewards = ({ episodes }: Group<Reply>): boolean =>
   differ(episodes.map(({ reward }) => reward?.total))
 const hasMixedVerdicts = ({ episodes }: Group<Reply>): boolean => differ(episodes.map(({ verdict }) => verdict?.score))
 const graded = (replies: Reply[]): Reply[] => replies.filter(({ lenient }) => lenient !== null)
+const repliesIn = ({ usual, wider, longer }: Sampled): Reply[] => [...usual.replies, ...wider, ...(longer?.replies ?? [])]
 const lengthsOf = (replies: Reply[]): number[] => replies.map(({ tokens }) => tokens.length)
 
 function summary({ groups, replies, cap }: Draw): Finding {
@@ -82,23 +83,23 @@ function lengthCap(bench: Bench, { usual, longer }: Sampled): Finding | undefine
   }
 }
 
-function difficulty(bench: Bench, { usual, longer }: Sampled): Finding | undefined {
+function difficulty(bench: Bench, sampled: Sampled): Finding | undefined {
+  const all = graded(repliesIn(sampled))
   // A reply that was cut off says little of the task, if longer ones are there to go by.
-  const replies = graded(
-    longer ? [...usual.replies.filter((reply) => !isLost(reply)), ...longer.replies] : usual.replies,
-  )
-  const judged = replies.length >= ENOUGH ? replies : graded([...usual.replies, ...(longer?.replies ?? [])])
+  const fair = all.filter((reply) => !sampled.longer || !isLost(reply) || sampled.longer.replies.includes(reply))
+  const judged = fair.length >= ENOUGH ? fair : all
   if (judged.length < ENOUGH) return undefined
+  const tasks = new Set(judged.map(({ taskId }) => taskId)).size
   const right = judged.filter(({ lenient }) => lenient).length
-  const details = { right, replies: judged.length }
+  const details = { right, replies: judged.length, tasks }
   const [data, model] = [setting(bench, 'dataset', 'path'), setting(bench, 'model', 'name')]
   if (right <= LUCK * judged.length) {
     const isUnsure = shareOf(judged, ({ stop }) => stop === 'length') >= 0.5
     return {
       check: 'too-hard',
-      severity: right === 0 && !isUnsure ? 'error' : 'warning',
+      severity: right === 0 && tasks >= ENOUGH && !isUnsure ? 'error' : 'warning',
       message:
-        `The tasks are too hard for this model: ${right} of ${count(judged.length, 'reply', 'replies')} had the right answer, in any format. ` +
+        `The tasks are too hard for this model: ${right} of ${count(judged.length, 'reply', 'replies')} to ${count(tasks, 'task')} had the right answer, in any format. ` +
         `With so few successes there is little to reinforce.${isUnsure ? ' Most were cut off, so mend the length cap first.' : ''}`,
       cure: `Give easier tasks (--data, ${data}) or a stronger model (--model, ${model}), or start with a supervised stage. A higher run.groupSize finds rare successes more often.`,
       details,
@@ -116,8 +117,8 @@ function difficulty(bench: Bench, { usual, longer }: Sampled): Finding | undefin
   return undefined
 }
 
-function formatIgnored(bench: Bench, { usual, longer }: Sampled): Finding | undefined {
-  const finished = [...usual.replies, ...(longer?.replies ?? [])].filter(({ stop }) => stop !== 'length')
+function formatIgnored(bench: Bench, sampled: Sampled): Finding | undefined {
+  const finished = repliesIn(sampled).filter(({ stop }) => stop !== 'length')
   const formatted = finished.filter(({ answer }) => answer !== null).length
   if (!bench.extractor || !bench.grader || finished.length < ENOUGH || formatted > LUCK * finished.length)
     return undefined

@@ -113,7 +113,7 @@ export async function openTasks(file: DataFile, options: ReadOptions, log: Log):
       if (what) format.warn(topic, `${unit} ${line} ${what}.`)
     }
     remark('guess', guessIn(task))
-    remark('unseen', unseenIn(task.reference))
+    if (recipe.answers !== 'reply') remark('unseen', unseenIn(task.reference))
     if (lacksReference && recipe.sources.reference)
       remark('unreferenced', 'has no reference, like most rows. They are kept')
     const unseen = promptsToInspect-- > 0 && unseenIn(text)

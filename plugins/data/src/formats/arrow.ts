@@ -4,7 +4,8 @@ import { classNames, decimal, shortestFloat, toValues } from './columnar.js'
 import type { Row } from './rows.js'
 
 setCompressionCodec(CompressionType.ZSTD, {
-  decode: (bytes) => decompressZstd(bytes),
+  // The copy starts at offset 0, as typed arrays of wide numbers need.
+  decode: (bytes) => new Uint8Array(decompressZstd(bytes)),
   encode: () => {
     throw new Error('Arrow files are only read.')
   },

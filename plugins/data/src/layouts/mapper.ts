@@ -42,9 +42,9 @@ export class Mapper {
 
   /** The task has no id yet, and its prompt may be empty. Throws `BadRow`. */
   map(given: Values): { task: Task; recipe: Recipe } {
-    // Our own output keeps the other columns under `fields`.
+    // Our own output keeps the other columns under `fields`, the user's own `id` among them.
     const { fields: nested, ...outer } = given
-    const row = isValues(nested) ? { ...nested, ...outer } : given
+    const row = isValues(nested) ? { ...nested, ...outer, ...('id' in nested && { id: nested.id! }) } : given
     const { columns, candidates, recipes } = this.shapeOf(Object.keys(row))
     const get: Get = (path) => columns.get(row, path)
     const layout = candidates.find(({ fits }) => fits?.(get) ?? true)
