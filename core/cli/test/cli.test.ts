@@ -1,0 +1,86 @@
+import { mkdirSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { expect, test } from 'vitest'
+import { rlvr } from '../../../test/support/cli.js'
+import { scratch } from '../../../test/support/scratch.js'
+
+/** A folder outside the workspace, with no packages of its own. */
+function project(files: Record<string, string | Buffer>): string {
+  const cwd = scratch()
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(cwd, name)), { recursive: true })
+    writeFileSync(join(cwd, name), content)
+  }
+  return cwd
+}
+
+async function resolved(args: string[], cwd = scratch()) {
+  const result = await rlvr(['config', ...args, '--json'], { cwd })
+  expect(result.stderr).toBe('')
+  return Object.fromEntries(result.lines().map((line) => [line.id, line]))
+}
+
+test.for(['quickstart', 'r1-zero', 'dapo', 'ppo', '@rlvr/preset-r1-zero'])('the preset %s resolves', async (name) => {
+  expect(Object.keys(await resolved([name]))).toEqual(expect.arrayContaining(['run', 'model', 'engine', 'loss']))
+})
+
+test('flags override the preset, and their origin is shown', async () => {
+  const flags = ['--steps', '3', '--model', './m', '--data', 'rows.jsonl', '--engine', 'onnx', '--set', 'optimizer.learningRate=1e-3']
+  const { run, model, data, optimizer } = await resolved(['quickstart', ...flags])
+  expect(run).toMatchObject({ options: { steps: 3 }, setBy: { steps: '--steps', prompts: 'preset-quickstart' } })
+  expect(model.options.name).toBe('./m')
+  expect(data).toMatchObject({ plugin: '@rlvr/plugin-data', options: { path: 'rows.jsonl' } })
+  expect(optimizer).toMatchObject({ options: { learningRate: 0.001 }, setBy: { learningRate: '--set' } })
+})
+
+const yaml = 'steps: 7\nplugins:\n  - r1-zero\n  - id: loss\n    options: { kl: 1e-2 }\n'
+const script = (from: string) =>
+  `import { configure, defineConfig } from '${from}'\nimport r1 from '@rlvr/preset-r1-zero'\nimport { kl } from './kl.js'\n` +
+  "export default defineConfig({ steps: 7, plugins: [r1, configure('loss', { kl })] })\n"
+
+test.for<[string, Record<string, string | Buffer>]>([
+  ['TypeScript', { 'rlvr.config.ts': script('rlvr'), 'kl.ts': 'export const kl: number = 0.01' }],
+  ['JavaScript', { 'rlvr.config.js': script('@rlvr/core'), 'kl.js': 'export const kl = 0.01' }],
+  ['JSON', { 'rlvr.config.json': '\ufeff{"steps":7,"plugins":["r1-zero",{"id":"loss","options":{"kl":0.01}}]}' }],
+  ['YAML', { 'rlvr.config.yaml': yaml }],
+  ['UTF-16 YAML', { 'rlvr.config.yml': Buffer.from(`\ufeff${yaml.replaceAll('\n', '\r\n')}`, 'utf16le') }],
+])('a config in %s is found and read', async ([, files]) => {
+  const { run, loss } = await resolved([], project(files))
+  expect([run.options.steps, loss.options.kl]).toEqual([7, 0.01])
+})
+
+test("a package in the project adds a command, and its printing stays out of the JSON", async () => {
+  const cwd = project({
+    'rlvr.config.json': '{"plugins":["greeter"]}',
+    'node_modules/greeter/package.json': '{"name":"greeter","type":"module","exports":{"import":"./main.js"}}',
+    'node_modules/greeter/main.js': `import { definePlugin } from '@rlvr/core'
+      export default definePlugin({ name: 'greeter', kernel: '^1.0.0', setup() {}, commands: { greet: {
+        description: 'Greets', usage: '<name>',
+        async run({ args, host }) { console.log('noise'); host.print({ hello: args[0] }, '') } } } })`,
+  })
+  const result = await rlvr(['greet', 'you\u009b', '--json'], { cwd })
+  expect([result.code, result.lines(), result.stderr]).toEqual([0, [{ hello: 'you\u009b' }], 'noise\n'])
+  expect(result.stdout).not.toContain('\u009b')
+})
+
+test.for<[string, Record<string, string>, RegExp]>([
+  ['train', {}, /no rlvr.config/],
+  ['train quikstart', {}, /Did you mean "quickstart"/],
+  ['train quickstart --steps many', {}, /"steps" \(from --steps\) must be integer/],
+  ['train quickstart --set loss.klx=1', {}, /unknown option "klx".*Did you mean "kl"/],
+  ['train quickstart --set steps=1', {}, /ID.OPTION=VALUE/],
+  ['train quickstart --engine jax', {}, /onnx or torch/],
+  ['train quickstart --bogus', {}, /unknown option '--bogus'/],
+  ['trian', {}, /Did you mean train/],
+  ['config missing.yaml', {}, /no config file .*missing.yaml/],
+  ['config c.json', { 'c.json': '{\n"plugins": [,]}' }, /c.json.*cannot be read/],
+  ['config c.json', { 'c.json': '{"steps":1,"steps":2,"plugins":[]}' }, /unique/],
+  ['config c.ts', { 'c.ts': 'export default {' }, /c.ts failed to load/],
+  ['config c.ts', { 'c.ts': 'export const a = 1' }, /export default/],
+  ['config c.yaml', { 'c.yaml': 'plugins: ["@acme/nothing"]' }, /npm install @acme\/nothing/],
+])('rlvr %s exits with 2 and names the cause', async ([command, files, message]) => {
+  const { code, stdout, stderr } = await rlvr(command.split(' '), { cwd: project(files) })
+  expect(stderr).toMatch(message)
+  expect(stderr).not.toMatch(/^\s+at /m)
+  expect([code, stdout]).toEqual([2, ''])
+})
