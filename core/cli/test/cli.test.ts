@@ -25,7 +25,18 @@ test.for(['quickstart', 'r1-zero', 'dapo', 'ppo', '@rlvr/preset-r1-zero'])('the 
 })
 
 test('flags override the preset, and their origin is shown', async () => {
-  const flags = ['--steps', '3', '--model', './m', '--data', 'rows.jsonl', '--engine', 'onnx', '--set', 'optimizer.learningRate=1e-3']
+  const flags = [
+    '--steps',
+    '3',
+    '--model',
+    './m',
+    '--data',
+    'rows.jsonl',
+    '--engine',
+    'onnx',
+    '--set',
+    'optimizer.learningRate=1e-3',
+  ]
   const { run, model, data, optimizer } = await resolved(['quickstart', ...flags])
   expect(run).toMatchObject({ options: { steps: 3 }, setBy: { steps: '--steps', prompts: 'preset-quickstart' } })
   expect(model.options.name).toBe('./m')
@@ -49,7 +60,7 @@ test.for<[string, Record<string, string | Buffer>]>([
   expect([run.options.steps, loss.options.kl]).toEqual([7, 0.01])
 })
 
-test("a package in the project adds a command, and its printing stays out of the JSON", async () => {
+test('a package in the project adds a command, and its printing stays out of the JSON', async () => {
   const cwd = project({
     'rlvr.config.json': '{"plugins":["greeter"]}',
     'node_modules/greeter/package.json': '{"name":"greeter","type":"module","exports":{"import":"./main.js"}}',

@@ -1,10 +1,21 @@
 import { expect, test } from 'vitest'
-import { accepted, definePlugin, type Entry, type Kernel, type PluginContext, printable, resolvePlan, use, withKernel } from '../src/index.js'
+import {
+  accepted,
+  definePlugin,
+  type Entry,
+  type Kernel,
+  type PluginContext,
+  printable,
+  resolvePlan,
+  use,
+  withKernel,
+} from '../src/index.js'
 
 const plugin = (name: string, setup: (ctx: PluginContext) => unknown, manifest: object = {}) =>
   definePlugin({ name, kernel: '^1.0.0', setup: async (ctx) => void (await setup(ctx)), ...manifest })
 
-const boot = async <T>(plugins: Entry[], work: (kernel: Kernel) => Promise<T>) => withKernel(await resolvePlan({ plugins }), {}, work)
+const boot = async <T>(plugins: Entry[], work: (kernel: Kernel) => Promise<T>) =>
+  withKernel(await resolvePlan({ plugins }), {}, work)
 
 const verifier = (name: string) =>
   plugin(name, (ctx) => ctx.provide('verifier', { verify: () => accepted(ctx.id) }), { provides: ['verifier'] })
@@ -26,7 +37,12 @@ test('needs start first, and everything closes in reverse, also after a failure'
       },
       manifest,
     )
-  const plugins = [traced('user', { requires: ['verifier'] }), traced('source', { provides: ['verifier'] }), traced('broken'), traced('never')]
+  const plugins = [
+    traced('user', { requires: ['verifier'] }),
+    traced('source', { provides: ['verifier'] }),
+    traced('broken'),
+    traced('never'),
+  ]
   await expect(boot(plugins, (kernel) => kernel.start())).rejects.toThrow('broken (broken) failed in setup: boom')
   expect(events).toEqual(['open source', 'open user', 'open broken', 'close broken', 'close user', 'close source'])
 })
@@ -38,22 +54,38 @@ test('asking for one service starts nothing else', async () => {
 })
 
 test('a plugin can load twice, and a wrapper stands in for what it wraps', async () => {
-  const wrapper = plugin('wrapper', (ctx) => ctx.provide('verifier', { verify: async (one) => accepted(`around ${(await ctx.get('verifier').verify(one)).reason}`) }), {
-    provides: ['verifier'],
-    requires: [{ kind: 'verifier', id: 'inner' }],
-  })
+  const wrapper = plugin(
+    'wrapper',
+    (ctx) =>
+      ctx.provide('verifier', {
+        verify: async (one) => accepted(`around ${(await ctx.get('verifier').verify(one)).reason}`),
+      }),
+    {
+      provides: ['verifier'],
+      requires: [{ kind: 'verifier', id: 'inner' }],
+    },
+  )
   await boot([use(verifier('v'), { id: 'inner' }), wrapper], async (kernel) => {
     expect(await (await kernel.get('verifier')).verify(request)).toMatchObject({ reason: 'around inner' })
   })
-  await boot(['one', 'two'].map((id) => use(verifier('v'), { id })), async (kernel) => {
-    expect(await (await kernel.get('verifier', 'two')).verify(request)).toMatchObject({ reason: 'two' })
-  })
+  await boot(
+    ['one', 'two'].map((id) => use(verifier('v'), { id })),
+    async (kernel) => {
+      expect(await (await kernel.get('verifier', 'two')).verify(request)).toMatchObject({ reason: 'two' })
+    },
+  )
 })
 
 test('hooks transform in preset order, whatever the order of set-up', async () => {
   const append = (ctx: PluginContext) => ctx.on('tasks', (tasks) => [...tasks, { id: ctx.id, prompt: '' }])
-  const second = plugin('second', (ctx) => [append(ctx), ctx.provide('verifier', { verify: () => accepted() })], { provides: ['verifier'] })
-  const plugins = [plugin('first', append, { requires: ['verifier'] }), plugin('silent', (ctx) => ctx.on('tasks', () => {})), second]
+  const second = plugin('second', (ctx) => [append(ctx), ctx.provide('verifier', { verify: () => accepted() })], {
+    provides: ['verifier'],
+  })
+  const plugins = [
+    plugin('first', append, { requires: ['verifier'] }),
+    plugin('silent', (ctx) => ctx.on('tasks', () => {})),
+    second,
+  ]
   const tasks = await boot(plugins, async (kernel) => kernel.start().then(() => kernel.emit('tasks', [])))
   expect(tasks.map(({ id }) => id)).toEqual(['first', 'second'])
 })
@@ -63,16 +95,32 @@ test('a plugin adds a hook that others tap', async () => {
     plugin('listener', (ctx) => ctx.on('finding' as never, (() => 'heard') as never)),
     plugin('owner', () => {}, { hooks: { finding: 'decide' } }),
   ]
-  expect(await boot(plugins, async (kernel) => kernel.start().then(() => kernel.emit('finding' as never, undefined as never)))).toBe('heard')
+  expect(
+    await boot(plugins, async (kernel) =>
+      kernel.start().then(() => kernel.emit('finding' as never, undefined as never)),
+    ),
+  ).toBe('heard')
 })
 
 test.for<[string, (ctx: PluginContext) => unknown, object, RegExp]>([
-  ['a throw in a hook', (ctx) => ctx.on('runStart', () => Promise.reject(new Error('boom'))), {}, /p \(p\) failed in the "runStart" hook: boom/],
-  ['an unknown hook', (ctx) => ctx.on('stepend' as never, (() => {}) as never), {}, /p \(p\): There is no hook "stepend". Did you mean "stepEnd"/],
+  [
+    'a throw in a hook',
+    (ctx) => ctx.on('runStart', () => Promise.reject(new Error('boom'))),
+    {},
+    /p \(p\) failed in the "runStart" hook: boom/,
+  ],
+  [
+    'an unknown hook',
+    (ctx) => ctx.on('stepend' as never, (() => {}) as never),
+    {},
+    /p \(p\): There is no hook "stepend". Did you mean "stepEnd"/,
+  ],
   ['a service that was not declared', (ctx) => ctx.get('model'), {}, /p \(p\).*Add that to its "requires"/],
   ['a service that was promised', () => {}, { provides: ['loss'] }, /p \(p\).*never calls ctx.provide/],
 ])('%s names its plugin', async ([, setup, manifest, message]) => {
-  const run = boot([plugin('p', setup, manifest)], async (kernel) => kernel.start().then(() => kernel.emit('runStart', { resumed: false })))
+  const run = boot([plugin('p', setup, manifest)], async (kernel) =>
+    kernel.start().then(() => kernel.emit('runStart', { resumed: false })),
+  )
   await expect(run).rejects.toThrow(message)
 })
 

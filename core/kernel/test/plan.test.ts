@@ -78,7 +78,10 @@ describe('entries', () => {
       plugins: [clip, stage('warm', [configure('run', { steps: 2 })]), stage('rl', [use(clip, { id: 'extra' })])],
     }
     const { stages } = await resolvePlan(config, { overrides: [configure('extra', { low: 0 })] })
-    expect(stages.map(({ name, settings }) => [name, settings.steps])).toEqual([['warm', 2], ['rl', 9]])
+    expect(stages.map(({ name, settings }) => [name, settings.steps])).toEqual([
+      ['warm', 2],
+      ['rl', 9],
+    ])
     expect(stages[1].instances.at(-1)?.options.low).toBe(0)
   })
 })
@@ -90,9 +93,17 @@ describe('a wrong config is refused by name, with the cure', () => {
   loop.plugins.push(loop)
 
   test.for<[string, unknown[], RegExp]>([
-    ['an unknown option', [{ use: clip, options: { hihg: 1 } }], /clip \(@acme\/plugin-clip\): unknown option "hihg".*Did you mean "high"/],
+    [
+      'an unknown option',
+      [{ use: clip, options: { hihg: 1 } }],
+      /clip \(@acme\/plugin-clip\): unknown option "hihg".*Did you mean "high"/,
+    ],
     ['an option for a plugin with none', [{ use: cpu, options: { x: 1 } }], /cpu.*takes no options/],
-    ['a wrong type', [{ use: clip, options: { low: 'x' } }], /option "low" \(from the config\) must be number, but is "x"/],
+    [
+      'a wrong type',
+      [{ use: clip, options: { low: 'x' } }],
+      /option "low" \(from the config\) must be number, but is "x"/,
+    ],
     ['a wrong choice', [{ use: clip, options: { mode: 'x' } }], /must be one of token, sequence/],
     ['every bad option at once', [{ use: clip, options: { a: 1, low: 'x' } }], /"a".*\n.*"low"/],
     ['a missing option', [plugin('p', { schema: { required: ['path'] } })], /--set p.path=VALUE/],
@@ -111,14 +122,25 @@ describe('a wrong config is refused by name, with the cure', () => {
       [needs('a', ['loss'], { provides: ['reward'] }), needs('b', ['reward'], { provides: ['loss'] })],
       /cycle: a \(a\) → b \(b\) → a \(a\)/,
     ],
-    ['a need that would be outlived', [cpu, needs('a', ['sampler'], { lifetime: 'run' })], /a \(a\) lasts the whole run/],
-    ['a stage that changes the model', [plugin('m', { lifetime: 'run' }), stage('s', [remove('m')]), stage('t', [])], /stage "s" cannot/],
+    [
+      'a need that would be outlived',
+      [cpu, needs('a', ['sampler'], { lifetime: 'run' })],
+      /a \(a\) lasts the whole run/,
+    ],
+    [
+      'a stage that changes the model',
+      [plugin('m', { lifetime: 'run' }), stage('s', [remove('m')]), stage('t', [])],
+      /stage "s" cannot/,
+    ],
     ['an unknown id', [clip, configure('clp', { low: 1 })], /no entry has the id "clp". Did you mean "clip"/],
     ['options beside "use"', [{ use: clip, low: 1 }], /unknown key "low".*Options go under "options"/],
     ['a failed import', [undefined], /undefined is not a plugin/],
     ['a preset that includes itself', [loop], /nest more than 32 deep/],
   ])('%s', async ([, plugins, message]) => {
-    await expect(resolve(plugins as Entry[])).rejects.toMatchObject({ name: 'InputError', message: expect.stringMatching(message) })
+    await expect(resolve(plugins as Entry[])).rejects.toMatchObject({
+      name: 'InputError',
+      message: expect.stringMatching(message),
+    })
   })
 
   test('an unknown setting', async () => {
@@ -135,7 +157,12 @@ test('a description holds no secret', async () => {
   const judge = plugin('judge', {
     schema: { properties: { key: { writeOnly: true }, url: {}, headers: {}, maxTokens: {} } },
   })
-  const options = { key: 'hunter2', url: 'http://me:hunter2@localhost/v1', headers: { Authorization: 'hunter2' }, maxTokens: 5 }
+  const options = {
+    key: 'hunter2',
+    url: 'http://me:hunter2@localhost/v1',
+    headers: { Authorization: 'hunter2' },
+    maxTokens: 5,
+  }
   expect((await instance('judge', { use: judge, options }))?.options).toEqual({
     key: '[secret]',
     url: 'http://[secret]@localhost/v1',

@@ -1,12 +1,16 @@
 import { type Attempt, InputError, type Json, type Message, type Task, type Tokenizer } from '@rlvr/core'
 import type { PromptOptions } from './schema.js'
 
-/** A placeholder that is empty takes the blank space before it along. The task's own text is never rescanned. */
+/** An empty placeholder goes, with the blank space on one side. The task's own text is never scanned. */
 function fill(template: string, values: Record<string, string>): string {
-  const filled = template.replace(/(\s*)\{(prompt|context|instruction)\}/g, (_, space: string, name: string) =>
-    values[name] ? space + values[name] : '',
-  )
-  return /^\s/.test(template) ? filled : filled.replace(/^\n+/, '')
+  const empty = `\\{(?:${
+    Object.keys(values)
+      .filter((name) => !values[name])
+      .join('|') || '$^'
+  })\\}`
+  return template
+    .replace(new RegExp(`^(?:${empty}\\s*)+|\\s*${empty}`, 'g'), '')
+    .replace(/\{(prompt|context|instruction)\}/g, (_, name: string) => values[name]!)
 }
 
 function conversation(task: Task, { system, template, examples }: PromptOptions, instruction: string): Message[] {

@@ -25,6 +25,11 @@ export const loss = definePlugin({
         description: 'A ceiling on the ratio where the advantage is negative.',
       },
       kl: { type: 'number', minimum: 0, default: 0, description: 'The weight of KL to the reference.' },
+      klCorrection: {
+        type: 'boolean',
+        default: false,
+        description: 'Multiplies the KL term by the ratio, as TRL does.',
+      },
       resetReferenceEvery: {
         type: 'integer',
         minimum: 1,

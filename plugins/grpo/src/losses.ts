@@ -10,6 +10,8 @@ export interface LossOptions {
   dualClip?: number
   /** The weight of the k3 estimate of KL to the reference. */
   kl?: number
+  /** Multiplies the KL term by the ratio, which makes its gradient that of KL(policy ‖ reference). */
+  klCorrection?: boolean
   /** The weight of the entropy bonus. */
   entropy?: number
   /** Truncated importance sampling: the cap on learner / sampler probability. */
@@ -79,10 +81,15 @@ const MAX_KL = 10
 const bound = (logRatio: number): number => Math.max(-MAX_LOG_RATIO, Math.min(MAX_LOG_RATIO, logRatio))
 
 /** The k3 estimate of KL(policy ‖ reference) at one token, and its derivative by the policy's logprob. */
-function k3(logprob: number, reference: number): { value: number; slope: number } {
+function k3(logprob: number, reference: number): Omit<Term, 'clipped'> {
   const d = bound(reference - logprob)
   const value = Math.expm1(d) - d
   return value > MAX_KL ? { value: MAX_KL, slope: 0 } : { value, slope: -Math.expm1(d) }
+}
+
+function timesRatio({ value, slope }: Omit<Term, 'clipped'>, logRatio: number): Omit<Term, 'clipped'> {
+  const ratio = Math.exp(bound(logRatio))
+  return { value: value * ratio, slope: (slope + value) * ratio }
 }
 
 export function policyLoss(options: LossOptions): Required<Loss> {
@@ -108,7 +115,8 @@ export function policyLoss(options: LossOptions): Required<Loss> {
         return surrogate({ logprob, ratio, advantage: correction * own }, bounds)
       })
       const sharedSlope = bySequence ? mean(terms.map(({ slope }) => slope)) : undefined
-      const drift = kl > 0 ? logprobs.map((logprob, t) => k3(logprob, reference![t]!)) : []
+      const plain = kl > 0 ? logprobs.map((logprob, t) => k3(logprob, reference![t]!)) : []
+      const drift = options.klCorrection ? plain.map((term, t) => timesRatio(term, logRatios[t]!)) : plain
       const divergence = sum(drift.map(({ value }) => value))
       return {
         value: w * (sum(terms.map(({ value }) => value)) + kl * divergence - bonus * sum(entropy)),

@@ -2,7 +2,15 @@ import { createRandom, type Entry, resolvePlan, sum, use, withKernel } from '@rl
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { groupOf, sampleOf } from '../../../test/support/samples.js'
-import { advantage, dynamicSampling, groupEstimators, type LossOptions, overlong, policyLoss, reinforcePlusPlus } from '../src/index.js'
+import {
+  advantage,
+  dynamicSampling,
+  groupEstimators,
+  type LossOptions,
+  overlong,
+  policyLoss,
+  reinforcePlusPlus,
+} from '../src/index.js'
 
 const close = (values: number[]) => values.map((value) => expect.closeTo(value, 6))
 const started = async <T>(plugins: Entry[], settings: object, work: Parameters<typeof withKernel<T>>[2]) =>
@@ -18,18 +26,30 @@ describe('advantages', () => {
   })
 
   test('are exactly 0 for any tie', () => {
-    const property = fc.property(fc.double({ min: -1e6, max: 1e6, noNaN: true }), fc.integer({ min: 1, max: 17 }), (reward, size) => {
-      const rewards = new Array(size).fill(reward)
-      const all = [...Object.values(groupEstimators).map((estimate) => estimate(rewards, 0)), ...reinforcePlusPlus(rewards.map((one) => [one]), 1)]
-      return all.flat().every((value) => value === 0)
-    })
+    const property = fc.property(
+      fc.double({ min: -1e6, max: 1e6, noNaN: true }),
+      fc.integer({ min: 1, max: 17 }),
+      (reward, size) => {
+        const rewards = new Array(size).fill(reward)
+        const all = [
+          ...Object.values(groupEstimators).map((estimate) => estimate(rewards, 0)),
+          ...reinforcePlusPlus(
+            rewards.map((one) => [one]),
+            1,
+          ),
+        ]
+        return all.flat().every((value) => value === 0)
+      },
+    )
     fc.assert(property, { seed: 1 })
   })
 
   test('count token rewards, and the baseline variant removes the group mean', async () => {
     const estimate = (method: string, groups: ReturnType<typeof groupOf>[]) =>
       started([{ use: advantage, options: { method } }], {}, async (kernel) =>
-        (await (await kernel.get('advantage')).estimate(groups, kernel.position)).flatMap(({ episodes }) => episodes.map((one) => one.advantage)),
+        (await (await kernel.get('advantage')).estimate(groups, kernel.position)).flatMap(({ episodes }) =>
+          episodes.map((one) => one.advantage),
+        ),
       )
     const charged = groupOf([1, 1], 2)
     charged.episodes[0].tokenRewards = [-0.5, -0.5]
@@ -43,15 +63,30 @@ describe('advantages', () => {
 const methods = ['grpo', 'dr-grpo', 'dapo', 'ppo', 'gspo', 'cispo'] as const
 
 describe.for(methods)('the %s loss', (method) => {
-  test.for<Partial<LossOptions>>([{}, { kl: 0.3, entropy: 0.1, importanceCap: 1.2, dualClip: 1.5 }])('has the derivative that finite differences give (%j)', (more) => {
+  test.for<Partial<LossOptions>>([
+    {},
+    { kl: 0.3, entropy: 0.1, importanceCap: 1.2, dualClip: 1.5 },
+    ...(method === 'cispo' ? [] : [{ kl: 0.3, klCorrection: true }]),
+  ])('has the derivative that finite differences give (%j)', (more) => {
     const random = createRandom(method)
     const noise = (base: number[], size: number) => base.map((value) => value + size * (random.next() - 0.5))
     for (let trial = 0; trial < 60; trial++) {
       const old = noise(new Array(random.int(1, 6)).fill(-3), 2)
       const logprobs = noise(old, random.pick([0.0005, 0.3, 4]))
       const entropy = noise(old.map(Math.abs), 1)
-      const advantage = trial % 2 ? random.next() - 0.5 : noise(old.map(() => 0), 2)
-      const sample = sampleOf(old.length, { advantage, oldLogprobs: old, logprobs: noise(old, 1), referenceLogprobs: noise(old, 1) })
+      const advantage =
+        trial % 2
+          ? random.next() - 0.5
+          : noise(
+              old.map(() => 0),
+              2,
+            )
+      const sample = sampleOf(old.length, {
+        advantage,
+        oldLogprobs: old,
+        logprobs: noise(old, 1),
+        referenceLogprobs: noise(old, 1),
+      })
       const term = policyLoss({ method, maxTokens: 8, ...more }).prepare([sample, sampleOf(5)])
       const { dLogprobs, dEntropy } = term(sample, { logprobs, entropy })
       const h = 1e-7
@@ -59,7 +94,13 @@ describe.for(methods)('the %s loss', (method) => {
         const moved = (by: number) => logprobs.with(t, logprobs[t] + by)
         // CISPO's weight is a constant, so the old logprob and the sampler's move along and the ratios stay put.
         const held = (by: number) =>
-          method === 'cispo' ? { ...sample, oldLogprobs: old.with(t, old[t] + by), logprobs: sample.logprobs.with(t, sample.logprobs[t] + by) } : sample
+          method === 'cispo'
+            ? {
+                ...sample,
+                oldLogprobs: old.with(t, old[t] + by),
+                logprobs: sample.logprobs.with(t, sample.logprobs[t] + by),
+              }
+            : sample
         const at = (by: number) => term(held(by), { logprobs: moved(by), entropy }).value
         expect(dLogprobs?.[t]).toBeCloseTo((at(h) - at(-h)) / (2 * h), 6)
         const withEntropy = (by: number) => term(sample, { logprobs, entropy: entropy.with(t, entropy[t] + by) }).value

@@ -22,16 +22,16 @@ export class KeyValueCache {
   private replies: Floats[]
   /** Reply tokens stored. It is the same for all, since they started together. */
   private length = 0
+  private slots = 1
 
   constructor(
     private readonly arch: Architecture,
     private promptLengths: number[],
-    private slots: number,
   ) {
     const { layers, kvHeads, headDim } = arch
     const perLayer = (...shape: number[]): Floats[] => Array.from({ length: 2 * layers }, () => floats(...shape))
     this.prompts = perLayer(promptLengths.length, kvHeads, Math.max(...promptLengths), headDim)
-    this.replies = perLayer(promptLengths.length, kvHeads, slots, 0, headDim)
+    this.replies = perLayer(promptLengths.length, kvHeads, this.slots, 0, headDim)
   }
 
   static bytesPerToken = ({ layers, kvHeads, headDim }: Architecture): number => 8 * layers * kvHeads * headDim
@@ -59,13 +59,17 @@ export class KeyValueCache {
     this.length++
   }
 
-  /** Makes room for one more token. When it must grow, or enough replies have ended, it closes the gaps too. */
+  /**
+   * Makes room for one more token, and gives seats that share a place a copy each.
+   * When it must do either, or enough replies have ended, it closes the gaps too.
+   */
   keep(seats: Seat[]): void {
     const byGroup = new Map<number, Seat[]>()
     for (const seat of seats) byGroup.set(seat.group, [...(byGroup.get(seat.group) ?? []), seat])
     const slots = Math.max(...[...byGroup.values()].map(({ length }) => length))
     const isFull = this.length === this.replies[0]!.shape[3]
-    if (!isFull && byGroup.size * slots > 0.7 * this.promptLengths.length * this.slots) return
+    const isShared = new Set(seats.map((seat) => this.slotIndex(seat, 0))).size < seats.length
+    if (!isFull && !isShared && byGroup.size * slots > 0.7 * this.promptLengths.length * this.slots) return
 
     const { kvHeads, headDim } = this.arch
     const groups = [...byGroup.keys()]

@@ -24,12 +24,17 @@ export interface SamplingContext {
   tick(finished: number): void
 }
 
-interface Reply extends Seat {
+interface Reply {
   request: SampleRequest
   limit: number
   random: Random
   strategy?: ReturnType<DecodingStrategy>
   completion: Completion
+}
+
+/** Replies to one prompt that are the same so far. They share a row until they differ. */
+interface Branch extends Seat {
+  replies: Reply[]
 }
 
 /** More rows than this gain nothing, and their logits take memory. */
@@ -58,8 +63,6 @@ async function open(request: SampleRequest, { network, version }: SamplingContex
   const strategy: DecodingStrategy | undefined = decoding && (await import(decoding.module)).default
   return seeds.map((seed) => ({
     request,
-    group: 0,
-    slot: 0,
     limit: Math.min(maxTokens, contextLength - promptIds.length),
     random: createRandom(seed),
     strategy: strategy?.(decoding!.options),
@@ -95,9 +98,9 @@ function* waves(groups: Reply[][], { arch, resources }: Network): Generator<Repl
 }
 
 const temperatureOf = ({ request }: Reply): number => request.temperature || 1
-const sharpnessOf = (replies: Reply[]): Floats => ({
-  shape: [replies.length, 1],
-  data: Float32Array.from(replies, (reply) => 1 / temperatureOf(reply)),
+const sharpnessOf = (branches: Branch[]): Floats => ({
+  shape: [branches.length, 1],
+  data: Float32Array.from(branches, ({ replies }) => 1 / temperatureOf(replies[0]!)),
 })
 
 async function decode(wave: Reply[][], context: SamplingContext, finishedBefore: number): Promise<void> {
@@ -107,30 +110,24 @@ async function decode(wave: Reply[][], context: SamplingContext, finishedBefore:
   const cache = new KeyValueCache(
     network.arch,
     prompts.map(({ length }) => length),
-    Math.max(...wave.map(({ length }) => length)),
   )
-  let live = wave.flatMap((replies, group) => replies.map((reply, slot) => Object.assign(reply, { group, slot })))
-  const total = finishedBefore + live.length
+  const total = finishedBefore + wave.flat().length
+  let live = wave.map((replies, group): Branch => ({ group, slot: 0, replies }))
 
   const last = await prefill(network, adapters, prompts, cache, () => context.tick(finishedBefore))
-  const first = await network.run('firstToken', { x: last, sharpness: sharpnessOf(wave.map((group) => group[0]!)) })
-  live = await extend(
-    live,
-    first,
-    live.map(({ group }) => group),
-    context,
-  )
+  live = await extend(live, await network.run('firstToken', { x: last, sharpness: sharpnessOf(live) }), context)
 
   const adapterFeeds = withLayerPrefix(adapters)
   while (live.length > 0) {
-    context.tick(total - live.length)
+    context.tick(total - live.flatMap(({ replies }) => replies).length)
     cache.keep(live)
-    const tokens = live.map(({ completion }) => completion.tokens.at(-1)!)
-    const positions = live.map(({ request, completion }) => request.promptIds.length + completion.tokens.length - 1)
+    const leaders = live.map(({ replies }) => replies[0]!)
+    const tokens = leaders.map(({ completion }) => completion.tokens.at(-1)!)
+    const positions = leaders.map(({ request, completion }) => request.promptIds.length + completion.tokens.length - 1)
     const own = { ...network.embed(tokens, positions), sharpness: sharpnessOf(live) }
     const outputs = await network.run('decode', own, cache.feeds(live), adapterFeeds)
     cache.append(live, outputs)
-    live = await extend(live, outputs, [...live.keys()], context)
+    live = await extend(live, outputs, context)
   }
   context.tick(total)
 }
@@ -161,36 +158,41 @@ async function prefill(
   return last
 }
 
-/** Draws each reply's next token from its row of `probs`, and returns the replies that go on. */
+/** Draws each reply's next token from its branch's row, and returns the branches of the replies that go on. */
 async function extend(
-  live: Reply[],
+  live: Branch[],
   { probs, entropy }: Record<string, Floats>,
-  rows: number[],
   context: SamplingContext,
-): Promise<Reply[]> {
-  for (const [at, reply] of live.entries()) {
-    const { request, completion } = reply
-    const [row, rowEntropy] = [rowOf(probs!, rows[at]!), entropy!.data[rows[at]!]!]
+): Promise<Branch[]> {
+  for (const [at, { replies }] of live.entries()) {
+    const [row, rowEntropy] = [rowOf(probs!, at), entropy!.data[at]!]
     if (Number.isNaN(rowEntropy))
       throw new Error("The model's logits are not finite. Check its weights and its adapter.")
-    const token = draw(
-      row,
-      temperatureOf(reply),
-      reply.strategy?.(decodingStep(row, rowEntropy)) ?? request,
-      reply.random.next(),
-    )
-    completion.tokens.push(token)
-    completion.logprobs.push(Math.log(row[token]!))
-    completion.entropies.push(rowEntropy)
-    if (!request.ignoreStopIds && context.stopIds.includes(token)) completion.stop = 'end'
+    const step = replies[0]!.strategy && decodingStep(row, rowEntropy)
+    for (const reply of replies) {
+      const { request, completion, strategy, random } = reply
+      const token = draw(row, temperatureOf(reply), strategy?.(step!) ?? request, random.next())
+      completion.tokens.push(token)
+      completion.logprobs.push(Math.log(row[token]!))
+      completion.entropies.push(rowEntropy)
+      if (!request.ignoreStopIds && context.stopIds.includes(token)) completion.stop = 'end'
+    }
   }
   const isOpen = ({ completion }: Reply): boolean => completion.stop === 'length'
-  const watched = live.filter((reply) => isOpen(reply) && reply.request.stop?.length)
+  const watched = live.flatMap(({ replies }) => replies).filter((reply) => isOpen(reply) && reply.request.stop?.length)
   if (watched.length > 0) {
     const found = await context.findStops(
       watched.map(({ completion: { tokens }, request }) => ({ tokens, stop: request.stop! })),
     )
     for (const [at, reply] of watched.entries()) if (found[at]) reply.completion.stop = 'stop'
   }
-  return live.filter((reply) => isOpen(reply) && reply.completion.tokens.length < reply.limit)
+  return live.flatMap(({ group, slot, replies }) => {
+    const byToken = new Map<number, Branch>()
+    for (const reply of replies.filter((one) => isOpen(one) && one.completion.tokens.length < one.limit)) {
+      const token = reply.completion.tokens.at(-1)!
+      if (!byToken.has(token)) byToken.set(token, { group, slot, replies: [] })
+      byToken.get(token)!.replies.push(reply)
+    }
+    return [...byToken.values()]
+  })
 }

@@ -1,0 +1,29 @@
+import { expect, test } from 'vitest'
+import { type Split, wordProblem } from '../src/problems.js'
+import { operations } from '../src/stories.js'
+
+const options = { operations, maxTerm: 9, maxFactor: 9 }
+const list = (seed: number, split: Split, count = 2000) =>
+  Array.from({ length: count }, (_, at) => wordProblem(options, seed, split, at))
+
+test('the reference is what the numbers in the story give', () => {
+  for (const { prompt, reference, domain } of list(0, 'train')) {
+    const [a, b] = String(prompt).match(/\d+/g)!.map(Number)
+    expect(reference).toBe(String({ add: a + b, subtract: a - b, multiply: a * b, divide: a / b }[domain!]))
+  }
+})
+
+test('no calculation is in two splits, in any order or inverted, whatever the seeds', () => {
+  const facts = (['train', 'validation', 'test'] as const).map((split, seed) => {
+    const family = ({ prompt, reference, domain }: ReturnType<typeof wordProblem>) =>
+      `${/add|subtract/.test(domain!)} ${[...String(prompt).match(/\d+/g)!, reference].sort()}`
+    return new Set(list(seed, split).map(family))
+  })
+  expect(facts.every(({ size }) => size > 2)).toBe(true)
+  expect(new Set(facts.flatMap((set) => [...set])).size).toBe(facts[0].size + facts[1].size + facts[2].size)
+})
+
+test('a seed fixes the problems', () => {
+  expect(list(1, 'test', 20)).toEqual(list(1, 'test', 20))
+  expect(list(1, 'test', 20)).not.toEqual(list(2, 'test', 20))
+})
