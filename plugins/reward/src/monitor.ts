@@ -1,5 +1,5 @@
 // Stops training when scoring fails too often. Commands that only grade, such as `verify`, are never stopped.
-import { type PluginContext, printable, type Task } from '@rlvr/core'
+import { InputError, type PluginContext, printable, type Task } from '@rlvr/core'
 import type { Run } from './jobs/runner.js'
 
 /** One group: its failures, and its size. */
@@ -19,7 +19,7 @@ const MAX_HANGS_IN_A_ROW = 16
 const MAX_WARNINGS = 5
 
 export function createMonitor(ctx: PluginContext, maxFailures: number): Monitor {
-  /** A list of tallies for each round of sampling, since groups finish in any order within one. */
+  /** A sorted list for each round of sampling, since groups finish in any order within one. */
   let recent: Tally[][] = []
   let round: Tally[] = []
   let causes = new Map<string, { count: number; task: string }>()
@@ -33,7 +33,10 @@ export function createMonitor(ctx: PluginContext, maxFailures: number): Monitor 
   })
   ctx.on('restore', (state) => {
     const saved = state[ctx.id] as { version: number; recent: Tally[][] } | undefined
-    if (saved?.version === 1) recent = [...saved.recent]
+    if (saved && saved.version > 1) {
+      throw new InputError(`its saved state has version ${saved.version}, and this reads version 1. Update rlvr.`)
+    }
+    recent = [...(saved?.recent ?? [])]
   })
   for (const hook of ['runStart', 'stageStart'] as const) {
     ctx.on(hook, () => {
@@ -43,7 +46,7 @@ export function createMonitor(ctx: PluginContext, maxFailures: number): Monitor 
   ctx.on('reward', () => {
     const [seen, tallies] = [causes, round]
     ;[causes, round] = [new Map(), []]
-    recent.push(tallies)
+    if (tallies.length > 0) recent.push(tallies.sort(([a, x], [b, y]) => a - b || x - y))
     while (recent.slice(1).flat().length >= WINDOW_GROUPS) recent.shift()
     const [failed, episodes] = add(recent.flat())
     const failing = recent.flat().filter(([failed]) => failed > 0).length
