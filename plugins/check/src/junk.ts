@@ -9,6 +9,8 @@ const TASKS = 8
 const BEYOND_LUCK = 0.3
 /** Differences under this share of a right reply's lead are noise, such as from a reward for diversity. */
 const MARGIN = 0.05
+/** An empty reply should get less than this share of a right one's reward. */
+const GENEROUS = 0.2
 
 const JUNK = {
   empty: 'an empty reply',
@@ -140,10 +142,10 @@ export async function checkJunk(bench: Bench, prompts: Rendered[]): Promise<Find
     const add = (severity: Finding['severity'], message: string, cure: string): void => {
       findings.push({ check: `${kind}-paid`, severity, message, cure, details: { reward: total, parts, accepted } })
     }
-    /** Names the parts in which the junk does at least as well as `rival`, and better if any does. */
+    /** Names the part in which the junk does best beside `rival`. */
     const blame = (rival: Outcome): string => {
       const lead = (name: string): number => parts[name]! - (rival.parts[name] ?? 0)
-      const paid = Object.keys(parts).filter((name) => parts[name]! > 0 && lead(name) >= 0)
+      const paid = Object.keys(parts).filter((name) => parts[name] !== 0)
       const [name = 'NAME'] = paid.sort((a, b) => lead(b) - lead(a))
       return `Make that part depend on a right answer, with ${reward}.parts.${name}.gate=accuracy, or set ${reward}.parts.${name}.weight=0.`
     }
@@ -174,8 +176,8 @@ export async function checkJunk(bench: Bench, prompts: Rendered[]): Promise<Find
         `${pays}, more than the ${figure(unformatted.total)} of a try that misses the format.`,
         blame(unformatted),
       )
-    } else if (kind === 'empty' && maxesAPart && total > margin) {
-      add('warning', `${pays}, which gets the full value of one part.`, blame(right))
+    } else if (kind === 'empty' && right && total > margin && (maxesAPart || total >= GENEROUS * right.total)) {
+      add('warning', `${pays}, beside ${figure(right.total)} for a right one.`, blame(right))
     }
   }
   return findings

@@ -62,7 +62,9 @@ export async function checkReferences(bench: Bench, first: Task[], seconds: numb
   while (isComplete && (await inspect(await bench.dataset.take(BATCH))));
 
   const details = { checked: seen.size, unreadable: faults.length, complete: isComplete }
-  const scope = isComplete ? '' : ` There are more${seen.size < MAX_TASKS ? ', which a higher --seconds would reach' : ''}.`
+  const scope = isComplete
+    ? ''
+    : ` There are more${seen.size < MAX_TASKS ? ', which a higher --seconds would reach' : ''}.`
   if (faults.length === 0) {
     return [
       {

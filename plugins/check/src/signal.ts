@@ -16,7 +16,11 @@ export const hasMixedRewards = ({ episodes }: Group<Reply>): boolean =>
   differ(episodes.map(({ reward }) => reward?.total))
 const hasMixedVerdicts = ({ episodes }: Group<Reply>): boolean => differ(episodes.map(({ verdict }) => verdict?.score))
 const graded = (replies: Reply[]): Reply[] => replies.filter(({ lenient }) => lenient !== null)
-const repliesIn = ({ usual, wider, longer }: Sampled): Reply[] => [...usual.replies, ...wider, ...(longer?.replies ?? [])]
+const repliesIn = ({ usual, wider, longer }: Sampled): Reply[] => [
+  ...usual.replies,
+  ...wider,
+  ...(longer?.replies ?? []),
+]
 const lengthsOf = (replies: Reply[]): number[] => replies.map(({ tokens }) => tokens.length)
 
 function summary({ groups, replies, cap }: Draw): Finding {
