@@ -1,5 +1,6 @@
 // Sets instances up, hands out their services, and closes them in reverse.
-import { type AwilixContainer, asValue, createContainer } from 'awilix'
+// awilix's browser build lacks only loading by glob, which would slow every start.
+import { type AwilixContainer, asValue, createContainer } from 'awilix/browser'
 import { nameOf } from './entries.js'
 import { blame } from './errors.js'
 import type { HookName, Hooks, LogMessage } from './events.js'

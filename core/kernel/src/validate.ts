@@ -9,7 +9,16 @@ import { suggest } from './text.js'
 /** ajv loads here and not at import, so that a verifier used as a plain function does not pay for it. */
 export async function createValidator(): Promise<(draft: Draft) => string[]> {
   const { Ajv } = await import('ajv')
-  const ajv = new Ajv({ allErrors: true, useDefaults: true, verbose: true, strictTypes: false, strictTuples: false })
+  // Each schema runs once, so compiling is the cost. Strict mode still refuses an unknown or mistyped keyword.
+  const quick = { validateSchema: false, code: { optimize: false } }
+  const ajv = new Ajv({
+    allErrors: true,
+    useDefaults: true,
+    verbose: true,
+    strictTypes: false,
+    strictTuples: false,
+    ...quick,
+  })
   return (draft) => {
     const manifest = manifestProblems(draft)
     return (manifest.length > 0 ? manifest : optionProblems(ajv, draft)).map((text) => `${nameOf(draft)}: ${text}`)
