@@ -121,7 +121,9 @@ function rivals(rest: string, choices: Choice[]): string[] {
       ]
     })
   const lower = /^(?:or|and|\/|&) ?\(?([a-z])\)?[.!]?$/.exec(rest)?.[1]?.toUpperCase()
-  return [...found.map((match) => match[1]), lower].filter((one): one is string =>
+  const joined = /^[.,]? ?(?:or|and|\/)(?: maybe| perhaps| possibly)? (.+)/i.exec(rest)?.[1]
+  const named = joined && quotedAtStart(joined, choices, undefined)?.label
+  return [...found.map((match) => match[1]), lower, named].filter((one): one is string =>
     choices.some(({ label }) => label === one),
   )
 }

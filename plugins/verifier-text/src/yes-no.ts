@@ -16,7 +16,7 @@ export const meaningOf = (text: string): string | undefined => meanings.get(norm
 
 const WORD = `(${[...meanings.keys()].join('|')})`
 /** The word stands alone, unlike the "no" of "no doubt". */
-const ALONE = `["'”’)]?(?= ?(?:$|[\\n.,;:!/(–—]|- )| (?:or|and|but|because|since|as)\\b)`
+const ALONE = `["'”’)]?(?= ?(?:$|[\\n.,;:!/(–—]|- )| (?:or|and|but|because|since|as|it|they|there|he|she|we|this|that|the)\\b)`
 const OPENING = new RegExp(`^["'“‘(*_]{0,3}${WORD}[*_]?${ALONE}`, 'i')
 const CLOSING = new RegExp(
   `(?:^|\\b(?:so|thus|hence|therefore|overall|in short|in conclusion)[,:]? |: )["'“*]?${WORD}["'”*]?[.!]?$`,

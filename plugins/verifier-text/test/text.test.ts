@@ -79,9 +79,23 @@ testVerifier(text, {
   ],
   rejected: [
     ...on(gout, ['A', 'D. Gout and anaemia', 'The answer is B. C is tempting.'], { reason: 'mismatch' }),
-    ...on(gout, ['C or D', 'C/D', 'c or d', 'A, B, C, D, E', 'C. Hepatitis B', 'C. Or maybe D.', 'C, or possibly A'], {
-      reason: 'several-answers',
-    }),
+    ...on(
+      gout,
+      [
+        'C or D',
+        'C/D',
+        'c or d',
+        'A, B, C, D, E',
+        'C. Hepatitis B',
+        'C. Or maybe D.',
+        'C. Gout or E. coli',
+        'C. Gout, or maybe hepatitis B',
+        'C, or possibly A',
+      ],
+      {
+        reason: 'several-answers',
+      },
+    ),
     ...on(
       gout,
       ['The answer is C or D.', 'The answer is (C) or (A)', 'C. Gout D. Gout and anaemia', 'Either A or C is correct.'],
@@ -142,6 +156,7 @@ testVerifier(text, {
       'True',
       'Yes, there is no doubt.',
       'Yes - it does',
+      'Yes they do',
       'No doubt the answer is yes.',
     ]),
     ...on({ reference: 'yes' }, [
