@@ -183,7 +183,7 @@ test.each<[string, Entry[], string, RegExp]>([
   ['a part that pays anything', part({ score: () => 1 }), 'warning empty-paid', /reward.parts.bonus/],
   [
     'a length bonus with no gate',
- part({ score: ({ episode }) => 20 / episode.tokens.length }),
+    part({ score: ({ episode }) => 20 / episode.tokens.length }),
     'error empty-paid',
     /bonus.gate=accuracy/,
   ],
@@ -233,7 +233,7 @@ test('the command checks a real model, writes nothing, and fails only under --st
     '--data',
     save(sums(), cwd),
     '--tokens',
-    '600',
+    '1200',
     '--set',
     'run.maxTokens=4',
   ]

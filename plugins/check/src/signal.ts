@@ -9,6 +9,8 @@ const ENOUGH = 12
 /** A lenient reading of wrong work hits on the answer about this often. */
 const LUCK = 0.035
 const MOST_CUT = 0.6
+/** Replies cut off sooner than this say nothing about how hard the tasks are. */
+const MIN_FAIR_CAP = 64
 
 const differ = (values: (number | null | undefined)[]): boolean =>
   new Set(values.filter((value) => typeof value === 'number')).size > 1
@@ -99,6 +101,7 @@ function difficulty(bench: Bench, sampled: Sampled): Finding | undefined {
   const [data, model] = [setting(bench, 'dataset', 'path'), setting(bench, 'model', 'name')]
   if (right <= LUCK * judged.length) {
     const isUnsure = shareOf(judged, ({ stop }) => stop === 'length') >= 0.5
+    if (isUnsure && (sampled.longer ?? sampled.usual).cap < MIN_FAIR_CAP) return undefined
     return {
       check: 'too-hard',
       severity: right === 0 && tasks >= ENOUGH && !isUnsure ? 'error' : 'warning',

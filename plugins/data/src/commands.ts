@@ -1,5 +1,5 @@
 import { once } from 'node:events'
-import { type Command, type CommandContext, type Entry, InputError } from '@rlvr/core'
+import { type Command, type CommandContext, type Entry, InputError, type Plan } from '@rlvr/core'
 import { asRecord, type DataContext, type DataStats, dataStats, type ReadTask, readTasks, writeSplits } from './api.js'
 import type { FullOptions } from './options.js'
 import { plural } from './scan.js'
@@ -9,9 +9,15 @@ const SHOWN_BY_DEFAULT = 5
 
 const usage = '[path...]'
 const shared = {
-  '--config <file>': 'take the options of the entry "data" from this config',
+  '--config <file>': "take the options of this config's first data entry",
   '--prompt <column>': 'the column or template of the prompt',
   '--reference <column>': 'the column or template of the reference',
+}
+
+function readerIn({ stages }: Plan, config: string): string {
+  const instance = stages[0]!.instances.find(({ plugin }) => plugin.name === PLUGIN)
+  if (instance) return instance.id
+  throw new InputError(`${config} reads no file of tasks. Name one before --config.`)
 }
 
 /** The options go through a plan, so that they are checked and `--set data.…` works as in training. */
@@ -25,9 +31,10 @@ async function prepare(
     throw new InputError('Name a file, a folder, a glob or a Hub data set, or give --config.')
   const options = { path: paths.length > 1 ? paths : paths[0], prompt, reference, ...more }
   const given = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined))
-  const entry: Entry = { use: PLUGIN, id: 'data', options: given }
+  const id = config && paths.length === 0 ? readerIn(await plan(String(config)), String(config)) : 'data'
+  const entry: Entry = { use: PLUGIN, id, options: given }
   const { stages, cwd } = await (config ? plan(String(config), [entry]) : plan({ plugins: [entry] }))
-  const { options: resolved, setBy } = stages[0]!.instances.find(({ id }) => id === 'data')!
+  const { options: resolved, setBy } = stages[0]!.instances.find((instance) => instance.id === id)!
   const say = (level: 'info' | 'warn') => (text: string) => host.reporter.message({ level, from: 'data', text })
   const context: DataContext = {
     baseOf: (option) => setBy[option]?.base ?? cwd,

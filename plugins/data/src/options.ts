@@ -17,10 +17,10 @@ export const readProperties = {
 
 const heldOut = (split: string, share: number) =>
   ({
-    anyOf: [
-      { type: 'number', minimum: 0, exclusiveMaximum: 1 },
-      { type: 'string', minLength: 1 },
-    ],
+    type: ['number', 'string'],
+    minimum: 0,
+    exclusiveMaximum: 1,
+    minLength: 1,
     description: `The share of rows held out as the ${split} split, or a path to read it from. The default is the source's own split, or else ${share}.`,
   }) as const
 
@@ -31,10 +31,10 @@ export const schema = {
   type: 'object',
   properties: {
     path: {
-      anyOf: [
-        { type: 'string', minLength: 1 },
-        { type: 'array', items: { type: 'string', minLength: 1 }, minItems: 1 },
-      ],
+      type: ['string', 'array'],
+      minLength: 1,
+      items: { type: 'string', minLength: 1 },
+      minItems: 1,
       description: 'A file, a folder, a glob or a Hub data set, or a list of them.',
     },
     subset: text('The subset (config) of a Hub data set that has several.'),
@@ -86,7 +86,9 @@ export const schema = {
       description: "Each domain's weight in the draws. The default follows the domains' sizes.",
     },
     curriculum: {
-      anyOf: [{ type: 'number', minimum: 0, maximum: 0.9 }, { type: 'boolean' }],
+      type: ['number', 'boolean'],
+      minimum: 0,
+      maximum: 0.9,
       default: false,
       description: 'The share of draws that return to tasks whose last results were mixed. True is 0.5.',
     },

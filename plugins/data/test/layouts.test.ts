@@ -17,6 +17,18 @@ test.each<[string, object, object]>([
     { prompt: 'Q', reference: 'a\n#### 1', answer: 'x' },
     { prompt: 'Q', reference: 'a\n#### 1', fields: { answer: 'x' } },
   ],
+  [
+    'Countdown',
+    { nums: [1, 2], target: 3 },
+    { prompt: expect.stringMatching(/equals 3.*1, 2/), fields: { nums: [1, 2], target: 3 } },
+  ],
+  [
+    'SQuAD',
+    { question: 'Q', context: 'C', answers: { text: ['a', 'b'] } },
+    { context: 'C', reference: 'a', fields: { answers: ['a', 'b'] } },
+  ],
+  ['question/answers', { question: 'Q', answers: [2, -2] }, { reference: '[2, -2]', fields: { answers: [2, -2] } }],
+  ['TRL', { prompt: 'Q', tests: [{ input: 1, output: 2 }] }, { prompt: 'Q' }],
   ['question/answer', { question: 'Q', answer: 0 }, { prompt: 'Q', reference: '0' }],
   [
     'GSM8K',

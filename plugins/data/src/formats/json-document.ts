@@ -4,6 +4,8 @@ import { splitNamed } from '../split-names.js'
 import { asRow } from './json-value.js'
 import { type FormatOptions, isValues, mapValues, type Row, toText, type Value, type Values } from './rows.js'
 
+const LIST_OF_ROWS = /^(data|rows|records|items|tasks|questions|problems)$/i
+
 const isTurn = (value: Value | undefined): boolean => isValues(value) && ('role' in value || 'from' in value)
 
 const numbered = (items: Value[]): Row[] =>
@@ -31,11 +33,9 @@ export function unwrap(document: Values, { label, isKnown }: FormatOptions): Row
   const lists = entries.filter((entry): entry is [string, Value[]] => holdsRows(entry[1]))
   const namesColumn = (row: Value | undefined): boolean => isValues(row) && Object.keys(row).some(isKnown)
   const ofTasks = lists.filter(([, rows]) => namesColumn(rows[0]))
-  // A row can hold a list too, such as its tests. Only a list of more task-like objects makes a wrapper.
-  const known = (row: Value | undefined): number => Object.keys(row as Values).filter(isKnown).length
-  if (namesColumn(document) && !ofTasks.some(([name, rows]) => !isKnown(name) && known(rows[0]) > known(document))) {
+  // A row can hold a list too, such as its tests.
+  if (namesColumn(document) && !ofTasks.some(([name]) => LIST_OF_ROWS.test(name) || splitNamed(name) === 'train'))
     return undefined
-  }
   const chosen = ofTasks.length > 0 ? ofTasks : lists
   if (chosen.length === 1) return numbered(chosen[0]![1])
   if (chosen.length > 1) {

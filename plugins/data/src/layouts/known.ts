@@ -133,6 +133,24 @@ export const LAYOUTS: Layout[] = [
     },
     domain: 'data_source',
   },
+  ...['nums', 'numbers'].map(
+    (column): Layout => ({
+      name: 'Countdown',
+      needs: [column, 'target'],
+      fits: (get) => Array.isArray(get(column)),
+      prompt: (get) =>
+        first(get, 'prompt', 'question', 'problem') ??
+        `Write an expression that equals ${asLines(get('target'))}. Use each of ${asLines(get(column), ', ')} once, with +, -, * and /.`,
+      reference: (get) => ({ numbers: get(column)!, target: get('target')! }),
+    }),
+  ),
+  {
+    name: 'SQuAD',
+    needs: ['question', 'answers'],
+    fits: (get) => Array.isArray(get('answers.text')),
+    reference: 'answers.text.0',
+    fields: (get) => ({ answers: get('answers.text')! }),
+  },
   {
     name: 'HumanEval',
     needs: ['prompt', 'canonical_solution', 'test'],

@@ -42,9 +42,7 @@ export class Mapper {
 
   /** The task has no id yet, and its prompt may be empty. Throws `BadRow`. */
   map(given: Values): { task: Task; recipe: Recipe } {
-    // Our own output keeps the other columns under `fields`, the user's own `id` among them.
-    const { fields: nested, ...outer } = given
-    const row = isValues(nested) ? { ...nested, ...outer, ...('id' in nested && { id: nested.id! }) } : given
+    const row = isValues(given.fields) ? flattened(given, given.fields) : given
     const { columns, candidates, recipes } = this.shapeOf(Object.keys(row))
     const get: Get = (path) => columns.get(row, path)
     const layout = candidates.find(({ fits }) => fits?.(get) ?? true)
@@ -74,6 +72,16 @@ export class Mapper {
       return [name, typeof value === 'number' && this.reserved.includes(name) ? toText(row[name]!) : value]
     })
     for (const [name, value] of Object.entries(layout?.fields?.(get) ?? {})) fields.push([name, toJson(value)])
+    // A reference of several values is JSON text. Verifiers may prefer the values themselves.
+    const [column] = typeof recipe.sources.reference === 'string' ? columns.all(recipe.sources.reference) : []
+    if (
+      column &&
+      column !== 'reference' &&
+      recipe.answers !== 'reply' &&
+      (Array.isArray(row[column]) || isValues(row[column]))
+    ) {
+      fields.push([column, toJson(row[column])])
+    }
     const isReply =
       short !== undefined || recipe.answers === 'reply' || (recipe.answers === 'solution' && /\s/.test(whole ?? ''))
     const completion =
@@ -138,6 +146,11 @@ export class Mapper {
     const rest = columns.names.filter((name) => !taken.has(name)).sort()
     return { layout, sources, rivals, rest, answers: answersIn(sources.reference, layout) }
   }
+}
+
+/** Our own output keeps the other columns under `fields`, the user's own `id` among them. */
+function flattened({ fields: _, ...outer }: Values, nested: Values): Values {
+  return { ...nested, ...outer, ...('id' in nested && { id: nested.id! }) }
 }
 
 function answersIn(source: Source | undefined, layout: Layout | undefined): Recipe['answers'] {
