@@ -22,6 +22,10 @@ const RETRACTION = new RegExp(
   ].join('|'),
   'i',
 )
+const DENIED = /(?:\bnot|n['’]t)(?: be| equal(?: to)?)?$/i
+const DISOWNED =
+  /\b(?:(?:not|don['’]t) (?:think|believe)|doubt|wrong to say|suppose|assume|if|whether)(?: that)? the(?: final| correct)?(?: answer (?:is|were))?$/i
+const ALSO = /^(?:but|though|although|and) \S+ (?:is (?:also )?possible|also works|works too)$/i
 const AFTERTHOUGHT =
   /^(?:or|(?<doubt>(?:or |but )?(?:maybe|perhaps|possibly|is it|it (?:could|might|may)(?: also)? be))) (?<other>-?[\d\\].*)$/i
 
@@ -49,7 +53,7 @@ function areRivals(gap: string): boolean {
   const words = gap.match(/[a-z]{2,}/gi) ?? []
   if (words.every((word) => /^(?:or|and|also|the|final|answer|is)$/i.test(word)))
     return !/final/i.test(gap) && !/^[=≈]|^\\approx/.test(gap)
-  if (/^or\b|\b(?:or|also be|maybe|perhaps|possibly)$/i.test(sentence)) return true
+  if (/^or\b|\b(?:or|(?:also|could|might|may) be|maybe|perhaps|possibly)$/i.test(sentence)) return true
   return !MOVES_ON.test(gap) && (sentence === gap || (DOUBT.test(sentence) && sentence.length < 40))
 }
 
@@ -58,7 +62,7 @@ function listOf(text: string, marks: Mark[]): string | undefined {
   const lead = plain(text.slice(Math.max(0, marks[0]!.start - 80), marks[0]!.start))
     .split(/[.!?]\s|\n/)
     .at(-1)!
-  if (DOUBT.test(lead)) return undefined
+  if (DOUBT.test(lead) || !marks.at(-1)!.answer) return undefined
   let list = /(?<![\w+\-^/] ?)[a-z](?:_\d)? ?=$/i.exec(lead.replace(/\b[a-z]{2,} /gi, '.'))?.[0] ?? ''
   for (const [at, mark] of marks.entries()) {
     const gap =
@@ -80,6 +84,10 @@ export function choose(text: string, marks: Mark[]): Choice {
   for (; first > 0; first--) {
     const [from, to] = [given[first - 1]!.end, given[first]!.start]
     if (to - from > NEAR || !areRivals(plain(text.slice(from, to)))) break
+    // A box that is called the answer outranks an earlier one that is not.
+    const called = (end: number): boolean => /answer/i.test(text.slice(Math.max(0, end - 20), end))
+    if (text[to] === '\\' && /^\W*the answer is\W*$/i.test(text.slice(from, to)) && !called(given[first - 1]!.start))
+      break
   }
   const rivals = given.slice(first)
   if (rivals.some(({ answer }) => answer !== mark.answer && gistOf(answer) !== gistOf(mark.answer))) {
@@ -87,7 +95,7 @@ export function choose(text: string, marks: Mark[]): Choice {
   }
 
   const before = plain(text.slice(Math.max(0, mark.start - 40), mark.start))
-  if (text[mark.start] === '\\' && /(?:\bnot|n['’]t)(?: be| equal(?: to)?)?$/i.test(before))
+  if (DISOWNED.test(before) || (text[mark.start] === '\\' && DENIED.test(before)))
     return { kind: 'withdrawn', mark, from: mark.end }
   if (/\b(?:either|maybe|perhaps|(?:could|might) be|answer is) \S+,? or$/i.test(before)) return { kind: 'several' }
   const after = text.slice(mark.end, mark.end + NEAR)
@@ -96,5 +104,6 @@ export function choose(text: string, marks: Mark[]): Choice {
   const rest = after.length < 60 ? after.replace(/\\[()[\]]|[$*]/g, '').replace(/^[\s.,;(]+|[\s.?!)]+$/g, '') : ''
   const { doubt, other } = AFTERTHOUGHT.exec(rest)?.groups ?? {}
   if (other) return { kind: 'several', list: doubt ? undefined : `${mark.answer} or ${other}` }
+  if (ALSO.test(rest) || (text[mark.start] === '\\' && /^\d/.test(after))) return { kind: 'several' }
   return { kind: 'one', mark }
 }

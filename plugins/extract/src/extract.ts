@@ -97,7 +97,9 @@ function readMarkers(text: string, how: Reading): Found {
 function conclusionOf(text: string, kind: AnswerKind): Found {
   const last = sentencesOf(text.trimEnd().slice(-WINDOW)).at(-1) ?? ''
   if (kind === 'text') return some(CONCLUSION.test(last) ? last.replace(CONCLUSION, '') : text)
-  const claim = /\*\*([^*]+)\*\*[^*]*$/.exec(last)?.[1] ?? /^.*\b(?:is|are|has|equals)\s+(.+)$/.exec(last)?.[1]
+  const claim =
+    /\*\*([^*]+)\*\*[^*]*$/.exec(last)?.[1] ??
+    /^.*\b(?:is|are|has|equals|takes|needs|gets|makes)\s+(.+)$/.exec(last)?.[1]
   const short = text.length < 100 && sentencesOf(text).length === 1 && last.split(' ').length <= 4
   if (claim && /\b(?:not|or|maybe|perhaps)\b|n['’]t/i.test(last)) return undefined
   return claim || short ? some(undecorated(claim ?? last)) : undefined

@@ -9,7 +9,7 @@ export const formats = {
     write: (answer) => `\\boxed{${answer}}`,
   },
   tags: {
-    instruction: 'Put your final answer between <answer> and </answer>.',
+    instruction: 'Put your final answer inside <answer></answer> tags.',
     write: (answer) => `<answer>${answer}</answer>`,
   },
   hashes: {

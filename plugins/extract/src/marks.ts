@@ -67,7 +67,7 @@ const HEADING = /^(?:\*\*)?(?:\d+[.)] +\**[A-Za-z]|(?:step|case|part|final answe
 
 export function findHashes(text: string): Marks {
   const last = text.trimEnd().length
-  const hashes = lastMatches(text, /(?<!#)####(?!#)/g)
+  const hashes = lastMatches(text, /(?<!#)####(?![#"])/g)
   return hashes.flatMap(({ index: start }, at) => {
     const end = Math.min(lineEnd(text, start), hashes[at + 1]?.index ?? Infinity)
     const answer = text.slice(start + 4, end).trim()

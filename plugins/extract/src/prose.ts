@@ -20,7 +20,7 @@ const SYMBOLIC =
   /^(?![aI]$)(?:[-([|]*(?:[a-zA-Z]|pi|sqrt|sin|cos|tan|ln|log|exp|inf|infinity|[α-ω])(?![a-zA-Z'’])[-+*/()[\]|!']*)+$/
 const LINK = anyOf('or and to plus minus times over divided by out of mod through')
 const PREFIX =
-  anyOf(`negative minus half twice double root sqrt January February March April May June July August September
+  anyOf(`negative minus half twice double root sqrt square cube reciprocal inverse opposite factorial multiple factor power January February March April May June July August September
   October November December`)
 const MEASURE =
   anyOf(`hours? hrs? minutes? mins? seconds? days? weeks? months? years? [cmk]?m (?:centi|milli|kilo)?met(?:er|re)s?
@@ -30,21 +30,21 @@ const MODIFIER =
   anyOf(`% percent hundreds? thousands? millions? billions? trillions? dozen squared cubed factorial repeating
   halves thirds? (?:four|fif|six|seven|eigh|nin|ten|hundred|thousand)ths?`)
 const CONTINUATION =
-  /^(?:and (?:a|one|two|three)[ -](?:half|thirds?|quarters?)|or (?:more|less|fewer|so|higher|lower|greater)|(?:in )?base \w+)\b/i
+  /^(?:and (?:a|one|two|three)[ -](?:half|thirds?|quarters?)|or (?:more|less|fewer|so|higher|lower|greater)|(?:in )?base \w+|to the(?= power| \w+(?:th|nd|rd)\b)|(?:less|more) than(?= [a-z]\b| \d))\b/i
 
 const DENIED =
-  /(?:\b(?:can)?not|n['’]t|\bnever|\bthan|\binstead of|\bexcept|\bneither|\bnor)(?: (?:be|equal|equals|to|exactly|have|get))*$/i
+  /(?:\b(?:can)?not|n['’]t|\bnever|\bthan|\bunder|\bbelow|\babove|\b(?:problem|question|step|exercise)|\binstead of|\bexcept|\bneither|\bnor)(?: (?:be|equal|equals|to|exactly|have|get))*$/i
 const UNCLAIMED = /\?$|\b(?:is|was) (?:wrong|incorrect|impossible|not (?:right|correct|it|the answer))$/i
 const HEDGE = /\b(?:or|maybe|perhaps|possibly|alternatively|(?:could|might|may)(?: also)? be)\b/i
 const ASSERTED =
   /\b(?:is|are|was|were|be|equals|has|have|needs?|takes?)(?: (?:about|approximately|exactly|only|a total of))?:?$/i
 const CIRCUMSTANCE =
-  /\b(?:for|in|after|per|over|on|at|with|across|among|during|from|each|every|of)(?: the| all| those| these)?$/i
+  /\b(?:for|in|after|per|over|on|at|with|across|among|during|from|each|every|of)(?: [a-z]+ing)?(?: the| all| those| these)?$|\bto [a-z]+ (?:the|all)$/i
 const ASIDE =
   /^[*(\s]*(?:check|to check|verif|to verify|note\b|let me (?:know|double|verify|check)|we can (?:check|verify)|indeed)/i
 /** A conclusion in words, which outranks the numbers in the working before it. */
 const NAMED =
-  /\b(?:is|on) \*\*([a-zA-Z][a-zA-Z ]{0,30})\*\*$|\b(no (?:real )?solutions?|does not exist|all real numbers)$/
+  /\b(?:is|on) \*\*([a-zA-Z][a-zA-Z ]{0,30})\*\*$|\bfunction is (odd|even|neither)$|\b(?:[Oo]ption|[Cc]hoice) \(?([A-E])\)? is (?:the )?correct(?: one| answer)?$|\b(?:choose|pick|select) (?:option )?\(?([A-E])\)?$|\b(no (?:real )?solutions?|does not exist|all real numbers)$/
 /** A reply that stops on one of these was cut off. */
 const DANGLING = /(?:\b(?:the|an|of|for|from|to|and|both|by|with|is|so|then)|[=+*/,(×-]|<<[^>]*)$/
 
@@ -90,7 +90,7 @@ function runsOf(sentence: string): Run[] {
     if (!isPart(at)) continue
     let [start, end] = [at, at]
     for (let step = reach(end); step > 0; step = reach(end)) end += step
-    if (PREFIX.test(bare(start - 1))) start--
+    if (PREFIX.test(bare(start - 1)) && !closes(start - 1)) start--
     else if (bare(start - 1) === 'of' && PREFIX.test(bare(start - 2))) start -= 2
     const inside = Array.from({ length: end - start + 1 }, (_, offset) => start + offset)
     if (inside.some(isCore)) {
@@ -171,6 +171,7 @@ export function leadingFormula(phrase: string): Found {
   const aside = masked(phrase).search(REMARK)
   const answer = (aside > 0 && phrase.indexOf(')', aside) === phrase.length - 1 ? phrase.slice(0, aside) : phrase)
     .replace(/^\*\*([^*]+)\*\*(?= |$)/, '$1')
+    .replace(/<<[^<>]*>>|(?<=\d)[;:] \d+ [a-z]{3,}(?<!or|and) (?!or |maybe).*$/g, '')
     .replace(/\p{Emoji_Presentation}|[\u2713\u2714]\ufe0f?/gu, '')
   const runs = runsOf(answer)
   const [first, second] = runs

@@ -77,4 +77,4 @@ export function undecorated(text: string): string {
 
 /** In prose, "42!" is a cheer. It is a factorial inside a formula, or before a full stop. */
 export const unexclaimed = (text: string): string =>
-  text.replace(/(?<=^(?:\*\*)?\$?-?[\d,.]{1,30}(?:\*\*)?)!(?=\**\s*$)/, '')
+  text.replace(/^((?:\*\*)?\$?-?[\d,.]{1,30}(?:\*\*)?)!(?=\**\s*$)/, '$1')

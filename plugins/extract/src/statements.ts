@@ -6,7 +6,7 @@ import { mainClause, sentenceEnd, undecorated, unexclaimed, WINDOW } from './sen
 const MARKER = new RegExp(
   [
     String.raw`\banswers?(?: to (?:the|this|your) \w{1,12})?[*_]{0,2} (?:is|are|(?:would|should|must|will) be)\b[*_]{0,2} ?:?`,
-    String.raw`\banswer[*_"]{0,2} ?(?:[:=：]|[-–—] )`,
+    String.raw`\banswer(?:[*_]{0,2} ?(?:[:=：](?!" )|[-–—] )|" ?:)`,
     String.raw`\b(?:correct|right) (?:option|choice) is\b:?`,
     String.raw`^[#* ]{0,8}(?:final )?answer[* ]{0,4}\r?$`,
     '答案(?:是|为|[:：])[:：]?',

@@ -92,7 +92,7 @@ export function againstReference(
     if (choice?.rest.length) tokens = choice.rest
     const label = sameLabel(tokens, wantTokens)
     if (label !== undefined) return label ? 'match' : 'mismatch'
-    if (want instanceof Refusal) return 'mismatch'
+    if (want instanceof Refusal) return 'other-text'
 
     // Digits such as 1A mean nothing without their base, so the reference lends it.
     const digits = spell(tokens).replace(/[ {}]/g, '').toLowerCase()

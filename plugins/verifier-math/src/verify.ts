@@ -28,6 +28,9 @@ const CHECKS = new Map(Object.entries({ derivative, antiderivative, solve, facto
 /** Agreement to 40 digits at several points is strong evidence, but no proof. */
 const NUMERIC_CONFIDENCE = 0.999
 
+/** A reference outside the grammar matches only its own tokens, so a right answer may be turned away. */
+const TEXT_CONFIDENCE = 0.5
+
 const isPuzzle = (fields: Fields): boolean =>
   (fields.numbers ?? fields.nums ?? null) !== null && (fields.target ?? null) !== null
 
@@ -78,6 +81,7 @@ export function verifyMath(answer: string, against: string | MathTask, options: 
     const judge = judgeFor(task, options, comparer)
     const outcome = attempt(() => judge(answer))
     if (outcome instanceof Refusal) return rejected(outcome.fault)
+    if (outcome === 'other-text') return rejected(outcome, { confidence: TEXT_CONFIDENCE })
     const { stage } = comparer
     const extras = { confidence: stage === 'numeric' ? NUMERIC_CONFIDENCE : 1, details: { stage } }
     return outcome === 'match' ? accepted(stage, extras) : rejected(outcome, extras)

@@ -69,9 +69,10 @@ export class Evaluator {
     const { field } = this
     const [index, from, to, body] = node.args as [Node & { name: string }, Node, Node, Node]
     if (to.op === 'symbol' && to.name === 'infinity') refuse('too-complex')
-    const [first, last] = [from, to].map((limit) => field.integer(this.value(limit, point)) ?? refuse('undefined'))
+    const [first, last] = [from, to].map((limit) => this.whole(this.value(limit, point)))
     let total = node.op === 'sum' ? field.zero : field.one
     for (let at = first!; at <= last!; at++) {
+      field.budget.spend(20)
       const term = this.value(body, new Map(point).set(index.name, field.of(String(at))))
       total = node.op === 'sum' ? field.add(total, term) : field.multiply(total, term)
     }
@@ -125,9 +126,13 @@ export class Evaluator {
     return field.exp(field.multiply(exponent, field.ln(base)))
   }
 
+  private whole(z: Complex): bigint {
+    return this.field.integer(z) ?? refuse(z.re.e > 15 ? 'too-complex' : 'undefined')
+  }
+
   private count(name: FunctionName, args: Complex[]): Complex {
     const { field } = this
-    const whole = args.map((arg) => field.integer(arg) ?? refuse(arg.re.e > 15 ? 'too-complex' : 'undefined'))
+    const whole = args.map((arg) => this.whole(arg))
     const value = countingFunction(name, whole, field.budget) ?? refuse('too-complex')
     const digits = value.toString(16).length
     field.budget.spend(digits * (digits / 10_000))

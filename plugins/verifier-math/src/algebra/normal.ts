@@ -80,6 +80,7 @@ export class Normalizer extends Algebra {
     }) as [bigint, bigint]
     let total = constant(fraction(node.op === 'sum' ? 0 : 1))
     for (let at = first; at <= last; at++) {
+      this.budget.spend(8)
       const term = this.form(body, new Map(bound).set(index.name, constant(fraction(at))))
       total = node.op === 'sum' ? this.add(total, term) : this.multiply(total, term)
     }

@@ -1,5 +1,5 @@
 // Polynomials in one variable: common factors, roots and irreducibility.
-import { type Budget, refuse } from '../limits.js'
+import { attempt, type Budget, Refusal, refuse } from '../limits.js'
 import type { Complex, ComplexField } from './complex.js'
 import { type Fraction, fraction } from './mathjs.js'
 import type { Polynomial } from './polynomial.js'
@@ -96,17 +96,17 @@ export function rootsOf(polynomial: Coefficients, field: ComplexField): Complex[
   const [values, slopes] = [p, slope(p)].map((list) => list.map((c) => field.ratio(c))) as [Complex[], Complex[]]
   const at = (coefficients: Complex[], z: Complex): Complex =>
     coefficients.reduce((sum, c) => field.add(field.multiply(sum, z), c))
+  // Newton's method. Its last steps are too small for the field's own addition.
+  const polish = (z: Complex, rounds: number): Complex => {
+    const step = field.divide(at(values, z), at(slopes, z))
+    const next = field.of(z.re.minus(step.re), z.im.minus(step.im))
+    return field.equal(next, z) ? next : rounds > 0 ? polish(next, rounds - 1) : refuse('too-complex')
+  }
   const roots = approximateRoots(p, field.budget).map(([re, im]) => {
-    const clean = (part: number): number => (Math.abs(part) < 1e-9 * Math.hypot(re, im) ? 0 : part)
-    let z = field.of(clean(re), clean(im))
-    // Newton's method. Its last steps are too small for the field's own addition.
-    for (let round = 0; round < 8; round++) {
-      const step = field.divide(at(values, z), at(slopes, z))
-      const next = field.of(z.re.minus(step.re), z.im.minus(step.im))
-      if (field.equal(next, z)) return next
-      z = next
-    }
-    return refuse('too-complex')
+    // A root that is nearly on an axis is probably on it.
+    const clean = (part: number): number => (Math.abs(part) < 1e-5 * Math.hypot(re, im) ? 0 : part)
+    const root = attempt(() => polish(field.of(clean(re), clean(im)), 8))
+    return root instanceof Refusal ? polish(field.of(re, im), 8) : root
   })
   if (roots.some((a, index) => roots.slice(index + 1).some((b) => field.equal(a, b)))) refuse('too-complex')
   return hasZero ? [field.zero, ...roots] : roots

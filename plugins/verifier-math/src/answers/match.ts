@@ -1,6 +1,6 @@
 // When an answer's value matches the reference's. The roles matter: `got` is always the answer.
 import type { Comparer } from '../algebra/compare.js'
-import { apply, integer, minus, type Node, variablesOf } from '../syntax/tree.js'
+import { apply, integer, isVariable, minus, type Node, variablesOf } from '../syntax/tree.js'
 import { asCondition, sameCondition } from './conditions.js'
 import { asRegion, sameRegion } from './regions.js'
 import { componentsOf, familyOf, sameScalar } from './scalars.js'
@@ -66,7 +66,16 @@ function sameSystem(got: Value, want: Value, comparer: Comparer): boolean {
   )
 }
 
+/** The 1/2 of `sin θ = 1/2`, whose left side only names what was asked for. */
+function trigonometricValue(value: Value): Value | undefined {
+  const [left, right] = value.kind === 'condition' && value.relation === '=' ? value.difference.args : []
+  const named = left && /^(?:sin|cos|tan|cot|sec|csc)$/.test(left.op) && isVariable(left.args[0]!)
+  return named && variablesOf(right!).length === 0 ? scalar(right!.args[0]!) : undefined
+}
+
 function sameNamed(got: Value, want: Value, comparer: Comparer): boolean {
+  const stated = want.kind === 'scalar' && trigonometricValue(got)
+  if (stated) return sameValue(stated, want, comparer)
   const clash = got.kind === 'named' && want.kind === 'named' && got.variable && want.variable && got.name !== want.name
   if (clash || got.kind === 'condition' || want.kind === 'condition') {
     const [a, b] = [asCondition(got), asCondition(want)]

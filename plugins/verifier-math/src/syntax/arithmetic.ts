@@ -41,6 +41,7 @@ export function readProduct(cursor: Cursor): Node {
   let factors = [readSigned(cursor)]
   for (;;) {
     if (cursor.eat('*')) factors.push(readSigned(cursor))
+    else if (cursor.sees('/') && cursor.peek(1).kind === 'word') return product(factors)
     else if (cursor.eat('/')) factors = [apply('div', product(factors), readSigned(cursor))]
     else if (!startsOperand(cursor) || cursor.sees('(', 'mod') || cursor.peek(1).text === 'base')
       return product(factors)
@@ -98,7 +99,8 @@ export function readPower(cursor: Cursor): Node {
     else if (cursor.eat('!')) node = apply('factorial', node)
     else if (cursor.eat('%')) node = apply('percent', node)
     else if (scale && cursor.next()) {
-      node = node.op === 'number' ? literal(node.value.mul(scale)) : apply('mul', node, integer(scale))
+      node =
+        node.op === 'number' && text !== 'dozen' ? literal(node.value.mul(scale)) : apply('mul', node, integer(scale))
     } else return node
   }
 }

@@ -37,7 +37,7 @@ export class Cursor {
 
   /** Whether such a token lies within reach of a pattern. It saves building the pattern's text. */
   nears(text: RegExp): boolean {
-    return this.tokens.slice(this.at, this.at + 17).some((token) => text.test(token.text))
+    return this.tokens.slice(this.at, this.at + 30).some((token) => text.test(token.text))
   }
 
   eat(...signs: string[]): boolean {

@@ -44,6 +44,7 @@ function readBase(cursor: Cursor): Node {
 
 function build(name: string, args: Node[], base: Node | undefined): Node {
   const [x] = args as [Node]
+  if (name === 'log' && args.length === 2) return build(name, [x], args[1])
   if (args.length !== (name === 'binomial' ? 2 : 1) && !VARIADIC.has(name)) refuse('unreadable')
   if (args.length === 0) refuse('unreadable')
   if (base) return apply('div', apply('ln', x), apply('ln', base))
@@ -85,8 +86,10 @@ export function readBigOperator(cursor: Cursor, op: 'sum' | 'prod'): Node {
 export function readCombination(cursor: Cursor): Node | undefined {
   if (![0, 1, 2, 4].some((ahead) => cursor.peek(ahead).text === 'C')) return undefined
   const match = cursor.match(
-    /^(?:C \( (\w+) , (\w+) \) |[_^] (?:\{ )?(\w+) (?:\} )?C _ (?:\{ (\w+) \}|(\w+)) |(\d+) C (\d+) )/,
+    /^(?:C \( (\w+) , (\w+) \) |[_^] (?:\{ )?(\w+) (?:\} )?C _ (?:\{ (\w+) \}|(\w+)) |(\d+) C (\d+) |C _ (?:\{ )?(\d+) (?:\} )?\^ (?:\{ (\d+) \}|(\d+)) )/,
   )
   const terms = match?.slice(1).filter(Boolean)
+  // Countries differ on which index is which, and only one way round makes sense.
+  if (match?.[0].startsWith('C _')) terms?.sort((a, b) => Number(b) - Number(a))
   return terms && apply('binomial', ...terms.map((term) => (/^\d+$/.test(term) ? integer(BigInt(term)) : symbol(term))))
 }

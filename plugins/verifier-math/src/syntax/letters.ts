@@ -64,10 +64,15 @@ export function readLetters(run: string, around: Surroundings, hints: Hints): Pi
     return [{ kind: 'function', text: run }]
   }
   if (run.length === 1) {
-    const afterValue = previous !== undefined && (previous.kind !== 'sign' || /^[})\]/°]$/.test(previous.text))
+    const afterValue = previous !== undefined && (previous.kind !== 'sign' || /^[})\]/*°]$/.test(previous.text))
     const unit = prose ? afterValue && !hints.variables.has(run) : inUnitPosition(run, around, hints)
     const known =
-      isUnitWord(lower) || (prose && spaced && !around.algebraic && /[A-Z]/.test(run) && previous?.kind === 'number')
+      isUnitWord(lower) ||
+      (prose &&
+        spaced &&
+        !around.algebraic &&
+        /[A-Z]/.test(run) &&
+        (previous?.kind === 'number' || previous?.text === '}'))
     return unit && known ? word : [{ kind: 'name', text: run }]
   }
   if (prose || cardinalOf(lower) !== undefined || SCALES.has(lower) || run === 'USD') return word
@@ -84,5 +89,6 @@ export function readLetters(run: string, around: Surroundings, hints: Hints): Pi
   if (formula) return pieces
   // Capitals alone spell something: an ordering, a polygon, an acronym.
   if (!previous && !next && /^[A-Z]{3,}$/.test(run)) return word
+  if (/^(?:II+|IV)$/.test(run)) return word
   return looksLikeWord(run, around, hints) ? word : [...run].map((text) => ({ kind: 'name', text }))
 }

@@ -11,16 +11,18 @@ export interface Numeral {
 }
 
 /** These separate thousands wherever they stand. A bare comma may also separate items. */
-const SURE_GROUPS = /[1-9]\d{0,2}(?:(?:\{,\}|,\\!\s*|\\[,;! ]\s*| )\d{3}(?!\d))+/y
+const SURE_GROUPS =
+  /[1-9]\d{0,2}(?:(?:\{,\}|,\\!\s*|\\[,;! ]\s*|\\text\{,\}|[ ~']|, (?=0))\d{3}(?!\d))+|[1-9]\d{0,2}(?:_\d{3}){2,}|[1-9]\d{0,2}_000/y
 const COMMA_GROUPS = /[1-9]\d{0,2}(?:,\d{3}(?!\d))+(?!,\d)|[1-9]\d?(?:,\d\d)+,\d{3}(?!\d)/y
 const DIGITS = /\d*/y
 const DECIMALS = /(?:\.(?!\.)|\{,\}(?=\d))(\d*)/y
 const REPEATS = [
-  /\s?\\(?:overline|bar)\s*(?:\{\s*(\d+)\s*\}|(\d))/y,
+  /\s?\\(?:overline|bar)\s*(?:\{\s*(\d+)\s*\}|(\d))(?:\\bar\{(\d)\})?/y,
   /\\dot\s*\{?(\d)\}?(?:(\d*)\\dot\s*\{?(\d)\}?)?/y,
   /\((\d+)\)$/y,
 ]
 const ELLIPSIS = /\s?(?:\.\.\.|…|\\[lc]?dots)/y
+const REPEATING = / (?:repeating|recurring)| ?\\text\{ ?(?:repeating|recurring)\}/y
 const EXPONENT = /([eE])([+-]?\d+)(?![.\d])/y
 
 /** The digits that end `decimals` often enough to show a pattern: three times for one digit, else twice. */
@@ -50,7 +52,9 @@ export function readNumeral(text: string, start: number, how: { commas: boolean;
   let written = decimals ? `${whole}.${decimals}` : whole
   if (decimals !== undefined) {
     const marked = (take(REPEATS[0]!) ?? take(REPEATS[1]!) ?? take(REPEATS[2]!))?.slice(1).join('')
-    const period = marked ?? (take(ELLIPSIS) ? (periodOf(decimals) ?? refuse('unreadable')) : undefined)
+    const continued = take(ELLIPSIS) ?? take(REPEATING)
+    const lone = continued && /re/.test(continued[0]) && decimals.length === 1 ? decimals : undefined
+    const period = marked ?? lone ?? (continued ? (periodOf(decimals) ?? refuse('unreadable')) : undefined)
     if (period) {
       if (period.length > 1000) refuse('too-complex')
       value = value.add(fraction(BigInt(period), shift * (10n ** BigInt(period.length) - 1n)))

@@ -17,7 +17,7 @@ const LABEL = new RegExp(
     // f(x), f'(2), f^{-1}(x), P(A), a_n(x)
     String.raw`[f-hp-su-wyA-Z] (?:(?:' )+|\^ \{ - 1 \} |_ \w+ )?\( (?:- (?=\d))?[\w.]+ (?:(?:[,|=]|intersect|union|[a-z]{2,}) (?:\w+ )?)*\) `,
     String.raw`[a-zA-Z] (?:' )+|[A-Z] \^ (?:\{ - 1 \}|T) |(?:[a-zA-Z] ){1,2}(?:: (?:[a-zA-Z] ){1,2})+`,
-    String.raw`frac \{ d \w \} \{ d \w \} |d \w / d \w `,
+    String.raw`frac \{ d \w \} \{ d \w \} |d \w / d \w |\\(?:lim|det) (?:[^=~\s]+ )+`,
     String.raw`(?:m )?(?:angle|triangle) (?:\w )+|overline \{ (?:\w )+\} |(?:[A-Z] ){2,4}|\[ (?:[A-Z] )+\] `,
   ].join('|')})(?=[=~] )`,
 )
@@ -64,7 +64,7 @@ function readLabel(cursor: Cursor): Node | undefined {
     kind === 'word' ? !QUALIFIERS.has(text) : count > 0 && kind === 'name'
   while (inName(cursor.peek(count))) count++
   const worded = count > 0 && /^[=~:]$/.test(cursor.peek(count).text)
-  const name = worded ? Array.from({ length: count }, () => cursor.next().text).join('') : cursor.match(LABEL, 16)?.[0]
+  const name = worded ? Array.from({ length: count }, () => cursor.next().text).join('') : cursor.match(LABEL, 30)?.[0]
   if (worded && cursor.sees(':')) cursor.tokens[cursor.at] = { kind: 'sign', text: '=', spaced: true }
   return name ? { op: 'label', name: name.replaceAll(' ', ''), args: [] } : undefined
 }

@@ -3,7 +3,7 @@ import { refuse } from '../limits.js'
 import { readSum } from './arithmetic.js'
 import type { Cursor } from './cursor.js'
 import { cardinalOf } from './numerals.js'
-import { apply, literal, type Node, shapeOf } from './tree.js'
+import { apply, integer, isDigits, literal, type Node, shapeOf } from './tree.js'
 import { mark, type Unit, unitOf } from './units.js'
 import { CURRENCIES, setOf } from './vocabulary.js'
 
@@ -18,7 +18,7 @@ function readBased(cursor: Cursor): Node | undefined {
   const start = cursor.at
   if (!cursor.nears(/^(?:_|base)$/)) return undefined
   const match = cursor.match(
-    /^(- )?(?:[({] )?((?:[\d.]+ |[A-F] )+)(?:[)}] )?(?:_ (?:\{ (?:base )?(\w+) \} |(\w+) )|\( base (\w+) \) |(?:in )?base (\w+) )/,
+    /^(- )?(?:overline )?(?:[({] )?((?:[\d.]+ |[A-F] )+)(?:[)}] )?(?:_ (?:\{ (?:base |\( )?(\w+) (?:\) )?\} |(\w+) )|\( base (\w+) \) |(?:in )?base (\w+) )/,
   )
   const name = match?.slice(3).join('') ?? ''
   const base = cardinalOf(name) ?? Number(name)
@@ -37,12 +37,12 @@ function readBased(cursor: Cursor): Node | undefined {
 function readUnitWords(cursor: Cursor): (string | number)[] {
   const parts: (string | number)[] = []
   const isWord = (ahead: number): boolean => {
-    const { kind, text } = cursor.peek(ahead)
+    const { kind, text, spaced } = cursor.peek(ahead)
     // "for x > 0" starts a condition.
     return (
       kind === 'word' &&
       !LINKS.has(text) &&
-      !SETS.has(text) &&
+      !(SETS.has(text) && !spaced) &&
       !(/^(?:for|to|in)$/.test(text) && /^(?:name|number)$/.test(cursor.peek(ahead + 1).kind))
     )
   }
@@ -50,7 +50,7 @@ function readUnitWords(cursor: Cursor): (string | number)[] {
     const { text } = cursor.peek()
     const begun = parts.length > 0
     if (isWord(0) || (begun && text === 'a' && isWord(1))) parts.push(cursor.next().text)
-    else if (begun && text === '/' && isWord(1) && cursor.next()) parts.push('per')
+    else if (text === '/' && isWord(1) && cursor.next()) parts.push('per')
     else if (begun && /^[-*.]$/.test(text) && isWord(1)) cursor.next()
     else if (text === '^' && begun) {
       const [exponent] = cursor.match(/^\^ (?:\{ (?:- )?\d \}|(?:- )?\d) /) ?? refuse('unreadable')
@@ -70,7 +70,7 @@ function readUnit(cursor: Cursor): Unit | undefined {
     if (bracketed) cursor.expect(')')
     return mark(`mod ${shapeOf(modulus)}`)
   }
-  if (kind !== 'word' && text !== '^') return undefined
+  if (kind !== 'word' && text !== '^' && text !== '/') return undefined
   const parts = readUnitWords(cursor)
   return parts.length === 0 ? undefined : (unitOf(parts) ?? refuse('unreadable'))
 }
@@ -104,6 +104,8 @@ export function readQuantity(cursor: Cursor): Node {
     value = literal(value.value.mul(unit.scale).div(smaller.scale).add(more))
     unit = smaller
   }
+  const modulus = /^mod ([1-9]\d*)\/1$/.exec(unit?.name ?? '')?.[1]
+  if (modulus && isDigits(value)) value = integer(value.value.n % BigInt(modulus))
   if (currency) unit = unitOf([currency.text])
   return unit ? quantity(value, unit) : (asTemperature(value) ?? value)
 }

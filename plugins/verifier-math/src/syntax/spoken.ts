@@ -1,6 +1,6 @@
 // Words and typing habits that stand for numbers and operators.
 import { fraction } from '../algebra/mathjs.js'
-import { readSpelled } from './numerals.js'
+import { readSpelled, SCALES } from './numerals.js'
 import type { Hints, Token } from './tokens.js'
 
 /** `pattern` reads the next tokens, each followed by a space. `after` reads the one before, with `#` for a number. */
@@ -21,15 +21,23 @@ const RULES: Rule[] = [
   [/^to (?=[\d.]+ (?:to [\d.]+ )?$)/, ':', /^#$/],
   [/^(?:, )?or (?:about|approximately|roughly|~) (?=[\d-])/, '~'],
   [/^U (?=[([] )/, 'union', /^[)\]]$/],
-  [/^(?:usd|dollar) (?=\d)/, 'dollar', /^=?$/],
+  [/^usd (?=\d)/, 'dollar', /^=?$/],
+  [/^R s (?:\. )?(?=\d)/, 'rupee', /^=?$/],
+  [/^mu m $/, 'micrometer', /^#$/],
+  [/^(?:' '|") $/, 'inches', /^#$/],
   [/^Omega $/, 'ohm', /^#$/],
   [/^is (?:an|any) integer /, 'in integers'],
   [/^(?:the )?square root of /, 'sqrt'],
 ]
-const FIRST_TOKENS = /^(?:[a-z]{2,}|[+x,U]|Omega)$/
-const WORDS = /^(?:ohm|integers)$/
+const FIRST_TOKENS = /^(?:[a-z]{2,}|[+x,UR'"]|Omega)$/
+const WORDS = /^(?:ohm|micrometer|inches|integers)$/
 
-export function readSpoken(tokens: Token[], hints: Hints): Token[] {
+export function readSpoken(source: Token[], hints: Hints): Token[] {
+  // "A million" is one million.
+  const tokens =
+    /^a$/i.test(source[0]?.text ?? '') && SCALES.has(source[1]?.text ?? '')
+      ? source.with(0, { kind: 'word', text: 'one', spaced: false })
+      : source
   const result: Token[] = []
   for (let at = 0; at < tokens.length; at++) {
     const token = tokens[at]!
@@ -46,6 +54,11 @@ export function readSpoken(tokens: Token[], hints: Hints): Token[] {
       .map(({ text }) => text)
       .join(' ')} `
     const before = previous?.kind === 'number' ? '#' : (previous?.text ?? '')
+    // In 10° 5' 30", the marks are not feet and inches.
+    if (/^['"]$/.test(token.text) && result.length > 1) {
+      result.push(token)
+      continue
+    }
     const rule = RULES.find(([pattern, , after]) => pattern.test(ahead) && (after?.test(before) ?? true))
     const spelled = token.kind === 'word' && readSpelled(tokens, at)
     const half = /^(?:a )?half $|^and (?:a|one) (?:- )?half /.exec(ahead)?.[0]

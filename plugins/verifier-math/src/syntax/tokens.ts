@@ -41,6 +41,8 @@ const PIECE =
 /** A wide gap or a new line between equations divides them, as a comma does. */
 const NEXT_ITEM = /(?<=[\d)}]) ?(?:\\q?quad|\r?\n)\s{0,8}(?=[a-z](?:_\d)? ?=)/y
 const ARGUMENT = /\s*\{\s*([a-zA-Z*| ]{0,20}?)\s*\}|\s+([A-Z])/y
+/** Chinese units and counting words. */
+const COUNTERS = /[个元人米厘克次种天岁度秒本只]/
 const BLACKBOARD = new Map(Object.entries({ R: 'reals', Z: 'integers', N: 'naturals', Q: 'rationals' }))
 
 /** Spells out the Unicode forms that stand for several tokens, and drops emphasis and a closing full stop. */
@@ -66,6 +68,16 @@ function respell(source: string): string {
       '\\text{ $1/$2}$3',
     )
     .replace(/\{:\}/g, ':')
+    .replace(/^0b([01]+)$/, '$1_2')
+    .replace(/\\rm ?\{/g, '\\text{')
+    .replace(/∜/g, '\\sqrt[4]')
+    .replace(/^\]([^[\]]+)([[\]])$|^\[([^[\]]+)\[$/, (_, open, end, closed) =>
+      open ? `(${open}${end === '[' ? ')' : ']'}` : `[${closed})`,
+    )
+    .replace(
+      /(?:\\mathbb ?\{?R\}?|ℝ)(?:[\^_]\{?\+\}?|_\{> ?0\})|^(?:\\text\{)?(?:all )?positive real(?:s| numbers)\}?$/g,
+      '(0,∞)',
+    )
     .replace(/\\left\s*</g, '\\langle ')
     .replace(/\\right\s*>/g, '\\rangle ')
 }
@@ -147,7 +159,7 @@ class Lexer {
     } else if (NAMES.has(piece)) this.push('name', NAMES.get(piece)!)
     else if (PHRASES.has(piece)) this.push('word', PHRASES.get(piece)!)
     else if (/^\\[a-zA-Z]+$/.test(piece) && !SIGNS.has(piece)) this.command(piece.slice(1), prose)
-    else if (/\p{Lo}|[à-öø-ž]/u.test(piece)) this.push('name', piece)
+    else if (/\p{Lo}|[à-öø-ž]/u.test(piece)) this.push(COUNTERS.test(piece) ? 'word' : 'name', piece)
     else this.sign(SIGNS.get(piece.replace(' ', '')) ?? piece)
   }
 

@@ -86,6 +86,8 @@ export function unitOf(parts: readonly (string | number)[]): Unit | undefined {
     const last = factors.at(-1)
     const power = typeof word === 'number' ? word : SUFFIX_POWERS.get(word)
     if (power !== undefined || typeof word === 'number') {
+      // The exponent of a unit that is not in the table, as in mol^{-1}.
+      if (typeof word === 'number' && !lookUp(String(words[at - 1]))) continue
       if (!last || !power || Math.abs(last.power * power) > 4) return undefined
       last.power *= power
     } else if (PREFIX_POWERS.has(word)) nextPower = PREFIX_POWERS.get(word)!

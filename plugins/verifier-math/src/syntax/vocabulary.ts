@@ -151,7 +151,7 @@ export const LOADED_WORDS = setOf(`or and to if for when where otherwise else bu
   maybe perhaps probably possibly either unless except than least most more less fewer over under above below between
   wrong incorrect false plus minus times divided negative squared cubed factorial root power half halves twice double
   triple third thirds fourth fourths fifth fifths sixth sixths seventh sevenths eighth eighths ninth ninths tenth tenths
-  hundredth hundredths thousandth thousandths tens hundreds thousands millions billions lakh crore bn repeating
+  hundredth hundredths thousandth thousandths tens hundreds thousands millions billions lakh crore bn mil grand repeating
   recurring base mod modulo higher lower greater larger smaller onwards`)
 
 /** Words that may lead up to an answer and add nothing. */
@@ -164,6 +164,7 @@ export const SAYINGS = spellings(`
   reals allreals allrealnumbers realnumbers anyrealnumber everyrealnumber allrealx allrealnumbersx allrealvalues
   reals setofallrealnumbers allrealvaluesofx
   integers allintegers
+  infinitelymany infinitelymanysolutions
   dne doesnotexist doesntexist limitdoesnotexist
   diverges divergent
   converges convergent

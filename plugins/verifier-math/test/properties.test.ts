@@ -1,0 +1,100 @@
+import fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { verifyMath } from '../src/index.js'
+
+const settings = { seed: 7, numRuns: 80 }
+const accepts = (answer: string, reference: string) => verifyMath(answer, reference).verdict === 'accepted'
+
+/** One formula, written as LaTeX, as plain text, and rearranged. */
+type Formula = [latex: string, plain: string, rearranged: string]
+
+const leaf = fc.oneof(
+  fc.integer({ min: 1, max: 99 }).map((n): Formula => [`${n}`, `${n}.0`, `\\frac{${3 * n}}{3}`]),
+  fc.integer({ min: 2, max: 30 }).map((n): Formula => [`\\sqrt{${4 * n}}`, `sqrt(${4 * n})`, `(2\\sqrt{${n}})`]),
+  fc.constantFrom<Formula>(['x', 'x', 'x'], ['y', 'y', 'y'], ['\\pi', 'pi', 'π'], ['\\ln 8', 'ln(8)', '(3\\ln 2)']),
+  fc.constant<Formula>(['\\sin(2x)', 'sin(2*x)', '(2\\sin x\\cos x)']),
+)
+const rules: ((a: Formula, b: Formula) => Formula)[] = [
+  (a, b) => [`${a[0]} + ${b[0]}`, `(${a[1]} + ${b[1]})`, `(${b[2]} + ${a[2]})`],
+  (a, b) => [`${a[0]} - (${b[0]})`, `(${a[1]} - ${b[1]})`, `(-${b[2]} + ${a[2]})`],
+  (a, b) => [`\\left(${a[0]}\\right)(${b[0]})`, `(${a[1]}*${b[1]})`, `(${b[2]} \\cdot ${a[2]})`],
+  (a, b) => [
+    `\\frac{${a[0]}}{(${b[0]})^2 + 1}`,
+    `(${a[1]}/(${b[1]}**2 + 1))`,
+    `(${a[2]} \\times (1 + ${b[2]} * ${b[2]})^{-1})`,
+  ],
+  (a, b) => [`(${a[0]} + ${b[0]})^2`, `((${a[1]} + ${b[1]})^2)`, `({${a[2]}}^2 + 2 * ${a[2]} * ${b[2]} + {${b[2]}}^2)`],
+]
+const grow = (inner: fc.Arbitrary<Formula>) =>
+  fc.oneof(
+    inner,
+    fc.tuple(fc.constantFrom(...rules), inner, inner).map(([rule, a, b]) => rule(a, b)),
+  )
+const formula = grow(grow(leaf))
+
+test('a formula equals its rewritings, in either role', () => {
+  fc.assert(
+    fc.property(formula, ([latex, plain, rearranged]) => {
+      expect(verifyMath(plain, latex).verdict).toBe('accepted')
+      expect(verifyMath(rearranged, latex).verdict).toBe('accepted')
+      expect(verifyMath(latex, rearranged).verdict).toBe('accepted')
+    }),
+    settings,
+  )
+})
+
+test('a formula differs from its perturbations, however small', () => {
+  const nudge = fc.constantFrom(
+    '1',
+    '10^{-12}',
+    '10^{-70}',
+    'e^{-300}',
+    '\\frac{x}{10^{45}}',
+    '|x| - x',
+    '\\sin(10^{-60})',
+  )
+  fc.assert(
+    fc.property(formula, nudge, ([latex, , rearranged], extra) => {
+      expect(accepts(`${rearranged} + ${extra}`, latex)).toBe(false)
+      expect(accepts(latex, `${rearranged} + ${extra}`)).toBe(false)
+    }),
+    settings,
+  )
+})
+
+test('integers of any size match only themselves, with or without separators', () => {
+  fc.assert(
+    fc.property(fc.bigInt({ min: -(10n ** 60n), max: 10n ** 60n }), (n) => {
+      expect(accepts(n.toLocaleString('en-US'), String(n))).toBe(true)
+      expect(accepts((n + 1n).toLocaleString('en-US'), String(n))).toBe(false)
+    }),
+    settings,
+  )
+})
+
+test('order matters in a tuple and not in a list', () => {
+  const items = fc.uniqueArray(fc.integer({ min: -999, max: 999 }), { minLength: 2, maxLength: 6 })
+  fc.assert(
+    fc.property(items, fc.constantFrom(',', ', '), (list, comma) => {
+      const [given, reversed] = [list.join(', '), list.toReversed().join(comma)]
+      expect(accepts(reversed, given)).toBe(true)
+      expect(accepts(`(${reversed})`, `(${given})`)).toBe(false)
+      expect(accepts(list.slice(1).join(comma), given)).toBe(false)
+    }),
+    settings,
+  )
+})
+
+test('an inequality equals its interval, and no other', () => {
+  const ends = fc.tuple(fc.integer({ min: -50, max: 50 }), fc.integer({ min: 1, max: 50 }), fc.boolean(), fc.boolean())
+  fc.assert(
+    fc.property(ends, ([low, width, closedLow, closedHigh]) => {
+      const interval = `${closedLow ? '[' : '('}${low}, ${low + width}${closedHigh ? ']' : ')'}`
+      const chain = (a: boolean, b: boolean) => `${low + width} ${b ? '\\ge' : '>'} t ${a ? '\\ge' : '>'} ${low}`
+      expect(accepts(chain(closedLow, closedHigh), interval)).toBe(true)
+      expect(accepts(chain(!closedLow, closedHigh), interval)).toBe(false)
+      expect(accepts(interval, chain(closedLow, !closedHigh))).toBe(false)
+    }),
+    settings,
+  )
+})
