@@ -45,6 +45,17 @@ export class ComplexField {
     return value
   }
 
+  /** A field with more digits, for work that loses some. */
+  wider(): ComplexField {
+    return new ComplexField(this.digits + GUARD_DIGITS, this.budget)
+  }
+
+  /** A value of a wider field, in this one. */
+  rounded({ re, im }: Complex): Complex {
+    const [x, y] = [re, im].map((part) => new this.Big(String(part)).toSignificantDigits(this.precision))
+    return this.of(x!, y!)
+  }
+
   ratio({ s, n, d }: Fraction): Complex {
     const top = this.of(String(s * n))
     return d === 1n ? top : this.divide(top, this.of(String(d)))

@@ -47,12 +47,14 @@ function solutionsOf([left, right]: [Node, Node], variable: string, evaluator: E
       'The check "solve" takes polynomials, fractions, square roots and absolute values, with finitely many solutions. Give this task a reference instead.',
     )
   }
-  return rootsOf(coefficients, field).filter((root) => {
-    if (real && !root.im.isZero()) return false
-    const point = new Map([[variable, root]])
-    const holds = attempt(() => field.equal(evaluator.value(left, point), evaluator.value(right, point)))
-    return holds instanceof Refusal ? holds.fault !== 'undefined' && refuse(holds.fault) : holds
-  })
+  return rootsOf(coefficients, field.wider())
+    .map((root) => field.rounded(root))
+    .filter((root) => {
+      if (real && !root.im.isZero()) return false
+      const point = new Map([[variable, root]])
+      const holds = attempt(() => field.equal(evaluator.value(left, point), evaluator.value(right, point)))
+      return holds instanceof Refusal ? holds.fault !== 'undefined' && refuse(holds.fault) : holds
+    })
 }
 
 function candidatesIn(value: Value, variable: string): Node[] {
