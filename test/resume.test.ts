@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { rlvr } from './support/cli.js'
-import { afterStep, cutShort, whileLoading, whileSaving } from './support/kills.js'
+import { afterStep, cutShort, stepsIn, whileLoading, whileSaving } from './support/kills.js'
 import { scratch } from './support/scratch.js'
 import { outcomeOf, readJson, readLines, tinyProject, tinyRun } from './support/tiny-run.js'
 
@@ -86,10 +86,17 @@ describe('Ctrl-C', () => {
 })
 
 test('signals to the command: kills while loading and saving, then Ctrl-C, then a resume from elsewhere', async () => {
-  const [project, out] = [tinyProject(scratch(), [...shared, { id: 'run', options: { steps: 16 } }]), 'run']
+  const [project, out] = [
+    tinyProject(scratch(), [
+      ...shared,
+      { id: 'run', options: { steps: 16 } },
+      { id: 'checkpoint', options: { every: 1 } },
+    ]),
+    'run',
+  ]
   expect(await cutShort(project, out, whileLoading)).toMatchObject({ signal: 'SIGKILL' })
   expect(await cutShort(project, out, whileSaving(2))).toMatchObject({ signal: 'SIGKILL' })
-  const stopped = await cutShort(project, out, afterStep(6), 0, 'SIGINT')
+  const stopped = await cutShort(project, out, afterStep(stepsIn(join(project, out)) + 1), 0, 'SIGINT')
   const { steps } = readJson(project, out, 'summary.json')
   expect(stopped).toMatchObject({ code: 1, stderr: expect.stringContaining(`Step ${steps} is saved`) })
 

@@ -7,16 +7,16 @@ import { afterStep, cutShort, whileLoading, whileSaving } from '../support/kills
 import { scratch } from '../support/scratch.js'
 import { outcomeOf, readLines, tinyProject, tinyRun } from '../support/tiny-run.js'
 
-const settings = (steps: number) => [
+const settings = (steps: number, learningRate: number) => [
   { id: 'run', options: { steps } },
   { id: 'eval', options: { every: 5 } },
   { id: 'loss', options: { kl: 0.05 } },
-  { id: 'optimizer', options: { learningRate: 0.0003, schedule: 'cosine' } },
+  { id: 'optimizer', options: { learningRate, schedule: 'cosine' } },
   { id: 'checkpoint', options: { every: 3 } },
 ]
 
 test('a run killed at 20 random moments ends as an unbroken one does', async () => {
-  const cwd = tinyProject(scratch(), settings(120))
+  const cwd = tinyProject(scratch(), settings(120, 0.0003))
   expect((await rlvr(['train', '--out', 'whole'], { cwd })).code).toBe(0)
 
   const random = createRandom('kills')
@@ -46,7 +46,7 @@ test('a run killed at 20 random moments ends as an unbroken one does', async () 
 })
 
 test('memory stays flat over 500 steps', async () => {
-  const cwd = tinyProject(scratch(), settings(500))
+  const cwd = tinyProject(scratch(), settings(500, 0.003))
   expect((await rlvr(['train', '--out', 'run', '--set', 'run.maxTokens=16'], { cwd })).code).toBe(0)
   const metrics = readLines(cwd, 'run/metrics.jsonl')
   const megabytes = [0, 100, 200, 300, 400].map(
