@@ -13,7 +13,9 @@ import { root } from '../../scripts/workspace.js'
 /** @typedef {{ reference: string, response: string, correct: boolean }} Row */
 /** @typedef {{ verdicts: boolean[], seconds: number, cpuSeconds: number }} Pass */
 
-const PASSES = 3
+const TURNS = 3
+/** A turn repeats the rows for this long, so that the faster side is not timed over a few milliseconds. */
+const TURN_SECONDS = 2
 
 /** @param {string} file @returns {any[]} */
 const readRows = (file) =>
@@ -70,34 +72,58 @@ function errorsOf(rows, { verdicts }) {
   return { wrongAccepted: wrong.length - rightRejected, rightRejected }
 }
 
-/** The median rate. @param {Pass[]} passes @param {'seconds' | 'cpuSeconds'} clock */
-const rateOf = (passes, clock) =>
-  Number(passes.map((pass) => pass.verdicts.length / pass[clock]).sort((a, b) => a - b)[passes.length >> 1])
+/** Verdicts per second over one turn, by each clock. @param {() => Pass | Promise<Pass>} pass */
+async function turn(pass) {
+  let [verdicts, seconds, cpuSeconds] = [0, 0, 0]
+  while (cpuSeconds < TURN_SECONDS) {
+    const done = await pass()
+    verdicts += done.verdicts.length
+    seconds += done.seconds
+    cpuSeconds += done.cpuSeconds
+  }
+  return { cpu: verdicts / cpuSeconds, wall: verdicts / seconds }
+}
+
+/** @param {number[]} values */
+const median = (values) => Number(values.toSorted((a, b) => a - b)[values.length >> 1])
 
 /** @returns {Promise<import('../../scripts/bench.js').BenchResult>} */
 export default async function math() {
   const sets = { math500: math500(), awkward: readRows(join(root, 'test/fixtures/math/awkward.jsonl')) }
   const mathVerify = startPeer()
   try {
-    // These passes also warm both sides up.
     /** @type {Record<string, unknown>} */
-    const errors = {}
+    const firstPass = {}
     for (const [name, rows] of Object.entries(sets)) {
-      errors[name] = {
-        rows: rows.length,
-        ours: errorsOf(rows, ourPass(rows)),
-        peer: errorsOf(rows, await mathVerify.pass(rows)),
-      }
+      const [ours, peer] = [ourPass(rows), await mathVerify.pass(rows)].map((pass) => ({
+        ...errorsOf(rows, pass),
+        cpuSeconds: pass.cpuSeconds,
+      }))
+      firstPass[name] = { rows: rows.length, ours, peer }
     }
-    /** @type {{ ours: Pass[], peer: Pass[] }} */
-    const timed = { ours: [], peer: [] }
-    for (let pass = 0; pass < PASSES; pass++) {
-      timed.ours.push(ourPass(sets.math500))
-      timed.peer.push(await mathVerify.pass(sets.math500))
+    /** @type {Record<'ours' | 'peer', { cpu: number, wall: number }>[]} */
+    const turns = []
+    while (turns.length < TURNS) {
+      turns.push({
+        ours: await turn(() => ourPass(sets.math500)),
+        peer: await turn(() => mathVerify.pass(sets.math500)),
+      })
     }
-    const [ours, peer] = [rateOf(timed.ours, 'cpuSeconds'), rateOf(timed.peer, 'cpuSeconds')]
-    const wallClock = { ours: rateOf(timed.ours, 'seconds'), peer: rateOf(timed.peer, 'seconds') }
-    return { ours, peer, ratio: ours / peer, unit: 'verdicts per CPU second', wallClock, errors, cpu: cpus()[0]?.model }
+    /** @param {'cpu' | 'wall'} clock */
+    const rates = (clock) => ({
+      ours: median(turns.map(({ ours }) => ours[clock])),
+      peer: median(turns.map(({ peer }) => peer[clock])),
+    })
+    const { ours, peer } = rates('cpu')
+    return {
+      ours,
+      peer,
+      ratio: ours / peer,
+      unit: 'verdicts per CPU second',
+      wallClock: rates('wall'),
+      firstPass,
+      cpu: cpus()[0]?.model,
+    }
   } finally {
     mathVerify.close()
   }

@@ -1,7 +1,7 @@
 // Judges an answer against a reference answer.
 import type { Comparer } from './algebra/compare.js'
 import { Interpreter } from './answers/interpret.js'
-import { choiceOf, phraseOf, spell, timeOf } from './answers/labels.js'
+import { type Choice, choiceOf, phraseOf, spell, timeOf } from './answers/labels.js'
 import { sameValue } from './answers/match.js'
 import { answerIn } from './answers/reference.js'
 import { isSimplest, isSolved } from './answers/simplest.js'
@@ -12,10 +12,22 @@ import { parseTokens } from './syntax/parse.js'
 import { type Hints, NO_HINTS, type Token, tokenize } from './syntax/tokens.js'
 import { type Node, shapeOf } from './syntax/tree.js'
 
+interface Rules {
+  simplest: boolean
+  naturalLog: boolean
+}
+
 interface Reading {
-  tokens: Token[]
   tree: Node
   value: Value
+}
+
+/** The reference, read once. `reading` is missing if it lies outside the grammar. */
+interface Expected {
+  text: string
+  tokens: Token[]
+  choice: Choice | undefined
+  reading: Reading | undefined
 }
 
 /** A reference outside the grammar can still be matched token for token, unless it is prose of more words than this. */
@@ -23,6 +35,7 @@ const MAX_WORDS = 8
 /** What is left of `\frac`, `\boxed`, `\times` or `\neq` after one round of string escapes too many. */
 const BROKEN_ESCAPE = /(?![\t\n\r])\p{Cc}|\t(?:imes|ext|an|heta|frac)|\r(?:ight|ho|angle)|\neq\b/u
 const EULER = /(?<![\d.a-zA-Z\\])e(?![a-zA-Z])|\de(?![+-]?\d)(?![a-zA-Z])/
+const INTEGER = /^-?\d{1,100}$/
 const GROUPED = /\d,\d{3}/
 
 const textsOf = (tokens: Token[], kind: Token['kind']): Set<string> =>
@@ -30,7 +43,7 @@ const textsOf = (tokens: Token[], kind: Token['kind']): Set<string> =>
 
 function read(tokens: Token[], hints: Hints, comparer: Comparer): Reading {
   const tree = parseTokens(tokens, hints)
-  return { tokens, tree, value: new Interpreter(comparer).read(tree) }
+  return { tree, value: new Interpreter(comparer).read(tree) }
 }
 
 const holdsMany = (value: Value): boolean =>
@@ -46,82 +59,94 @@ function sameLabel(got: Token[], want: Token[]): boolean | undefined {
   return phrase && phrase === phraseOf(got) ? true : undefined
 }
 
-export function againstReference(
-  reference: string,
-  options: { simplest: boolean; naturalLog: boolean },
-  comparer: Comparer,
-): Judge {
-  const expected = answerIn(reference)
-  if (!expected) throw new BadTask('bad-reference', 'The reference holds no answer.')
-  if (BROKEN_ESCAPE.test(reference.length < 200 ? reference : expected)) {
-    throw new BadTask('bad-reference', 'The reference has a control character. Double the backslashes in its LaTeX.')
+function readExpected(reference: string, hints: Hints, comparer: Comparer): Expected {
+  const unfit = (problem: string): BadTask => new BadTask('bad-reference', `The reference ${problem}.`)
+  const text = answerIn(reference)
+  if (!text) throw unfit('holds no answer')
+  if (BROKEN_ESCAPE.test(reference.length < 200 ? reference : text)) {
+    throw unfit('has a control character. Double the backslashes in its LaTeX')
   }
-  const base: Hints = { ...NO_HINTS, naturalLog: options.naturalLog }
-  const unfit = ({ fault }: Refusal): BadTask => new BadTask('bad-reference', `The reference is ${fault}.`)
-  const wantTokens = attempt(() => tokenize(expected, base))
-  if (wantTokens instanceof Refusal) throw unfit(wantTokens)
-  const wantChoice = choiceOf(wantTokens)
-  const want = attempt(() => {
-    const reading = read(wantChoice?.rest.length ? wantChoice.rest : wantTokens, base, comparer)
-    for (const formula of formulasOf(reading.value)) comparer.demandValue(formula)
-    return reading
+  const tokens = attempt(() => tokenize(text, hints))
+  if (tokens instanceof Refusal) throw unfit(`is ${tokens.fault}`)
+  if (tokens.filter(({ kind }) => kind === 'word').length > MAX_WORDS) {
+    throw unfit('is prose with no marked answer. End it with \\boxed{} or "####"')
+  }
+  const choice = choiceOf(tokens)
+  const reading = attempt(() => {
+    const whole = read(choice?.rest.length ? choice.rest : tokens, hints, comparer)
+    for (const formula of formulasOf(whole.value)) comparer.demandValue(formula)
+    return whole
   })
-  if (want instanceof Refusal && want.fault === 'undefined') throw unfit(want)
-  if (wantTokens.every(({ kind }) => kind === 'sign')) {
-    if (want instanceof Refusal) throw unfit(want)
-  } else if (wantTokens.filter(({ kind }) => kind === 'word').length > MAX_WORDS) {
-    throw new BadTask('bad-reference', 'The reference is prose with no marked answer. End it with \\boxed{} or "####".')
+  if (!(reading instanceof Refusal)) return { text, tokens, choice, reading }
+  if (reading.fault === 'undefined' || tokens.every(({ kind }) => kind === 'sign')) throw unfit(`is ${reading.fault}`)
+  return { text, tokens, choice, reading: undefined }
+}
+
+/** Digits such as 1A mean nothing without their base, so the reference lends it. */
+function sameDigits(tokens: Token[], want: Value): boolean {
+  if (want.kind !== 'words' || !want.unit) return false
+  const digits = spell(tokens).replace(/[ {}]/g, '').toLowerCase()
+  return digits === want.text || digits === want.unit.name.replace('base ', `${want.text}_`)
+}
+
+function outcomeOf(got: Reading, want: Reading, simplest: boolean, comparer: Comparer): string {
+  if (!sameValue(got.value, want.value, comparer)) {
+    const { value } = got.value.kind === 'named' ? got.value : got
+    const hedged = value.kind === 'collection' && value.items.length > 1 && !holdsMany(want.value)
+    return hedged ? 'several-answers' : 'mismatch'
   }
+  // The reference's own form, such as 2^{100}, is always simple enough.
+  if (!simplest || shapeOf(got.tree) === shapeOf(want.tree)) return 'match'
+  return isSimplest(got.tree, comparer) && (isSolved(got.tree) || !isSolved(want.tree)) ? 'match' : 'not-simplest'
+}
+
+function judgeByValue(reference: string, { simplest, naturalLog }: Rules, comparer: Comparer): Judge {
+  const base: Hints = { ...NO_HINTS, naturalLog }
+  const expected = readExpected(reference, base, comparer)
+  const want = expected.reading
+  const hints: Hints = {
+    naturalLog,
+    variables: textsOf(expected.tokens, 'name'),
+    units: textsOf(expected.tokens, 'word'),
+    euler: EULER.test(expected.text),
+    single: want?.value.kind === 'scalar',
+  }
+  // Reading the reference is no part of the comparison.
   comparer.stage = 'exact'
 
   return (answer) => {
-    const hints: Hints = {
-      ...base,
-      variables: textsOf(wantTokens, 'name'),
-      units: textsOf(wantTokens, 'word'),
-      euler: EULER.test(expected),
-      single: !(want instanceof Refusal) && want.value.kind === 'scalar',
+    const all = tokenize(answer, hints)
+    if (spell(all) === spell(expected.tokens)) return 'match'
+    const choice = choiceOf(all)
+    if (choice && expected.choice?.marked) {
+      if (choice.letter !== expected.choice.letter) return 'mismatch'
+      if (choice.rest.length === 0 || expected.choice.rest.length === 0) return 'match'
     }
-    let tokens = tokenize(answer, hints)
-    if (spell(tokens) === spell(wantTokens)) return 'match'
-    const choice = choiceOf(tokens)
-    if (choice && wantChoice?.marked) {
-      if (choice.letter !== wantChoice.letter) return 'mismatch'
-      if (choice.rest.length === 0 || wantChoice.rest.length === 0) return 'match'
-    }
-    if (choice?.rest.length) tokens = choice.rest
-    const label = sameLabel(tokens, wantTokens)
+    const tokens = choice?.rest.length ? choice.rest : all
+    const label = sameLabel(tokens, expected.tokens)
     if (label !== undefined) return label ? 'match' : 'mismatch'
-    if (want instanceof Refusal) return 'other-text'
+    if (!want) return 'other-text'
+    if (sameDigits(tokens, want.value)) return 'match'
 
-    // Digits such as 1A mean nothing without their base, so the reference lends it.
-    const digits = spell(tokens).replace(/[ {}]/g, '').toLowerCase()
-    if (
-      want.value.kind === 'words' &&
-      want.value.unit &&
-      [want.value.text, `${want.value.text}_${want.value.unit.name.slice(5)}`].includes(digits)
-    )
-      return 'match'
+    const got = read(tokens, hints, comparer)
+    const outcome = outcomeOf(got, want, simplest, comparer)
+    if (outcome === 'match') return outcome
+    // "100,200" is one number or two, and "2e-1" a number or a difference, as the other side has it.
+    const reread = (text: string, how: Hints): Reading => read(tokenize(text, how), how, comparer)
+    if (holdsMany(want.value) && GROUPED.test(answer)) {
+      return outcomeOf(reread(answer, { ...hints, list: true }), want, simplest, comparer)
+    }
+    const list = holdsMany(got.value) && !holdsMany(want.value) && GROUPED.test(expected.text)
+    const euler = EULER.test(answer) && /\de[+-]/.test(expected.text)
+    return list || euler ? outcomeOf(got, reread(expected.text, { ...base, list, euler }), simplest, comparer) : outcome
+  }
+}
 
-    let got = read(tokens, hints, comparer)
-    let target = want
-    // "100,200" is one number or two, as the other side has it.
-    if (holdsMany(want.value) && GROUPED.test(answer) && !sameValue(got.value, want.value, comparer)) {
-      got = read(tokenize(answer, { ...hints, list: true }), hints, comparer)
-    } else if (
-      (holdsMany(got.value) && !holdsMany(want.value) && GROUPED.test(expected)) ||
-      (EULER.test(answer) && /\de[+-]/.test(expected))
-    ) {
-      target = read(tokenize(expected, { ...base, list: holdsMany(got.value), euler: true }), base, comparer)
-    }
-    if (!sameValue(got.value, target.value, comparer)) {
-      const { value } = got.value.kind === 'named' ? got.value : got
-      return value.kind === 'collection' && value.items.length > 1 && !holdsMany(target.value)
-        ? 'several-answers'
-        : 'mismatch'
-    }
-    // The reference's own form, such as 2^{100}, is always simple enough.
-    if (!options.simplest || shapeOf(got.tree) === shapeOf(target.tree)) return 'match'
-    return isSimplest(got.tree, comparer) && (isSolved(got.tree) || !isSolved(target.tree)) ? 'match' : 'not-simplest'
+export function againstReference(reference: string, rules: Rules, comparer: Comparer): Judge {
+  if (!INTEGER.test(reference) || comparer.tolerance > 0) return judgeByValue(reference, rules, comparer)
+  // Most verdicts in training set two integers side by side, which needs no parser and no mathjs.
+  return (answer) => {
+    if (!INTEGER.test(answer) || answer.startsWith('-0')) return judgeByValue(reference, rules, comparer)(answer)
+    return BigInt(answer) === BigInt(reference) ? 'match' : 'mismatch'
   }
 }

@@ -30,7 +30,7 @@ export class Comparer {
   stage: Stage = 'exact'
 
   /** `tolerance` is relative to the expected value. */
-  constructor(private readonly tolerance = 0) {}
+  constructor(readonly tolerance = 0) {}
 
   reach(stage: Stage): void {
     if (STAGES.indexOf(stage) > STAGES.indexOf(this.stage)) this.stage = stage

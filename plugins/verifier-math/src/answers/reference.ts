@@ -23,8 +23,19 @@ function boxedIn(solution: string): string | undefined {
 
 const LAST_LINE = /^(?:.*####|A:(?!\w:)|(?:Final )?Answer:|.*\bThe (?:final )?answer is:?)(.+)$/i
 
+const STRINGS = /^\[\s*".*"\s*\]$/s
+
+/** A JSON list of strings holds the parts of one answer. */
+function listed(json: string): string | undefined {
+  try {
+    return (JSON.parse(json) as unknown[]).join(', ')
+  } catch {
+    return undefined
+  }
+}
+
 export function answerIn(reference: string): string {
-  const text = reference.trim()
+  const text = reference.trim().replace(STRINGS, (list) => listed(list) ?? list)
   const line = text.slice(text.lastIndexOf('\n') + 1)
   // "A:B" alone is a ratio.
   const marked =

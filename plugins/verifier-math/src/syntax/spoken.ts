@@ -32,6 +32,17 @@ const RULES: Rule[] = [
 const FIRST_TOKENS = /^(?:[a-z]{2,}|[+x,UR'"]|Omega)$/
 const WORDS = /^(?:ohm|micrometer|inches|integers)$/
 
+const spaced = (tokens: Token[]): string => tokens.map(({ text }) => `${text} `).join('')
+
+function isProperFraction(tokens: Token[]): boolean {
+  const [top, bottom] =
+    /^(?:(\d+) \/ (\d+)|frac \{ (\d+) \} \{ (\d+) \}|frac (\d)(\d))(?: |$)/
+      .exec(spaced(tokens))
+      ?.slice(1)
+      .filter(Boolean) ?? []
+  return Number(top) < Number(bottom)
+}
+
 export function readSpoken(source: Token[], hints: Hints): Token[] {
   // "A million" is one million.
   const tokens =
@@ -49,10 +60,7 @@ export function readSpoken(source: Token[], hints: Hints): Token[] {
       result.push(token)
       continue
     }
-    const ahead = `${tokens
-      .slice(at, at + 6)
-      .map(({ text }) => text)
-      .join(' ')} `
+    const ahead = spaced(tokens.slice(at, at + 6))
     const before = previous?.kind === 'number' ? '#' : (previous?.text ?? '')
     // In 10° 5' 30", the marks are not feet and inches.
     if (/^['"]$/.test(token.text) && result.length > 1) {
@@ -77,7 +85,10 @@ export function readSpoken(source: Token[], hints: Hints): Token[] {
       at += half.split(' ').length - 2
     } else if (token.text === 'x' && operands && token.spaced && next?.spaced) {
       result.push({ ...token, kind: 'sign', text: '*' })
-    } else if (!(hints.single && before === '#' && /^and (?:frac |\d+ \/ )/.test(ahead))) result.push(token)
+    } else if (
+      !(hints.single && before === '#' && token.text === 'and' && isProperFraction(tokens.slice(at + 1, at + 8)))
+    )
+      result.push(token)
   }
   return result
 }
