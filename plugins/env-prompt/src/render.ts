@@ -26,7 +26,7 @@ function conversation(task: Task, { system, template, examples }: PromptOptions,
       ? messages.splice(0, 1)
       : system === undefined
         ? []
-        : [{ role: 'system', content: system }]
+        : [{ role: 'system', content: system.replaceAll('{instruction}', () => instruction) }]
   return [
     ...opening,
     ...examples.flatMap(({ prompt, reply }) => [ask(prompt), { role: 'assistant', content: reply }]),

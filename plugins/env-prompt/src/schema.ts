@@ -3,7 +3,7 @@ import type { OptionsOf } from '@rlvr/core'
 export const schema = {
   type: 'object',
   properties: {
-    system: { type: 'string', description: 'A system message, for tasks that have none.' },
+    system: { type: 'string', description: 'A system message, for tasks that have none. It may hold {instruction}.' },
     template: {
       type: 'string',
       default: '{context}\n\n{prompt}\n\n{instruction}',

@@ -54,6 +54,11 @@ test("examples follow the task's own system message, and context precedes the qu
   expect(messages).toHaveLength(2)
 })
 
+test('the request for the format can stand in the system message', () => {
+  const options = { system: 'Solve. {instruction}', template: '{prompt}' }
+  expect(render('Q', chatting(), options).text).toBe('<s>[system]Solve. Box it.[user]Q[assistant]')
+})
+
 test('placeholders in a task stay text', () => {
   expect(render('{instruction} $&', chatting(), { template: '{prompt}' }).text).toBe(
     '<s>[user]{instruction} $&[assistant]',

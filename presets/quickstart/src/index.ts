@@ -3,15 +3,23 @@ import r1Zero from '@rlvr/preset-r1-zero'
 
 export default definePreset('@rlvr/preset-quickstart', [
   r1Zero,
-  configure('run', { steps: 40, prompts: 8, groupSize: 8, temperature: 0.8, maxTokens: 48 }),
+  // The high temperature keeps the model trying other operations after it has learned the form.
+  configure('run', { steps: 50, prompts: 12, groupSize: 8, temperature: 1.2, maxTokens: 24 }),
+  configure('data', { maxTerm: 10, maxFactor: 10 }),
   // A model of 135M parameters almost never writes the tags, so no reward could teach them in minutes.
-  configure('extractor', {
-    format: 'line',
-    instruction: 'Show the calculation, then end with "The answer is" and the number.',
+  configure('extractor', { format: 'line', instruction: 'Write the calculation, then "Answer:" and the number.' }),
+  configure('environment', {
+    system: '{instruction}',
+    template: '{context}\n\n{prompt}',
+    prefill: '',
+    // Without an example, the format reward soon teaches it to guess a number and skip the calculation.
+    examples: [
+      { prompt: 'Zoe has 30 beads and gets 25 more. How many beads does she have?', reply: '30 + 25 = 55\nAnswer: 55' },
+    ],
   }),
-  configure('environment', { prefill: '' }),
-  configure('reward', { parts: { format: { weight: 0.2, rubric: null } } }),
+  configure('reward', { cutOff: 'reject', parts: { format: { weight: 0.05, rubric: null } } }),
+  configure('advantage', { method: 'dr-grpo' }),
   configure('loss', { method: 'dapo' }),
   configure('optimizer', { learningRate: 3e-4, warmup: 3, schedule: 'linear', floor: 0.2 }),
-  configure('eval', { tasks: 200, maxTokens: 200 }),
+  configure('eval', { tasks: 300, maxTokens: 128, stop: { minutes: 8 } }),
 ])
