@@ -6,7 +6,7 @@ import { type Entry, type PlanRequest, type PluginContext, train } from '@rlvr/c
 import { root } from '../../scripts/workspace.js'
 
 export const tinyModel = join(root, 'test/fixtures/models/llama')
-const letters = join(root, 'test/fixtures/runs/letters.mjs')
+const letters = join(root, 'test/fixtures/letters.mjs')
 
 /** Writes `rlvr.config.json` and its tasks into `folder`, and returns the folder. */
 export function tinyProject(folder: string, more: Entry[] = [], preset = 'r1-zero'): string {
