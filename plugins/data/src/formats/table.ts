@@ -8,6 +8,8 @@ import { type Chunk, countLines } from './text.js'
 
 const DELIMITERS = [',', ';', '\t', '|']
 const MAX_ROWS_ABOVE_HEADER = 50
+const MAX_COLUMNS = 1024
+const SAMPLE_SIZE = 2 ** 16
 
 interface Dialect {
   parser: Options & { delimiter: string }
@@ -30,8 +32,6 @@ function parserFor(delimiter: string, sample: string): Dialect['parser'] {
   }
   return { ...parser, relax_quotes: true }
 }
-
-const SAMPLE_SIZE = 2 ** 16
 
 /** The header is the row with the most known names, and failing that, the first as wide as most rows. */
 function findDialect(head: Buffer, { delimiter, isKnown }: FormatOptions): Dialect {
@@ -61,7 +61,12 @@ function findDialect(head: Buffer, { delimiter, isKnown }: FormatOptions): Diale
 }
 
 /** In lower case, so that a header's spelling does not change the tasks. A repeated name gains a `_`. */
-function namesOf(cells: string[]): string[] {
+function namesOf(cells: string[], label: string): string[] {
+  if (cells.findLastIndex(Boolean) >= MAX_COLUMNS) {
+    throw new InputError(
+      `${label} has over ${MAX_COLUMNS} columns. Save it with one row for each task, and only the columns that you need.`,
+    )
+  }
   const names = new Set<string>()
   for (const [at, cell] of cells.slice(0, cells.findLastIndex(Boolean) + 1).entries()) {
     let name = cell.toLowerCase() || `column${at + 1}`
@@ -98,7 +103,7 @@ export async function* readTable(
       next += record.reduce((sum, cell) => sum + countLines(cell), 1)
       if (filled(cells) === 0 || (filled(cells) === 1 && /^(```\w*|sep=.?)$/.test(cells[0]!))) continue
       if (at < header) warn('title', `the text above the header, from line ${line}, was skipped.`)
-      else if (at === header) names = namesOf(cells)
+      else if (names.length === 0) names = namesOf(cells, label)
       else if (names.every((name, column) => cells[column]?.toLowerCase() === name)) {
         warn('header', `the header comes again on line ${line}, and was skipped.`)
       } else {
