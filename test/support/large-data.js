@@ -10,7 +10,7 @@ const WORDS = 'the a of apples trains costs twice 17 2.50 each buys sells “lef
 /** Rows of about 1 kB in GSM8K's layout, with numbers and text beyond ASCII. @param {string} path @param {number} rows */
 export function writeLargeFile(path, rows) {
   const random = createRandom('large')
-  const passages = Array.from({ length: 1009 }, () => Array.from({ length: 88 }, () => random.pick(WORDS)).join(' '))
+  const passages = Array.from({ length: 1009 }, () => Array.from({ length: 90 }, () => random.pick(WORDS)).join(' '))
   const file = openSync(path, 'w')
   for (let start = 0; start < rows; start += 1000) {
     const lines = Array.from({ length: Math.min(1000, rows - start) }, (_, at) => {

@@ -1,18 +1,19 @@
 // Stable names for tasks. A million prompts pass through here, so the hash is a fast one, not a cryptographic one.
 import type { Task } from '@rlvr/core'
 
-/** 53 bits that depend on the text's words, but not on their case or the spaces between them. */
+/** 53 bits that depend on the text's words, but not on the case of A to Z or the spaces between them. */
 export function hashText(text: string, seed = 0): number {
-  const lower = text.trim().toLowerCase()
+  const words = text.trim()
   let low = 0x9e3779b9 ^ seed
   let high = 0x7f4a7c15 ^ Math.floor(seed / 2 ** 32)
   let previous = 0
-  for (let at = 0; at < lower.length; at++) {
-    let code = lower.charCodeAt(at)
-    if (code <= 32 || code === 0xa0) {
-      if (previous === 32) continue
-      code = 32
-    }
+  for (let at = 0; at < words.length; at++) {
+    let code = words.charCodeAt(at)
+    // `toLowerCase` is slow on text beyond Latin-1, so only A to Z are folded.
+    code |= Number((code - 65) >>> 0 < 26) << 5
+    if (code < 32 || code === 0xa0) code = 32
+    // One test for two spaces in a row, since a branch at every space would be mispredicted.
+    if (((code ^ 32) | (previous ^ 32)) === 0) continue
     previous = code
     low = Math.imul(low ^ code, 0x85ebca6b)
     low ^= low >>> 15

@@ -43,8 +43,11 @@ export const isValues = (value: unknown): value is Values =>
 export const mapValues = <From, To>(record: Record<string, From>, change: (value: From) => To): Record<string, To> =>
   Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value)]))
 
+/** Anything but Latin letters, punctuation, mathematical signs and Han, which composing leaves alone. */
+const MAY_COMPOSE = /[\u0300-\u2001\u20d0-\u218f\u2300-\u4dff\ua000-\uffff]/
+
 /** One spelling for accents, whichever system wrote the file. */
-export const composed = (text: string): string => (/[\u0300-\uffff]/.test(text) ? text.normalize('NFC') : text)
+export const composed = (text: string): string => (MAY_COMPOSE.test(text) ? text.normalize('NFC') : text)
 
 /** Plain JSON. A number with more digits than a double holds becomes a string. */
 export function toJson(value: Value): Json {
