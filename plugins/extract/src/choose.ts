@@ -16,7 +16,8 @@ const MOVES_ON =
   /\b(?:so|thus|hence|therefore|then|but|wait|actually|no|wrong|mistake|instead|final|giv(?:es|ing)|total|i\.e)\b/i
 const RETRACTION = new RegExp(
   [
-    String.raw`\b(?:that|this|it|which)(?:['’]s| is| was) (?:wrong|incorrect|not (?:right|correct))`,
+    // After another number, "which is wrong" is about that one.
+    String.raw`^\D*?\b(?:that|this|it|which)(?:['’]s| is| was) (?:wrong|incorrect|not (?:right|correct))`,
     String.raw`\bI made (?:a mistake|an error)|\bscratch that|\bcorrection:`,
     String.raw`\b(?:no|wait|actually|sorry|oops)\W{1,4}(?=(?:it['’]s|it is|it should be|make that) \W{0,2}\d|the (?:\w+ )?answer (?:is|should))`,
   ].join('|'),

@@ -39,7 +39,7 @@ function closeOf(text: string, from: number): number {
 
 export function findBoxes(text: string): Marks {
   // TeX also takes one item without braces, as in `\boxed 5`.
-  const opening = /\\(?:boxed|fbox|framebox)(?:\s{0,8}\{| (\d{1,20})(?=\.?(?:\$|\\[)\]]|$)))/g
+  const opening = /\\(?:boxed|fbox|framebox)(?:(?:\[[^\]]{0,20}\])?\s{0,8}\{| (\d{1,20})(?=\.?(?:\$|\\[)\]]|$)))/g
   let marks: Mark[] = []
   for (let match = opening.exec(text); match; match = opening.exec(text)) {
     const end = match[1] ? opening.lastIndex : closeOf(text, opening.lastIndex)

@@ -19,22 +19,25 @@ const OPERATOR = /^(?:[-+*/×÷·−:|&∪∈≈~]|\*\*)$/
 const SYMBOLIC =
   /^(?![aI]$)(?:[-([|]*(?:[a-zA-Z]|pi|sqrt|sin|cos|tan|ln|log|exp|inf|infinity|[α-ω])(?![a-zA-Z'’])[-+*/()[\]|!']*)+$/
 const LINK = anyOf('or and to plus minus times over divided by out of mod through')
-const PREFIX =
-  anyOf(`negative minus half twice double root sqrt square cube reciprocal inverse opposite factorial multiple factor power January February March April May June July August September
-  October November December`)
-const MEASURE =
-  anyOf(`hours? hrs? minutes? mins? seconds? days? weeks? months? years? [cmk]?m (?:centi|milli|kilo)?met(?:er|re)s?
-  inch(?:es)? feet foot ft yards? miles? mph km/h m/s kg (?:kilo)?grams? pounds? lbs? ounces? lit(?:er|re)s? ml gallons?
-  dollars? cents? degrees? radians? square cubic sq [ap]\\.?m\\.?`)
-const MODIFIER =
-  anyOf(`% percent hundreds? thousands? millions? billions? trillions? dozen squared cubed factorial repeating
+const PREFIX = anyOf(`
+  negative minus half twice double root sqrt square cube reciprocal inverse opposite factorial multiple factor power
+  January February March April May June July August September October November December`)
+const MEASURE = anyOf(`
+  hours? hrs? minutes? mins? seconds? days? weeks? months? years? [cmk]?m (?:centi|milli|kilo)?met(?:er|re)s?
+  inch(?:es)? feet foot ft yards? miles? mph km/h m/s kg (?:kilo)?grams? pounds? lbs? ounces? lit(?:er|re)s? ml
+  gallons? dollars? cents? degrees? radians? square cubic sq [ap]\\.?m\\.?`)
+const MODIFIER = anyOf(`
+  % percent hundreds? thousands? millions? billions? trillions? dozen squared cubed factorial repeating
   halves thirds? (?:four|fif|six|seven|eigh|nin|ten|hundred|thousand)ths?`)
+/** Words after a number that make it something else. */
 const CONTINUATION =
   /^(?:and (?:a|one|two|three)[ -](?:half|thirds?|quarters?)|or (?:more|less|fewer|so|higher|lower|greater)|(?:in )?base \w+|to the(?= power| \w+(?:th|nd|rd)\b)|(?:less|more) than(?= [a-z]\b| \d))\b/i
 
+// These read the words before a formula, or its whole sentence.
 const DENIED =
   /(?:\b(?:can)?not|n['’]t|\bnever|\bthan|\bunder|\bbelow|\babove|\b(?:problem|question|step|exercise)|\binstead of|\bexcept|\bneither|\bnor)(?: (?:be|equal|equals|to|exactly|have|get))*$/i
 const UNCLAIMED = /\?$|\b(?:is|was) (?:wrong|incorrect|impossible|not (?:right|correct|it|the answer))$/i
+const ALTERNATIVE = /^(?:or|maybe|perhaps)\b|\b(?:could|might|may) also be\b/i
 const HEDGE = /\b(?:or|maybe|perhaps|possibly|alternatively|(?:could|might|may)(?: also)? be)\b/i
 const ASSERTED =
   /\b(?:is|are|was|were|be|equals|has|have|needs?|takes?)(?: (?:about|approximately|exactly|only|a total of))?:?$/i
@@ -43,8 +46,15 @@ const CIRCUMSTANCE =
 const ASIDE =
   /^[*(\s]*(?:check|to check|verif|to verify|note\b|let me (?:know|double|verify|check)|we can (?:check|verify)|indeed)/i
 /** A conclusion in words, which outranks the numbers in the working before it. */
-const NAMED =
-  /\b(?:is|on) \*\*([a-zA-Z][a-zA-Z ]{0,30})\*\*$|\bfunction is (odd|even|neither)$|\b(?:[Oo]ption|[Cc]hoice) \(?([A-E])\)? is (?:the )?correct(?: one| answer)?$|\b(?:choose|pick|select) (?:option )?\(?([A-E])\)?$|\b(no (?:real )?solutions?|does not exist|all real numbers)$/
+const NAMED = new RegExp(
+  `\\b(?:${[
+    String.raw`(?:is|on) \*\*([a-zA-Z][a-zA-Z ]{0,30})\*\*`,
+    'function is (odd|even|neither)',
+    String.raw`(?:[Oo]ption|[Cc]hoice) \(?([A-E])\)? is (?:the )?correct(?: one| answer)?`,
+    String.raw`(?:choose|pick|select) (?:option )?\(?([A-E])\)?`,
+    '(no (?:real )?solutions?|does not exist|all real numbers)',
+  ].join('|')})$`,
+)
 /** A reply that stops on one of these was cut off. */
 const DANGLING = /(?:\b(?:the|an|of|for|from|to|and|both|by|with|is|so|then)|[=+*/,(×-]|<<[^>]*)$/
 
@@ -55,6 +65,7 @@ const REMARK =
 function wordsOf(sentence: string): string[] {
   const plain = sentence
     .replace(/<<[^<>]*>>/g, '')
+    .replace(/[=-]=?>|[⇒→⟹∴]|\\(?:Rightarrow|implies|therefore)/g, ' so ')
     .replace(/^(?:[-*•>]\s+(?=[A-Za-z*]{2})|#+\s*)?(?:\**(?:step|case) \d+\W+|\d+\) )?/i, '')
   const mask = masked(plain).replace(REMARK, (aside) => ' '.repeat(aside.length))
   return [...mask.matchAll(/\S+/g)].map(({ index, 0: word }) => plain.slice(index, index + word.length))
@@ -152,8 +163,9 @@ export function finalFormula(text: string): Found {
   for (const candidates of aside > 0 ? [sentences.slice(0, aside), sentences] : [sentences]) {
     for (const sentence of candidates.toReversed()) {
       const found = answerIn(sentence)
-      if (found?.answer && /^(?:or|maybe|perhaps)\b/i.test(sentence) && sentence !== sentences[0])
-        return none('several-answers')
+      const previous = candidates[candidates.lastIndexOf(sentence) - 1]
+      const listed = previous !== sentence && [previous, sentence].every((line) => /^-?[\d.,]+$/.test(line ?? ''))
+      if (found?.answer && previous && (listed || ALTERNATIVE.test(sentence))) return none('several-answers')
       if (found) return found
     }
   }

@@ -1,7 +1,7 @@
 // From a syntax tree to what it means.
 import type { Comparer } from '../algebra/compare.js'
 import { refuse } from '../limits.js'
-import { contains, isSymbol, mentions, type Node, variablesOf } from '../syntax/tree.js'
+import { apply, contains, isSymbol, mentions, type Node, variablesOf } from '../syntax/tree.js'
 import { asRegion, combine, complement, everything, integersIn, isEmpty } from './regions.js'
 import { expandSigns, familyOf, isFormula, readScalar } from './scalars.js'
 import { readChain } from './statements.js'
@@ -14,6 +14,10 @@ const collection = (link: Collection['link'], items: Value[]): Collection => ({ 
 function distribute(node: Node): Node | undefined {
   if (node.op === 'matrix' || isSequence(node)) return node
   if (node.op === 'pow' && isSymbol(node.args[1]!, 'T') && isSequence(node.args[0]!)) return node.args[0]
+  if (node.op === 'pow' && isSymbol(node.args[1]!, 'T') && node.args[0]!.op === 'matrix') {
+    const { rows } = readMatrix(node.args[0]!.args)
+    return apply('matrix', ...rows[0]!.map((_, column) => apply('row', ...rows.map((row) => row[column]!))))
+  }
   if (!/^(?:neg|mul|div|add)$/.test(node.op)) return undefined
   const arrays = node.args.map(distribute)
   const count = arrays.filter(Boolean).length
@@ -29,7 +33,7 @@ function distribute(node: Node): Node | undefined {
   return merge(arrays)
 }
 
-function readMatrix(rows: Node[]): Value {
+function readMatrix(rows: Node[]): Value & { kind: 'matrix' } {
   const cells = rows.map(({ args }) => args)
   const regular = cells.every((row) => row.length === cells[0]!.length && row.every(isFormula))
   return regular ? { kind: 'matrix', rows: cells } : refuse('unreadable')

@@ -125,7 +125,7 @@ function sameArray(got: Value, want: Value, comparer: Comparer): boolean {
 const isClock = ([hours, minutes]: Node[]): boolean =>
   hours?.op === 'number' &&
   minutes?.op === 'number' &&
-  /^(?:[01]?\d|2[0-4]):[0-5]\d$/.test(`${hours.written}:${minutes.written}`)
+  /^(?:[01]?\d|2[0-3]):[0-5]\d$/.test(`${hours.written}:${minutes.written}`)
 
 function sameRatio(got: Value, want: Value, comparer: Comparer): boolean {
   const termsOf = (value: Value): Node[] =>

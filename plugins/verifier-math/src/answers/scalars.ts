@@ -79,8 +79,11 @@ export function readScalar(node: Node, unit?: Unit): Scalar {
 const inRadians = ({ formula, unit }: Scalar): boolean =>
   unit?.name ? unit.name === 'radian' : mentions(formula, 'pi')
 
-/** `+ c` and `+ K` are `+ C`: a lone added letter that the other side lacks. */
+/** Gives constants the reference's names: `+ c` and `+ K` are `+ C`, and an engineer's j is i. */
 function alignConstant(got: Node, want: Node): Node {
+  if (mentions(want, 'i') && !mentions(got, 'i') && variablesOf(got, want).join() === 'j' && !mentions(want, 'j')) {
+    return substitute(got, new Map([['j', symbol('i')]]))
+  }
   const constantIn = (node: Node): string | undefined =>
     node.op === 'add' && variablesOf(node).length > 1
       ? ['C', 'c', 'K', 'C_1'].find(

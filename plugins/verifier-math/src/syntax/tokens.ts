@@ -71,6 +71,7 @@ function respell(source: string): string {
     .replace(/^0b([01]+)$/, '$1_2')
     .replace(/\\rm ?\{/g, '\\text{')
     .replace(/∜/g, '\\sqrt[4]')
+    .replace(/\\(?:left|right) ?(?=[[\]])/g, '')
     .replace(/^\]([^[\]]+)([[\]])$|^\[([^[\]]+)\[$/, (_, open, end, closed) =>
       open ? `(${open}${end === '[' ? ')' : ']'}` : `[${closed})`,
     )
