@@ -98,3 +98,18 @@ test('an inequality equals its interval, and no other', () => {
     settings,
   )
 })
+
+test('an equation built from its roots has those solutions, and no others', () => {
+  const roots = fc.uniqueArray(fc.integer({ min: -7, max: 7 }), { minLength: 1, maxLength: 4 })
+  fc.assert(
+    fc.property(roots, fc.integer({ min: 1, max: 9 }), (list, k) => {
+      const equation = `${list.map((root) => `(x - (${root}))`).join('')}(x^2 + ${k})(x^2 - ${k * k + 1}) = 0`
+      const reason = (answers: unknown[]) =>
+        verifyMath(answers.join(', '), { fields: { check: 'solve', equation } }).reason
+      const surds = `\\pm\\sqrt{${k * k + 1}}`
+      expect(reason([...list, surds])).toBe('numeric')
+      expect(reason([...list.slice(1), surds])).toBe('missing-solutions')
+    }),
+    { ...settings, numRuns: 30 },
+  )
+})

@@ -29,6 +29,7 @@ export class ComplexField {
   constructor(
     private readonly digits: number,
     readonly budget: Budget,
+    private readonly losesTerms = false,
   ) {
     this.precision = digits + GUARD_DIGITS
     this.weight = (this.precision / 60) ** 2
@@ -45,14 +46,17 @@ export class ComplexField {
     return value
   }
 
-  /** A field with more digits, for work that loses some. */
+  /** A field for iterations that converge. It has more digits, and lets a vanishing term drop out of a sum. */
   wider(): ComplexField {
-    return new ComplexField(this.digits + GUARD_DIGITS, this.budget)
+    return new ComplexField(this.digits + GUARD_DIGITS, this.budget, true)
   }
 
-  /** A value of a wider field, in this one. */
-  rounded({ re, im }: Complex): Complex {
-    const [x, y] = [re, im].map((part) => new this.Big(String(part)).toSignificantDigits(this.precision))
+  /** The value in this field's precision, without a part that is lost beside the other. */
+  rounded(z: Complex): Complex {
+    const least = this.magnitude(z) - this.digits
+    const [x, y] = [z.re, z.im].map((part) =>
+      new this.Big(part.e < least ? 0 : String(part)).toSignificantDigits(this.precision),
+    )
     return this.of(x!, y!)
   }
 
@@ -84,7 +88,7 @@ export class ComplexField {
 
   private sum(a: BigNumber, b: BigNumber): BigNumber {
     if (a.isZero() || b.isZero()) return a.isZero() ? b : a
-    if (Math.abs(a.e - b.e) > this.digits - NOISE_DIGITS) refuse('imprecise')
+    if (!this.losesTerms && Math.abs(a.e - b.e) > this.digits - NOISE_DIGITS) refuse('imprecise')
     const sum = a.plus(b)
     return this.isNoise(sum, Math.max(a.e, b.e)) ? this.zero.re : sum
   }

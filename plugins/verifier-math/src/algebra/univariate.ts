@@ -96,10 +96,10 @@ export function rootsOf(polynomial: Coefficients, field: ComplexField): Complex[
   const [values, slopes] = [p, slope(p)].map((list) => list.map((c) => field.ratio(c))) as [Complex[], Complex[]]
   const at = (coefficients: Complex[], z: Complex): Complex =>
     coefficients.reduce((sum, c) => field.add(field.multiply(sum, z), c))
-  // Newton's method. Its last steps are too small for the field's own addition.
+  // Newton's method.
   const polish = (z: Complex, rounds: number): Complex => {
     const step = field.divide(at(values, z), at(slopes, z))
-    const next = field.of(z.re.minus(step.re), z.im.minus(step.im))
+    const next = field.rounded(field.subtract(z, step))
     return field.equal(next, z) ? next : rounds > 0 ? polish(next, rounds - 1) : refuse('too-complex')
   }
   const roots = approximateRoots(p, field.budget).map(([re, im]) => {
