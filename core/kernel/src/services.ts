@@ -121,6 +121,24 @@ export interface Optimizer {
   settings(at: Position): OptimizerSettings
 }
 
+export interface SandboxRequest {
+  language: 'python' | 'javascript' | 'typescript'
+  code: string
+  stdin?: string
+}
+
+export interface SandboxResult {
+  /** `timeout`, `memory` and `output` name the limit that ended the program. */
+  status: 'ok' | 'error' | 'timeout' | 'memory' | 'output'
+  stdout: string
+  stderr: string
+}
+
+/** Runs a program that nobody trusts. What the program causes is a result; a fault of the sandbox itself throws. */
+export interface Sandbox {
+  run(request: SandboxRequest): Promise<SandboxResult>
+}
+
 /** Every kind of service. A plugin adds a kind by declaration merging. */
 export interface Services {
   model: Model
@@ -131,6 +149,7 @@ export interface Services {
   environment: Environment
   extractor: Extractor
   verifier: Verifier
+  sandbox: Sandbox
   grader: Grader
   reward: Scorer
   advantage: AdvantageEstimator
