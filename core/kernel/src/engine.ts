@@ -130,7 +130,7 @@ export interface Learner {
   /** Makes the policy the new reference and clears the optimisers, as at the start of a run. */
   restart(): Promise<void>
   getAdapter(): Promise<Adapter>
-  /** Replaces the policy, whatever its rank and modules, and then restarts. */
+  /** Replaces the policy, and then restarts. Any rank will do, and any modules that are the same in every layer. */
   setAdapter(adapter: Adapter): Promise<void>
   /** Every named set of weights and every optimiser's state. */
   save(folder: string): Promise<void>
