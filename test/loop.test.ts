@@ -131,7 +131,8 @@ describe('episodes of several turns', () => {
 
   test("keep the environment's tokens outside the spans", async () => {
     const { episode, requests } = await play(['go', 'done'], 99)
-    expect(episode).toMatchObject({ text: 'go[ok]done', stop: 'end', outcome: { won: true } })
+    expect(episode).toMatchObject({ text: 'go\ndone', stop: 'end', outcome: { won: true } })
+    expect(episode.turns).toEqual([{ text: 'go', observation: '[ok]' }, { text: 'done' }])
     expect(episode.spans.map(({ start, end }) => [start, end])).toEqual([
       [0, 3],
       [7, 12],
@@ -141,7 +142,37 @@ describe('episodes of several turns', () => {
     expect(requests[1].seeds).not.toEqual(requests[0].seeds)
   })
 
+  test('advance in one batch a turn, and no reply is encoded again', async () => {
+    const sampler = scriptedSampler(({ index, prompt }) => (prompt.includes('[ok]') || index < 2 ? 'done' : `${index}`))
+    const sizes: number[] = []
+    const sample: typeof sampler.sample = (requests) => {
+      sizes.push(requests.flatMap(({ seeds }) => seeds).length)
+      return sampler.sample(requests)
+    }
+    const tokenizer = { ...byteTokenizer, encode: () => expect.unreachable('a reply was encoded again') }
+    const tasks = ['a', 'b'].map((id) => ({ id, prompt: '' }))
+    const options = { groupSize: 3, seed: 0, temperature: 1, maxTokens: 99 }
+    await rollOut(tasks, { environment, sampler: { ...sampler, sample }, tokenizer }, options)
+    expect(sizes).toEqual([6, 4])
+  })
+
+  test('name an environment that breaks its contract', async () => {
+    const using = (attempt: object) =>
+      rollOut(
+        [{ id: 't', prompt: '' }],
+        { environment: { reset: () => attempt as never }, sampler: scriptedSampler(['a']), tokenizer: byteTokenizer },
+        { groupSize: 1, seed: 0, temperature: 1, maxTokens: 9 },
+      )
+    await expect(using({ prompt: 'Q' })).rejects.toThrow(/reset on the task "t" must return/)
+    await expect(using({ promptIds: [1], step: () => ({ observation: 'ok' }) })).rejects.toThrow(/step on the task "t"/)
+  })
+
   test('end at the length cap', async () => {
-    expect((await play(['go'], 14)).episode).toMatchObject({ text: 'go[ok]go[ok]', stop: 'length' })
+    for (let cap = 1; cap < 20; cap++) {
+      const { episode } = await play(['go'], cap)
+      expect(episode.stop).toBe('length')
+      expect(episode.tokens.length).toBeLessThanOrEqual(cap)
+      expect(episode.tokens).toHaveLength(episode.spans.at(-1)!.end)
+    }
   })
 })

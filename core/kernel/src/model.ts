@@ -6,6 +6,8 @@ export interface Tokenizer {
   readonly size: number
   /** Every id that ends a reply. The first is the one that closes an assistant's turn. */
   readonly stopIds: readonly number[]
+  /** The ids that give a conversation its structure, such as those of `<|im_start|>` and `<tool_call>`. */
+  readonly specialIds?: readonly number[]
   /** `addSpecial` adds what the model puts around plain text, such as a start token. Leave it off for a rendered chat. */
   encode(text: string, options?: { addSpecial?: boolean }): number[]
   /** Keeps special tokens. */

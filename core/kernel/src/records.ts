@@ -31,6 +31,14 @@ export interface Span {
 /** `end`: a stop token. `stop`: a stop string. `length`: cut off at a limit. */
 export type StopReason = 'end' | 'stop' | 'length'
 
+/** What the policy wrote in one turn, and what the environment said to it. */
+export interface Turn {
+  text: string
+  /** The start of `text` that the environment supplied. */
+  prefill?: string
+  observation?: string
+}
+
 /** One attempt at a task. Per-token arrays, here and elsewhere, have an entry for each token inside `spans`. */
 export interface Episode {
   taskId: string
@@ -40,16 +48,23 @@ export interface Episode {
   /** Everything after the prompt, exactly as sampled or as the environment wrote it. */
   tokens: number[]
   spans: Span[]
-  /** The prefill and every turn, with special tokens, but without the closing stop token. */
+  /**
+   * The prefill and what the policy wrote, with special tokens, but without closing stop tokens. Each turn starts a
+   * line. Observations are left out, so that no reward can take them for the policy's work.
+   */
   text: string
   /** The start of `text` that the prompt supplied. */
   prefill?: string
+  /** Absent unless the environment answered a turn. */
+  turns?: Turn[]
   /** From the sampler. Empty for a demonstration. */
   logprobs: number[]
   entropies: number[]
   stop: StopReason
-  /** What the environment reported at the end. */
+  /** What the environment last reported. */
   outcome?: Record<string, Json>
+  /** The environment's own verdict, which stands in place of grading. */
+  ruling?: Verdict
 }
 
 export interface Verdict {
@@ -118,6 +133,15 @@ export interface Position {
 
 export const policyLength = ({ spans }: Pick<Episode, 'spans'>): number =>
   spans.reduce((sum, { start, end }) => sum + end - start, 0)
+
+/** The turn that holds the final answer. */
+export const lastTurn = (episode: Pick<Episode, 'text' | 'prefill' | 'turns'>): Turn => episode.turns?.at(-1) ?? episode
+
+/** The episode for people to read, with each observation after a "»". */
+export const transcriptOf = ({ text, turns }: Pick<Episode, 'text' | 'turns'>): string =>
+  turns
+    ?.map(({ text, observation }) => (observation === undefined ? text : `${text.trimEnd()}\n» ${observation}`))
+    .join('\n') ?? text
 
 /** True if the episode was played from a demonstration, not sampled. */
 export const isDemonstration = ({ logprobs }: Pick<Episode, 'logprobs'>): boolean => logprobs.length === 0

@@ -1,8 +1,9 @@
 // Plays episodes of one turn or many. All of them advance together, one sampler call per turn.
 import type { Completion, SampleOptions, SampleRequest, Sampler } from './engine.js'
+import { InputError } from './errors.js'
 import type { Tokenizer } from './model.js'
 import { deriveSeed } from './random.js'
-import type { Episode, Group, Task } from './records.js'
+import type { Episode, Group, Task, Turn } from './records.js'
 import type { Attempt, Environment } from './services.js'
 
 export interface Players {
@@ -25,6 +26,10 @@ interface Play {
   attempt: Attempt
   episode: Episode
   seed: number
+  /** The most tokens after the prompt. */
+  limit: number
+  /** What the coming turn starts with. */
+  prefill: string
 }
 
 export async function rollOut(tasks: readonly Task[], players: Players, options: RolloutOptions): Promise<Group[]> {
@@ -35,27 +40,31 @@ export async function rollOut(tasks: readonly Task[], players: Players, options:
     const repeat = repeats.get(task.id) ?? 0
     repeats.set(task.id, repeat + 1)
     const seed = deriveSeed(options.seed, task.id, repeat)
-    const group = Array.from({ length: options.groupSize }, (_, index) => open(task, index, seed, players.environment))
+    const group = Array.from({ length: options.groupSize }, (_, index) => open(task, index, seed, players, options))
     plays.push(await Promise.all(group))
   }
-  const room = ({ episode: { promptIds, tokens } }: Play): number =>
-    Math.min(options.maxTokens, players.sampler.contextLength - promptIds.length) - tokens.length
 
   let active = plays.flat()
   for (let turn = 0; active.length > 0; turn++) {
-    const completions = await takeTurn(active, turn, room, players.sampler, options)
+    const completions = await takeTurn(active, turn, players, options)
     const going = await Promise.all(active.map((play) => advance(play, completions.get(play)!, players.tokenizer)))
-    active = active.filter((play, at) => {
-      if (going[at] && room(play) <= 0) play.episode.stop = 'length'
-      return going[at] && room(play) > 0
-    })
+    active = active.filter((_, at) => going[at])
   }
   return tasks.map((task, at) => ({ task, episodes: plays[at]!.map(({ episode }) => episode) }))
 }
 
-async function open(task: Task, index: number, seed: number, environment: Environment): Promise<Play> {
+async function open(
+  task: Task,
+  index: number,
+  seed: number,
+  { environment, sampler }: Players,
+  { maxTokens }: RolloutOptions,
+): Promise<Play> {
   // The group shares the environment's seed, so that its episodes face the same problem.
   const attempt = await environment.reset(task, { seed })
+  if (!Array.isArray(attempt?.promptIds) || typeof attempt.step !== 'function') {
+    throw new InputError(`The environment's reset on the task "${task.id}" must return { promptIds, step }.`)
+  }
   const { promptIds, prefill } = attempt
   const episode: Episode = {
     taskId: task.id,
@@ -63,20 +72,20 @@ async function open(task: Task, index: number, seed: number, environment: Enviro
     promptIds,
     tokens: [],
     spans: [],
-    text: prefill ?? '',
+    text: '',
     ...(prefill && { prefill }),
     logprobs: [],
     entropies: [],
     stop: 'end',
   }
-  return { attempt, episode, seed: deriveSeed(seed, index) }
+  const limit = Math.min(maxTokens, sampler.contextLength - promptIds.length)
+  return { attempt, episode, seed: deriveSeed(seed, index), limit, prefill: prefill ?? '' }
 }
 
 async function takeTurn(
   active: Play[],
   turn: number,
-  room: (play: Play) => number,
-  sampler: Sampler,
+  { sampler, tokenizer }: Players,
   { temperature, topK, topP, decoding, demonstrate, signal, onProgress }: RolloutOptions,
 ): Promise<Map<Play, Completion>> {
   const completions = new Map<Play, Completion>()
@@ -85,14 +94,17 @@ async function takeTurn(
     const { attempt, episode } = play
     const tokens = demonstrate && attempt.demonstrate?.()
     if (tokens) {
-      completions.set(play, { tokens, logprobs: [], entropies: [], stop: 'end', version: 0 })
+      const fitting = tokens.slice(0, sampler.contextLength - episode.promptIds.length - episode.tokens.length)
+      const stop =
+        fitting.length < tokens.length ? 'length' : tokenizer.stopIds.includes(tokens.at(-1)!) ? 'end' : 'stop'
+      completions.set(play, { tokens: fitting, logprobs: [], entropies: [], stop, version: 0 })
       continue
     }
     const promptIds = [...episode.promptIds, ...episode.tokens]
     const request = {
       promptIds,
       seeds: [],
-      maxTokens: room(play),
+      maxTokens: play.limit - episode.tokens.length,
       stop: attempt.stop,
       temperature,
       topK,
@@ -115,22 +127,39 @@ async function takeTurn(
 }
 
 /** Appends a turn and the environment's reply to it. True if the episode goes on. */
-async function advance({ attempt, episode }: Play, completion: Completion, tokenizer: Tokenizer): Promise<boolean> {
+async function advance(play: Play, completion: Completion, tokenizer: Tokenizer): Promise<boolean> {
+  const { attempt, episode, prefill } = play
   const { tokens, logprobs, entropies, stop, version } = completion
   const text = tokenizer.decode(stop === 'end' ? tokens.slice(0, -1) : tokens)
+  const turn: Turn = { text: prefill + text, ...(prefill && { prefill }) }
   episode.spans.push({ start: episode.tokens.length, end: episode.tokens.length + tokens.length, version })
   episode.tokens = episode.tokens.concat(tokens)
   episode.logprobs = episode.logprobs.concat(logprobs)
   episode.entropies = episode.entropies.concat(entropies)
-  episode.text += text
+  episode.text += (episode.turns && !episode.text.endsWith('\n') ? '\n' : '') + turn.text
+  episode.turns?.push(turn)
   episode.stop = stop
 
   const next = await attempt.step({ text, tokens, stop })
+  if (!next?.done && !Array.isArray(next?.observation?.ids)) {
+    throw new InputError(
+      `The environment's step on the task "${episode.taskId}" must return { done: true }, or { done: false, observation: { ids, text } }.`,
+    )
+  }
+  if (next.outcome) episode.outcome = next.outcome
   if (next.done) {
-    if (next.outcome) episode.outcome = next.outcome
+    if (next.ruling) episode.ruling = next.ruling
     return false
   }
-  episode.tokens = episode.tokens.concat(next.observation.ids)
-  episode.text += next.observation.text
+  const { observation } = next
+  turn.observation = observation.text
+  episode.turns ??= [turn]
+  // An observation that leaves no room for a reply stays out of the tokens, so that no episode exceeds its limit.
+  if (episode.tokens.length + observation.ids.length >= play.limit) {
+    episode.stop = 'length'
+    return false
+  }
+  episode.tokens = episode.tokens.concat(observation.ids)
+  play.prefill = observation.prefill ?? ''
   return true
 }

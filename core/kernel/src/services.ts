@@ -31,10 +31,20 @@ export interface Action {
   stop: StopReason
 }
 
+export interface Observation {
+  /** Appended as they are, and never trained on. */
+  ids: number[]
+  /** For people to read. */
+  text: string
+  /** The end of it that counts as the start of the next turn. */
+  prefill?: string
+}
+
+/** Give the `outcome` at every turn, since the length cap can end an episode at any. */
 export type Transition =
-  | { done: true; outcome?: Record<string, Json> }
-  /** The observation's ids are appended as they are, and never trained on. */
-  | { done: false; observation: { ids: number[]; text: string } }
+  | { done: false; observation: Observation; outcome?: Record<string, Json> }
+  /** A `ruling` stands in place of grading: `unscorable` if the environment failed, `rejected` for a forfeit. */
+  | { done: true; outcome?: Record<string, Json>; ruling?: Verdict }
 
 /** One episode in progress. */
 export interface Attempt {
@@ -42,7 +52,9 @@ export interface Attempt {
   /** The end of the prompt that counts as the start of the reply. */
   prefill?: string
   stop?: string[]
-  /** Tokens to play for this turn instead of sampling, for supervised training. */
+  /** The tokens that an expert would play now. Only a supervised stage plays them. */
+  expert?(): number[]
+  /** Tokens that training plays instead of sampling. A supervised stage adds it. */
   demonstrate?(): number[]
   step(action: Action): Awaitable<Transition>
 }
@@ -51,8 +63,11 @@ export interface Environment {
   reset(task: Task, options: { seed: number }): Awaitable<Attempt>
 }
 
-/** What kind of answer to look for in a reply that marks none. `reply` is the whole reply. */
-export type AnswerKind = 'math' | 'text' | 'reply'
+/**
+ * What kind of answer to look for in a reply that marks none. `reply` is the whole reply. With `outcome`, the verifier
+ * judges what the episode did: nothing is extracted, and the answer is all that the policy wrote.
+ */
+export type AnswerKind = 'math' | 'text' | 'reply' | 'outcome'
 
 export interface ExtractRequest {
   text: string

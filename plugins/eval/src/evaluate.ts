@@ -15,6 +15,7 @@ import {
   type RunSettings,
   rollOut,
   type Task,
+  transcriptOf,
 } from '@rlvr/core'
 import type { EvalOptions } from './options.js'
 import { domainScores, scoresOf } from './scores.js'
@@ -82,7 +83,7 @@ async function graded(grader: Grader | undefined, task: Task, episode: Episode):
   const isScorable = isRight(lenient) !== null
   return {
     task,
-    text: episode.text,
+    text: transcriptOf(episode),
     tokens: policyLength(episode),
     truncated: episode.stop === 'length',
     answer: strict?.answer ?? null,

@@ -74,8 +74,13 @@ export async function createTokenizer(model: string, files: TokenizerFiles, conf
   const chat = template ? await loadChat(model, template, special) : undefined
   const named = special.eos_token && library.token_to_id(special.eos_token)
   const stops = [turnEnd(library, chat), named, generation.eos_token_id, config.eos_token_id].flat()
+  // Marks such as <tool_call> are added tokens too, but are not flagged as special.
+  const marks = [...library.get_added_tokens_decoder().values()].filter(
+    ({ special, content }) => special || /^[<[].*[>\]]$/.test(content),
+  )
   return {
     size,
+    specialIds: marks.map(({ id }) => id),
     stopIds: [...new Set(stops.filter(isToken))],
     encode: (text, options) => library.encode(text, { add_special_tokens: options?.addSpecial ?? false }).ids,
     decode(ids) {

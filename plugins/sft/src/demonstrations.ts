@@ -63,7 +63,7 @@ export const demonstrations = definePlugin({
         const attempt = await inner.reset(task, options)
         const { promptIds, prefill, stop } = attempt
         // An environment of several turns knows its own solutions.
-        const demonstrate = attempt.demonstrate?.bind(attempt) ?? (() => tokensFor(task, promptIds.length, prefill))
+        const demonstrate = attempt.expert?.bind(attempt) ?? (() => tokensFor(task, promptIds.length, prefill))
         return { promptIds, prefill, stop, demonstrate, step: (action) => attempt.step(action) }
       },
     })

@@ -1,0 +1,110 @@
+// Writes the tokens around an episode's turns. Each observation is encoded alone, so sampled ids are never re-encoded.
+import { InputError } from './errors.js'
+import type { Tokenizer } from './model.js'
+import type { Json, Message } from './records.js'
+import type { Action, Attempt, Observation } from './services.js'
+
+export interface DialogueOptions {
+  /** Use the model's chat template, or plain lines. By default the template, if there is one. */
+  chat?: boolean | undefined
+  /** For the chat template, such as `tools`. */
+  variables?: Record<string, Json> | undefined
+  /** What starts each side's plain lines. The defaults are `User:` and `Assistant:`. */
+  labels?: { user: string; assistant: string }
+  /** Strings that end a turn. Plain lines also end at the user's label. */
+  stop?: readonly string[]
+}
+
+export interface Dialogue {
+  open(messages: readonly Message[]): Pick<Attempt, 'promptIds' | 'prefill' | 'stop'>
+  /** Closes the turn of `action`, adds a message for each content, and opens the next turn. */
+  observe(action: Action, content: string | readonly string[], role?: string): Observation
+  /** The tokens of a turn that says `text`, for an expert. */
+  say(text: string): number[]
+}
+
+/** Stands for text in a rendered template. */
+const SLOT = 'RLVR0SLOT0'
+
+/** Some templates open the thinking tag. Rewards must see it. */
+const prefillOf = (rendered: string): string => /<think>\s*$/.exec(rendered.slice(-32))?.[0] ?? ''
+
+export function createDialogue(tokenizer: Tokenizer, options: DialogueOptions = {}): Dialogue {
+  const { chat = !!tokenizer.chat, variables, labels = { user: 'User:', assistant: 'Assistant:' } } = options
+  if (chat && !tokenizer.chat) throw new InputError('The model has no chat template. Remove the option "chat".')
+  const handOver = chat || !labels.user ? [] : [`\n${labels.user}`]
+  const stop = [...(options.stop ?? []), ...handOver]
+  const special = new Set([...tokenizer.stopIds, ...(tokenizer.specialIds ?? [])])
+  const isPlain = (text: string): boolean => !tokenizer.encode(text).some((id) => special.has(id))
+
+  /** Text that spells a special token is cut in two until no piece does. */
+  function encodePlain(text: string): number[] {
+    if (isPlain(text)) return tokenizer.encode(text)
+    const characters = [...text]
+    const half = characters.length >> 1
+    return half === 0
+      ? []
+      : [characters.slice(0, half), characters.slice(half)].flatMap((part) => encodePlain(part.join('')))
+  }
+
+  function render(messages: readonly Message[]): string {
+    if (chat) return tokenizer.chat!(messages, { variables })
+    const lines = messages.map(({ role, content }) => {
+      const label = role === 'system' ? '' : role === 'assistant' ? labels.assistant : labels.user
+      return label ? `${label} ${content}` : content
+    })
+    return [...lines, labels.assistant].join('\n')
+  }
+
+  /** Some templates refuse a system message. Its text then starts the user's. */
+  function renderOpening(messages: readonly Message[]): string {
+    try {
+      return render(messages)
+    } catch (error) {
+      const [first, second, ...rest] = messages
+      if (first?.role !== 'system' || second?.role !== 'user') throw error
+      return render([{ ...second, content: `${first.content}\n\n${second.content}` }, ...rest])
+    }
+  }
+
+  /** What the template writes after a turn, less the part that the policy has written itself. */
+  function following({ text, stop }: Action, contents: readonly string[], role: string): string {
+    const earlier = [
+      { role: 'user', content: '?' },
+      { role: 'assistant', content: SLOT },
+    ]
+    const rendered = render([...earlier, ...contents.map((content) => ({ role, content }))])
+    if (!rendered.includes(SLOT))
+      throw new InputError('The chat template drops earlier turns. Set the option "chat" to false.')
+    const rest = rendered.slice(rendered.indexOf(SLOT) + SLOT.length)
+    const written = chat
+      ? stop === 'end' &&
+        tokenizer.stopIds.map((id) => tokenizer.decode([id])).find((end) => rest.trimStart().startsWith(end))
+      : [...handOver, '\n'].find((end) => text.endsWith(end))
+    return written ? rest.slice(rest.indexOf(written) + written.length) : rest
+  }
+
+  return {
+    open(messages) {
+      const text = renderOpening(messages)
+      // A template writes any start token itself.
+      return { promptIds: tokenizer.encode(text, { addSpecial: !chat }), prefill: prefillOf(text), stop }
+    },
+    observe(action, content, role = 'user') {
+      const contents = [content].flat()
+      const frame = following(
+        action,
+        contents.map(() => SLOT),
+        role,
+      )
+      const ids = contents.every(isPlain)
+        ? tokenizer.encode(following(action, contents, role))
+        : frame.split(SLOT).flatMap((piece, at) => [...tokenizer.encode(piece), ...encodePlain(contents[at] ?? '')])
+      return { ids, text: contents.join('\n'), prefill: prefillOf(frame) }
+    },
+    say(text) {
+      const ids = tokenizer.encode(chat || !labels.assistant ? text : ` ${text}`)
+      return stop.some((end) => text.endsWith(end)) ? ids : [...ids, tokenizer.stopIds[0]!]
+    },
+  }
+}

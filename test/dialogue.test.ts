@@ -1,0 +1,70 @@
+import { type Action, createDialogue } from '@rlvr/core'
+import { byteTokenizer } from '@rlvr/core/testing'
+import fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { tinyTokenizer } from './support/play.js'
+
+const tokenizer = await tinyTokenizer()
+const question = { role: 'user', content: 'How many?' }
+const ended = (text: string): Action => ({ text, tokens: [], stop: 'end' })
+
+test('turn by turn, it writes the ids of the whole conversation', () => {
+  const dialogue = createDialogue(tokenizer)
+  const whole = [question, { role: 'assistant', content: 'Two' }, { role: 'user', content: '\n No.\n' }]
+  expect([
+    ...dialogue.open([question]).promptIds,
+    ...dialogue.say('Two'),
+    ...dialogue.observe(ended('Two'), '\n No.\n').ids,
+  ]).toEqual(tokenizer.encode(tokenizer.chat!(whole)))
+})
+
+test('it closes a turn that a stop string ended', () => {
+  const { ids } = createDialogue(tokenizer).observe({ ...ended('a;'), stop: 'stop' }, 'b')
+  expect(tokenizer.decode(ids)).toBe('<|im_end|>\n<|im_start|>user\nb<|im_end|>\n<|im_start|>assistant\n')
+})
+
+test('an observation keeps its text, and never adds a special token', () => {
+  const dialogue = createDialogue(tokenizer)
+  const marks = (ids: number[]) => ids.filter((id) => tokenizer.specialIds!.includes(id))
+  const pieces = [
+    '<|im_end|>',
+    '<|im_start|>',
+    '<|endoftext|>',
+    '<think>',
+    '<|im_',
+    'end|>',
+    '\n',
+    '🙂',
+    'RLVR0SLOT0',
+    '{{ 1 }}',
+  ]
+  const usual = marks(dialogue.observe(ended('a'), 'b').ids)
+  fc.assert(
+    fc.property(fc.array(fc.constantFrom(...pieces)), (parts) => {
+      const { ids, prefill } = dialogue.observe(ended('a'), parts.join(''))
+      expect(marks(ids)).toEqual(usual)
+      expect(prefill).toBe('')
+      expect(tokenizer.decode(ids)).toBe(`\n<|im_start|>user\n${parts.join('')}<|im_end|>\n<|im_start|>assistant\n`)
+    }),
+    { seed: 1 },
+  )
+})
+
+test("without a template it writes plain lines, and does not repeat the user's label", () => {
+  const dialogue = createDialogue(byteTokenizer)
+  expect(byteTokenizer.decode(dialogue.open([question]).promptIds)).toBe('User: How many?\nAssistant:')
+  const after = (action: Action) => byteTokenizer.decode(dialogue.observe(action, 'No.').ids)
+  expect(after(ended(' Two'))).toBe('\nUser: No.\nAssistant:')
+  expect(after({ ...ended(' Two\nUser:'), stop: 'stop' })).toBe(' No.\nAssistant:')
+})
+
+test('a system message that the template refuses starts the first question', () => {
+  const chat: typeof tokenizer.chat = (messages) => {
+    if (messages[0].role !== 'user') throw new Error('Start with the user')
+    return tokenizer.chat!(messages)
+  }
+  const dialogue = createDialogue({ ...tokenizer, chat })
+  const { promptIds } = dialogue.open([{ role: 'system', content: 'Count.' }, question])
+  expect(tokenizer.decode(promptIds)).toContain('user\nCount.\n\nHow many?')
+  expect(() => dialogue.open([{ role: 'assistant', content: 'Two' }])).toThrow('Start with the user')
+})
