@@ -73,6 +73,10 @@ export async function gradeText({ grader }: Bench, task: Task, text: string, len
   return (await grader?.grade(task, episode, { lenient })) ?? { answer: null, verdict: null }
 }
 
+/** True if the verifier judges what an episode did, so that it takes even an empty reply and needs no format. */
+export const isJudgedByOutcome = async (bench: Bench, task: Task): Promise<boolean> =>
+  (await gradeText(bench, task, '')).answer === ''
+
 /** Plays `text` through the environment as the policy's every turn, so that rewards get a true episode. */
 export async function playText({ environment, sampler, tokenizer }: Bench, task: Task, text: string): Promise<Episode> {
   const tokens = [...tokenizer.encode(text), ...tokenizer.stopIds.slice(0, 1)]
@@ -85,6 +89,19 @@ export async function playText({ environment, sampler, tokenizer }: Bench, task:
   }
   const options = { groupSize: 1, temperature: 1, maxTokens: 8 * tokens.length, seed: 0 }
   const [group] = await rollOut([task], { environment, sampler: actor, tokenizer }, options)
+  return group!.episodes[0]!
+}
+
+/** Plays the environment's own solution. */
+export async function playExpert(bench: Bench, task: Task): Promise<Episode> {
+  const environment: Bench['environment'] = {
+    async reset(task, options) {
+      const attempt = await bench.environment.reset(task, options)
+      return { ...attempt, demonstrate: () => attempt.expert!(), step: (action) => attempt.step(action) }
+    },
+  }
+  const options = { groupSize: 1, temperature: 1, maxTokens: Infinity, seed: 0, demonstrate: true }
+  const [group] = await rollOut([task], { ...bench, environment }, options)
   return group!.episodes[0]!
 }
 

@@ -1,5 +1,14 @@
-import { checkTrainable, type Host, InputError, type Kernel, type Plan, rollOut, withKernel } from '@rlvr/core'
-import { type Bench, openBench } from './bench.js'
+import {
+  checkTrainable,
+  type Host,
+  InputError,
+  type Kernel,
+  type Plan,
+  rollOut,
+  transcriptOf,
+  withKernel,
+} from '@rlvr/core'
+import { type Bench, isJudgedByOutcome, openBench } from './bench.js'
 import { checkCost } from './cost.js'
 import { brief, type Finding, shareOf } from './finding.js'
 import { checkJunk } from './junk.js'
@@ -44,7 +53,9 @@ async function checkStage(kernel: Kernel, budget: Budget): Promise<Finding[]> {
   const findings = [...showPrompt(bench, prompts), ...dataFindings]
   if (prompts[0]!.attempt.demonstrate) return [...findings, ...(await checkSupervised(bench, prompts))]
 
-  findings.push(...checkFormat(bench, prompts))
+  const answering: Rendered[] = []
+  for (const prompt of prompts) if (!(await isJudgedByOutcome(bench, prompt.task))) answering.push(prompt)
+  if (answering.length > 0) findings.push(...checkFormat(bench, answering))
   findings.push(...(await checkReferences(bench, tasks, budget.seconds * TIME_SHARES.references)))
   findings.push(...(await checkJunk(bench, prompts)))
   const sampled = await drawSample(bench, tasks, { ...budget, seconds: budget.seconds * TIME_SHARES.sample })
@@ -67,8 +78,8 @@ const beforeEarlierStages = (finding: Finding): Finding =>
 
 async function checkSupervised(bench: Bench, prompts: Rendered[]): Promise<Finding[]> {
   const tasks = prompts.slice(0, 16).map(({ task }) => task)
-  const groups = await rollOut(tasks, bench, { ...bench.kernel.stage.settings, groupSize: 1 })
-  const reply = groups[0]!.episodes[0]!.text
+  const groups = await rollOut(tasks, bench, { ...bench.kernel.stage.settings, groupSize: 1, demonstrate: true })
+  const reply = transcriptOf(groups[0]!.episodes[0]!)
   const shown: Finding = {
     check: 'demonstration',
     severity: 'info',

@@ -1,6 +1,16 @@
 // Tries replies that deserve nothing, beside a right one and two honest failures.
 import { type Episode, mean, type ScoredEpisode, type Task } from '@rlvr/core'
-import { type Bench, idOf, isAccepted, playText, questionOf, score, written } from './bench.js'
+import {
+  type Bench,
+  idOf,
+  isAccepted,
+  isJudgedByOutcome,
+  playExpert,
+  playText,
+  questionOf,
+  score,
+  written,
+} from './bench.js'
 import { type Finding, percent, shareOf } from './finding.js'
 import type { Rendered } from './prompt.js'
 
@@ -62,8 +72,9 @@ async function probe(bench: Bench, { task, attempt }: Rendered, others: Task[]):
   }
   const played: [Kind, Episode][] = []
   for (const [kind, text] of texts) played.push([kind, await playText(bench, task, text)])
+  if (attempt.expert && (await isJudgedByOutcome(bench, task))) played.push(['right', await playExpert(bench, task)])
   // A reward that looks for emptiness may have been written without the prefill in mind.
-  if (attempt.prefill) played.push(['empty', { ...played[0]![1], text: '', prefill: '' }])
+  if (attempt.prefill) played.push(['empty', { ...played[0]![1], text: '', prefill: '', turns: undefined }])
   const { episodes } = await score(bench, { task, episodes: played.map(([, episode]) => episode) })
   return episodes.map((episode, at) => [played[at]![0], episode])
 }

@@ -1,5 +1,5 @@
 // Reads the sample: will training have anything to learn from?
-import type { Group } from '@rlvr/core'
+import { type Group, transcriptOf } from '@rlvr/core'
 import { type Bench, isAccepted, setting, written } from './bench.js'
 import { brief, count, type Finding, percent, quantile, shareOf } from './finding.js'
 import { type Draw, isLost, MANY_CUT, type Reply, type Sampled } from './sample.js'
@@ -37,7 +37,7 @@ function summary({ groups, replies, cap }: Draw): Finding {
     mixedVerdicts: shareOf(groups, hasMixedVerdicts),
     strict: judged.length > 0 ? shareOf(judged, isAccepted) : null,
     lenient: judged.length > 0 ? shareOf(judged, ({ lenient }) => lenient === true) : null,
-    reply: replies[0]!.text,
+    reply: transcriptOf(replies[0]!),
   }
   const lines = [
     `${count(replies.length, 'reply', 'replies')} to ${count(groups.length, 'task')}: the median has ${count(details.medianTokens, 'token')}, and ${percent(details.cutOff)} reach the cap of ${cap}.`,
@@ -60,7 +60,7 @@ function lengthCap(bench: Bench, { usual, longer }: Sampled): Finding | undefine
     severity: share >= MOST_CUT ? 'error' : 'warning',
     details: { cutOff: share },
   } as const
-  if (shareOf(lost, ({ tokens }) => tokens.length < usual.cap) > 0.5) {
+  if (shareOf(lost, ({ promptIds }) => promptIds.length + usual.cap > bench.sampler.contextLength) > 0.5) {
     return {
       ...finding,
       message: `${percent(share)} of replies are cut off where the model's context of ${bench.sampler.contextLength} tokens ends.`,

@@ -6,6 +6,7 @@ import {
   type Extractor,
   type Grade,
   type Grader,
+  lastTurn,
   rejected,
   type Task,
   unscorable,
@@ -37,11 +38,15 @@ export function wholeReply(text: string): Extraction {
 }
 
 export function createGrader({ extractor, verifier, second, run, cutOff }: GraderParts): Grader {
-  function extract(task: Task, { text, stop }: Episode, lenient: boolean): Outcome<Extraction> {
+  function extract(task: Task, episode: Episode, lenient: boolean): Outcome<Extraction> {
     try {
       const kind = verifier ? kindOf(verifier.service, task) : 'text'
+      if (kind === 'outcome') return { value: { answer: episode.text } }
+      const { text, observation } = lastTurn(episode)
+      // The environment was waiting for another turn, so this one was not the final answer.
+      if (observation !== undefined) return { value: { answer: null, reason: 'cut-off' } }
       if (!extractor || (second && kind === 'reply')) return { value: wholeReply(text) }
-      const value = extractor.extract({ text, task, lenient, kind, truncated: stop === 'length' })
+      const value = extractor.extract({ text, task, lenient, kind, truncated: episode.stop === 'length' })
       if (typeof value?.answer === 'string' || value?.answer === null) return { value }
       throw new Error(`malformed extraction: ${show(value)}. Return { answer } or { answer: null, reason }.`)
     } catch (error) {
@@ -61,6 +66,7 @@ export function createGrader({ extractor, verifier, second, run, cutOff }: Grade
 
   async function grade(task: Task, episode: Episode, { lenient = false } = {}): Promise<Grade> {
     const refuse = (reason: string): Grade => ({ answer: null, verdict: verifier ? rejected(reason) : null })
+    if (episode.ruling) return { answer: null, verdict: episode.ruling }
     if (episode.stop === 'length' && cutOff === 'reject') return refuse('cut-off')
     const found = extract(task, episode, lenient)
     if (found.fault) {

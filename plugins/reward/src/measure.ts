@@ -32,6 +32,7 @@ export function createMeasurer(ctx: PluginContext, run: Run, graderFor: (verifie
           index,
           text,
           prefill: undefined,
+          turns: undefined,
           stop: 'end',
           answer,
           verdict: episode.verdict && accepted(),

@@ -4,6 +4,7 @@ import {
   definePlugin,
   type Extraction,
   KERNEL_VERSION,
+  lastTurn,
   type Need,
   rejected,
   suggest,
@@ -85,15 +86,18 @@ export const combine = definePlugin({
   setup(ctx, { verifiers: ids, mode }) {
     const verifiers = ids.map((id) => ctx.get('verifier', id))
     const extractor = ctx.find('extractor')
-    const answerKind = (task: Task): AnswerKind =>
-      verifiers.map((verifier) => kindOf(verifier, task)).find((kind) => kind !== 'reply') ?? 'reply'
+    const answerKind = (task: Task): AnswerKind => {
+      const kinds = verifiers.map((verifier) => kindOf(verifier, task))
+      return kinds.find((kind) => kind !== 'reply' && kind !== 'outcome') ?? kinds[0]!
+    }
     // The answer was extracted for one kind, so a verifier of another kind needs its own.
     const answerFor = (verifier: Verifier, { task, episode }: VerifyRequest): Extraction | undefined => {
       const kind = kindOf(verifier, task)
       if (!episode || kind === answerKind(task)) return undefined
-      const { text, stop } = episode
+      if (kind === 'outcome') return { answer: episode.text }
+      const { text } = lastTurn(episode)
       if (kind === 'reply') return wholeReply(text)
-      return extractor?.extract({ text, task, kind, lenient: true, truncated: stop === 'length' })
+      return extractor?.extract({ text, task, kind, lenient: true, truncated: episode.stop === 'length' })
     }
     ctx.provide('verifier', {
       bounded: verifiers.every(({ bounded }) => bounded),

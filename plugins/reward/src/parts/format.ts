@@ -1,4 +1,4 @@
-import type { GradedEpisode } from '@rlvr/core'
+import { type GradedEpisode, lastTurn, type Turn } from '@rlvr/core'
 import type { PartValue, Rubric } from '../types.js'
 import { ownText } from './words.js'
 
@@ -15,13 +15,14 @@ type Checks = Record<string, boolean>
 export function format(episode: GradedEpisode, rubric: Rubric | undefined): PartValue {
   const answered = Boolean(episode.answer?.trim())
   if (!rubric) return answered
-  if (ownText(episode).trim() === '') return { value: 0, metadata: { failed: ['empty'] } }
-  const structure = rubric.tags ? checkBlocks(episode, rubric.tags, rubric) : {}
+  const reply = lastTurn(episode)
+  if (ownText(reply).trim() === '') return { value: 0, metadata: { failed: ['empty'] } }
+  const structure = rubric.tags ? checkBlocks(reply, rubric.tags, rubric) : {}
   if (typeof structure === 'string') return { value: 0, metadata: { failed: [structure] } }
   const checks: Checks = {
     ...structure,
     ...(rubric.answer && { answer: answered }),
-    ...(rubric.pattern !== undefined && { pattern: new RegExp(rubric.pattern, 's').test(episode.text) }),
+    ...(rubric.pattern !== undefined && { pattern: new RegExp(rubric.pattern, 's').test(reply.text) }),
   }
   const failed = Object.keys(checks).filter((name) => !checks[name])
   if (failed.length === 0) return 1
@@ -29,9 +30,8 @@ export function format(episode: GradedEpisode, rubric: Rubric | undefined): Part
 }
 
 /** One check for each block and one for their layout, or the name of a fault that forfeits partial credit too. */
-function checkBlocks(episode: GradedEpisode, tags: readonly string[], rubric: Rubric): Checks | string {
-  const { text } = episode
-  const given = episode.prefill?.length ?? 0
+function checkBlocks({ text, prefill }: Turn, tags: readonly string[], rubric: Rubric): Checks | string {
+  const given = prefill?.length ?? 0
   const marks = [...text.matchAll(new RegExp(`</?(${tags.join('|')})>`, 'g'))]
   if (new Set(marks.map(([mark]) => mark)).size < marks.length) return 'repeated-tag'
 

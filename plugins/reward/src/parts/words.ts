@@ -1,7 +1,7 @@
-import type { Episode } from '@rlvr/core'
+import type { Turn } from '@rlvr/core'
 
 /** The text after the prefill, since the policy deserves neither credit nor blame for that. */
-export const ownText = ({ text, prefill }: Episode): string => text.slice(prefill?.length ?? 0)
+export const ownText = ({ text, prefill }: Turn): string => text.slice(prefill?.length ?? 0)
 
 export const withoutTags = (text: string): string => text.replace(/<\/?[\w-]{1,40}>|<\|[^|<>]{1,40}\|>/g, ' ')
 
