@@ -148,6 +148,30 @@ importers:
         specifier: workspace:^
         version: link:../../core/kernel
 
+  plugins/env-robot:
+    dependencies:
+      '@rlvr/core':
+        specifier: workspace:^
+        version: link:../../core/kernel
+
+  plugins/env-tools:
+    dependencies:
+      '@rlvr/core':
+        specifier: workspace:^
+        version: link:../../core/kernel
+      ajv:
+        specifier: ^8.20.0
+        version: 8.20.0
+      ajv-formats:
+        specifier: ^3.0.1
+        version: 3.0.1(ajv@8.20.0)
+      decimal.js:
+        specifier: ^10.6.0
+        version: 10.6.0
+      p-limit:
+        specifier: ^7.3.3
+        version: 7.3.3
+
   plugins/eval:
     dependencies:
       '@rlvr/core':
@@ -352,6 +376,36 @@ importers:
       '@rlvr/plugin-verifier-math':
         specifier: workspace:^
         version: link:../../plugins/verifier-math
+
+  presets/robot:
+    dependencies:
+      '@rlvr/core':
+        specifier: workspace:^
+        version: link:../../core/kernel
+      '@rlvr/plugin-env-robot':
+        specifier: workspace:^
+        version: link:../../plugins/env-robot
+      '@rlvr/plugin-sft':
+        specifier: workspace:^
+        version: link:../../plugins/sft
+      '@rlvr/preset-r1-zero':
+        specifier: workspace:^
+        version: link:../r1-zero
+
+  presets/tools:
+    dependencies:
+      '@rlvr/core':
+        specifier: workspace:^
+        version: link:../../core/kernel
+      '@rlvr/plugin-env-tools':
+        specifier: workspace:^
+        version: link:../../plugins/env-tools
+      '@rlvr/plugin-sft':
+        specifier: workspace:^
+        version: link:../../plugins/sft
+      '@rlvr/preset-r1-zero':
+        specifier: workspace:^
+        version: link:../r1-zero
 
 packages:
 
@@ -1122,6 +1176,10 @@ packages:
   p-limit@6.2.0:
     resolution: {integrity: sha512-kuUqqHNUqoIWp/c467RI4X6mmyuojY5jGutNU0wVTmEOOfcuwLqyMVoAi9MKi2Ak+5i9+nhmrK4ufZE8069kHA==}
     engines: {node: '>=18'}
+
+  p-limit@7.3.3:
+    resolution: {integrity: sha512-SKgVvDU5TNIxQ4r30U75BNLC6a+6GOEjngrk/ysM5+Zu3oJuk1SC5ApzIzY/7PjCEjoVPMWJ0zho/4QUiEB7TQ==}
+    engines: {node: '>=20'}
 
   p-map@7.1.2:
     resolution: {integrity: sha512-pwkZBFsy3HUZPeQjWLqYeSxW7tZS+3sCitdRIaEgnib19IJOsZIlNfsKr7yHr9pYpJQTbTkzboRLvngjgjv7ag==}
@@ -1937,6 +1995,10 @@ snapshots:
       onnxruntime-common: 1.31.1
 
   p-limit@6.2.0:
+    dependencies:
+      yocto-queue: 1.2.2
+
+  p-limit@7.3.3:
     dependencies:
       yocto-queue: 1.2.2
 

@@ -2,6 +2,8 @@ import { type Attempt, definePlugin, type Task } from '@rlvr/core'
 import { renderPrompt } from './render.js'
 import { schema } from './schema.js'
 
+export { route } from './route.js'
+
 export default definePlugin({
   name: '@rlvr/plugin-env-prompt',
   kernel: '^1.0.0',

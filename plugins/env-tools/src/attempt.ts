@@ -1,0 +1,84 @@
+// One episode: calls and their results, until a turn makes no call.
+import { type Attempt, type Dialogue, type Extractor, type Message, rejected, type Task, unscorable } from '@rlvr/core'
+import { expertAnswer, expertCalls } from './demonstration.js'
+import type { ToolsOptions } from './schema.js'
+import type { Syntax } from './syntax.js'
+import type { Result, Runner } from './toolbox.js'
+
+export interface Setting {
+  options: ToolsOptions
+  dialogue: Dialogue
+  syntax: Syntax
+  run: Runner
+  extractor: Extractor | undefined
+  signal: AbortSignal
+}
+
+const paragraphs = (...parts: (string | undefined)[]): string => parts.filter(Boolean).join('\n\n')
+
+function opening({ prompt, context }: Task, { options, syntax, extractor }: Setting): Message[] {
+  const own = typeof prompt === 'string' ? [{ role: 'user', content: prompt }] : prompt
+  const { instruction = '' } = extractor ?? {}
+  const last = own.findLastIndex(({ role }) => role === 'user')
+  const messages = own.map((message, at) => {
+    const { content } = message
+    return at === last
+      ? { ...message, content: paragraphs(context, content, content.includes(instruction) ? '' : instruction) }
+      : message
+  })
+  const system = paragraphs(messages[0]?.role === 'system' ? messages.shift()!.content : options.system, syntax.guide)
+  return system ? [{ role: 'system', content: system }, ...messages] : messages
+}
+
+/** Keeps both ends, since a program's error comes last. */
+function shortened(text: string, most: number): string {
+  if (text.length <= most) return text
+  const half = Math.floor(most / 2)
+  return `${text.slice(0, half).replace(/\p{Cs}$/u, '')}[${text.length - 2 * half} characters left out]${text.slice(-half).replace(/^\p{Cs}/u, '')}`
+}
+
+export function begin(task: Task, setting: Setting): Attempt {
+  const { options, dialogue, syntax, run, extractor, signal } = setting
+  const opened = dialogue.open(opening(task, setting))
+  const context = { task, state: {}, signal }
+  const counts = { turns: 0, calls: 0, errors: 0 }
+  let prefill = opened.prefill ?? ''
+  return {
+    ...opened,
+    expert() {
+      // The last turn that the limit allows is for the answer.
+      const call = expertCalls(task, options.tools).slice(0, options.maxTurns - 1)[counts.turns]
+      return dialogue.say((prefill && '</think>\n') + (call ? syntax.write(call) : expertAnswer(task, extractor)))
+    },
+    async step(action) {
+      counts.turns++
+      const calls = syntax.read(prefill + action.text)
+      if (calls.length === 0) return { done: true, outcome: { ...counts } }
+      // Such a turn has no answer, and a lenient reading must not find one among the arguments.
+      if (action.stop === 'length' || counts.turns >= options.maxTurns) {
+        return {
+          done: true,
+          outcome: { ...counts },
+          ruling: rejected(action.stop === 'length' ? 'cut-off' : 'turn-limit'),
+        }
+      }
+      const results: string[] = []
+      for (const [at, call] of calls.slice(0, options.maxCalls + 1).entries()) {
+        const excess = at === options.maxCalls && {
+          error: `a turn may make ${options.maxCalls} calls, and the rest were not made`,
+        }
+        const result: Result = excess || ('error' in call ? call : await run(call, context))
+        counts.calls++
+        if ('fault' in result) return { done: true, outcome: { ...counts }, ruling: unscorable(result.fault) }
+        if ('error' in result) counts.errors++
+        results.push(
+          syntax.wrap(shortened('error' in result ? `Error: ${result.error}` : result.text, options.maxResult)),
+        )
+      }
+      // Many templates refuse two messages of the user in a row.
+      const observation = dialogue.observe(action, syntax.role === 'user' ? results.join('\n') : results, syntax.role)
+      prefill = observation.prefill ?? ''
+      return { done: false, observation, outcome: { ...counts } }
+    },
+  }
+}

@@ -1,0 +1,52 @@
+import type { OptionsOf } from '@rlvr/core'
+
+export const schema = {
+  type: 'object',
+  properties: {
+    tools: {
+      type: 'array',
+      items: { type: 'string', pattern: '^[\\w-]{1,64}$' },
+      minItems: 1,
+      uniqueItems: true,
+      description: 'The ids of the tools, which are their names to the model.',
+    },
+    syntax: {
+      enum: ['auto', 'template', 'tags'],
+      default: 'auto',
+      description: "How calls are written: in the chat template's own form, or in tags. auto prefers the template.",
+    },
+    system: { type: 'string', description: 'A system message, for tasks that have none.' },
+    maxTurns: { type: 'integer', minimum: 1, default: 8, description: 'Turns of the model, with the final answer.' },
+    maxCalls: { type: 'integer', minimum: 1, default: 8, description: 'Calls in one turn.' },
+    maxResult: {
+      type: 'integer',
+      minimum: 16,
+      maximum: 1_000_000,
+      default: 1000,
+      description: 'Characters of one result.',
+    },
+    timeout: {
+      type: 'number',
+      exclusiveMinimum: 0,
+      maximum: 86_400,
+      default: 30,
+      description: 'Seconds for one call.',
+    },
+    concurrency: {
+      type: 'integer',
+      minimum: 1,
+      default: 8,
+      description: 'Calls in flight at once, over all episodes.',
+    },
+    chat: {
+      type: 'boolean',
+      description:
+        'Use the chat template, or plain "User:" and "Assistant:" lines. By default the template, if there is one.',
+    },
+    variables: { type: 'object', default: {}, description: 'For the chat template, such as enable_thinking.' },
+  },
+  required: ['tools'],
+  additionalProperties: false,
+} as const
+
+export type ToolsOptions = OptionsOf<typeof schema>
