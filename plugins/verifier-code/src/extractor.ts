@@ -1,0 +1,19 @@
+// The answer format for code: a fenced block.
+import type { Extractor } from '@rlvr/core'
+import { blocksOf } from './reply.js'
+
+export const INSTRUCTION = 'Write the complete solution in one fenced code block.'
+
+/** The answer keeps its fences, because only the verifier knows which block holds what the tests call. */
+export const createCodeExtractor = (instruction = INSTRUCTION): Required<Extractor> => ({
+  instruction,
+  write: (code) => `\`\`\`\n${code}\n\`\`\``,
+  extract({ text, lenient }) {
+    const answer = text.split('</think>').at(-1)!.replace(/<\|\w{1,30}\|>/g, '')
+    if (answer.includes('<think>')) return { answer: null, reason: 'unfinished-thinking' }
+    if (!answer.trim()) return { answer: null, reason: 'empty' }
+    const blocks = blocksOf(answer).filter(({ code }) => code.trim())
+    if (lenient || blocks.some(({ closed }) => closed)) return { answer }
+    return { answer: null, reason: blocks.length > 0 ? 'unclosed-block' : 'no-code-block' }
+  },
+})

@@ -1,0 +1,94 @@
+// One QuickJS in a WebAssembly instance of its own. Only text crosses its border.
+import { readFileSync } from 'node:fs'
+import { createRequire } from 'node:module'
+import variant from '@jitl/quickjs-wasmfile-release-sync'
+import {
+  newQuickJSWASMModuleFromVariant,
+  newVariant,
+  type QuickJSContext,
+  type QuickJSHandle,
+  type QuickJSSyncVariant,
+} from 'quickjs-emscripten-core'
+
+// Node's types lack WebAssembly.
+const { Module, Memory } = Reflect.get(globalThis, 'WebAssembly')
+const engine = new Module(
+  readFileSync(createRequire(import.meta.url).resolve('@jitl/quickjs-wasmfile-release-sync/wasm')),
+)
+const PAGES_PER_MIB = 16
+const MAX_MIB = 2048
+/** The engine's own stack has 5 MiB. */
+const STACK_BYTES = 4 << 20
+export const MAX_MESSAGE = 32 << 20
+
+/** What code inside threw, as text. */
+export class Thrown extends Error {}
+
+export type Host = (operation: string, text: string) => string | undefined
+
+export class Realm {
+  private constructor(private readonly vm: QuickJSContext) {}
+
+  static async create(mebibytes: number): Promise<Realm> {
+    // QuickJS's own memory limit misses large arrays, so the cap is on the instance's memory.
+    const wasmMemory = new Memory({ initial: 256, maximum: Math.min(mebibytes, MAX_MIB) * PAGES_PER_MIB })
+    const silent = { print() {}, printErr() {} }
+    const options = { wasmModule: engine, wasmMemory, emscriptenModule: silent as object }
+    const module = await newQuickJSWASMModuleFromVariant(newVariant(variant as unknown as QuickJSSyncVariant, options))
+    const runtime = module.newRuntime()
+    runtime.setMaxStackSize(STACK_BYTES)
+    return new Realm(runtime.newContext())
+  }
+
+  /**
+   * Runs `boot(host, ...parts)` inside, from the functions' source, and gives the function that it returns.
+   * That function and `host` both take an operation and a text.
+   */
+  install(boot: (...args: never[]) => unknown, parts: ((...args: never[]) => unknown)[], host: Host): Host {
+    const { vm } = this
+    const bridge = vm.newFunction('host', (operation, text) => {
+      const result = host(this.read(operation) ?? '', this.read(text) ?? '')
+      return result === undefined ? undefined : vm.newString(result)
+    })
+    const start = this.evaluate(`(host) => (${boot})(host, ${parts.join(', ')})`, 'sandbox')
+    const serve = this.unwrap(vm.callFunction(start, vm.undefined, bridge))
+    return (operation, text) => {
+      const args = [vm.newString(operation), vm.newString(text)]
+      try {
+        return this.unwrap(vm.callFunction(serve, vm.undefined, args)).consume((handle) => this.read(handle))
+      } finally {
+        for (const handle of args) handle.dispose()
+      }
+    }
+  }
+
+  evaluate(code: string, file: string, compileOnly = false): QuickJSHandle {
+    return this.unwrap(this.vm.evalCode(code, file, { type: 'global', compileOnly }))
+  }
+
+  /** Runs the callbacks of settled promises. */
+  drain(): void {
+    const { error } = this.vm.runtime.executePendingJobs()
+    if (error) this.unwrap({ error })
+  }
+
+  /** Code inside cannot catch the error that follows a `true`. */
+  stopWhen(isOver: () => boolean): void {
+    this.vm.runtime.setInterruptHandler(isOver)
+  }
+
+  private read(handle: QuickJSHandle | undefined): string | undefined {
+    const { vm } = this
+    if (!handle || vm.typeof(handle) !== 'string') return undefined
+    const length = vm.getProp(handle, 'length').consume((value) => vm.getNumber(value))
+    // Just past the limit, so that the caller sees a flood without copying it.
+    return length > MAX_MESSAGE ? ' '.repeat(MAX_MESSAGE + 1) : vm.getString(handle)
+  }
+
+  private unwrap(result: { value?: QuickJSHandle; error?: QuickJSHandle | undefined }): QuickJSHandle {
+    if (!result.error) return result.value!
+    const text = result.error.consume((error) => this.vm.getString(error))
+    // With no memory left for an error, QuickJS throws null.
+    throw new Thrown(text === 'null' || text === '' ? 'InternalError: out of memory' : text.slice(0, 1000))
+  }
+}

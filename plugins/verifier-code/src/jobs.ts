@@ -1,0 +1,86 @@
+// What the host asks of a runner, in either language, and what comes back.
+
+export type Language = 'python' | 'javascript' | 'typescript'
+
+/** How a program or a test can end, other than well. */
+export type Failure =
+  | 'wrong-answer'
+  | 'syntax-error'
+  | 'runtime-error'
+  | 'missing-function'
+  | 'timeout'
+  | 'memory-limit'
+  | 'output-limit'
+  | 'forbidden-call'
+  | 'exit'
+
+export type Ending = { status: Failure; message: string }
+export type TestResult = { name: string; status: Failure | 'passed' | 'skipped'; message?: string }
+
+interface Common {
+  language: Language
+  /** Readings of the reply. The first that compiles is run. */
+  programs: string[]
+  /** CPU time for one test, or for a whole program. */
+  seconds: number
+  maxOutput: number
+}
+
+export interface ProgramJob extends Common {
+  kind: 'program'
+  stdin: string
+}
+
+export interface TestsJob extends Common {
+  kind: 'tests'
+  tests: string
+  /** The task's own code. The reply and the tests each get their own copy of its helpers. */
+  prelude: string
+  entry: string | null
+  /** Names that are the reply's, even if a built-in or a helper has them. */
+  targets: string[]
+  /** Python: the names that make objects, whose methods the tests may call freely. */
+  classes: string[]
+  totalSeconds: number
+  /** Goes on to the next test after one has hit a limit. */
+  keepGoing: boolean
+  stopEarly: boolean
+}
+
+export interface ProgramResult {
+  /** `exit` is a normal end. */
+  status: Failure
+  message: string
+  seconds: number
+  stdout: string
+  stderr: string
+}
+
+/** A `problem` is the row's fault. A `failure` is the reply's, outside any one test. */
+export type TestsResult = { problem: string } | { tests: TestResult[]; failure?: Ending }
+
+export type Job = ProgramJob | TestsJob
+export type ResultOf<J extends Job> = J extends ProgramJob ? ProgramResult : TestsResult
+
+export interface Answer {
+  result: ProgramResult | TestsResult
+  /** The runner must serve no further job. */
+  spent: boolean
+}
+
+/** The sandbox is missing or broken, whatever the reply. */
+export class SandboxError extends Error {
+  override readonly name = 'SandboxError'
+
+  constructor(
+    readonly reason: 'no-sandbox' | 'sandbox-fault',
+    message: string,
+  ) {
+    super(message)
+  }
+}
+
+export const endedBy = (job: Job, ending: Ending): Answer['result'] =>
+  job.kind === 'tests' ? { tests: [], failure: ending } : { ...ending, seconds: job.seconds, stdout: '', stderr: '' }
+
+export const budgetOf = (job: Job): number => (job.kind === 'tests' ? job.totalSeconds : job.seconds)

@@ -1,0 +1,97 @@
+import type { Task } from '@rlvr/core'
+import type { Language } from './jobs.js'
+
+export const COMPARERS = ['tokens', 'lines', 'unordered', 'exact'] as const
+export type ComparerName = (typeof COMPARERS)[number]
+
+/** Decides whether a program's output is right. It runs outside the sandbox. */
+export type Comparer = (test: {
+  input: string
+  expected: string
+  output: string
+  task: Partial<Task>
+}) => boolean | Promise<boolean>
+
+export interface SandboxOptions {
+  timeout?: number
+  memory?: number
+  maxOutput?: number
+  workers?: number
+  python?: string
+  packages?: boolean
+  bubblewrap?: string
+}
+
+export interface CodeOptions extends SandboxOptions {
+  language?: Language
+  totalTimeout?: number
+  partial?: boolean
+  stopEarly?: boolean
+  compare?: ComparerName | Comparer
+  tolerance?: number
+  ignoreCase?: boolean
+}
+
+export const DEFAULTS = { timeout: 5, totalTimeout: 60, memory: 512, maxOutput: 1 << 20, tolerance: 1e-6 }
+
+const FLAGS = { partial: false, stopEarly: false, ignoreCase: false, compare: 'tokens' as ComparerName | Comparer }
+
+export type Settings = CodeOptions & typeof DEFAULTS & typeof FLAGS
+
+export const settingsOf = (options: CodeOptions): Settings => ({
+  ...DEFAULTS,
+  ...FLAGS,
+  ...Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined)),
+})
+
+const seconds = { type: 'number', exclusiveMinimum: 0, maximum: 3600 } as const
+
+export const sandboxSchema = {
+  type: 'object',
+  properties: {
+    timeout: { ...seconds, default: DEFAULTS.timeout, description: 'CPU seconds for one test or program.' },
+    memory: { type: 'integer', minimum: 64, maximum: 65536, default: DEFAULTS.memory, description: 'In MiB.' },
+    maxOutput: {
+      type: 'integer',
+      minimum: 1,
+      maximum: 16 << 20,
+      default: DEFAULTS.maxOutput,
+      description: 'Bytes that a program may print.',
+    },
+    workers: {
+      type: 'integer',
+      minimum: 1,
+      maximum: 256,
+      description: 'Programs that run at once. Default: the cores, up to 8.',
+    },
+    python: { type: 'string', minLength: 1, description: 'The interpreter. Default: python3 on the PATH.' },
+    packages: { type: 'boolean', default: false, description: "Lets code import that interpreter's packages." },
+    bubblewrap: { type: 'string', minLength: 1, description: 'The bwrap program. Default: bwrap on the PATH.' },
+  },
+  additionalProperties: false,
+} as const
+
+export const schema = {
+  ...sandboxSchema,
+  properties: {
+    ...sandboxSchema.properties,
+    language: { enum: ['python', 'javascript', 'typescript'], description: 'For rows that do not name theirs.' },
+    totalTimeout: { ...seconds, default: DEFAULTS.totalTimeout, description: "CPU seconds for all a reply's tests." },
+    partial: { type: 'boolean', default: false, description: 'A rejected reply scores the share of tests passed.' },
+    stopEarly: { type: 'boolean', default: false, description: 'Skips the tests after the first that fails.' },
+    compare: { default: 'tokens', description: `How output is compared: ${COMPARERS.join(', ')}, or a function.` },
+    tolerance: {
+      type: 'number',
+      minimum: 0,
+      default: DEFAULTS.tolerance,
+      description: 'The absolute or relative error allowed where a decimal is expected.',
+    },
+    ignoreCase: { type: 'boolean', default: false, description: 'Compares output without regard to case.' },
+  },
+} as const
+
+export function checkOptions({ compare, partial, stopEarly }: CodeOptions): string | undefined {
+  if (partial && stopEarly) return '"partial" needs every test, and "stopEarly" skips some. Remove one of them.'
+  if (compare === undefined || typeof compare === 'function' || COMPARERS.includes(compare)) return undefined
+  return `option "compare" must be ${COMPARERS.join(', ')} or a function.`
+}

@@ -1,0 +1,112 @@
+// Finds bubblewrap and Python, and builds the command that starts one inside the other.
+import { execFile } from 'node:child_process'
+import { accessSync, constants, existsSync, realpathSync } from 'node:fs'
+import { delimiter, join, resolve } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { promisify } from 'node:util'
+import { SandboxError } from '../jobs.js'
+import type { SandboxOptions } from '../options.js'
+import type { Command } from '../runner.js'
+
+interface Interpreter {
+  version: [number, number]
+  program: string
+  home: string[]
+  libraries: string[]
+  packages: string[]
+  otherPackages: string[]
+}
+
+export const REFUSED = 'Python code runs only in a sandbox, and'
+const SCRIPTS = fileURLToPath(new URL('../../python', import.meta.url))
+const SYSTEM = ['/lib', '/lib64', '/usr/lib', '/usr/lib64', '/etc/ld.so.cache']
+const SCRATCH_BYTES = 16 << 20
+
+const output = async (program: string, ...args: string[]): Promise<string> =>
+  (await promisify(execFile)(program, args, { timeout: 60_000 })).stdout
+
+const refusal = (why: string): SandboxError => new SandboxError('no-sandbox', `${REFUSED} ${why}`)
+
+function which(name: string): string | undefined {
+  const folders = name.includes('/') ? [''] : (process.env.PATH ?? '').split(delimiter).filter(Boolean)
+  return folders
+    .map((folder) => resolve(folder, name))
+    .find((path) => {
+      try {
+        accessSync(path, constants.X_OK)
+        return true
+      } catch {
+        return false
+      }
+    })
+}
+
+async function locate(python: string): Promise<Interpreter> {
+  const cure = 'Install Python 3.9 or later, or name one in the option "python".'
+  const found: Interpreter = await output(python, '-I', join(SCRIPTS, 'locate.py'))
+    .then(JSON.parse)
+    .catch((error) => {
+      const last = error.stderr?.trim().split('\n').at(-1)
+      throw refusal(
+        `"${python}" ${error.code === 'ENOENT' ? 'was not found' : `failed (${last || error.message})`}. ${cure}`,
+      )
+    })
+  if (found.version[0] === 3 && found.version[1] >= 9) return found
+  throw refusal(`"${python}" is version ${found.version.join('.')}. ${cure}`)
+}
+
+/** Code can rearrange /tmp, so nothing that the judge imports may lie there. */
+const inside = (path: string): string => path.replace(/^\/tmp\//, '/host/')
+
+/** The command for a confined interpreter, and the folders of packages that it may import. */
+export async function confinedPython(options: SandboxOptions): Promise<Command & { packages: string[] }> {
+  if (process.platform !== 'linux' || !['x64', 'arm64'].includes(process.arch)) {
+    throw refusal('that needs bubblewrap on Linux (x64 or ARM64). Use WSL 2 or a Linux VM. JavaScript works here.')
+  }
+  const bwrap = which(options.bubblewrap ?? 'bwrap')
+  const help = bwrap && (await output(bwrap, '--help').catch(() => undefined))
+  if (!bwrap || !help?.includes('--as-pid-1')) {
+    const fault = `"${options.bubblewrap ?? 'bwrap'}" ${bwrap ? 'does not work' : 'was not found'}`
+    throw refusal(`${fault}. Install bubblewrap: apt install bubblewrap, or dnf install bubblewrap.`)
+  }
+  const python = await locate(options.python ?? 'python3')
+  const packages = options.packages ? python.packages.filter(existsSync) : []
+  const shown = [...new Set([...SYSTEM, python.program, ...python.libraries, ...packages])].filter(existsSync)
+  // A folder may be visible by two paths, as where /lib links to /usr/lib.
+  const hidden = [...python.otherPackages, '/usr/lib/python3/dist-packages']
+    .filter((path) => existsSync(path) && !packages.includes(path))
+    .flatMap((path) =>
+      shown.flatMap((top) => {
+        const [real, realTop] = [realpathSync(path), realpathSync(top)]
+        return real.startsWith(`${realTop}/`) ? [top + real.slice(realTop.length)] : []
+      }),
+    )
+  const environment = {
+    PYTHONHOME: python.home.map(inside).join(':'),
+    LD_LIBRARY_PATH: python.libraries.slice(1).map(inside).join(':'),
+    PYTHONHASHSEED: '0',
+    PYTHONUTF8: '1',
+    // Each thread would otherwise reserve address space that counts as memory.
+    MALLOC_ARENA_MAX: '1',
+    OMP_NUM_THREADS: '1',
+    OPENBLAS_NUM_THREADS: '1',
+  }
+  const args = [
+    '--unshare-all --unshare-user --die-with-parent --new-session --as-pid-1 --cap-drop ALL'.split(' '),
+    '--uid 65534 --gid 65534 --hostname sandbox'.split(' '),
+    // A scratch folder of unlimited size would be unlimited memory, so an older bubblewrap gives a read-only one.
+    help.includes('--size') ? ['--size', `${SCRATCH_BYTES}`, '--tmpfs', '/tmp'] : ['--dir', '/tmp'],
+    shown.flatMap((path) => ['--ro-bind', path, inside(path)]),
+    [...new Set(hidden)].map(inside).flatMap((path) => ['--tmpfs', path, '--remount-ro', path]),
+    ['/dev/null', '/dev/zero', '/dev/urandom'].flatMap((path) => ['--dev-bind', path, path]),
+    ['--ro-bind', SCRIPTS, '/rlvr', '--remount-ro', '/', '--chdir', '/tmp'],
+    Object.entries(environment).flatMap((pair) => ['--setenv', ...pair]),
+    [inside(python.program), '-S', '-B'],
+  ].flat()
+  return { program: bwrap, args, packages: packages.map(inside) }
+}
+
+export async function pythonCommand(options: SandboxOptions & { memory: number }): Promise<Command> {
+  const { program, args, packages } = await confinedPython(options)
+  return { program, args: [...args, '/rlvr/zygote.py', `${options.memory * 2 ** 20}`, ...packages] }
+}
