@@ -317,6 +317,21 @@ importers:
         specifier: ^3.0.1
         version: 3.0.1(ajv@8.20.0)
 
+  presets/code:
+    dependencies:
+      '@rlvr/core':
+        specifier: workspace:^
+        version: link:../../core/kernel
+      '@rlvr/plugin-data':
+        specifier: workspace:^
+        version: link:../../plugins/data
+      '@rlvr/plugin-verifier-code':
+        specifier: workspace:^
+        version: link:../../plugins/verifier-code
+      '@rlvr/preset-r1-zero':
+        specifier: workspace:^
+        version: link:../r1-zero
+
   presets/dapo:
     dependencies:
       '@rlvr/core':

@@ -1,4 +1,5 @@
 // What some tests need beyond Node. They skip without it, except under `.ci/run`, where a skip fails.
+import { spawnSync } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
@@ -19,6 +20,15 @@ function need(test: Skipper, found: string | false | undefined, reason: string):
 /** The interpreter that has PyTorch and the other peers. */
 export const needPython = (test: Skipper): string =>
   need(test, findPython(), 'needs PyTorch: run `node scripts/python.js`')
+
+let confines: boolean | undefined
+
+/** A bubblewrap that can run Python here. */
+export function needSandbox(test: Skipper): void {
+  confines ??=
+    spawnSync('bwrap', '--unshare-all --unshare-user --ro-bind / / --dev /dev python3 -V'.split(' ')).status === 0
+  need(test, confines && 'bwrap', 'needs Linux, python3 and bubblewrap: run `apt install bubblewrap`')
+}
 
 /** The folder of public data sets. */
 export function needData(test: Skipper): string {

@@ -100,6 +100,8 @@ export interface Verifier {
   readonly answerKind?: AnswerKind | ((task: Task) => AnswerKind)
   /** True if its work is bounded whatever the reply, so that it needs no worker that can be killed. */
   readonly bounded?: boolean
+  /** True if it is `bounded` by limits of its own, and may queue its calls, so that the grader sets no deadline. */
+  readonly ownDeadline?: boolean
   verify(request: VerifyRequest): Awaitable<Verdict>
 }
 

@@ -17,6 +17,11 @@ import {
 import { kindOf, wholeReply } from './grader.js'
 import { readVerdict } from './jobs/job.js'
 
+function limitsOf(verifiers: Verifier[]): Pick<Verifier, 'bounded' | 'ownDeadline'> {
+  const bounded = verifiers.every((one) => one.bounded)
+  return { bounded, ownDeadline: bounded && verifiers.some((one) => one.ownDeadline) }
+}
+
 /** Picks a verifier by the task's domain. */
 export const route = definePlugin({
   name: '@rlvr/plugin-reward#route',
@@ -42,7 +47,7 @@ export const route = definePlugin({
     const other = fallback === undefined ? undefined : ctx.get('verifier', fallback)
     const pick = ({ domain = '' }: Task): Verifier | undefined => routes.get(domain) ?? other
     ctx.provide('verifier', {
-      bounded: [...routes.values(), other ?? []].flat().every(({ bounded }) => bounded),
+      ...limitsOf([...routes.values(), other ?? []].flat()),
       answerKind: (task) => {
         const verifier = pick(task)
         return verifier ? kindOf(verifier, task) : 'reply'
@@ -100,7 +105,7 @@ export const combine = definePlugin({
       return extractor?.extract({ text, task, kind, lenient: true, truncated: episode.stop === 'length' })
     }
     ctx.provide('verifier', {
-      bounded: verifiers.every(({ bounded }) => bounded),
+      ...limitsOf(verifiers),
       answerKind,
       async verify(request) {
         const ask = async (verifier: Verifier): Promise<Verdict> => {

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import builtins
 import io
 import json
@@ -11,7 +12,8 @@ import random
 import sys
 import types
 import warnings
-from typing import Any, Callable, NoReturn
+from collections.abc import Callable
+from typing import Any, NoReturn
 
 from candidate import CHANNEL
 from wire import Table
@@ -122,11 +124,29 @@ def ancestry(kind: type) -> list[str]:
     return [base.__name__ for base in kind.__mro__]
 
 
-def first_that_compiles(programs: list[str]) -> tuple[str, types.CodeType]:
+class ReturnAsExit(ast.NodeTransformer):
+    """APPS ran its programs inside a function, so its solutions say `return` where they mean `exit()`."""
+
+    def visit_FunctionDef(self, node: ast.AST) -> ast.AST:
+        return node
+
+    visit_AsyncFunctionDef = visit_FunctionDef
+
+    def visit_Return(self, node: ast.Return) -> ast.AST:
+        return node if node.value else ast.copy_location(ast.Raise(ast.Name("SystemExit", ast.Load())), node)
+
+
+def first_that_compiles(programs: list[str], is_program: bool) -> tuple[str, types.CodeType]:
     problems: list[Exception] = []
     for source in programs:
         try:
-            return source, compile(source, FILE, "exec", dont_inherit=True)
+            try:
+                return source, compile(source, FILE, "exec", dont_inherit=True)
+            except SyntaxError as error:
+                if not is_program or "'return' outside" not in error.msg:
+                    raise
+            tree = ast.fix_missing_locations(ReturnAsExit().visit(ast.parse(source)))
+            return source, compile(tree, FILE, "exec", dont_inherit=True)
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             problems.append(error)
     raise problems[0]
@@ -135,7 +155,11 @@ def first_that_compiles(programs: list[str]) -> tuple[str, types.CodeType]:
 def open_stdin_by_name() -> None:
     """The sandbox has no /proc, which /dev/stdin points into."""
     plain = io.open
-    builtins.open = lambda file, *args, **named: plain(os.dup(0) if file == "/dev/stdin" else file, *args, **named)
+
+    def patched(file: Any, *args: Any, **named: Any) -> Any:
+        return plain(os.dup(0) if file == "/dev/stdin" else file, *args, **named)
+
+    builtins.open = patched
 
 
 def report(error: BaseException, source: str) -> None:
@@ -168,7 +192,7 @@ def main() -> NoReturn:
     random.seed(0)
     source, outcome = job["programs"][0], ["syntax-error", ""]
     try:
-        source, code = first_that_compiles(job["programs"])
+        source, code = first_that_compiles(job["programs"], is_program)
         outcome = ["runtime-error", ""]
         if "/dev/stdin" in source:
             open_stdin_by_name()

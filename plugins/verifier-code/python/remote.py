@@ -5,7 +5,8 @@ from __future__ import annotations
 import builtins
 import sys
 from collections import Counter, deque
-from typing import Any, Callable
+from collections.abc import Callable
+from typing import Any
 
 from candidate import Candidate, Ended
 from wire import Table

@@ -38,7 +38,9 @@ def is_test(statement: ast.stmt, own: set[str]) -> bool:
     if isinstance(statement, ast.Expr):
         name = callee(statement.value)
         return name.startswith("assert") or (name in own and bool(ASSERTING.search(name)))
-    if isinstance(statement, ast.With) and any("raises" in callee(item.context_expr).lower() for item in statement.items):
+    if isinstance(statement, ast.With) and any(
+        "raises" in callee(item.context_expr).lower() for item in statement.items
+    ):
         return True
     blocks = [statement, *getattr(statement, "handlers", [])]
     inner = [one for block in blocks for part in ("body", "orelse", "finalbody") for one in getattr(block, part, [])]

@@ -9,8 +9,9 @@ from __future__ import annotations
 import builtins
 import sys
 from collections import Counter, OrderedDict, deque, namedtuple
+from collections.abc import Callable
 from itertools import chain
-from typing import Any, Callable, Protocol
+from typing import Any, Protocol
 
 EXACT = {type(None), bool, str, float}
 SCALARS = EXACT | {int}

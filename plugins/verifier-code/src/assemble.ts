@@ -1,7 +1,7 @@
 // Makes a runner's programs and tests from a row and a reply's code.
 import { LosslessNumber } from 'lossless-json'
 import type { Language, TestsJob } from './jobs.js'
-import type { Call, Problem } from './problem.js'
+import { type Call, type Problem, sourceOf } from './problem.js'
 import { defines } from './reply.js'
 
 const DEFINITION = /^(?:export )?(?:async )?(def|class|function\*?|const|let|var) +([\p{L}\d_$]+)/gmu
@@ -65,7 +65,8 @@ export function literal(value: unknown, language: Language): string {
     const pairs = Object.entries(value).map(([name, item]) => `${key(name)}: ${literal(item, language)}`)
     return `{${pairs.join(', ')}}`
   }
-  if (isPython && (value === null || typeof value === 'boolean')) return value === null ? 'None' : value ? 'True' : 'False'
+  if (isPython && (value === null || typeof value === 'boolean'))
+    return value === null ? 'None' : value ? 'True' : 'False'
   return JSON.stringify(value)
 }
 
@@ -75,7 +76,9 @@ const callOf = (test: Call, entry: string | undefined, language: Language): stri
 function assertionOf(test: Call, entry: string | undefined, language: Language, tolerance: number): string {
   const call = callOf(test, entry, language)
   if ('call' in test && typeof test.expected === 'string') {
-    return language === 'python' ? `assert (${call}) == (${test.expected})` : `assert.deepStrictEqual((${call}), (${test.expected}));`
+    return language === 'python'
+      ? `assert (${call}) == (${test.expected})`
+      : `assert.deepStrictEqual((${call}), (${test.expected}));`
   }
   const wanted = literal('call' in test ? [test.expected] : test.expected, language).slice(1, -1)
   // A function may be async, and its result is what counts.
@@ -94,12 +97,7 @@ export interface Names extends Pick<TestsJob, 'entry' | 'targets' | 'classes'> {
 
 /** Works out which names are the reply's to define. */
 export function namesOf({ tests, entry: given, starter = '' }: Problem, reference = ''): Names {
-  const source =
-    tests.style === 'assertions'
-      ? tests.source
-      : tests.style === 'calls'
-        ? tests.calls.map((test) => ('call' in test ? test.call : '')).join('\n')
-        : ''
+  const source = sourceOf(tests)
   const own = new Set([...source.matchAll(DEFINITION)].map((found) => found[2]))
   const called = [...new Set([...source.matchAll(CALLED)].map((found) => found[1]!))].filter(
     (name) => !NOT_CALLS.has(name) && !own.has(name),
@@ -134,6 +132,9 @@ export function assemble(
   return {
     programs: [...new Set(texts.flatMap((code) => readings(code, language, opening, sought)))],
     prelude: opening ? opening + closing : imports,
-    tests: tests.style === 'assertions' ? tests.source : calls.map((test) => assertionOf(test, entry, language, tolerance)).join('\n'),
+    tests:
+      tests.style === 'assertions'
+        ? tests.source
+        : calls.map((test) => assertionOf(test, entry, language, tolerance)).join('\n'),
   }
 }

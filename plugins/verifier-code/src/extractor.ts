@@ -9,7 +9,10 @@ export const createCodeExtractor = (instruction = INSTRUCTION): Required<Extract
   instruction,
   write: (code) => `\`\`\`\n${code}\n\`\`\``,
   extract({ text, lenient }) {
-    const answer = text.split('</think>').at(-1)!.replace(/<\|\w{1,30}\|>/g, '')
+    const answer = text
+      .split('</think>')
+      .at(-1)!
+      .replace(/<\|\w{1,30}\|>/g, '')
     if (answer.includes('<think>')) return { answer: null, reason: 'unfinished-thinking' }
     if (!answer.trim()) return { answer: null, reason: 'empty' }
     const blocks = blocksOf(answer).filter(({ code }) => code.trim())

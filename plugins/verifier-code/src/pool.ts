@@ -34,10 +34,10 @@ export class Pool {
 
   private async settle(job: Job): Promise<Answer['result']> {
     let outcome = await this.attempt(job)
-    if ('death' in outcome && !outcome.late) outcome = await this.attempt(job)
+    if ('death' in outcome && !outcome.late) outcome = await this.attempt(job, true)
     if ('result' in outcome) return outcome.result
     // The reply is to blame if the same job ends well without it.
-    const without = await this.attempt({ ...job, programs: [''] })
+    const without = await this.attempt({ ...job, programs: [''] }, true)
     if ('result' in without) {
       const status = outcome.late ? 'timeout' : 'runtime-error'
       return endedBy(job, { status, message: outcome.late ? 'ran out of time' : `crashed: ${outcome.death}` })
@@ -46,9 +46,9 @@ export class Pool {
     throw new SandboxError('sandbox-fault', `The sandbox failed: ${without.death}`)
   }
 
-  private async attempt(job: Job): Promise<Answer | Death> {
+  private async attempt(job: Job, fresh = false): Promise<Answer | Death> {
     const idle = this.idle[job.language === 'python' ? 'python' : 'quickjs']
-    const runner = idle.pop() ?? (await this.start(job.language))
+    const runner = (fresh ? undefined : idle.pop()) ?? (await this.start(job.language))
     const outcome = await runner.run(job)
     if ('result' in outcome && !outcome.spent) idle.push(runner)
     else await this.retire(runner)

@@ -20,9 +20,7 @@ export type Stdio = { input: string; output: string }
 export type Call = { args: unknown[]; expected: unknown[] } | { call: string; expected: unknown }
 
 export type Tests =
-  | { style: 'assertions'; source: string }
-  | { style: 'calls'; calls: Call[] }
-  | { style: 'stdio'; cases: Stdio[] }
+  { style: 'assertions'; source: string } | { style: 'calls'; calls: Call[] } | { style: 'stdio'; cases: Stdio[] }
 
 export interface Problem {
   tests: Tests
@@ -41,7 +39,8 @@ const TEST_COLUMNS = ['test_list', 'test', 'tests', 'test_cases', 'unit_tests', 
 const MAX_TESTS = 10_000
 const MAX_SOURCE = 16 << 20
 
-const isObject = (value: unknown): value is Fields => typeof value === 'object' && value !== null && !Array.isArray(value)
+const isObject = (value: unknown): value is Fields =>
+  typeof value === 'object' && value !== null && !Array.isArray(value)
 const isText = (value: unknown): value is string => typeof value === 'string'
 const pick = (fields: Fields, ...names: string[]): unknown => fields[names.find((name) => name in fields) ?? '']
 const textIn = (fields: Fields, ...names: string[]): string | undefined =>
@@ -115,16 +114,23 @@ function readTests(given: unknown, fields: Fields, entry: string | undefined): T
   return { style: 'assertions', source }
 }
 
+/** The part of the tests that is code. */
+export function sourceOf(tests: Tests): string {
+  if (tests.style === 'assertions') return tests.source
+  return tests.style === 'calls' ? tests.calls.flatMap((test) => ('call' in test ? test.call : [])).join('\n') : ''
+}
+
 function readLanguage(fields: Fields, tests: Tests, fallback: Language | undefined): Language | undefined {
   const named = textIn(fields, 'language', 'lang', 'programming_language')?.trim()
   if (named && !languageOf(named)) {
     throw new BadRow('unsupported-language', `its language is "${named}". Use python, javascript or typescript.`)
   }
   const stated = languageOf(named ?? textIn(fields, 'task_id')?.split('/')[0] ?? '') ?? fallback
-  if (stated || tests.style !== 'assertions') return stated
-  if (/^\s*(?:assert [^(]|def \w+\(|from [\w.]+ import )/m.test(tests.source)) return 'python'
-  const code = tests.source.replace(/"[^"\n]*"|'[^'\n]*'/g, '""')
-  return /console\.assert|\bassert\.\w|[=!]==|=>|^\s*(?:const|let|function) /m.test(code) ? 'javascript' : 'python'
+  const source = sourceOf(tests)
+  if (stated || !source) return stated
+  if (/^[ \t]*(?:assert [^(]|def \w+\(|from [\w.]+ import )/m.test(source)) return 'python'
+  const code = source.replace(/"[^"\n]*"|'[^'\n]*'/g, '""')
+  return /console\.assert|\bassert\.\w|[=!]==|=>|^[ \t]*(?:const|let|function) /m.test(code) ? 'javascript' : 'python'
 }
 
 /** A prompt is code if it ends inside a function that it has opened. */
@@ -139,19 +145,34 @@ function starterOf(row: Row, fields: Fields): string | undefined {
 export function readProblem(row: Row, language: Language | undefined): Problem {
   const fields: Fields = row.fields ?? {}
   const reference = decoded(row.reference)
-  const isTests = isText(reference) ? /^(?:console\.)?assert\b/.test(reference) : isObject(reference) && 'inputs' in reference
-  const found = TEST_COLUMNS.map((name) => decoded(fields[name])).filter((one) => one !== undefined && one !== null && one !== '')
+  const isTests = isText(reference)
+    ? /^(?:console\.)?assert\b/.test(reference)
+    : isObject(reference) && 'inputs' in reference
+  const found = TEST_COLUMNS.map((name) => decoded(fields[name])).filter(
+    (one) => one !== undefined && one !== null && one !== '',
+  )
   const given = found[0] ?? (isTests ? reference : undefined)
-  if (given === undefined) throw new BadRow('no-tests', `it has no tests. Put them in one of: ${TEST_COLUMNS.join(', ')}.`)
+  if (given === undefined)
+    throw new BadRow('no-tests', `it has no tests. Put them in one of: ${TEST_COLUMNS.join(', ')}.`)
 
   const names = ['entry_point', 'fn_name', 'function_name', 'function']
-  const entry = ((isObject(given) && textIn(given, ...names)) || textIn(fields, ...names))?.trim().replace(/^Solution\(\)\./, '')
-  if (entry && !/^[\p{L}_$][\p{L}\d_$]*$/u.test(entry)) throw new BadRow('bad-tests', `"${entry}" is not a function's name.`)
+  const entry = ((isObject(given) && textIn(given, ...names)) || textIn(fields, ...names))
+    ?.trim()
+    .replace(/^Solution\(\)\./, '')
+  if (entry && !/^[\p{L}_$][\p{L}\d_$]*$/u.test(entry))
+    throw new BadRow('bad-tests', `"${entry}" is not a function's name.`)
   const tests = readTests(given, fields, entry)
   const compare = textIn(fields, 'compare') as ComparerName | undefined
   if (compare && !COMPARERS.includes(compare)) {
     throw new BadRow('bad-tests', `its "compare" is "${compare}". Use ${COMPARERS.join(', ')}, or give a "checker".`)
   }
   const starter = tests.style === 'stdio' ? undefined : starterOf(row, fields)
-  return { tests, language: readLanguage(fields, tests, language), entry, starter, compare, checker: textIn(fields, 'checker') }
+  return {
+    tests,
+    language: readLanguage(fields, tests, language),
+    entry,
+    starter,
+    compare,
+    checker: textIn(fields, 'checker'),
+  }
 }

@@ -24,15 +24,20 @@ const IS_PROGRAM = /\b(?:input|stdin|print|stdout|console\.log)\b/
 export function blocksOf(text: string): Block[] {
   const blocks: Block[] = []
   let open: { tag: string; fence: string; indent: string; lines: string[] } | undefined
+  let inDocstring = false
   const finish = (closed: boolean): void => {
     const { tag, indent, lines } = open!
     // A fence in a list item is indented, and its code with it.
     const isIndented = lines.every((line) => line.startsWith(indent) || !line.trim())
     blocks.push({ tag, closed, code: lines.map((line) => line.slice(isIndented ? indent.length : 0)).join('\n') })
     open = undefined
+    inDocstring = false
   }
   for (const line of text.split(/\r\n?|\n/)) {
-    if (!open) {
+    if (line.split('"""').length % 2 === 0) inDocstring = !inDocstring
+    // An example in a docstring may have fences of its own.
+    if (inDocstring && /^[ \t]/.test(line)) open?.lines.push(line)
+    else if (!open) {
       const found = line.length < 400 ? OPENER.exec(line) : null
       // After other text, only a fence that names a language opens a block.
       const opens = found && (line.trimStart().startsWith(found[2]!) || languageOf(found[3]!))
@@ -61,7 +66,12 @@ export function defines(code: string, names: readonly string[], anywhere = false
 /** Unfenced code, without the sentences before and after it. */
 function withoutProse(text: string): string {
   const lines = text.split('\n')
-  const start = PROSE.test(lines[0]!) ? Math.max(0, lines.findIndex((line) => STARTS_CODE.test(line))) : 0
+  const start = PROSE.test(lines[0]!)
+    ? Math.max(
+        0,
+        lines.findIndex((line) => STARTS_CODE.test(line)),
+      )
+    : 0
   const end = lines.findIndex((line, at) => at > start && !line.startsWith('#') && PROSE.test(line))
   return lines.slice(start, end < 0 ? undefined : end).join('\n')
 }
@@ -103,7 +113,6 @@ export function findCode(reply: string, names: readonly string[], wanted: Langua
   // Imports and helpers may have come in blocks of their own.
   const isHelper = (block: Block): boolean => STARTS_CODE.test(block.code.trimStart()) && !isMain(block)
   const helpers = blocks.slice(0, Math.max(0, blocks.indexOf(main))).filter(isHelper)
-  // The text itself comes last, for unfenced code that has a fence in a comment or a string.
-  const texts = [[...helpers, main].map(({ code }) => code).join('\n'), main.code, text]
+  const texts = [[...helpers, main].map(({ code }) => code).join('\n'), main.code]
   return { texts: [...new Set(texts)], language: languageOf(main.tag) }
 }

@@ -31,10 +31,18 @@ async function passesChecker(pool: Pool, checker: string, values: string[], sett
   return { ...result.tests[0]!, ...result.failure }
 }
 
-async function isRight(pool: Pool, row: Row, problem: Problem, test: Stdio, output: string, settings: Settings): Promise<boolean> {
+async function isRight(
+  pool: Pool,
+  row: Row,
+  problem: Problem,
+  test: Stdio,
+  output: string,
+  settings: Settings,
+): Promise<boolean> {
   const { input, output: expected } = test
   if (problem.checker) {
-    if ((await passesChecker(pool, problem.checker, [input, expected, output], settings)).status === 'passed') return true
+    if ((await passesChecker(pool, problem.checker, [input, expected, output], settings)).status === 'passed')
+      return true
     // A checker may well throw on a malformed output. It is broken only if it refuses the expected one too.
     const own = await passesChecker(pool, problem.checker, [input, expected, expected], settings)
     if (own.status === 'passed') return false

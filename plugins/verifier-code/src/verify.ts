@@ -68,8 +68,6 @@ async function judge(pool: Pool, answer: string, row: Row, settings: Settings): 
     keepGoing: settings.partial,
     stopEarly: settings.stopEarly,
   })
-  // A row that names no language may have tests that read in only one, and the reply chose the other.
-  if ('problem' in result && !problem.language && language !== 'python') return rejected('wrong-language')
   const labels = testNames(problem, language)
   if (labels && 'tests' in result) for (const [at, test] of result.tests.entries()) test.name = labels[at] ?? test.name
   return finish(result)

@@ -48,7 +48,8 @@ export function createRunner(ctx: PluginContext, options: RewardOptions, targets
       waiting.add(cancel)
       if (pool && !bounded) return void pool.run(job).then(finish, cancel)
       const work = bounded ? perform(job, targets) : interruptible(() => perform(job, targets), timeout)
-      timer = setTimeout(finish, timeout * 1000, { fault: timedOut(timeout) })
+      const ownDeadline = bounded && 'verifier' in job && targets.verifiers.get(job.verifier)!.ownDeadline
+      if (!ownDeadline) timer = setTimeout(finish, timeout * 1000, { fault: timedOut(timeout) })
       work.then(finish)
     })
   return ((job) => limit(start, job)) as Run

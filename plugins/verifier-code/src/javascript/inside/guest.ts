@@ -76,7 +76,8 @@ export function guest(
     instanceof: (target, value) => value instanceof target,
   }
   Object.assign(globalThis, {
-    structuredClone: (value: unknown) => newTable().unpack(...(parse(stringify(newTable().pack(value))) as [Any, Any[]])),
+    structuredClone: (value: unknown) =>
+      newTable().unpack(...(parse(stringify(newTable().pack(value))) as [Any, Any[]])),
   })
 
   function settle(promise: Promise<unknown>): [string, unknown] {

@@ -1,0 +1,73 @@
+// The code verifier and preset through the command, on the public sets.
+import { readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { root } from '../scripts/workspace.js'
+import { rlvr } from './support/cli.js'
+import { CODE_SETS, readCodeSet } from './support/code.js'
+import { needData, needSandbox } from './support/needs.js'
+import { scratch } from './support/scratch.js'
+
+function verify(rows: object[], ...flags: string[]) {
+  const file = join(scratch(), 'rows.jsonl')
+  writeFileSync(file, rows.map((row) => JSON.stringify(row)).join('\n'))
+  return rlvr(['verify', 'code', file, '--json', ...flags])
+}
+
+const JS = { prompt: 'Write f.', test: 'console.assert(f() === 1)', response: 'const f = () => 1' }
+
+test.for([
+  ['humaneval', []],
+  // One has a wrong solution, and one needs a package from npm.
+  ['humaneval-js', ['JavaScript/112', 'JavaScript/162']],
+  ['mbpp', []],
+  ['apps', []],
+] as const)('the reference solutions of %s are accepted', async ([name, failing], context) => {
+  if (name !== 'humaneval-js') needSandbox(context)
+  const set = readCodeSet(needData(context), name)
+  const rows = set.map(({ row, solution }) => ({ ...row, response: solution }))
+  const verdicts = (await verify(rows, '--set', 'verifier.timeout=30')).lines()
+  expect(verdicts).toHaveLength(set.length)
+  expect(set.filter((_, at) => verdicts[at].verdict !== 'accepted').map(({ id }) => id)).toEqual(failing)
+})
+
+test('without bubblewrap, Python is refused with the cure and JavaScript still works', async () => {
+  const python = { prompt: 'Write f.', test: 'assert f() == 1', response: 'def f(): return 1' }
+  const result = await verify([python, JS], '--set', `verifier.bubblewrap=${join(scratch(), 'absent')}`)
+  expect(result.lines()).toMatchObject([{ verdict: 'unscorable', reason: 'no-sandbox' }, { verdict: 'accepted' }])
+  expect(result.stderr).toMatch(/Install bubblewrap|bubblewrap on Linux/)
+})
+
+test('a bubblewrap that may not confine is refused too', async (context) => {
+  needSandbox(context)
+  const program = join(scratch(), 'bwrap')
+  const script = '#!/bin/sh\n[ "$1" = --help ] && echo --as-pid-1 && exit\necho "No permissions" >&2\nexit 1\n'
+  writeFileSync(program, script, { mode: 0o755 })
+  const result = await verify(
+    [{ prompt: 'f', test: 'assert f()', response: 'f = int' }],
+    '--set',
+    `verifier.bubblewrap=${program}`,
+  )
+  expect(result.lines()).toMatchObject([
+    { reason: 'no-sandbox', details: { problem: expect.stringContaining('No permissions') } },
+  ])
+})
+
+test('time in the queue is not held against a reply', async () => {
+  const loop = { ...JS, response: 'for (;;);' }
+  const limits = ['verifier.workers=1', 'verifier.timeout=0.5', 'reward.timeout=0.2'].flatMap((one) => ['--set', one])
+  const reasons = (await verify([loop, loop, JS], ...limits)).lines().map(({ reason }) => reason)
+  expect(reasons).toEqual(['timeout', 'timeout', 'passed'])
+})
+
+test('the preset trains on a public set', async (context) => {
+  const [data, out] = [join(needData(context), CODE_SETS['humaneval-js']), join(scratch(), 'run')]
+  const model = join(root, 'test/fixtures/models/llama')
+  const small = ['run.prompts=2', 'run.groupSize=2', 'run.maxTokens=8', 'eval.tasks=2'].flatMap((one) => ['--set', one])
+  const result = await rlvr(['train', 'code', '--model', model, '--data', data, '--steps', '1', '--out', out, ...small])
+  expect(result.code, result.stderr).toBe(0)
+  expect(JSON.parse(readFileSync(join(out, 'summary.json'), 'utf8'))).toMatchObject({
+    steps: 1,
+    eval: { after: { n: 2 } },
+  })
+})
