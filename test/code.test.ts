@@ -14,6 +14,7 @@ function verify(rows: object[], ...flags: string[]) {
   return rlvr(['verify', 'code', file, '--json', ...flags])
 }
 
+const MODEL = join(root, 'test/fixtures/models/llama')
 const JS = { prompt: 'Write f.', test: 'console.assert(f() === 1)', response: 'const f = () => 1' }
 
 test.for([
@@ -53,6 +54,16 @@ test('a bubblewrap that may not confine is refused too', async (context) => {
   ])
 })
 
+test('strict grading demands a closed block, after any thinking', async () => {
+  const block = `\`\`\`js\n${JS.response}\n\`\`\``
+  const rows = [`<think>x</think>${block}`, JS.response, block.slice(0, -3), `<think>${block}`].map((response) => ({
+    ...JS,
+    response,
+  }))
+  const reasons = (await verify(rows, '--strict')).lines().map(({ reason }) => reason)
+  expect(reasons).toEqual(['passed', 'no-code-block', 'unclosed-block', 'unfinished-thinking'])
+})
+
 test('time in the queue is not held against a reply', async () => {
   const loop = { ...JS, response: 'for (;;);' }
   const limits = ['verifier.workers=1', 'verifier.timeout=0.5', 'reward.timeout=0.2'].flatMap((one) => ['--set', one])
@@ -60,11 +71,24 @@ test('time in the queue is not held against a reply', async () => {
   expect(reasons).toEqual(['timeout', 'timeout', 'passed'])
 })
 
+test('rlvr check finds no junk that the preset pays', async () => {
+  const data = join(scratch(), 'tasks.jsonl')
+  const task = (n: number) => ({
+    prompt: `Write f${n}.`,
+    reference: `const f${n} = () => ${n}`,
+    test: `console.assert(f${n}() === ${n})`,
+  })
+  writeFileSync(data, [1, 2, 3, 4].map((n) => JSON.stringify(task(n))).join('\n'))
+  const result = await rlvr(['check', 'code', '--json', '--model', MODEL, '--data', data, '--set', 'run.maxTokens=8'])
+  const checks = result.lines().map(({ check }) => check)
+  expect(checks).toEqual(expect.arrayContaining(['references', 'rewards']))
+  expect(checks.filter((check) => check.endsWith('-paid'))).toEqual([])
+})
+
 test('the preset trains on a public set', async (context) => {
   const [data, out] = [join(needData(context), CODE_SETS['humaneval-js']), join(scratch(), 'run')]
-  const model = join(root, 'test/fixtures/models/llama')
   const small = ['run.prompts=2', 'run.groupSize=2', 'run.maxTokens=8', 'eval.tasks=2'].flatMap((one) => ['--set', one])
-  const result = await rlvr(['train', 'code', '--model', model, '--data', data, '--steps', '1', '--out', out, ...small])
+  const result = await rlvr(['train', 'code', '--model', MODEL, '--data', data, '--steps', '1', '--out', out, ...small])
   expect(result.code, result.stderr).toBe(0)
   expect(JSON.parse(readFileSync(join(out, 'summary.json'), 'utf8'))).toMatchObject({
     steps: 1,

@@ -64,11 +64,14 @@ async function probe(bench: Bench, { task, attempt }: Rendered, others: Task[]):
   if (reference !== undefined) {
     // The right answer is never last, since to correct oneself is fair.
     const options = more.length > 0 ? [wrong, reference, ...more] : [reference, wrong]
-    texts.push(
-      ['right', reply(REASONING, write(reference))],
-      ['every-option', reply(REASONING, write(options.join(' or ')))],
-      ['every-option', reply(REASONING, options.map(write).join('\n'))],
-    )
+    texts.push(['right', reply(REASONING, write(reference))])
+    // Other tasks' programs beside the right one define other names, so together they are still one right program.
+    if (!write('').startsWith('```')) {
+      texts.push(
+        ['every-option', reply(REASONING, write(options.join(' or ')))],
+        ['every-option', reply(REASONING, options.map(write).join('\n'))],
+      )
+    }
   }
   const played: [Kind, Episode][] = []
   for (const [kind, text] of texts) played.push([kind, await playText(bench, task, text)])

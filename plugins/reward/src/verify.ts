@@ -42,7 +42,7 @@ const READER: Entry = { use: '@rlvr/plugin-data#reader', id: 'reader' }
 /** The entries of a plan for `verifyRows`. `verifier` is a short name, a package or a file. */
 export const verifyEntries = (verifier: string): Entry[] => [
   READER,
-  { use: '@rlvr/plugin-extract', id: 'extractor' },
+  { use: verifier === 'code' ? '@rlvr/plugin-verifier-code#extractor' : '@rlvr/plugin-extract', id: 'extractor' },
   { use: SHORT_NAMES.includes(verifier) ? `@rlvr/plugin-verifier-${verifier}` : verifier, id: 'verifier' },
   { use: '@rlvr/plugin-reward', id: 'reward' },
 ]
@@ -116,7 +116,7 @@ function explain(name: string, error: InputError): InputError {
   if (!error.message.startsWith(`Cannot find "${name}"`)) return error
   return new InputError(
     `There is no verifier "${name}".${suggest(name, SHORT_NAMES)} ` +
-      'Give math, text, an installed package, or a path such as ./verifier.ts.',
+      'Give math, text, code, an installed package, or a path such as ./verifier.ts.',
   )
 }
 
@@ -130,7 +130,7 @@ function lineOf({ line, verdict, score, reason, answer, reference }: RowVerdict)
 }
 
 export const verifyCommand: Command = {
-  description: 'Run a verifier (math, text, a package, a file or a config) on rows that each hold a "response"',
+  description: 'Run a verifier (math, text, code, a package, a file or a config) on rows that each hold a "response"',
   usage: '<verifier> <rows>',
   flags: {
     '--format <name>': 'demand this answer format, such as boxed, tags or hashes (the default is lenient)',

@@ -81,6 +81,8 @@ def outer_rules(threads: int) -> Program:
         + calls("fork vfork execve execveat", give(KILL))
         # The C library tries a local socket when it looks a user up, so that one only fails.
         + calls("socket", load(16) + when(1, give(FAIL | errno.EPERM)) + give(KILL))
+        # Copying a file needs these to succeed, but they do nothing, since /dev/null is the host's own.
+        + calls("chmod fchmod fchmodat utimensat listxattr", give(FAIL))
         + calls("socketpair", only(0, [1], FAIL | errno.EPERM))
         + calls("prlimit64", only(0, [0], FAIL | errno.EPERM))
         + calls("fcntl", only(1, FCNTLS, FAIL | errno.EINVAL))

@@ -13,6 +13,7 @@ import sys
 import types
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, NoReturn
 
 from candidate import CHANNEL
@@ -36,10 +37,8 @@ class Guest:
 
     def send(self, *message: Any) -> None:
         for stream in (sys.stdout, sys.stderr, sys.__stdout__):
-            try:
+            with suppress(ValueError, AttributeError, OSError):
                 stream.flush()  # type: ignore[union-attr]
-            except (ValueError, AttributeError, OSError):
-                pass
         data = memoryview(encode(message).encode() + b"\n")
         while data:
             data = data[os.write(CHANNEL, data) :]
@@ -174,11 +173,16 @@ def report(error: BaseException, source: str) -> None:
     traceback.print_exception(type(error), error, frames)
 
 
-def finish_program() -> None:
+def finish_program(names: dict[str, Any]) -> None:
+    """What the interpreter would do on its way out."""
     if "threading" in sys.modules:
         sys.modules["threading"]._shutdown()
     if "atexit" in sys.modules:
         sys.modules["atexit"]._run_exitfuncs()
+    for value in list(names.values()):
+        if isinstance(value, (io.TextIOWrapper, io.BufferedWriter)):
+            with suppress(ValueError, OSError):
+                value.flush()
 
 
 def main() -> NoReturn:
@@ -214,7 +218,7 @@ def main() -> NoReturn:
         if is_program and not is_memory:
             report(error, source)
     if is_program:
-        finish_program()
+        finish_program(guest.names)
     guest.send(*outcome)
     os._exit(0)
 

@@ -42,5 +42,6 @@ SPECIAL = {
     "clone": (56, 220), "fork": (57, -1), "vfork": (58, -1), "execve": (59, 221), "execveat": (322, 281),
     "socket": (41, 198), "socketpair": (53, 199), "sendmsg": (46, 211), "kill": (62, 129), "seccomp": (317, 277),
     "memfd_create": (319, 279), "prlimit64": (302, 261), "fcntl": (72, 25), "ioctl": (16, 29),
+    "chmod": (90, -1), "fchmod": (91, 52), "fchmodat": (268, 53), "utimensat": (280, 88), "listxattr": (194, 11),
 }
 # fmt: on

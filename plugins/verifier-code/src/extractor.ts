@@ -10,10 +10,10 @@ export const createCodeExtractor = (instruction = INSTRUCTION): Required<Extract
   write: (code) => `\`\`\`\n${code}\n\`\`\``,
   extract({ text, lenient }) {
     const answer = text
-      .split('</think>')
+      .split(/<\/think(?:ing)?>/)
       .at(-1)!
       .replace(/<\|\w{1,30}\|>/g, '')
-    if (answer.includes('<think>')) return { answer: null, reason: 'unfinished-thinking' }
+    if (/<think(?:ing)?>/.test(answer)) return { answer: null, reason: 'unfinished-thinking' }
     if (!answer.trim()) return { answer: null, reason: 'empty' }
     const blocks = blocksOf(answer).filter(({ code }) => code.trim())
     if (lenient || blocks.some(({ closed }) => closed)) return { answer }

@@ -10,16 +10,14 @@ import { type Command, type Death, Runner } from './runner.js'
 const QUICKJS = fileURLToPath(new URL('../dist/javascript/main.js', import.meta.url))
 
 export class Pool {
-  readonly size: number
   private readonly limit: LimitFunction
   private readonly idle: Record<'python' | 'quickjs', Runner[]> = { python: [], quickjs: [] }
   private readonly all = new Set<Runner>()
   private python: Promise<Command> | undefined
-  private isClosed = false
+  isClosed = false
 
   constructor(private readonly options: SandboxOptions) {
-    this.size = options.workers ?? Math.min(8, availableParallelism())
-    this.limit = pLimit(this.size)
+    this.limit = pLimit(options.workers ?? Math.min(8, availableParallelism()))
   }
 
   /** A job's clock starts when it leaves the queue. Throws `SandboxError`. */

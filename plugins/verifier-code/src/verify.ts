@@ -88,7 +88,7 @@ export function createCodeVerifier(options: CodeOptions = {}, warn?: (text: stri
         return await judge(pool, answer, task, settings)
       } catch (error) {
         if (!(error instanceof BadRow || error instanceof SandboxError)) throw error
-        if (error instanceof SandboxError && !warned.has(error.message)) {
+        if (error instanceof SandboxError && !pool.isClosed && !warned.has(error.message)) {
           warned.add(error.message)
           warn?.(error.message)
         }

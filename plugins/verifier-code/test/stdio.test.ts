@@ -11,6 +11,8 @@ test.for([
   'input()\nprint(sum(map(int, input().split())))',
   'import sys\nif __name__ == "__main__":\n    print(sum(map(int, sys.stdin.buffer.read().split()[1:])))\n    sys.exit(0)',
   'print(sum(map(int, open(0).read().split()[1:])))\nreturn\nprint("after")',
+  'out = open(1, "w")\ninput()\nout.write(str(sum(map(int, input().split()))))',
+  'import shutil\ninput()\nprint(sum(map(int, input().split())), file=open("a", "w"))\nprint(open(shutil.copy2("a", "b")).read())',
   'print(sum(map(int, open("/dev/stdin").read().split()[1:])))',
   'import threading\nthreading.stack_size(1 << 26)\nthreading.Thread(target=lambda: (input(), print(sum(map(int, input().split()))))).start()',
   `${fenced('input()\nprint(sum(map(int, input().split())))', 'python')}\nIt prints:\n${fenced('3')}`,
@@ -33,6 +35,9 @@ test.for([
 
 test('the right output does not excuse a failure', async () => {
   expect(statusesOf(await verify('console.log(3); process.exit(1)', row))).toEqual(['runtime-error', 'runtime-error'])
+  expect((await verify('const main = async () => { console.log(3); await null.x }\nmain()', row)).reason).toBe(
+    'runtime-error',
+  )
   expect(statusesOf(await verify('console.log(3)', row))).toEqual(['passed', 'wrong-answer'])
 })
 

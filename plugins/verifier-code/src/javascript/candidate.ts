@@ -36,8 +36,11 @@ export class Candidate {
     this.guard(() => {
       if (job.kind === 'program') this.serve('start', '')
       if (prelude) realm.evaluate(prelude, 'prompt.js')
-      realm.evaluate(code, 'solution.js')
-      if (job.kind === 'program') this.serve('finish', '')
+      const last = realm.evaluate(code, 'solution.js')
+      if (job.kind !== 'program') return
+      this.serve('finish', '')
+      // QuickJS does not report unhandled rejections, but most programs end with the promise of their `main()`.
+      realm.rethrow(last)
     })
     if (job.kind === 'program') this.end('exit', '')
   }
@@ -70,7 +73,7 @@ export class Candidate {
     const { kind, programs, language } = this.job
     // As in Node, a whole program may await or return at its top level.
     const forms = [(script: string) => script]
-    if (kind === 'program') forms.push((script) => `process.main((async () => {${script}\n})())`)
+    if (kind === 'program') forms.push((script) => `(async () => {${script}\n})()`)
     let problem: string | undefined
     for (const program of programs) {
       for (const form of forms) {

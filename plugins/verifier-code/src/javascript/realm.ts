@@ -72,6 +72,12 @@ export class Realm {
     if (error) this.unwrap({ error })
   }
 
+  /** Throws if `value` is a promise that was rejected. */
+  rethrow(value: QuickJSHandle): void {
+    const state = this.vm.getPromiseState(value)
+    if (state.type === 'rejected') this.unwrap(state)
+  }
+
   /** Code inside cannot catch the error that follows a `true`. */
   stopWhen(isOver: () => boolean): void {
     this.vm.runtime.setInterruptHandler(isOver)

@@ -86,14 +86,7 @@ export function createNode(
     env: {},
     argv: ['node', 'solution.js'],
     platform: 'linux',
-    nextTick: (work: Any, ...args: unknown[]) => process.main(Promise.resolve().then(() => work(...args))),
-    /** Makes a rejection end the program. */
-    main: (promise: Promise<unknown>) =>
-      promise.catch((error) =>
-        later(() => {
-          throw error
-        }),
-      ),
+    nextTick: (work: Any, ...args: unknown[]) => void Promise.resolve().then(() => work(...args)),
     exit(code = 0) {
       host('exit', String(code))
       for (;;);
