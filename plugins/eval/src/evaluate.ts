@@ -18,7 +18,7 @@ import {
   transcriptOf,
 } from '@rlvr/core'
 import type { EvalOptions } from './options.js'
-import { domainScores, scoresOf } from './scores.js'
+import { byDomain, domainScores, scoresOf } from './scores.js'
 
 export interface Examiner extends Players {
   grader?: Grader
@@ -60,8 +60,13 @@ export async function evaluate(
   }
   const scores = scoresOf(replies, k)
   Object.assign(scores.metrics, { maxTokens, temperature })
-  const constant = about.when !== 'during' && scores.strict !== null ? await bestConstant(examiner, tasks) : undefined
-  return { ...about, ...scores, constant, strategy: decoding && true, domains: domainScores(replies, k), replies }
+  const seeksConstant = about.when !== 'during' && scores.strict !== null
+  const constant = seeksConstant ? await bestConstant(examiner, tasks) : undefined
+  const domains = domainScores(replies, k)
+  for (const [domain, own] of seeksConstant ? byDomain(tasks, (task) => task) : []) {
+    if (domains) domains[domain]!.constant = await bestConstant(examiner, own)
+  }
+  return { ...about, ...scores, constant, strategy: decoding && true, domains, replies }
 }
 
 /** In a supervised stage the environment plays the demonstration, which is not what the model would say. */

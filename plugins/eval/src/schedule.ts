@@ -2,7 +2,7 @@
 import { type Evaluation, InputError, type PluginContext, type Position } from '@rlvr/core'
 import { cautions, type Examiner, evaluate } from './evaluate.js'
 import type { EvalOptions } from './options.js'
-import { compare, gainMetrics, taskKey } from './scores.js'
+import { addGains, taskKey } from './scores.js'
 import { type Course, reasonToStop } from './stopping.js'
 
 const examinerOf = (ctx: PluginContext, options: EvalOptions): Examiner => ({
@@ -37,7 +37,7 @@ export async function scheduleTests(ctx: PluginContext, options: EvalOptions): P
   async function test(when: Evaluation['when'], before?: Evaluation): Promise<void> {
     const { step } = ctx.position
     const evaluation = await evaluate(examinerOf(ctx, options), tasks, { when, split: 'test', step })
-    if (before) Object.assign(evaluation.metrics, gainMetrics(compare(before, evaluation)))
+    if (before) addGains(before, evaluation)
     own.push(evaluation)
     await ctx.emit('evaluation', evaluation)
     for (const caution of cautions(evaluation, ctx.id)) ctx.log.warn(caution)

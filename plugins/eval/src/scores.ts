@@ -2,7 +2,7 @@
 import { type EvaluatedReply, type Evaluation, type Metrics, mean, sum, type Task } from '@rlvr/core'
 import { accuracy, type Estimate, majorityAtK, pairedGain, passAtK, signTest } from './statistics.js'
 
-export type Scores = Pick<Evaluation, 'n' | 'strict' | 'lenient' | 'metrics'>
+export type Scores = Pick<Evaluation, 'n' | 'strict' | 'lenient' | 'metrics' | 'constant'>
 
 declare module '@rlvr/core' {
   interface EvaluatedReply {
@@ -84,9 +84,12 @@ export function scoresOf(replies: readonly EvaluatedReply[], ks: readonly number
   return { n: tasks.length, strict: strict!, lenient: lenient!, metrics }
 }
 
+export const byDomain = <T>(items: readonly T[], taskOf: (item: T) => Task): Map<string, T[]> =>
+  groupBy(items, (item) => taskOf(item).domain ?? 'other')
+
 export function domainScores(replies: readonly EvaluatedReply[], ks: readonly number[]): Evaluation['domains'] {
   if (replies.every(({ task }) => task.domain === undefined)) return undefined
-  const domains = [...groupBy(replies, ({ task }) => task.domain ?? 'other')].sort(([a], [b]) => (a < b ? -1 : 1))
+  const domains = [...byDomain(replies, ({ task }) => task)].sort(([a], [b]) => (a < b ? -1 : 1))
   return Object.fromEntries(domains.map(([domain, some]) => [domain, scoresOf(some, ks)]))
 }
 
@@ -116,6 +119,16 @@ export function compare(
     return { first: mean(before!), second: mean(after!), ...pairedGain(gains), wins, losses, p: signTest(wins, losses) }
   }
   return { n: shared.length, strict: difference('strict'), lenient: difference('lenient') }
+}
+
+/** Adds the paired gains over `before` to the metrics of `after`, and to those of each of its domains. */
+export function addGains(before: Evaluation, after: Evaluation): void {
+  Object.assign(after.metrics, gainMetrics(compare(before, after)))
+  const earlier = byDomain(before.replies, ({ task }) => task)
+  for (const [domain, replies] of after.domains ? byDomain(after.replies, ({ task }) => task) : []) {
+    const gains = gainMetrics(compare({ replies: earlier.get(domain) ?? [] }, { replies }))
+    Object.assign(after.domains![domain]!.metrics, gains)
+  }
 }
 
 export function gainMetrics(comparison: Comparison | undefined): Metrics {

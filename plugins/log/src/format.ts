@@ -1,4 +1,6 @@
-import { printable } from '@rlvr/core'
+import { type Metrics, printable } from '@rlvr/core'
+
+export const KINDS = ['strict', 'lenient'] as const
 
 type Figure = number | null | undefined
 
@@ -29,4 +31,14 @@ export function excerpt(text: string, width: number): string {
   if (chars.length <= width) return chars.join('')
   const half = Math.floor((width - 3) / 2)
   return `${chars.slice(0, half).join('')} … ${chars.slice(-half).join('')}`
+}
+
+export function interval(value: number | null | undefined, metrics: Metrics, name: string, show = percent): string {
+  const [low, high] = [metrics[`${name}Low`], metrics[`${name}High`]]
+  return low === undefined ? show(value) : `${show(value)} (${show(low)} to ${show(high)})`.replace(/%(?= to|\))/g, '')
+}
+
+export function table(rows: string[][]): string[] {
+  const widths = rows[0]!.map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)) + 3)
+  return rows.map((row) => `  ${row.map((cell, column) => cell.padEnd(widths[column]!)).join('')}`.trimEnd())
 }

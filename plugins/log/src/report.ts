@@ -1,9 +1,9 @@
 // The text of a step, an evaluation and a run's end.
-import type { EvaluatedReply, Evaluation, Hooks, Metrics } from '@rlvr/core'
-import { decimal, duration, excerpt, percent, points } from './format.js'
+import type { EvaluatedReply, Evaluation, Hooks } from '@rlvr/core'
+import { domainTables } from './domains.js'
+import { decimal, duration, excerpt, interval, KINDS, percent, points, table } from './format.js'
 
 type Score = Pick<Evaluation, 'strict' | 'lenient' | 'metrics'>
-const KINDS = ['strict', 'lenient'] as const
 
 export function stepLine(metrics: Hooks['metrics']['input'], total: number, left: number): string {
   const { step, accuracy, usefulGroups, entropy, gradNorm, reward, length, loss, seconds } = metrics
@@ -27,11 +27,6 @@ export function stepLine(metrics: Hooks['metrics']['input'], total: number, left
   ].join('  ')
 }
 
-function interval(value: number | null | undefined, metrics: Metrics, name: string, show = percent): string {
-  const [low, high] = [metrics[`${name}Low`], metrics[`${name}High`]]
-  return low === undefined ? show(value) : `${show(value)} (${show(low)} to ${show(high)})`.replace(/%(?= to|\))/g, '')
-}
-
 const accuracies = (score: Score): string =>
   KINDS.map((kind) => `${kind} ${interval(score[kind], score.metrics, kind)}`).join(', ')
 
@@ -50,6 +45,7 @@ export function summaryText({ folder, summary, before, after }: Hooks['summary']
     before && after ? sampleReplies(before, after, samples) : [],
     after ? results(before, after) : [],
     (summary.eval.stages ?? []).map((score) => `After the stage "${score.stage}": ${accuracies(score)}`),
+    ...(after ? domainTables({ ...summary.eval, after }) : []),
     [`${verb} ${steps} step${steps === 1 ? '' : 's'} in ${duration(seconds)}.${why}`, `Run folder: ${folder}`],
   ]
   return parts.flatMap((lines) => (lines.length > 0 ? ['', ...lines] : [])).join('\n')
@@ -73,11 +69,10 @@ function results(before: Evaluation | undefined, after: Evaluation): string[] {
       ? [['unscorable', ...both(({ metrics }) => String(metrics.unscorable))]]
       : []),
   ]
-  const widths = rows[0]!.map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)) + 3)
   const { constant } = after
   return [
     `On ${after.n} held-out tasks, with 95% intervals:`,
-    ...rows.map((row) => `  ${row.map((cell, column) => cell.padEnd(widths[column]!)).join('')}`.trimEnd()),
+    ...table(rows),
     ...(constant
       ? [`The best constant answer, "${excerpt(constant.answer, 40)}", scores ${percent(constant.score)}.`]
       : []),
