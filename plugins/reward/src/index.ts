@@ -1,3 +1,4 @@
+export { normalize } from './normalize.js'
 export { plugin as default } from './plugin.js'
 export type {
   GroupFunction,
