@@ -1,7 +1,7 @@
 import { definePlugin } from '@rlvr/core'
 import { commands } from './commands.js'
 import { setUpDataset } from './dataset.js'
-import { DEFAULT_SHARES, schema } from './options.js'
+import { DEFAULT_SHARES, type FullOptions, schema } from './options.js'
 
 export {
   type DataContext,
@@ -16,7 +16,7 @@ export { mix } from './mix.js'
 export type { DataOptions } from './options.js'
 export { type Reader, reader } from './reader.js'
 
-export default definePlugin({
+export default definePlugin<typeof schema, FullOptions>({
   name: '@rlvr/plugin-data',
   kernel: '^1.0.0',
   schema,
@@ -27,7 +27,8 @@ export default definePlugin({
     { kind: 'sampler', optional: true },
   ],
   commands,
-  check({ validation = DEFAULT_SHARES.validation, test = DEFAULT_SHARES.test, weights }) {
+  check({ path, hint, validation = DEFAULT_SHARES.validation, test = DEFAULT_SHARES.test, weights }) {
+    if (path === undefined) return `option "path" is missing. ${hint ?? 'Give it in the config, or as --data FILE.'}`
     if (typeof validation === 'number' && typeof test === 'number' && validation + test >= 1) {
       return '"validation" and "test" leave nothing to train on. Keep their sum under 1.'
     }

@@ -1,5 +1,5 @@
 // One data set from several, whichever plugins provide them.
-import { definePlugin, type Task } from '@rlvr/core'
+import { definePlugin, suggest, type Task } from '@rlvr/core'
 import { Rota } from './rota.js'
 import { STATE_VERSION, savedState } from './state.js'
 
@@ -15,20 +15,31 @@ export const mix = definePlugin({
         minProperties: 1,
         description: "Each data set's weight, by its instance id. One of weight 0 is only evaluated on.",
       },
+      domains: {
+        type: 'object',
+        additionalProperties: { type: 'string', minLength: 1 },
+        default: {},
+        description: "From a source's id to the domain of all its tasks, in place of any that they have.",
+      },
     },
     required: ['sources'],
     additionalProperties: false,
   },
   provides: ['dataset'],
   requires: ({ sources }) => Object.keys(sources).map((id) => ({ kind: 'dataset' as const, id })),
-  check: ({ sources }) =>
-    Object.values(sources).some(Boolean) ? undefined : 'every weight in "sources" is 0. Raise one.',
-  setup(ctx, { sources }) {
+  check({ sources, domains }) {
+    const stray = Object.keys(domains).find((id) => !Object.hasOwn(sources, id))
+    if (stray)
+      return `"domains" names "${stray}", which is not in "sources".${suggest(stray, Object.keys(sources))} Add or remove it.`
+    return Object.values(sources).some(Boolean) ? undefined : 'every weight in "sources" is 0. Raise one.'
+  },
+  setup(ctx, { sources, domains }) {
+    const imposed = new Map(Object.entries(domains))
     const ids = Object.keys(sources)
     const datasets = ids.map((id) => ctx.get('dataset', id))
     const rota = new Rota(Object.values(sources))
     const labelled = (tasks: Task[], at: number): Task[] =>
-      tasks.map((task) => ({ ...task, domain: task.domain ?? ids[at]! }))
+      tasks.map((task) => ({ ...task, domain: imposed.get(ids[at]!) ?? task.domain ?? ids[at]! }))
 
     ctx.provide('dataset', {
       async take(count) {

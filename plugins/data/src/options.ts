@@ -37,6 +37,7 @@ export const schema = {
       minItems: 1,
       description: 'A file, a folder, a glob or a Hub data set, or a list of them.',
     },
+    hint: text('Tells the user what to give as "path". It is for a preset that leaves the path open.'),
     subset: text('The subset (config) of a Hub data set that has several.'),
     split: text('The split to train on, for a Hub data set or a folder that has several.'),
     ...readProperties,
@@ -93,12 +94,11 @@ export const schema = {
       description: 'The share of draws that return to tasks whose last results were mixed. True is 0.5.',
     },
   },
-  required: ['path'],
   additionalProperties: false,
 } as const
 
 /** The plugin's options, with defaults filled in. */
-export type FullOptions = OptionsOf<typeof schema>
+export type FullOptions = OptionsOf<typeof schema> & { path: string | string[] }
 
 /** The plugin's options. The exported functions take them too. */
 export type DataOptions = Partial<FullOptions> & Pick<FullOptions, 'path'>
