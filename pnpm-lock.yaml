@@ -190,6 +190,12 @@ importers:
         specifier: workspace:^
         version: link:../../core/kernel
 
+  plugins/generate:
+    dependencies:
+      '@rlvr/core':
+        specifier: workspace:^
+        version: link:../../core/kernel
+
   plugins/grpo:
     dependencies:
       '@rlvr/core':
@@ -272,6 +278,12 @@ importers:
         specifier: workspace:^
         version: link:../../core/kernel
 
+  plugins/tasks-writing:
+    dependencies:
+      '@rlvr/core':
+        specifier: workspace:^
+        version: link:../../core/kernel
+
   plugins/verifier-code:
     dependencies:
       '@jitl/quickjs-wasmfile-release-sync':
@@ -343,6 +355,39 @@ importers:
       '@rlvr/plugin-grpo':
         specifier: workspace:^
         version: link:../../plugins/grpo
+      '@rlvr/preset-r1-zero':
+        specifier: workspace:^
+        version: link:../r1-zero
+
+  presets/multi-domain:
+    dependencies:
+      '@rlvr/core':
+        specifier: workspace:^
+        version: link:../../core/kernel
+      '@rlvr/plugin-data':
+        specifier: workspace:^
+        version: link:../../plugins/data
+      '@rlvr/plugin-env-prompt':
+        specifier: workspace:^
+        version: link:../../plugins/env-prompt
+      '@rlvr/plugin-env-robot':
+        specifier: workspace:^
+        version: link:../../plugins/env-robot
+      '@rlvr/plugin-reward':
+        specifier: workspace:^
+        version: link:../../plugins/reward
+      '@rlvr/plugin-sft':
+        specifier: workspace:^
+        version: link:../../plugins/sft
+      '@rlvr/plugin-tasks':
+        specifier: workspace:^
+        version: link:../../plugins/tasks
+      '@rlvr/plugin-tasks-writing':
+        specifier: workspace:^
+        version: link:../../plugins/tasks-writing
+      '@rlvr/plugin-verifier-text':
+        specifier: workspace:^
+        version: link:../../plugins/verifier-text
       '@rlvr/preset-r1-zero':
         specifier: workspace:^
         version: link:../r1-zero

@@ -1,0 +1,113 @@
+import type { OptionsOf } from '@rlvr/core'
+import { BUILT_IN, type Kind, kindNames } from './kinds.js'
+
+const text = (description: string) => ({ type: 'string', minLength: 1, maxLength: 10_000, description }) as const
+const lines = (description: string, minItems: number) =>
+  ({
+    type: 'array',
+    items: { type: 'string', maxLength: 2000, pattern: '^(?=.*\\S).*$' },
+    minItems,
+    maxItems: 1000,
+    description,
+  }) as const
+const share = (value: number, description: string) =>
+  ({ type: 'number', minimum: 0, maximum: 1, default: value, description }) as const
+
+const recipe = {
+  type: 'object',
+  properties: {
+    ask: text('What the model is to list, such as "functions of x to differentiate".'),
+    examples: lines('Lines of that list, to start from.', 2),
+    prompt: text('The question, with {text} where the line goes.'),
+    reference: text('The reference, if the line gives it. It may hold {text}.'),
+    fields: { type: 'object', description: 'For the verifier. Any text in them may hold {text}.' },
+    pattern: text('A regular expression that the whole line must match.'),
+    guesses: lines('Answers that take no work. A task that accepts one is dropped. They may hold {text}.', 0),
+    domain: text("The tasks' domain."),
+  },
+  additionalProperties: false,
+} as const
+
+export const schema = {
+  type: 'object',
+  properties: {
+    kinds: {
+      type: 'array',
+      items: { type: 'string' },
+      minItems: 1,
+      uniqueItems: true,
+      default: ['derivative'],
+      description: `What to pose, in turns: ${kindNames.join(', ')}, or a name in "recipes".`,
+    },
+    recipes: {
+      type: 'object',
+      additionalProperties: recipe,
+      description: 'Kinds of your own by name, or changes to built-in ones.',
+    },
+    candidates: { type: 'integer', minimum: 1, maximum: 1024, default: 32, description: 'Lines posed in a round.' },
+    temperature: { type: 'number', exclusiveMinimum: 0, default: 1, description: 'For posing.' },
+    maxTokens: { type: 'integer', minimum: 1, maximum: 1024, default: 40, description: 'The longest line.' },
+    samples: {
+      type: 'integer',
+      minimum: 0,
+      maximum: 1024,
+      default: 8,
+      description: 'Tries at each task, which measure its difficulty. 0 keeps tasks of any difficulty.',
+    },
+    minPassRate: share(0.1, 'A task that is solved less often is too hard.'),
+    maxPassRate: share(0.9, 'A task that is solved more often is too easy.'),
+    lenient: { type: 'boolean', default: true, description: 'A right answer counts in any format.' },
+    patience: {
+      type: 'integer',
+      minimum: 1,
+      default: 8,
+      description: 'A kind is given up after this many rounds in a row that kept nothing.',
+    },
+    heldOut: {
+      type: 'string',
+      description: 'The id of the data set to evaluate on. None of its held-out tasks is posed.',
+    },
+    poser: {
+      type: 'object',
+      properties: { model: { type: 'string' }, engine: { type: 'string' } },
+      required: ['model', 'engine'],
+      additionalProperties: false,
+      description: 'The ids of a second model and its engine, to pose the tasks. By default the policy does.',
+    },
+  },
+  additionalProperties: false,
+} as const
+
+export type GenerateOptions = OptionsOf<typeof schema>
+
+/** The recipe of `name`, which is incomplete if `checkOptions` refuses it. */
+export const kindOf = (name: string, { recipes }: GenerateOptions): Kind =>
+  ({ guesses: [], ...BUILT_IN.get(name), ...recipes?.[name], name }) as Kind
+
+function problemOf({ name, ask, examples, prompt, reference, fields, pattern }: Kind): string | undefined {
+  if (!ask && !examples && !prompt)
+    return `there is no kind "${name}". Use ${kindNames.join(', ')}, or add it to "recipes".`
+  if (!ask || !examples || !prompt)
+    return `the recipe "${name}" needs "ask", "examples" and "prompt". Add what is missing.`
+  if (!prompt.includes('{text}'))
+    return `the "prompt" of the recipe "${name}" must hold {text}, where the posed line goes.`
+  if (!JSON.stringify([reference, fields]).includes('{text}')) {
+    return `the recipe "${name}" gives the verifier nothing of the posed line. Put {text} in its "reference" or "fields".`
+  }
+  try {
+    return void new RegExp(pattern ?? '', 'u')
+  } catch (error) {
+    return `the "pattern" of the recipe "${name}" is broken (${(error as Error).message}). Mend it.`
+  }
+}
+
+export function checkOptions(options: GenerateOptions): string | undefined {
+  const { kinds, recipes = {}, samples, minPassRate, maxPassRate } = options
+  const unused = Object.keys(recipes).find((name) => !kinds.includes(name))
+  if (unused) return `the recipe "${unused}" is not used. Add it to "kinds", or remove it.`
+  const rates = Array.from({ length: samples + 1 }, (_, solved) => solved / samples)
+  if (samples > 0 && !rates.some((rate) => rate >= minPassRate && rate <= maxPassRate)) {
+    return `no result of ${samples} tries lies from "minPassRate" (${minPassRate}) to "maxPassRate" (${maxPassRate}). Widen that, or raise "samples".`
+  }
+  return kinds.map((name) => problemOf(kindOf(name, options))).find(Boolean)
+}

@@ -1,0 +1,138 @@
+// The multi-domain preset, on a tiny model and made-up rows.
+import { join } from 'node:path'
+import { loadPlan } from '@rlvr/cli'
+import { episodesOf, rollOut, type Task, withKernel } from '@rlvr/core'
+import { scriptedSampler } from '@rlvr/core/testing'
+import { checkPlan } from '@rlvr/plugin-check'
+import { expect, test } from 'vitest'
+import { rlvr } from './support/cli.js'
+import { medicalFiles, writeRows } from './support/domains.js'
+import { scratch } from './support/scratch.js'
+import { outcomeOf, readJson, readLines, tinyModel, tinyRun } from './support/tiny-run.js'
+
+const DOMAINS = ['math', 'medqa', 'pubmedqa', 'robot', 'writing']
+const tiny = [`model.name=${tinyModel}`, 'engine.rank=2', 'engine.threads=1']
+const short = [...tiny, 'run.groupSize=2', 'run.maxTokens=48', 'eval.tasks=10']
+const flags = (set: string[]): string[] => set.flatMap((one) => ['--set', one])
+
+test.for([[[]], [['--data', 'rows.jsonl']]])(
+  'without its files (%j), it says which it needs and how to give them',
+  async ([more]) => {
+    const { code, stderr } = await rlvr(['train', 'multi-domain', ...more], { cwd: scratch() })
+    expect(code).toBe(2)
+    expect(stderr).toMatch(
+      /needs MedQA.*--set medqa\.path=.*needs PubMedQA.*--set pubmedqa\.path=.*multi-domain#builtIn/s,
+    )
+  },
+)
+
+test("a mix's domain for a source that it lacks is refused", async () => {
+  await expect(loadPlan({ config: 'multi-domain#builtIn', set: ['mix.domains.maths=math'] })).rejects.toThrow(
+    /"maths".*Did you mean "math"/,
+  )
+})
+
+test('each domain meets its own environment and verifier', async () => {
+  const cwd = scratch()
+  const plan = await loadPlan({ cwd, config: 'multi-domain', set: [...tiny, ...medicalFiles(cwd)] })
+  await withKernel(plan, {}, async (kernel) => {
+    const tasks = await (await kernel.get('dataset')).take(8)
+    expect(tasks.map(({ domain }) => domain).sort()).toEqual([...DOMAINS, 'math', 'robot', 'writing'].sort())
+    const [environment, grader, { tokenizer }] = [
+      await kernel.get('environment'),
+      await kernel.get('grader'),
+      await kernel.get('model'),
+    ]
+    async function play(domain: string, reply?: (task: Task) => string) {
+      const task = tasks.find((one) => one.domain === domain)!
+      const sampler = scriptedSampler([reply?.(task) ?? ''], { tokenizer })
+      const options = { groupSize: 1, seed: 0, temperature: 1, maxTokens: 300, demonstrate: !reply }
+      const episode = episodesOf(await rollOut([task], { environment, sampler, tokenizer }, options))[0]!
+      return { prompt: tokenizer.decode(episode.promptIds), ...(await grader.grade(task, episode)).verdict! }
+    }
+    const right = { verdict: 'accepted' }
+    const asked = (text: string) => expect.stringContaining(text)
+    expect(await Promise.all(DOMAINS.map((domain) => play(domain)))).toMatchObject([
+      { ...right, prompt: asked('<answer>'), details: { stage: 'exact' } },
+      { ...right, prompt: asked('D. Sleep\n\nAnswer with one letter.'), details: { mode: 'choice' } },
+      { ...right, prompt: asked('work? Answer yes, no or maybe.'), details: { mode: 'yes-no' } },
+      { ...right, prompt: asked('Scene:'), reason: 'goal-met' },
+      { ...right, prompt: asked('Include "'), details: { mode: 'guidelines' } },
+    ])
+    // Only the math verifier reads a fraction, and only the choice verifier an option's text.
+    expect(await play('math', ({ reference }) => `<answer>${reference}.0</answer>`)).toMatchObject(right)
+    expect(await play('medqa', ({ fields }) => `<answer>${fields!.answer}</answer>`)).toMatchObject(right)
+    for (const domain of DOMAINS)
+      expect(await play(domain, () => '<answer>Done</answer>')).toMatchObject({ verdict: 'rejected' })
+  })
+})
+
+test('a run reports every domain before and after each stage, and adapts to a new one', async () => {
+  const cwd = scratch()
+  const run = await rlvr(
+    ['train', 'multi-domain', '--steps', '1', '--out', 'run', ...flags([...short, ...medicalFiles(cwd)])],
+    { cwd },
+  )
+  expect(run.code, run.stderr).toBe(0)
+  expect(run.stdout).toMatch(/tasks +before +after sft +after rl +paired gain +best constant/)
+  for (const domain of DOMAINS)
+    expect(run.stdout).toMatch(new RegExp(`${domain} +2( +[\\d.]+% \\([\\d.]+ to [\\d.]+\\)){3} +[+-]`))
+  expect(readJson(cwd, 'run/summary.json').eval.after.domains.pubmedqa.constant.score).toBeGreaterThanOrEqual(0.5)
+  const [taught, trained] = readLines(cwd, 'run/metrics.jsonl')
+  expect(taught).toMatchObject(Object.fromEntries(DOMAINS.map((domain) => [`domain/${domain}/accuracy`, 1])))
+  expect(trained).toMatchObject({ stage: 'rl', unscorable: 0, 'domain/math/episodes': 4, 'domain/medqa/spread': 0.1 })
+
+  const rows = (from: number, length: number) =>
+    Array.from({ length }, (_, at) => ({ question: `Colour ${from + at}?`, answer: 'red' }))
+  const files = [`data.test=${writeRows(cwd, 'test.jsonl', rows(100, 5))}`, 'engine.adapter=run/adapter']
+  const request = { config: 'multi-domain#adapt', data: writeRows(cwd, 'new.jsonl', rows(0, 32)), steps: 1, out: 'new' }
+  const adapted = await tinyRun(cwd, { ...request, set: [...short, ...files] })
+  expect(adapted).toMatchObject({ status: 'finished', said: expect.stringContaining('32 tasks to train on') })
+  expect(Object.keys(readJson(cwd, 'new/summary.json').eval.after.domains)).toEqual(['math', 'new', 'robot', 'writing'])
+  expect(readLines(cwd, 'new/metrics.jsonl')[0]).toMatchObject({ 'domain/new/episodes': 10, 'domain/new/accuracy': 1 })
+  // It starts where the first run ended.
+  const first = (file: string) =>
+    readJson(cwd, file).replies.find(({ task }: { task: Task }) => task.domain === 'math').text
+  const replies = [
+    'new/evaluations/step-000000-stage1-before-test.json',
+    'run/evaluations/step-000002-stage2-after-test.json',
+  ]
+  expect(first(replies[0]!)).toBe(first(replies[1]!))
+})
+
+test('a run that is stopped in the RL stage resumes to the same bytes', async () => {
+  const cwd = scratch()
+  // A random model is never right, so the rewards that are to be normalised come from elsewhere.
+  const set = [
+    ...short,
+    ...medicalFiles(cwd),
+    'eval.tasks=5',
+    'reward.parts.varied.type=diversity',
+    'reward.parts.varied.ngram=1',
+    'normalize.minSpread=0.001',
+  ]
+  const request = { config: 'multi-domain', steps: 2, set }
+  expect(await tinyRun(cwd, { ...request, out: 'whole' })).toMatchObject({ steps: 4 })
+  await tinyRun(cwd, { ...request, out: 'parts' }, (ctx, interrupt) =>
+    ctx.on('commit', (_, { step }) => void (step === 3 && interrupt())),
+  )
+  await tinyRun(cwd, { ...request, out: 'parts', resume: true })
+  expect(readLines(cwd, 'whole/metrics.jsonl')[3].updates).toBe(1)
+  expect(outcomeOf(join(cwd, 'parts'))).toEqual(outcomeOf(join(cwd, 'whole')))
+})
+
+test('check finds no fault in the prompts, references or rewards', async () => {
+  const cwd = scratch()
+  const plan = await loadPlan({
+    cwd,
+    config: 'multi-domain',
+    set: [...short, ...medicalFiles(cwd)],
+  })
+  const findings = await checkPlan(plan, { tokens: 1024, seconds: 20 })
+  // A random model solves nothing, and rambles.
+  const faults = findings.filter(
+    ({ severity, check }) => severity !== 'info' && !['too-hard', 'length-cap'].includes(check),
+  )
+  expect(faults).toEqual([])
+  expect(findings.map(({ check }) => check)).toContain('rewards')
+})
