@@ -254,6 +254,25 @@ importers:
         specifier: ^7.0.3
         version: 7.1.2
 
+  plugins/reward-judge:
+    dependencies:
+      '@rlvr/core':
+        specifier: workspace:^
+        version: link:../../core/kernel
+      p-limit:
+        specifier: ^6.2.0
+        version: 6.2.0
+      proxy-from-env:
+        specifier: ^2.0.0
+        version: 2.1.0
+      undici:
+        specifier: ^6.21.0
+        version: 6.29.2
+    devDependencies:
+      '@types/proxy-from-env':
+        specifier: ^1.0.4
+        version: 1.0.4
+
   plugins/sft:
     dependencies:
       '@rlvr/core':

@@ -1,0 +1,59 @@
+import type { OptionsOf } from '@rlvr/core'
+import { MAX_CRITERIA } from './rubric.js'
+
+export const schema = {
+  type: 'object',
+  properties: {
+    judge: { type: 'string', description: 'The id of the judge, where there are several.' },
+    mode: {
+      enum: ['reference', 'rubric', 'fallacies', 'coherence'],
+      default: 'reference',
+      description: 'What the judge is asked.',
+    },
+    score: {
+      enum: ['binary', 'soft'],
+      default: 'binary',
+      description: "1 or 0, or a value from the verdict token's probability.",
+    },
+    read: {
+      enum: ['answer', 'last-line', 'reply', 'all'],
+      description: 'What the judge sees: the extracted answer, the last line, all after the thinking, or that too.',
+    },
+    instruction: { type: 'string', minLength: 1, description: "Replaces the mode's account of what passes." },
+    maxLength: { type: 'integer', minimum: 1, default: 8000, description: 'Text of more characters is rejected.' },
+    criteria: {
+      type: 'array',
+      items: { type: 'string', pattern: '\\S' },
+      minItems: 1,
+      maxItems: MAX_CRITERIA,
+      description: 'A rubric for the tasks that have none, in place of a written one.',
+    },
+    writer: { type: 'string', description: 'The id of another judge, to write the rubrics.' },
+    maxCriteria: {
+      type: 'integer',
+      minimum: 1,
+      maximum: MAX_CRITERIA,
+      description: 'For a written rubric. Default: 5.',
+    },
+    pass: {
+      type: 'number',
+      exclusiveMinimum: 0,
+      maximum: 1,
+      description: 'The share of criteria that an accepted reply meets. Default: 1.',
+    },
+  },
+  additionalProperties: false,
+} as const
+
+export type JudgeOptions = OptionsOf<typeof schema>
+
+export function checkOptions(options: JudgeOptions): string | undefined {
+  const given = (['writer', 'maxCriteria', 'criteria', 'pass'] as const).filter((name) => options[name] !== undefined)
+  if (given.length > 0 && options.mode !== 'rubric') {
+    return `option "${given[0]}" is for rubrics. Set "mode" to rubric, or remove it.`
+  }
+  if (options.criteria && given[0] !== 'criteria') {
+    return `option "${given[0]}" is for written rubrics, and "criteria" replaces those. Remove one of them.`
+  }
+  return undefined
+}

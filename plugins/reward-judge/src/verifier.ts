@@ -1,0 +1,136 @@
+// Turns a judge's rulings into a verdict.
+import {
+  type AnswerKind,
+  accepted,
+  definePlugin,
+  InputError,
+  KERNEL_VERSION,
+  mean,
+  type Need,
+  rejected,
+  type Task,
+  unscorable,
+  type Verdict,
+  type Verifier,
+} from '@rlvr/core'
+import { type Failure, isFailure, type Judge, type Ruling } from './judge.js'
+import { checkOptions, type JudgeOptions, schema } from './options.js'
+import { type Mode, rubricPrompt, verdictPrompt } from './prompts.js'
+import { MAX_CRITERIA, parseRubric, readRubric } from './rubric.js'
+
+type Reading = NonNullable<JudgeOptions['read']>
+
+const READS: Record<Mode, Reading> = { reference: 'answer', rubric: 'reply', fallacies: 'all', coherence: 'all' }
+const KINDS: Record<Reading, AnswerKind> = { answer: 'text', 'last-line': 'reply', reply: 'reply', all: 'outcome' }
+const REASONS: Record<Mode, [yes: string, no: string]> = {
+  reference: ['match', 'mismatch'],
+  rubric: ['criteria-met', 'criteria-unmet'],
+  fallacies: ['sound', 'fallacy'],
+  coherence: ['coherent', 'incoherent'],
+}
+const TOKENS_PER_CRITERION = 64
+/** Takes a reply's place, to learn whether the judge fails without it too. */
+const STAND_IN = 'I do not know.'
+
+const isBlank = (text: string): boolean => !/[\p{L}\p{N}\p{S}]/u.test(text)
+
+function textOf(answer: string, read: Reading): string {
+  if (read === 'all') return answer.replace(/<\/?(think|answer)>/g, '\n').trim()
+  const text = answer.trim()
+  return read === 'last-line' ? text.slice(text.lastIndexOf('\n') + 1).trim() : text
+}
+
+const judgeFailed = ({ problem }: Failure): Verdict => unscorable(`judge-failed: ${problem}`)
+
+function createVerifier(judge: Judge, writer: Judge, options: JudgeOptions): Verifier {
+  const { mode, instruction, maxLength, read = READS[mode], maxCriteria = 5, pass = 1 } = options
+  const isSoft = options.score === 'soft'
+
+  async function rubricOf(task: Task): Promise<string[] | Verdict> {
+    const own = task.fields?.rubric ?? ''
+    if (own !== '') {
+      const problem = `"rubric" must be a list of 1 to ${MAX_CRITERIA} short texts, or have one on each line`
+      return readRubric(own) ?? unscorable('bad-rubric', { details: { problem } })
+    }
+    if (options.criteria) return options.criteria
+    const maxTokens = TOKENS_PER_CRITERION * maxCriteria
+    const written = await writer.write(rubricPrompt(task, maxCriteria), { maxTokens })
+    if (isFailure(written)) return judgeFailed(written)
+    const criteria = parseRubric(written, maxCriteria)
+    const problem = `the model wrote no list, but ${JSON.stringify(written.text.slice(0, 60))}`
+    return criteria.length > 0 ? criteria : unscorable('no-rubric', { details: { problem } })
+  }
+
+  /** A failure that comes back is the reply's own doing only if it is `unclear` or `refused`. */
+  async function rule(task: Task, response: string, criterion: string | undefined): Promise<Ruling | Failure> {
+    const ask = (response: string): Promise<Ruling | Failure> =>
+      judge.ask(verdictPrompt({ mode, instruction, task, response, criterion }), { probability: isSoft })
+    const result = await ask(response)
+    if (!isFailure(result) || result.failure === 'unavailable') return result
+    const without = await ask(STAND_IN)
+    // A second try, so that a passing fault is not held against the reply.
+    return isFailure(without) ? { ...without, failure: 'unavailable' } : ask(response)
+  }
+
+  function scoreOf(result: Ruling | Failure): number {
+    if (isFailure(result)) return 0
+    const sure = isSoft ? result.probability! : 1
+    return result.yes ? sure : 1 - sure
+  }
+
+  return {
+    answerKind: KINDS[read],
+    bounded: true,
+    ownDeadline: true,
+    async verify({ answer, task }) {
+      const reference = mode === 'reference' ? task.reference?.trim() : undefined
+      if (mode === 'reference' && !reference) return unscorable('no-reference')
+      const response = textOf(answer, read)
+      // To cut it short would hide its end from the judge.
+      if (response.length > maxLength) return rejected('too-long')
+      // Judges often accept bare punctuation, so they are asked only where that is the reference too.
+      if (response === '' || (isBlank(response) && !(reference && isBlank(reference)))) return rejected('empty')
+      const criteria = mode === 'rubric' ? await rubricOf(task) : [undefined]
+      if (!Array.isArray(criteria)) return criteria
+
+      const results = await Promise.all(criteria.map((criterion) => rule(task, response, criterion)))
+      const failures = results.filter(isFailure)
+      const outage = failures.find(({ failure }) => failure === 'unavailable')
+      if (outage) return judgeFailed(outage)
+
+      const met = results.map((result) => !isFailure(result) && result.yes)
+      const scores = results.map(scoreOf)
+      const each = criteria.map((criterion = '', at) => ({ criterion, met: met[at]!, score: scores[at]! }))
+      const [failure] = failures
+      const details = { ...(mode === 'rubric' && { criteria: each }), ...(failure && { problem: failure.problem }) }
+      const extras = {
+        score: mean(scores),
+        confidence: mean(results.map((result) => (isFailure(result) ? 1 : (result.probability ?? 1)))),
+        ...(Object.keys(details).length > 0 && { details }),
+      }
+      if (mean(met.map(Number)) >= pass) return accepted(REASONS[mode][0], extras)
+      return rejected(failure ? `judge-${failure.failure}` : REASONS[mode][1], extras)
+    },
+  }
+}
+
+export const verifier = definePlugin({
+  name: '@rlvr/plugin-reward-judge',
+  kernel: `^${KERNEL_VERSION}`,
+  schema,
+  check: checkOptions,
+  provides: ['verifier'],
+  requires: ({ judge, writer }): Need[] => [
+    { kind: 'judge', id: judge, optional: true },
+    ...(writer === undefined ? [] : [{ kind: 'judge', id: writer } as const]),
+  ],
+  setup(ctx, options) {
+    const judge = ctx.find('judge', options.judge)
+    if (!judge) {
+      throw new InputError(
+        'it needs a judge. Use a config that also lists "@rlvr/plugin-reward-judge#endpoint" or "@rlvr/plugin-reward-judge#local".',
+      )
+    }
+    ctx.provide('verifier', createVerifier(judge, ctx.get('judge', options.writer ?? options.judge), options))
+  },
+})
