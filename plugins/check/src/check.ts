@@ -11,6 +11,7 @@ import {
 import { type Bench, isJudgedByOutcome, openBench } from './bench.js'
 import { checkCost } from './cost.js'
 import { brief, type Finding, shareOf } from './finding.js'
+import { checkJudges } from './judge.js'
 import { checkJunk } from './junk.js'
 import { checkFormat, type Rendered, render, showPrompt } from './prompt.js'
 import { checkReferences } from './references.js'
@@ -58,6 +59,7 @@ async function checkStage(kernel: Kernel, budget: Budget): Promise<Finding[]> {
   if (answering.length > 0) findings.push(...checkFormat(bench, answering))
   findings.push(...(await checkReferences(bench, tasks, budget.seconds * TIME_SHARES.references)))
   findings.push(...(await checkJunk(bench, prompts)))
+  findings.push(...(await checkJudges(bench, tasks)))
   const sampled = await drawSample(bench, tasks, { ...budget, seconds: budget.seconds * TIME_SHARES.sample })
   const signal = checkSignal(bench, sampled)
   findings.push(...(kernel.position.stage > 0 ? signal.map(beforeEarlierStages) : signal))
