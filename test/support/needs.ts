@@ -30,6 +30,13 @@ export function needSandbox(test: Skipper): void {
   need(test, confines && 'bwrap', 'needs Linux, python3 and bubblewrap: run `apt install bubblewrap`')
 }
 
+/** llama.cpp's server, from the PATH or `RLVR_LLAMA_SERVER`. */
+export function needLlamaServer(test: Skipper): string {
+  const server = process.env.RLVR_LLAMA_SERVER ?? 'llama-server'
+  const runs = spawnSync(server, ['--version']).status === 0
+  return need(test, runs && server, "needs llama.cpp: install conda-forge's, and set RLVR_LLAMA_SERVER to llama-server")
+}
+
 /** The folder of public data sets. */
 export function needData(test: Skipper): string {
   const folder = process.env.RLVR_DATA ?? join(root, '../shared/data')
