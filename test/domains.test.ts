@@ -67,6 +67,20 @@ test('each domain meets its own environment and verifier', async () => {
   })
 })
 
+test('a medical prompt is measured with the request that its environment adds', async () => {
+  const cwd = scratch()
+  const set = [...tiny, ...medicalFiles(cwd)]
+  const lengthOf = async (more: string[]) =>
+    withKernel(await loadPlan({ cwd, config: 'multi-domain', set: [...set, ...more] }), {}, async (kernel) => {
+      const tasks = (await (await kernel.get('dataset')).take(480)).filter(({ domain }) => domain === 'medqa')
+      const environment = await kernel.get('environment')
+      const attempts = await Promise.all(tasks.map((task) => environment.reset(task, { seed: 0 })))
+      return Math.max(...attempts.map(({ promptIds }) => promptIds.length))
+    })
+  const limit = (await lengthOf([])) - 1
+  expect(await lengthOf([`medqa.maxPromptTokens=${limit}`])).toBe(limit)
+})
+
 test('a run reports every domain before and after each stage, and adapts to a new one', async () => {
   const cwd = scratch()
   const run = await rlvr(

@@ -5,7 +5,7 @@ import { type Entry, resolvePlan, withKernel } from '@rlvr/core'
 import { byteTokenizer, scriptedSampler } from '@rlvr/core/testing'
 import environment from '@rlvr/plugin-env-prompt'
 import extract from '@rlvr/plugin-extract'
-import generate, { generateTasks } from '@rlvr/plugin-generate'
+import generate, { direct, generateTasks } from '@rlvr/plugin-generate'
 import reward from '@rlvr/plugin-reward'
 import math, { verifyMath } from '@rlvr/plugin-verifier-math'
 import text from '@rlvr/plugin-verifier-text'
@@ -33,7 +33,17 @@ function planOf(lines: string[], options: object = {}, more: Entry[] = [], solve
     { provides: ['model', 'sampler'] },
   )
   const own = { use: generate, options: { candidates: lines.length, samples: 0, patience: 1, ...options } }
-  return resolvePlan({ plugins: [model, environment, extract, { use: math, id: 'verifier' }, reward, own, more] })
+  return resolvePlan({
+    plugins: [
+      model,
+      { use: environment, id: 'environment' },
+      { use: extract, id: 'extractor' },
+      { use: math, id: 'verifier' },
+      reward,
+      own,
+      more,
+    ],
+  })
 }
 
 /** What becomes of the last line. */
@@ -113,6 +123,19 @@ test('only tasks that the policy solves some of the time are kept, with an answe
   expect(verifyMath('x^2 + 2x^2', tasks[0]!).verdict).toBe('accepted')
   const strictly = await generateTasks(await planOf(lines, { samples: 4, lenient: false }, [], solver), { count: 2 })
   expect(strictly).toMatchObject({ tasks: [], counts: { tooHard: 4 }, cure: expect.stringContaining('minPassRate=0') })
+})
+
+test('the filters work as well where the model answers at once', async () => {
+  const lines = ['x^2 = -4', 'x = 12', 'x = x', '3x = 21', '2x = 9']
+  const parts = { id: 'reward', options: { parts: { accuracy: { type: 'verification' } } } }
+  const plan = await planOf(
+    lines,
+    { kinds: ['solve'], samples: 2 },
+    [parts, direct],
+    (_, index) => ` x = ${7 + index}\nNext`,
+  )
+  const { counts } = await generateTasks(plan, { count: 1 })
+  expect(counts).toMatchObject({ trivial: 2, uncheckable: 1, kept: 1, tooHard: 1 })
 })
 
 test('a recipe of your own works with another verifier', async () => {

@@ -41,7 +41,7 @@ test('five domains are trained together and reported apart', async (context) => 
 test('the result adapts to fallacies from 32 examples', async (context) => {
   const rows = readFileSync(join(needData(context), 'fallacies/argotario_en.jsonl'), 'utf8').split(/(?<=\n)/)
   writeFileSync(join(cwd, 'examples.jsonl'), rows.slice(0, 32).join(''))
-  writeFileSync(join(cwd, 'held-out.jsonl'), rows.slice(32).join(''))
+  writeFileSync(join(cwd, 'held-out.jsonl'), rows.slice(32, 432).join(''))
   await run(
     ['train', 'multi-domain#adapt', '--model', needModel(context), '--data', 'examples.jsonl', '--out', 'adapted'],
     ['engine.adapter=multi/adapter', 'data.test=held-out.jsonl', 'mix.domains.data=fallacies'],

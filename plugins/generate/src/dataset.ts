@@ -10,7 +10,7 @@ declare module '@rlvr/core' {
 }
 
 /** Held-out tasks of each split that are ruled out. */
-const MAX_HELD_OUT = 10_000
+const MAX_HELD_OUT = 2000
 /** Earlier tasks that can fill a step when nothing new comes. */
 const MAX_SPARE = 1024
 

@@ -73,6 +73,8 @@ export const medicine = definePreset('@rlvr/preset-multi-domain#medicine', [
   use(data, {
     id: 'medqa',
     options: {
+      // Set here and not in the mix, so that prompts are measured in their own environment.
+      domain: 'medqa',
       hint:
         'This preset needs MedQA (github.com/jind11/MedQA), which is not bundled: rows with "question", "options" and ' +
         `"answer_idx". Give ${SOURCE} as --set medqa.path=PATH, in place of --data.`,
@@ -81,6 +83,7 @@ export const medicine = definePreset('@rlvr/preset-multi-domain#medicine', [
   use(data, {
     id: 'pubmedqa',
     options: {
+      domain: 'pubmedqa',
       // The abstract's conclusion is long, and seldom a line of reasoning.
       completion: false,
       hint:
@@ -89,7 +92,7 @@ export const medicine = definePreset('@rlvr/preset-multi-domain#medicine', [
         'To train on math, the robot and writing alone, which need no files, use the preset "multi-domain#builtIn".',
     },
   }),
-  configure('mix', { sources: { medqa: 1, pubmedqa: 1 }, domains: { medqa: 'medqa', pubmedqa: 'pubmedqa' } }),
+  configure('mix', { sources: { medqa: 1, pubmedqa: 1 } }),
 ])
 
 /** Teaches a few dozen examples of a new domain, and rehearses the built-in ones so that they are not forgotten. */
