@@ -66,8 +66,11 @@ export interface Sampler {
 /** What a learner needs of an episode. */
 export type Sequence = Pick<Episode, 'promptIds' | 'tokens' | 'spans'>
 
-/** `reference` is the policy as it started. `critic` has a value head. `snapshot` makes other names. */
-export type WeightsName = 'policy' | 'reference' | 'critic' | (string & {})
+/**
+ * `reference` is the policy as it started. `base` is the model with no adapter, and is for scoring only. `critic` has a
+ * value head. `snapshot` makes other names.
+ */
+export type WeightsName = 'policy' | 'reference' | 'base' | 'critic' | (string & {})
 
 /** One entry per policy token. The critic fills only `values`, each the value before its token. */
 export interface TokenScores {

@@ -75,6 +75,15 @@ export const stateChecks: Checks = {
     rig.near(blended, await scoreOf(rig), 'the blended weights')
   },
 
+  async 'the base weights are the model with no adapter, whatever the policy has learned'(rig) {
+    const { learner, adapter } = rig
+    await train(rig)
+    const base = await scoreOf(rig, 'base')
+    const zeros = valuesOf(adapter).map(() => 0)
+    await learner.setAdapter(withValues(adapter, zeros))
+    rig.near(base, await scoreOf(rig), 'the base weights')
+  },
+
   async 'setAdapter takes another rank, scale and set of modules'(rig) {
     const { learner, adapter } = rig
     const kindOf = (name: string): string => name.replace(/\d+/g, '')

@@ -161,6 +161,7 @@ export class Engine {
 
   /** The critic starts as a copy of the policy with a zero head, when it is first asked for. */
   private named(name: string): Float32Array {
+    if (name === 'base') return new Float32Array(this.network.lora.size)
     if (name === 'critic' && !this.weights.has(name)) this.snapshot(name)
     const vector = this.weights.get(name)
     if (!vector) throw new Error(`There are no weights named "${name}". Make them with snapshot("${name}") first.`)
