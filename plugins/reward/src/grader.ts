@@ -80,7 +80,7 @@ export function createGrader({ extractor, verifier, second, run, cutOff }: Grade
   return { grade }
 }
 
-async function verdictFor(task: Task, target: string, fault: Fault, probe: Probe): Promise<Verdict> {
+export async function verdictFor(task: Task, target: string, fault: Fault, probe: Probe): Promise<Verdict> {
   const verdict = (await isRowsFault(task, target, fault, probe)) ? unscorable : rejected
   return verdict(fault.message, { details: { failure: fault.kind, in: target } })
 }

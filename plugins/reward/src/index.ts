@@ -1,3 +1,4 @@
+export { isolate } from './isolate.js'
 export { normalize } from './normalize.js'
 export { plugin as default } from './plugin.js'
 export type {

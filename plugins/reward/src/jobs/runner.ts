@@ -8,7 +8,9 @@ import { Pool } from './pool.js'
 
 export type Run = <J extends Job>(job: J) => Promise<Outcome<ResultOf<J>>>
 
-export function createRunner(ctx: PluginContext, options: RewardOptions, targets: Targets): Run {
+type Limits = Pick<RewardOptions, 'timeout' | 'concurrency' | 'workers' | 'workerMemory'>
+
+export function createRunner(ctx: PluginContext, options: Limits, targets: Targets): Run {
   const { timeout, concurrency, workers, workerMemory } = options
   const { source } = ctx.plan
   const verifiers = [...targets.verifiers].filter(([, { bounded }]) => !bounded).map(([id]) => id)

@@ -19,7 +19,8 @@ async function rebuild({ source, stage, id, verifiers }: Recipe): Promise<void> 
   await kernel.enter(stage)
   const reward = kernel.stage.instances.find((instance) => instance.id === id)
   if (!reward) throw new Error(`the config no longer has the entry "${id}"`)
-  for (const part of readParts(reward.options.parts as RewardOptions['parts'])) targets.parts.set(part.name, part)
+  const { parts = {} } = reward.options as Partial<RewardOptions>
+  for (const part of readParts(parts)) targets.parts.set(part.name, part)
   for (const verifier of verifiers) targets.verifiers.set(verifier, await kernel.get('verifier', verifier))
   reply({ ready: true })
 }
