@@ -1,7 +1,7 @@
 // The lifecycle hooks and what they carry.
 import type { Update } from './engine.js'
 import type { GradedEpisode, Group, Json, Metrics, Position, Sample, ScoredEpisode, Task } from './records.js'
-import type { RewardedEpisode } from './services.js'
+import type { Measures, RewardedEpisode } from './services.js'
 
 /** Every handler runs, in preset order. */
 export interface Observe<Input> {
@@ -46,6 +46,7 @@ export interface EvaluatedReply {
   /** Null if it could not be scored. */
   strict: boolean | null
   lenient: boolean | null
+  measures?: Measures
 }
 
 export interface Evaluation {
@@ -58,6 +59,8 @@ export interface Evaluation {
   strict: number | null
   lenient: number | null
   metrics: Metrics
+  /** Which of the metrics come from a meter. */
+  measures?: Record<string, 'share' | 'mean'>
   replies: EvaluatedReply[]
 }
 

@@ -111,8 +111,19 @@ export interface Grader {
 }
 
 export interface Scorer {
+  /** True if it pays for the reasoning alone, so that a right and a wrong answer may earn the same. */
+  readonly ignoresAnswer?: boolean
   /** One reward per episode, or null for an unscorable one. It sees the whole group, so it can rank. */
   score(group: Group<GradedEpisode>, at: Position): Awaitable<(Reward | null)[]>
+}
+
+/** One held-out reply's figures, by name. A boolean is reported as a share, and a number as a mean. */
+export type Measures = Record<string, number | boolean>
+
+/** Gives evaluation figures that need no verifier. */
+export interface Meter {
+  /** One record per episode, in order over all the groups. It changes no state. */
+  measure(groups: readonly Group[]): Promise<Measures[]>
 }
 
 export type RewardedEpisode = ScoredEpisode & { reward: Reward }
@@ -169,6 +180,7 @@ export interface Services {
   sandbox: Sandbox
   grader: Grader
   reward: Scorer
+  meter: Meter
   advantage: AdvantageEstimator
   loss: Loss
   buffer: ExperienceBuffer

@@ -10,6 +10,7 @@ import {
   type Plan,
 } from '@rlvr/core'
 import { driftOf } from './drift.js'
+import { compareMeasures } from './measures.js'
 import { schema } from './options.js'
 import { compare } from './scores.js'
 import { evaluatePlan, NAME } from './standalone.js'
@@ -155,15 +156,20 @@ function checkWritable(file: string): void {
 
 function printComparison(ctx: CommandContext, targets: string[], first: Evaluation, second: Evaluation): void {
   const comparison = compare(first, second)
-  if (!comparison) {
+  const measures = compareMeasures(first, second)
+  const paired = Math.max(comparison?.n ?? 0, ...Object.values(measures).map(({ n }) => n))
+  if (paired === 0) {
     throw new InputError(`${targets.join(' and ')} share no scored task. Give both the same, with --data or --seed.`)
   }
-  if (comparison.n < Math.max(first.n, second.n)) {
-    warn(ctx, `Only ${comparison.n} tasks were scored in both. Give both the same, with --data or --seed and --tasks.`)
+  if (paired < Math.max(first.n, second.n)) {
+    warn(ctx, `Only ${paired} tasks were scored in both. Give both the same, with --data or --seed and --tasks.`)
   }
   for (const [name, flag] of Object.entries({ maxTokens: '--max-tokens', temperature: '--temperature' })) {
     const [a, b] = [first.metrics[name], second.metrics[name]]
     if (a !== b) warn(ctx, `The two differ in ${name} too (${a} and ${b}). To rule that out, give ${flag}.`)
   }
-  ctx.host.print({ type: 'comparison', targets, ...comparison }, comparisonText(targets, comparison))
+  ctx.host.print(
+    { type: 'comparison', targets, ...comparison, n: paired, ...(Object.keys(measures).length > 0 && { measures }) },
+    comparisonText(targets, paired, comparison, measures),
+  )
 }

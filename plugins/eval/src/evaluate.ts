@@ -10,6 +10,7 @@ import {
   type Grade,
   type Grader,
   type Host,
+  type Meter,
   type Players,
   policyLength,
   type RunSettings,
@@ -17,6 +18,7 @@ import {
   type Task,
   transcriptOf,
 } from '@rlvr/core'
+import { addMeasures } from './measures.js'
 import type { EvalOptions } from './options.js'
 import { byDomain, domainScores, scoresOf } from './scores.js'
 
@@ -24,6 +26,7 @@ export interface Examiner extends Players {
   grader?: Grader
   extractor?: Extractor
   decoding?: Decoding
+  meter?: Meter
   settings: RunSettings
   options: EvalOptions
   host: Host
@@ -55,11 +58,14 @@ export async function evaluate(
     onProgress(0)
     const groups = await rollOut(tasks.slice(at, at + size), players, { ...sampling, onProgress })
     const grading = groups.flatMap(({ task, episodes }) => episodes.map((episode) => graded(grader, task, episode)))
-    replies.push(...(await Promise.all(grading)))
+    const done = await Promise.all(grading)
+    const measures = await examiner.meter?.measure(groups)
+    replies.push(...done.map((reply, at) => (measures ? { ...reply, measures: measures[at] } : reply)))
     host.signal.throwIfAborted()
   }
   const scores = scoresOf(replies, k)
   Object.assign(scores.metrics, { maxTokens, temperature })
+  if (examiner.meter) addMeasures(scores, replies)
   const seeksConstant = about.when !== 'during' && scores.strict !== null
   const constant = seeksConstant ? await bestConstant(examiner, tasks) : undefined
   const domains = domainScores(replies, k)

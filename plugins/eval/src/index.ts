@@ -4,6 +4,7 @@ import { checkOptions, schema } from './options.js'
 import { scheduleTests, scheduleValidation } from './schedule.js'
 import { NAME } from './standalone.js'
 
+export { compareMeasures, type MeasureDifference } from './measures.js'
 export { type Comparison, compare } from './scores.js'
 export { type EvaluateRequest, evaluatePlan } from './standalone.js'
 
@@ -18,7 +19,7 @@ export default definePlugin({
     'environment',
     'sampler',
     'model',
-    ...(['grader', 'extractor', 'decoding', 'store'] as const).map((kind) => ({ kind, optional: true })),
+    ...(['grader', 'extractor', 'decoding', 'meter', 'store'] as const).map((kind) => ({ kind, optional: true })),
   ],
   async setup(ctx, options) {
     await scheduleTests(ctx, options)

@@ -1,6 +1,7 @@
 // Evaluation inside a run: the test before and after, and validation on a schedule.
 import { type Evaluation, InputError, type PluginContext, type Position } from '@rlvr/core'
 import { cautions, type Examiner, evaluate } from './evaluate.js'
+import { measureGains } from './measures.js'
 import type { EvalOptions } from './options.js'
 import { addGains, taskKey } from './scores.js'
 import { type Course, reasonToStop } from './stopping.js'
@@ -12,6 +13,7 @@ const examinerOf = (ctx: PluginContext, options: EvalOptions): Examiner => ({
   grader: ctx.find('grader'),
   extractor: ctx.find('extractor'),
   decoding: ctx.find('decoding'),
+  meter: ctx.find('meter'),
   settings: ctx.settings,
   options,
   host: ctx.host,
@@ -37,7 +39,10 @@ export async function scheduleTests(ctx: PluginContext, options: EvalOptions): P
   async function test(when: Evaluation['when'], before?: Evaluation): Promise<void> {
     const { step } = ctx.position
     const evaluation = await evaluate(examinerOf(ctx, options), tasks, { when, split: 'test', step })
-    if (before) addGains(before, evaluation)
+    if (before) {
+      addGains(before, evaluation)
+      Object.assign(evaluation.metrics, measureGains(before, evaluation))
+    }
     own.push(evaluation)
     await ctx.emit('evaluation', evaluation)
     for (const caution of cautions(evaluation, ctx.id)) ctx.log.warn(caution)

@@ -23,7 +23,7 @@ declare module '@rlvr/core' {
 export const KINDS = ['strict', 'lenient'] as const
 export type Kind = (typeof KINDS)[number]
 
-function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): Map<string, T[]> {
+export function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): Map<string, T[]> {
   const groups = new Map<string, T[]>()
   for (const item of items) {
     const key = keyOf(item)

@@ -41,6 +41,7 @@ export async function evaluatePlan(
       grader: await kernel.find('grader'),
       extractor: await kernel.find('extractor'),
       decoding: await kernel.find('decoding'),
+      meter: await kernel.find('meter'),
       settings,
       options,
       host: kernel.host,

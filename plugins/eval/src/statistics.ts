@@ -1,5 +1,5 @@
 // Estimates and their 95% intervals. The task is the unit, since replies to one task are not independent.
-import { mean, sum } from '@rlvr/core'
+import { mean, sum, variance } from '@rlvr/core'
 
 export interface Estimate {
   value: number
@@ -17,14 +17,30 @@ export function accuracy(scores: readonly number[], replies = scores.length): Es
   const value = mean(scores)
   const tasks = scores.length
   // One task's worth of the widest variance keeps a few tasks that happen to agree from looking certain.
-  const variance = (sum(scores.map((score) => (score - value) ** 2)) + value * (1 - value)) / (tasks + 1)
+  const spread = (sum(scores.map((score) => (score - value) ** 2)) + value * (1 - value)) / (tasks + 1)
   // The variance is itself an estimate, which Student's t allows for.
   const t = Z + (Z ** 3 + Z) / (4 * Math.max(1, tasks - 1))
-  const effective = variance > 0 ? ((tasks * value * (1 - value)) / variance) * (Z / t) ** 2 : tasks
+  const effective = spread > 0 ? ((tasks * value * (1 - value)) / spread) * (Z / t) ** 2 : tasks
   const n = Math.max(tasks, Math.min(replies, effective))
   const centre = (value + Z ** 2 / (2 * n)) / (1 + Z ** 2 / n)
   const margin = (Z * Math.sqrt((value * (1 - value)) / n + Z ** 2 / (4 * n ** 2))) / (1 + Z ** 2 / n)
   return { value, low: value === 0 ? 0 : centre - margin, high: value === 1 ? 1 : centre + margin }
+}
+
+/** Student's t at 97.5%, from a table where its series in 1 / degrees is poor. */
+const studentT = (degrees: number): number =>
+  [12.7062, 4.3027, 3.1824, 2.7764, 2.5706, 2.4469, 2.3646, 2.306][degrees - 1] ??
+  Z +
+    (Z ** 3 + Z) / (4 * degrees) +
+    (5 * Z ** 5 + 16 * Z ** 3 + 3 * Z) / (96 * degrees ** 2) +
+    (3 * Z ** 7 + 19 * Z ** 5 + 17 * Z ** 3 - 15 * Z) / (384 * degrees ** 3)
+
+/** The mean of per-task figures that have no bounds, with Student's interval. One task gives none. */
+export function average(values: readonly number[]): Pick<Estimate, 'value'> & Partial<Estimate> {
+  const value = mean(values)
+  if (values.length < 2) return { value }
+  const margin = studentT(values.length - 1) * Math.sqrt(variance(values) / values.length)
+  return { value, low: value - margin, high: value + margin }
 }
 
 /** The mean of per-task differences, with Agresti and Min's interval: half a pair is added to each of the four outcomes. */

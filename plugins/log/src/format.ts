@@ -14,6 +14,8 @@ export const points = (value: Figure): string =>
 export const decimal = (value: Figure): string =>
   or(value, (number) => (number !== 0 && Math.abs(number) < 0.001 ? number.toExponential(0) : number.toFixed(3)))
 
+export const change = (value: Figure): string => or(value, (number) => `${number >= 0 ? '+' : ''}${number.toFixed(3)}`)
+
 export const bytes = (count: number): string =>
   count >= 1e9 ? `${(count / 1e9).toFixed(2)} GB` : `${(count / 1e6).toFixed(count >= 1e7 ? 0 : 1)} MB`
 

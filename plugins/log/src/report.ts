@@ -1,18 +1,21 @@
 // The text of a step, an evaluation and a run's end.
 import type { EvaluatedReply, Evaluation, Hooks } from '@rlvr/core'
 import { domainTables } from './domains.js'
-import { decimal, duration, excerpt, interval, KINDS, percent, points, table } from './format.js'
+import { change, decimal, duration, excerpt, interval, KINDS, percent, points, table } from './format.js'
 
-type Score = Pick<Evaluation, 'strict' | 'lenient' | 'metrics'>
+type Score = Pick<Evaluation, 'strict' | 'lenient' | 'metrics' | 'measures'>
 
 export function stepLine(metrics: Hooks['metrics']['input'], total: number, left: number): string {
   const { step, accuracy, usefulGroups, entropy, gradNorm, reward, length, loss, seconds } = metrics
+  const format = metrics['reward/format']
   // Demonstrations have no entropy, and their accuracy says nothing of the model.
   const figures =
     entropy === null
       ? [`loss ${decimal(loss)}`, `grad ${decimal(gradNorm)}`]
       : [
-          `accuracy ${percent(accuracy, 0).padStart(4)}`,
+          accuracy === null && typeof format === 'number'
+            ? `format ${percent(format, 0).padStart(4)}`
+            : `accuracy ${percent(accuracy, 0).padStart(4)}`,
           `useful groups ${percent(usefulGroups, 0).padStart(4)}`,
           `entropy ${decimal(entropy)}`,
           `grad ${decimal(gradNorm).padStart(5)}`,
@@ -27,8 +30,21 @@ export function stepLine(metrics: Hooks['metrics']['input'], total: number, left
   ].join('  ')
 }
 
+/** The figures to show, each with how to write it and its gain. Measures stand in where there is no accuracy. */
+function figuresOf({ strict, measures = {} }: Score): [name: string, show: typeof percent, gain: typeof percent][] {
+  const kinds = Object.entries(measures)
+  return [...(strict === null && kinds.length > 0 ? [] : KINDS.map((name) => [name, 'share'])), ...kinds].map(
+    ([name, kind]) => (kind === 'share' ? [name!, percent, points] : [name!, decimal, change]),
+  )
+}
+
+const figure = (score: Score, name: string, show: typeof percent): string =>
+  interval(name === 'strict' || name === 'lenient' ? score[name] : score.metrics[name], score.metrics, name, show)
+
 const accuracies = (score: Score): string =>
-  KINDS.map((kind) => `${kind} ${interval(score[kind], score.metrics, kind)}`).join(', ')
+  figuresOf(score)
+    .map(([name, show]) => `${name} ${figure(score, name, show)}`)
+    .join(', ')
 
 export function evaluationLine(evaluation: Evaluation): string {
   const { when, split, step, n, metrics } = evaluation
@@ -54,11 +70,11 @@ export function summaryText({ folder, summary, before, after }: Hooks['summary']
 function results(before: Evaluation | undefined, after: Evaluation): string[] {
   const both = (show: (evaluation: Evaluation) => string) => [before ? show(before) : '–', show(after)]
   const rows = [
-    ['', 'before', 'after', 'paired gain, in points'],
-    ...KINDS.map((kind) => [
-      kind,
-      ...both((evaluation) => interval(evaluation[kind], evaluation.metrics, kind)),
-      interval(after.metrics[`${kind}Gain`], after.metrics, `${kind}Gain`, points),
+    ['', 'before', 'after', after.measures ? 'paired change' : 'paired gain, in points'],
+    ...figuresOf(after).map(([name, show, gain]) => [
+      name,
+      ...both((evaluation) => figure(evaluation, name, show)),
+      figure(after, `${name}Gain`, gain),
     ]),
     ...Object.keys(after.metrics)
       .filter((name) => /^(pass|maj)@\d+$/.test(name))
