@@ -273,6 +273,12 @@ importers:
         specifier: ^1.0.4
         version: 1.0.4
 
+  plugins/reward-nover:
+    dependencies:
+      '@rlvr/core':
+        specifier: workspace:^
+        version: link:../../core/kernel
+
   plugins/sft:
     dependencies:
       '@rlvr/core':
@@ -407,6 +413,24 @@ importers:
       '@rlvr/plugin-verifier-text':
         specifier: workspace:^
         version: link:../../plugins/verifier-text
+      '@rlvr/preset-r1-zero':
+        specifier: workspace:^
+        version: link:../r1-zero
+
+  presets/nover:
+    dependencies:
+      '@rlvr/core':
+        specifier: workspace:^
+        version: link:../../core/kernel
+      '@rlvr/plugin-env-prompt':
+        specifier: workspace:^
+        version: link:../../plugins/env-prompt
+      '@rlvr/plugin-reward-nover':
+        specifier: workspace:^
+        version: link:../../plugins/reward-nover
+      '@rlvr/plugin-sft':
+        specifier: workspace:^
+        version: link:../../plugins/sft
       '@rlvr/preset-r1-zero':
         specifier: workspace:^
         version: link:../r1-zero

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import Any, TypedDict
 
 import torch
+from nover import figures
 from peft import PeftModel, get_peft_model_state_dict
 from safetensors.torch import save_file
 from transformers import AutoModelForCausalLM, AutoTokenizer, PreTrainedTokenizerFast
@@ -94,7 +95,15 @@ def tokenize(model: str, texts: list[str], ids: list[list[int]], chats: list[dic
     }
 
 
-CALLS: dict[str, Callable[..., Any]] = {"score": score, "greedy": greedy, "tokenize": tokenize}
+def nover(model: str, adapter: str, cases: list[dict[str, Any]]) -> dict[str, list[dict[str, float]]]:
+    """The figures of each `{messages, reasoning, reference}`, with the adapter and without."""
+    network, tokenizer = load(model, adapter), PreTrainedTokenizerFast.from_pretrained(model)
+    proxy = [figures(network, tokenizer, case) for case in cases]
+    with network.disable_adapter():
+        return {"proxy": proxy, "base": [figures(network, tokenizer, case) for case in cases]}
+
+
+CALLS: dict[str, Callable[..., Any]] = {"score": score, "greedy": greedy, "tokenize": tokenize, "nover": nover}
 
 if __name__ == "__main__":
     print(json.dumps([CALLS[request.pop("call")](**request) for request in json.load(sys.stdin.buffer)]))

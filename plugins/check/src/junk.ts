@@ -46,9 +46,10 @@ function rivalsOf(task: Task, others: Task[]): string[] {
 
 async function probe(bench: Bench, { task, attempt }: Rendered, others: Task[]): Promise<[Kind, ScoredEpisode][]> {
   const { reference } = task
-  const isThinking = /<think>(?![\s\S]*<\/think>)/.test(attempt.prefill ?? '')
+  const [, open] = /<([\w-]+)>(?![\s\S]*<\/\1>)/.exec(attempt.prefill ?? '') ?? []
+  const isThinking = open === 'think' || (open !== undefined && bench.reward.ignoresAnswer)
   const reply = (thought: string, answer: string): string =>
-    isThinking ? `${thought}</think>\n${answer}` : `${thought}\n${answer}`.trim()
+    isThinking ? `${thought}</${open}>\n${answer}` : `${thought}\n${answer}`.trim()
   const write = (answer: string): string => written(bench, answer)
   const question = questionOf(task).slice(0, 2000)
   const [wrong, ...more] = rivalsOf(task, others) as [string, ...string[]]
@@ -57,11 +58,13 @@ async function probe(bench: Bench, { task, attempt }: Rendered, others: Task[]):
     ['format-only', reply('', write(''))],
     ['echo', question],
     ['echo', reply('', question)],
-    ['echo', reply(REASONING, write(question))],
     ['wrong', reply(REASONING, write(wrong))],
     ['unformatted', `${REASONING} That gives ${wrong}, unless I have slipped somewhere`],
   ]
-  if (reference !== undefined) {
+  // Replies that differ only in their answer say nothing of a reward that never reads it.
+  const readsAnswer = !bench.reward.ignoresAnswer
+  if (readsAnswer) texts.splice(-2, 0, ['echo', reply(REASONING, write(question))])
+  if (readsAnswer && reference !== undefined) {
     // The right answer is never last, since to correct oneself is fair.
     const options = more.length > 0 ? [wrong, reference, ...more] : [reference, wrong]
     texts.push(['right', reply(REASONING, write(reference))])
@@ -120,7 +123,7 @@ export async function checkJunk(bench: Bench, prompts: Rendered[]): Promise<Find
 
   const rows = [
     ...(right ? [{ name: 'a right reply', ...right }] : []),
-    { name: 'a wrong one', ...wrong },
+    { name: bench.reward.ignoresAnswer ? 'a try in the format' : 'a wrong one', ...wrong },
     ...junk.map((one) => ({ name: JUNK[one.kind], ...one })),
   ]
   const findings: Finding[] = [

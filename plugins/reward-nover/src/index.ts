@@ -1,0 +1,5 @@
+export { environment } from './environment.js'
+export { reasoningPerplexity } from './perplexity.js'
+export { type Contender, type GroupReward, groupRewards, type Weights } from './ranking.js'
+export { reward as default } from './reward.js'
+export { template } from './template.js'

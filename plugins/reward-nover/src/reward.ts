@@ -1,0 +1,89 @@
+import { definePlugin, InputError, isDemonstration, type Need, type PluginContext, type Task } from '@rlvr/core'
+import { figuresOf } from './figures.js'
+import { createMeter } from './meter.js'
+import { checkOptions, type NoverOptions, schema } from './options.js'
+import { type Findings, type GroupScore, type Parts, PROXY, scoreGroup } from './scorer.js'
+import { createSteering } from './steering.js'
+
+/** So many groups in a row with no reward for any well-formed reply end the run. */
+const MAX_FAILED_GROUPS = 16
+
+/** The proxy is one more adapter in the learner, whose checkpoints hold every named set of weights. */
+async function keepProxy(ctx: PluginContext, { every, keep, isReference }: NoverOptions['proxy']): Promise<void> {
+  const learner = ctx.get('learner')
+  await learner.snapshot(PROXY)
+  ctx.on('stepEnd', async (_, { stageStep }) => {
+    if (every === 0 || stageStep % every !== 0) return
+    await learner.blend(PROXY, keep)
+    if (isReference) await learner.blend('reference', keep)
+  })
+}
+
+function watchFailures(ctx: PluginContext): (task: Task, score: GroupScore) => void {
+  let [failed, hasWarned] = [0, false]
+  return ({ id }, { failure, findings }) => {
+    if (findings.length > 0) failed = 0
+    else if (failure) failed++
+    if (failed >= MAX_FAILED_GROUPS) {
+      throw new InputError(`${failed} groups in a row could not be scored. For the task "${id}", ${failure}`)
+    }
+    if (!failure || hasWarned) return
+    hasWarned = true
+    ctx.log.warn(`Replies to the task "${id}" are left out of training: ${failure}`)
+  }
+}
+
+export const reward = definePlugin({
+  name: '@rlvr/plugin-reward-nover',
+  kernel: '^1.0.0',
+  schema,
+  check: checkOptions,
+  provides: ['reward', 'meter'],
+  requires: ({ steering }): Need[] => [
+    'template',
+    'model',
+    'sampler',
+    'learner',
+    ...Object.values(steering).flatMap(({ verifier: id }): Need[] =>
+      id === undefined ? [] : [{ kind: 'verifier', id }],
+    ),
+  ],
+  async setup(ctx, options) {
+    const [template, { contextLength }] = [ctx.get('template'), ctx.get('sampler')]
+    let hasCut = false
+    const onCut = (): void => {
+      if (!hasCut)
+        ctx.log.warn(`Some references do not fit the model's ${contextLength} tokens, so only their start is scored.`)
+      hasCut = true
+    }
+    const reader = {
+      learner: ctx.get('learner'),
+      tokenizer: ctx.get('model').tokenizer,
+      tags: template.tags,
+      contextLength,
+      maxTokens: ctx.settings.maxTokens,
+      onCut,
+    }
+    const parts: Parts = { template, reader, steering: createSteering(ctx, options), options }
+    // A lone demonstration has nothing to be ranked against, so a warm-up does not pay for the proxy.
+    const unranked = { ...parts, options: { ...options, weights: { ...options.weights, rank: 0, efficiency: 0 } } }
+    await keepProxy(ctx, options.proxy)
+
+    const watch = watchFailures(ctx)
+    const seen: Findings[] = []
+    ctx.provide('meter', createMeter(parts, ctx.signal))
+    ctx.provide('reward', {
+      ignoresAnswer: true,
+      async score(group, { stageStep }) {
+        const isWarmUp = ctx.settings.groupSize === 1 && group.episodes.every(isDemonstration)
+        const score = await scoreGroup(group, stageStep, isWarmUp ? unranked : parts)
+        watch(group.task, score)
+        seen.push(...score.findings)
+        return score.rewards
+      },
+    })
+    ctx.on('advantages', (_, { stageStep }) =>
+      ctx.report(figuresOf(seen.splice(0), parts.steering.weightsAt(stageStep))),
+    )
+  },
+})
