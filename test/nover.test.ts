@@ -104,6 +104,7 @@ test('a run resumed between syncs, after a warm-up, matches an unbroken one', as
 
   const lines = readLines(cwd, 'whole/metrics.jsonl')
   expect(lines[9]).toMatchObject({ stage: 'warm-up', 'reward/format': 1 })
+  expect(lines[9]).not.toHaveProperty('steering/count/weight')
   expect(lines[9].loss).toBeLessThan(lines[0].loss)
   expect(lines[10].kl).toBeCloseTo(0, 9)
 })
@@ -167,6 +168,11 @@ test('rlvr eval compares measures, which the base model takes whatever the adapt
   const other = await open({ id: 'template', options: { example: false, instruction: '' } })
   const [again] = await (await other.kernel.get('meter')).measure([await other.groupOf([text], task)])
   expect(again!.referenceNll).toBeCloseTo(stored.referenceNll, 5)
+})
+
+test('a model that never meets the format is told of the warm-up', async () => {
+  const { said } = await tinyRun(project(), { steps: 4, set: ['eval.tasks=0'] })
+  expect(said.match(/nover#warmUp/g)).toHaveLength(1)
 })
 
 test('rows with no reference are refused with the cure', async () => {

@@ -7,6 +7,7 @@ import { createSteering } from './steering.js'
 
 /** So many groups in a row with no reward for any well-formed reply end the run. */
 const MAX_FAILED_GROUPS = 16
+const BARREN_STEPS = 3
 
 /** The proxy is one more adapter in the learner, whose checkpoints hold every named set of weights. */
 async function keepProxy(ctx: PluginContext, { every, keep, isReference }: NoverOptions['proxy']): Promise<void> {
@@ -82,8 +83,16 @@ export const reward = definePlugin({
         return score.rewards
       },
     })
-    ctx.on('advantages', (_, { stageStep }) =>
-      ctx.report(figuresOf(seen.splice(0), parts.steering.weightsAt(stageStep))),
-    )
+    let barren = 0
+    ctx.on('advantages', (groups, { stageStep }) => {
+      barren = seen.length > 0 ? 0 : barren + 1
+      if (barren === BARREN_STEPS && groups.length > 0) {
+        ctx.log.warn(
+          `No reply has met the format for ${barren} steps, so there is no reasoning to rank. ` +
+            'Each reward in rollouts/ names its fault. If replies are not cut off, list "nover#warmUp" after the preset.',
+        )
+      }
+      ctx.report(figuresOf(seen.splice(0), parts.steering.weightsAt(stageStep)))
+    })
   },
 })

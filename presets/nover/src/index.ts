@@ -25,6 +25,12 @@ export const inverse = definePreset('@rlvr/preset-nover', [nover, configure('tem
 
 /** A short supervised stage that teaches the format, and then the main stage. It goes after `nover`. */
 export const warmUp = definePreset('@rlvr/preset-nover', [
-  stage('warm-up', [sft, configure('run', { steps: 10 }), configure('optimizer', { learningRate: 5e-4 })]),
+  stage('warm-up', [
+    sft,
+    configure('run', { steps: 10 }),
+    configure('optimizer', { learningRate: 5e-4 }),
+    // Its replies follow no pattern, so it would teach the model to ignore a pattern's instruction.
+    configure('reward', { steering: null }),
+  ]),
   stage('nover', []),
 ])
