@@ -8,8 +8,8 @@ const MAX_LINE = 200
 function parse(line: string): Command | undefined {
   if (line.length > MAX_LINE) return undefined
   const bare = line.toLowerCase().replace(/^[\s>*`-]*(?:\d+[.)]\s*)?|[\s*`.!]+$/g, '')
-  if (!/^[a-z][a-z\d ]*$/.test(bare)) return undefined
-  const [verb, ...rest] = bare.split(/ +/)
+  if (!/^[a-z][a-z\d\s]*$/.test(bare)) return undefined
+  const [verb, ...rest] = bare.split(/\s+/)
   const [first, second, third] = rest.filter((word) => !FILLERS.includes(word))
   if (verb === 'look') return first === undefined ? { verb } : undefined
   if (first === undefined || third !== undefined) return undefined

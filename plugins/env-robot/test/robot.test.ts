@@ -83,6 +83,7 @@ const bad = (change: Record<string, Json>) => ({ answer: '', fields: { ...fields
 
 testVerifier(verifier, {
   accepted: [
+    { ...task, answer: 'pick\tgreen\r\nplace\u00a0table\r\npick  red\r\nstack blue' },
     {
       answer: plan.join('\n'),
       fields: { scene: JSON.stringify(fields.scene), goal: JSON.stringify(fields.goal), spots: '' },
