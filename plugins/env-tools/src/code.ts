@@ -1,5 +1,5 @@
 // Tools that run the model's code, through the sandbox service.
-import { definePlugin, messageOf, type Plugin, type Sandbox } from '@rlvr/core'
+import { definePlugin, InputError, messageOf, type Plugin, type Sandbox } from '@rlvr/core'
 import { ToolFault } from './tool.js'
 
 type Language = Parameters<Sandbox['run']>[0]['language']
@@ -17,8 +17,12 @@ const codeTool = (language: Language, label: string): Plugin =>
     kernel: '^1.0.0',
     provides: ['tool'],
     requires: ['sandbox'],
-    setup(ctx) {
+    async setup(ctx) {
       const sandbox = ctx.get('sandbox')
+      // Otherwise every episode that calls the tool would be unscorable, and only the others would be trained on.
+      await sandbox.run({ language, code: '' }).catch((error: unknown) => {
+        throw new InputError(`the sandbox cannot run ${label}: ${messageOf(error)}`, { cause: error })
+      })
       ctx.provide('tool', {
         description: `Runs a ${label} program and gives what it prints. Nothing is kept between calls.`,
         parameters: {
