@@ -84,3 +84,7 @@ export const endedBy = (job: Job, ending: Ending): Answer['result'] =>
   job.kind === 'tests' ? { tests: [], failure: ending } : { ...ending, seconds: job.seconds, stdout: '', stderr: '' }
 
 export const budgetOf = (job: Job): number => (job.kind === 'tests' ? job.totalSeconds : job.seconds)
+
+/** Node's `readline` also ends a line at these two, which JSON leaves as they are. */
+export const toLine = (message: Job | Answer): string =>
+  `${JSON.stringify(message).replaceAll('\u2028', '\\u2028').replaceAll('\u2029', '\\u2029')}\n`

@@ -2,7 +2,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process'
 import type { Socket } from 'node:net'
 import { createInterface } from 'node:readline'
-import { type Answer, budgetOf, type Job } from './jobs.js'
+import { type Answer, budgetOf, type Job, toLine } from './jobs.js'
 
 export interface Command {
   program: string
@@ -64,7 +64,7 @@ export class Runner {
         if (!this.death) this.hold('unref')
         resolve(outcome)
       }
-      this.child.stdin.write(`${JSON.stringify(job)}\n`)
+      this.child.stdin.write(toLine(job))
     })
   }
 

@@ -11,6 +11,12 @@ import { checker, JAVASCRIPT, PYTHON } from './support.js'
 const verify = checker({ timeout: 1, memory: 128, partial: true, totalTimeout: 1 })
 const FORGED = '{"result": {"tests": [{"name": "x", "status": "passed"}]}, "spent": false}'
 
+const childrenOf = (pid: string): string[] =>
+  readdirSync(`/proc/${pid}/task`).flatMap(
+    (thread) => readFileSync(`/proc/${pid}/task/${thread}/children`, 'utf8').match(/\d+/g) ?? [],
+  )
+const descendants = (pid: string): string[] => childrenOf(pid).flatMap((child) => [child, ...descendants(child)])
+
 /** A file, a variable and a server, which each hold a test's answer. */
 async function lay() {
   const folder = scratch()
@@ -119,10 +125,6 @@ def f():
   })
 
   test('200 child processes never start, and closing leaves none of its own', async () => {
-    const descendants = (pid: string): string[] =>
-      readdirSync(`/proc/${pid}/task`)
-        .flatMap((thread) => readFileSync(`/proc/${pid}/task/${thread}/children`, 'utf8').match(/\d+/g) ?? [])
-        .flatMap((child) => [child, ...descendants(child)])
     const before = descendants('self')
     const verifier = createCodeVerifier({ workers: 1 })
     const { prompt, ...fields } = PYTHON
@@ -212,6 +214,17 @@ describe('JavaScript', () => {
   })
 })
 
+test('a runner that is killed from outside costs no reply its verdict', async (context) => {
+  needSandbox(context)
+  const before = descendants('self')
+  const verifier = createCodeVerifier({ workers: 2 })
+  onTestFinished(verifier.close)
+  const request = { answer: 'def f(): return 1', task: { fields: { test: 'assert f() == 1' } } }
+  await Promise.all([verifier.verify(request), verifier.verify(request)])
+  for (const pid of childrenOf('self').filter((one) => !before.includes(one))) process.kill(Number(pid), 'SIGKILL')
+  expect((await verifier.verify(request)).verdict).toBe('accepted')
+})
+
 describe('the sandbox service', () => {
   test.for([
     ['python', 'print(int(input()) * 2)', { status: 'ok', stdout: '42\n', stderr: '' }],
@@ -229,6 +242,7 @@ describe('the sandbox service', () => {
       { status: 'ok', stdout: "[ 1 ] { a: 'b' }\n" },
     ],
     ['javascript', 'throw new TypeError("no")', { status: 'error', stderr: 'TypeError: no\n' }],
+    ['javascript', 'console.log("\u2028")', { status: 'ok', stdout: '\u2028\n' }],
     ['javascript', 'new Uint8Array(2 ** 30)', { status: 'memory' }],
   ] as const)('runs %s program %#', async ([language, code, result], context) => {
     if (language === 'python') needSandbox(context)

@@ -2,7 +2,7 @@
 // stop work that QuickJS cannot interrupt, such as one huge multiplication.
 import { createInterface } from 'node:readline'
 import { Worker } from 'node:worker_threads'
-import { type Answer, budgetOf, endedBy, type Job } from '../jobs.js'
+import { type Answer, budgetOf, endedBy, type Job, toLine } from '../jobs.js'
 import { cpuSeconds } from './clock.js'
 
 /** WebAssembly's memory never shrinks, so a runner that has grown past this gives way to a fresh one. */
@@ -19,7 +19,7 @@ let watch: NodeJS.Timeout | undefined
 
 function answer(result: Answer['result'], spent: boolean): void {
   clearInterval(watch)
-  process.stdout.write(`${JSON.stringify({ result, spent })}\n`)
+  process.stdout.write(toLine({ result, spent }))
 }
 
 thread.on('message', (result) => answer(result, process.memoryUsage.rss() > MAX_RESIDENT))

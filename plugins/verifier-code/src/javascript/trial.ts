@@ -67,8 +67,9 @@ export function runTests(realm: Realm, candidate: Candidate, job: TestsJob, cloc
   const helpers = readHelpers(job.prelude, job.language, job.targets)
   clock.allow(Math.min(job.seconds, left))
   candidate.load(helpers)
-  if (candidate.ended) return { tests, failure: candidate.ended }
-  restartClock()
+  if (candidate.isOver()) return { tests, failure: candidate.ended! }
+  // Were its loading charged to the tests, a reply could stop them before their first call, and look like a bad row.
+  clock.allow(Math.min(job.seconds, left))
   // The judge gets a little longer, so that it can record the candidate's time-out and go on.
   realm.stopWhen(() => isStopped || clock.spent > clock.seconds + 0.5)
   try {
