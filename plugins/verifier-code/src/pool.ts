@@ -45,8 +45,9 @@ export class Pool {
   }
 
   private async attempt(job: Job, fresh = false): Promise<Answer | Death> {
+    const command = await this.commandFor(job.language)
     const idle = this.idle[job.language === 'python' ? 'python' : 'quickjs']
-    const runner = (fresh ? undefined : idle.pop()) ?? (await this.start(job.language))
+    const runner = (fresh ? undefined : idle.pop()) ?? this.spawn(command)
     const outcome = await runner.run(job)
     if ('result' in outcome && !outcome.spent) idle.push(runner)
     else await this.retire(runner)
@@ -58,12 +59,11 @@ export class Pool {
     this.all.delete(runner)
   }
 
-  private async start(language: Language): Promise<Runner> {
+  private async commandFor(language: Language): Promise<Command> {
     const memory = this.options.memory ?? DEFAULTS.memory
-    if (language === 'python') this.python ??= this.provePython(memory)
-    const command =
-      language === 'python' ? await this.python! : { program: process.execPath, args: [QUICKJS, `${memory}`] }
-    return this.spawn(command)
+    if (language !== 'python') return { program: process.execPath, args: [QUICKJS, `${memory}`] }
+    this.python ??= this.provePython(memory)
+    return this.python
   }
 
   private spawn(command: Command): Runner {
@@ -79,9 +79,12 @@ export class Pool {
     const runner = this.spawn(command)
     const trial: Job = { kind: 'program', language: 'python', programs: [''], stdin: '', seconds: 10, maxOutput: 1000 }
     const outcome = await runner.run(trial)
-    await this.retire(runner)
     const ending = 'death' in outcome ? outcome.death : (outcome.result as ResultOf<typeof trial>)
-    if (typeof ending !== 'string' && ending.status === 'exit') return command
+    if (typeof ending !== 'string' && ending.status === 'exit') {
+      this.idle.python.push(runner)
+      return command
+    }
+    await this.retire(runner)
     const cause = typeof ending === 'string' ? ending : ending.message
     throw new SandboxError('no-sandbox', `${REFUSED} bubblewrap could not confine it (${cause}). ${ALLOW}`)
   }
