@@ -266,6 +266,12 @@ importers:
         specifier: workspace:^
         version: link:../../core/kernel
 
+  plugins/tasks-logic:
+    dependencies:
+      '@rlvr/core':
+        specifier: workspace:^
+        version: link:../../core/kernel
+
   plugins/tasks-math:
     dependencies:
       '@rlvr/core':
@@ -295,6 +301,15 @@ importers:
       sucrase:
         specifier: ^3.35.1
         version: 3.35.1
+
+  plugins/verifier-logic:
+    dependencies:
+      '@rlvr/core':
+        specifier: workspace:^
+        version: link:../../core/kernel
+      z3-solver:
+        specifier: ^5.2.0
+        version: 5.2.0
 
   plugins/verifier-math:
     dependencies:
@@ -343,6 +358,21 @@ importers:
       '@rlvr/plugin-grpo':
         specifier: workspace:^
         version: link:../../plugins/grpo
+      '@rlvr/preset-r1-zero':
+        specifier: workspace:^
+        version: link:../r1-zero
+
+  presets/logic:
+    dependencies:
+      '@rlvr/core':
+        specifier: workspace:^
+        version: link:../../core/kernel
+      '@rlvr/plugin-tasks-logic':
+        specifier: workspace:^
+        version: link:../../plugins/tasks-logic
+      '@rlvr/plugin-verifier-logic':
+        specifier: workspace:^
+        version: link:../../plugins/verifier-logic
       '@rlvr/preset-r1-zero':
         specifier: workspace:^
         version: link:../r1-zero
@@ -906,6 +936,9 @@ packages:
     resolution: {integrity: sha512-Izi8RQcffqCeNVgFigKli1ssklIbpHnCYc6AknXGYoB6grJqyeby7jv12JUQgmTAnIDnbck1uxksT4dzN3PWBA==}
     engines: {node: '>=12'}
 
+  async-mutex@0.3.2:
+    resolution: {integrity: sha512-HuTK7E7MT7jZEh1P9GtRW9+aTWiDWWi9InbZ5hjxrnRa39KS4BW04+xLBhYNS2aXhHUIKZSw3gj4Pn1pj+qGAA==}
+
   awilix@14.0.2:
     resolution: {integrity: sha512-fJua7wjA37qlaIJq4FlbwBC1jqTUxhS4EDnIzk14g0dVCXOW41TN0k3b2tlU/VftVsP+QZNKhIRdKaRYqb0/5g==}
     engines: {node: '>=20.0.0'}
@@ -1369,6 +1402,9 @@ packages:
   ts-interface-checker@0.1.13:
     resolution: {integrity: sha512-Y/arvbn+rrz3JCKl9C4kVNfTfSm2/mEp5FSz5EsZSANGPSlQrpRI5M4PKF+mJnE52jOO90PnPSc3Ur3bTQw0gA==}
 
+  tslib@2.9.1:
+    resolution: {integrity: sha512-a4Ux9VKuIMHsOS7ENbEq6hK2ZGYIT27Rtl0E4eD9KqwxhKiQeMZE/9xb3IdYwWaSOyIBQLExhQgXDTYoiCxnWA==}
+
   type-fest@0.20.2:
     resolution: {integrity: sha512-Ne+eE4r0/iWnpAxD852z3A+N0Bt5RN//NjJwRd2VFHEmrywxf5vsZlh4R6lixl6B+wz/8d+maTSAkN1FIkI3LQ==}
     engines: {node: '>=10'}
@@ -1490,6 +1526,10 @@ packages:
   yocto-queue@1.2.2:
     resolution: {integrity: sha512-4LCcse/U2MHZ63HAJVE+v71o7yOdIe4cZ70Wpf8D/IyjDKYQLV5GD46B+hSTjJsvV5PztjvHoU580EftxjDZFQ==}
     engines: {node: '>=12.20'}
+
+  z3-solver@5.2.0:
+    resolution: {integrity: sha512-0mGfrkwV/3zKGLy+EPWlHGORWMVZ8BsaiVYxVxuztk28YHRlD1XO0R7Op7g1nc6JX6kG2b8mHwXTuxSFnYQvww==}
+    engines: {node: '>=16'}
 
 snapshots:
 
@@ -1801,6 +1841,10 @@ snapshots:
   any-promise@1.3.0: {}
 
   assertion-error@2.0.1: {}
+
+  async-mutex@0.3.2:
+    dependencies:
+      tslib: 2.9.1
 
   awilix@14.0.2:
     dependencies:
@@ -2207,6 +2251,8 @@ snapshots:
 
   ts-interface-checker@0.1.13: {}
 
+  tslib@2.9.1: {}
+
   type-fest@0.20.2: {}
 
   typed-function@4.2.1: {}
@@ -2289,3 +2335,7 @@ snapshots:
   yaml@2.9.1: {}
 
   yocto-queue@1.2.2: {}
+
+  z3-solver@5.2.0:
+    dependencies:
+      async-mutex: 0.3.2

@@ -6,7 +6,7 @@ import { fileURLToPath, pathToFileURL } from 'node:url'
 import { InputError, isInputError, type Loader, messageOf, suggest } from '@rlvr/core'
 import { resolve as resolveFrom } from 'import-meta-resolve'
 
-const PRESETS = ['quickstart', 'r1-zero', 'dapo', 'ppo', 'tools', 'robot', 'code']
+const PRESETS = ['quickstart', 'r1-zero', 'dapo', 'ppo', 'tools', 'robot', 'code', 'logic']
 
 let registered = false
 

@@ -1,0 +1,90 @@
+// Knights always tell the truth and knaves always lie. Each puzzle has exactly one solution.
+import type { Random } from '@rlvr/core'
+import { bit, type Generator, listed, range } from './problem.js'
+
+interface Claim {
+  words: string
+  formula: string
+  holds(world: number): boolean
+}
+
+const NAMES = 'Ada Ben Cleo Dev Eli Fay Gus Hana Ivo Jun Kit Lena Max Nia Omar Pia Raj Sol Tom Uma'.split(' ')
+
+const roleOf = (isKnight: boolean): string => (isKnight ? 'knight' : 'knave')
+
+function claimOf(random: Random, names: string[], speaker: number): Claim {
+  const about = (at: number): Claim => {
+    const isKnight = random.next() < 0.5
+    return {
+      words: `${at === speaker ? 'I am' : `${names[at]} is`} a ${roleOf(isKnight)}`,
+      formula: `${names[at]} = ${roleOf(isKnight)}`,
+      holds: (world) => bit(world, at) === isKnight,
+    }
+  }
+  const [first, second] = random.shuffle(range(names.length)) as [number, number]
+  const [a, b] = [about(first), about(second)]
+  const [count, isSame] = [random.int(1, names.length - 1), random.next() < 0.5]
+  const pair =
+    first === speaker ? `${names[second]} and I` : `${names[first]} and ${second === speaker ? 'I' : names[second]}`
+  return random.pick<Claim>([
+    first === speaker ? b : a,
+    {
+      words: `${a.words} and ${b.words}`,
+      formula: `${a.formula} ∧ ${b.formula}`,
+      holds: (w) => a.holds(w) && b.holds(w),
+    },
+    {
+      words: `${a.words} or ${b.words}, or both`,
+      formula: `${a.formula} ∨ ${b.formula}`,
+      holds: (w) => a.holds(w) || b.holds(w),
+    },
+    {
+      words: `If ${a.words}, then ${b.words}`,
+      formula: `${a.formula} → ${b.formula}`,
+      holds: (w) => !a.holds(w) || b.holds(w),
+    },
+    {
+      words: `${pair} are ${isSame ? 'of the same kind' : 'of different kinds'}`,
+      formula: `${names[first]} ${isSame ? '=' : '≠'} ${names[second]}`,
+      holds: (world) => (bit(world, first) === bit(world, second)) === isSame,
+    },
+    {
+      words: `Exactly ${count} of us ${count === 1 ? 'is a knight' : 'are knights'}`,
+      formula: `count(${names.map((name) => `${name} = knight`).join(', ')}) = ${count}`,
+      holds: (world) => names.filter((_, at) => bit(world, at)).length === count,
+    },
+  ])
+}
+
+export const knights: Generator = (random, level) => {
+  const names = random
+    .shuffle(NAMES)
+    .slice(0, level + 1)
+    .sort()
+  // The solution is drawn first, so that none is likelier than another.
+  const solution = random.int(0, 2 ** names.length - 1)
+  for (;;) {
+    const claims = names.map((_, speaker) => {
+      for (;;) {
+        const claim = claimOf(random, names, speaker)
+        if (claim.holds(solution) === bit(solution, speaker)) return claim
+      }
+    })
+    const worlds = range(2 ** names.length).filter((world) =>
+      claims.every((claim, at) => claim.holds(world) === bit(world, at)),
+    )
+    if (worlds.length > 1) continue
+    const said = claims.map(({ words }, at) => `${names[at]} says: "${words}."`).join('\n')
+    return {
+      prompt:
+        `Knights always tell the truth, and knaves always lie. ${listed(names)} are each a knight or a knave.\n\n${said}\n\n` +
+        'Who is what? Answer with "NAME is a knight" or "NAME is a knave" for each, separated by commas.',
+      reference: names.map((name, at) => `${name} is a ${roleOf(bit(solution, at))}`).join(', '),
+      fields: {
+        variables: Object.fromEntries(names.map((name) => [name, ['knight', 'knave']])),
+        constraints: claims.map(({ formula }, at) => `${names[at]} = knight ↔ (${formula})`),
+      },
+      essence: said,
+    }
+  }
+}
