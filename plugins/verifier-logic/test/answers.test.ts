@@ -61,7 +61,14 @@ test.each([
       'Uncertain\n\nIt is not known that Q is true.',
     ],
   ],
-  ['Uncertain', ['We cannot determine whether the conclusion is true.', 'The truth of the conclusion is unknown.']],
+  [
+    'Uncertain',
+    [
+      'We cannot determine whether the conclusion is true.',
+      'The truth of the conclusion is unknown.',
+      'Whether Q is true or false is uncertain.',
+    ],
+  ],
 ])('these say %s: %j', (value, answers) => {
   for (const answer of answers) expect(readChoice(answer, LABELS), answer).toEqual({ value })
 })

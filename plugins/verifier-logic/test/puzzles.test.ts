@@ -45,6 +45,9 @@ testVerifier(logic, {
       'x2 = T, x1 = x3 = F',
     ]),
     ...cases(never, ['UNSAT', 'There is no solution.', 'Try P = true, Q = true. That fails. It is unsatisfiable.']),
+    ...cases(sum, ['If x is 5, it fails. So x is 4. Then y is 6.', 'x = 1, y = 9. Check: x is 1.']),
+    { answer: 'SAT\nv 1 -2 3 0', fields: clauses },
+    { answer: 'x is 1', text: 'The answer is x is 1. y is 9.', fields: sum },
     { answer: 'x = 1', text: 'Answer:\nx = 1\ny = 9\n\nDone.', fields: sum },
     { answer: 'n = 9007199254740993', fields: { variables: { n: 'int' }, constraints: 'n - 1 = 9007199254740992' } },
     {
@@ -61,6 +64,7 @@ testVerifier(logic, {
       ['x = 1, y = 8, y = 9', 'x = 1, y = 9 or 8', 'x = 5, y = 5 or x = 1, y = 9', 'x = 1, y = 9 or no solution'],
       'several-answers',
     ),
+    { answer: 'x = 2', text: '<answer>x = 2</answer> y = 8', fields: sum, reason: 'incomplete' },
     ...cases(sum, ['No solution'], 'has-solution'),
     ...cases(sum, ['x + y = 10, x < y'], 'no-answer'),
     ...cases(clauses, ['1 -1 2 -2 3 -3', 'x1, ¬x1, ¬x2, x3', 'satisfiable']),

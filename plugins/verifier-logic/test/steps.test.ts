@@ -61,6 +61,8 @@ describe('sound replies', () => {
     'We need to check whether this follows:\n\nP\n\nIt does not.',
     'P does not follow. P is unknown. Is it P? We cannot conclude P.',
     'The argument is:\n1. P → Q\n2. Q\n∴ P\nIt fails.',
+    'There are two situations:\n1. P ∧ Q\n2. ¬P ∧ Q',
+    '- P is true: premises hold.\nP is false\nAll men are mortal.',
     'Counter-example:\n- P is false\n- Q is true',
     'Take P = false, Q = true. A counter-model is ¬P ∧ Q.',
     'Suppose P. Then Q. Now suppose ¬P. Then ¬P ∧ Q.',

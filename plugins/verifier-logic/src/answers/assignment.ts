@@ -105,7 +105,7 @@ class Reader {
   list(): Setting['pairs'] | undefined {
     const { variables } = this.puzzle
     const places = [...this.tokens.keys()].filter(
-      (at) => !/^(?:[,;.&∧()[\]]|and|v)$/.test(this.word(at)) || this.variable(at),
+      (at) => !/^(?:[,;.&∧()[\]]|and|[sv]|sat|satisfiable)$/.test(this.word(at)) || this.variable(at),
     )
     const words = places.map((at) => this.word(at))
     const isNot = (word = ''): boolean => /^(?:[¬~!-]|not)$/.test(word)
@@ -135,14 +135,14 @@ class Reader {
   }
 }
 
-/** The settings that end the text with nothing but punctuation between them. */
-function lastRun(reader: Reader): Setting[] {
-  let run: Setting[] = []
+/** The settings, in runs that have nothing but punctuation between them. */
+function runsOf(reader: Reader): Setting[][] {
+  const runs: Setting[][] = [[]]
   for (let at = 0; at < reader.tokens.length; at++) {
     const setting = reader.setting(at)
     if (!setting) continue
     const between = reader.tokens
-      .slice(run.at(-1)?.end ?? at, at)
+      .slice(runs.at(-1)!.at(-1)?.end ?? at, at)
       .join(' ')
       .toLowerCase()
     // A remark in brackets, as in "A = knight (truthful), B = knave", does not end the run.
@@ -150,16 +150,29 @@ function lastRun(reader: Reader): Setting[] {
       .replace(/\( (?!or\b)[^()]{0,80}\)/g, '')
       .split(' ')
       .filter(Boolean)
-    if (!words.every((word) => GLUE.test(word) || HEDGE.test(word))) run = []
-    run.push(setting)
+    if (!words.every((word) => GLUE.test(word) || HEDGE.test(word))) runs.push([])
+    runs.at(-1)!.push(setting)
     at = setting.end - 1
   }
-  return run
+  return runs
+}
+
+/** The last run. Where prose settles the variables one by one, the last word on each of the others joins it. */
+function finalSettings(reader: Reader): Setting[] {
+  const runs = runsOf(reader)
+  const chosen = runs.pop()!
+  const settled = new Set(chosen.flatMap(({ pairs }) => pairs.map(([name]) => name)))
+  for (const setting of runs.flat().reverse()) {
+    const pairs = setting.pairs.filter(([name]) => !settled.has(name))
+    for (const [name] of pairs) settled.add(name)
+    if (pairs.length > 0) chosen.push({ ...setting, pairs })
+  }
+  return chosen
 }
 
 export function readAssignment(answer: string, puzzle: Puzzle): Assignment {
   const reader = new Reader(answer, puzzle)
-  const run = lastRun(reader)
+  const run = finalSettings(reader)
   const pairs = run.length > 0 ? run.flatMap((setting) => setting.pairs) : reader.list()
   if (!pairs) return { reason: 'no-answer' }
   const values = new Map(pairs)

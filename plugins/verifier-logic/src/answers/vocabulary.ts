@@ -14,6 +14,7 @@ export const LABELS: Vocabulary<Label> = [
     'Uncertain',
     phrases(
       `(?:uncertain|unknown|unclear|${CANNOT} (?:be )?(?:determined?|tell|know|say|decided?)|(?:not enough|insufficient) information to \\w+) (?:whether|if) .{0,200}?${EITHER}`,
+      `whether .{0,200}? (?:(?:is|remains) (?:uncertain|unknown|undetermined)|${CANNOT} be determined)`,
       `${CANNOT} be (?:determined|proved|proven) (?:to be |as )?(?:either )?${EITHER}`,
       `(?:could|can|may|might) be (?:either )?${EITHER}`,
       'neither (?:\\w+ly )?(?:true nor (?:\\w+ly )?false|proved nor disproved|entailed nor contradicted)',

@@ -28,15 +28,12 @@ function solve(task: LogicTask, effort: number): Promise<{ puzzle: Puzzle; statu
   })
 }
 
-/** "Answer:" marks one line, so a list with a variable on each line goes on in the reply. */
+/** "Answer:" marks one line or sentence, so a longer assignment goes on in the reply. */
 function assignmentIn(answer: string, reply: string, puzzle: Puzzle): Assignment {
   const found = readAssignment(answer, puzzle)
   const start = found.reason === 'incomplete' ? reply.lastIndexOf(answer) : -1
-  if (
-    start < 0 ||
-    !/^[ \t*,.;]*\r?\n(?!\s*<\/answer>)/.test(reply.slice(start + answer.length, start + answer.length + 100))
-  )
-    return found
+  const isEnclosed = /^\s*(?:<\/answer>|\})/.test(reply.slice(start + answer.length, start + answer.length + 100))
+  if (start < 0 || isEnclosed) return found
   return readAssignment(reply.slice(start).split(/\n[ \t\r]*\n/)[0]!, puzzle)
 }
 

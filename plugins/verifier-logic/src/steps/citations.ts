@@ -7,7 +7,7 @@ export interface Citation {
   last: number
 }
 
-const RULE = String.raw`(?:modus|premise|given|assum|hyp|universal|existential|contrapos|disjunctive|simplif|conjunction|de morgan)\w*|(?:MP|MT|DS|HS|UI|UG|EI|EG|DN|CP|RAA)`
+const RULE = String.raw`(?:premise|given|assum|hyp)\w*(?! [a-z])|(?:modus|universal|existential|contrapos|disjunctive|simplif|conjunction|de morgan)\w*|(?:MP|MT|DS|HS|UI|UG|EI|EG|DN|CP|RAA)`
 const OPENING = new RegExp(
   String.raw`^(?:[([]|[-–—#] ?\w|\/\/|,? ?(?:by|from|because|since|via|using|follows|${RULE})\b|\d+(?:, ?\d+)*(?:,? (?:${RULE}).*)?\.?$)`,
   'i',

@@ -40,7 +40,7 @@ const MENTION =
   /\b(?:if|whether|cannot|can't|could|would|might|unless|not (?:follow|say|mean)|wrong\w*|mistake\w*|fallac\w+|tempting)\b/i
 /** A heading over formulas that are not asserted. */
 const ASIDE =
-  /\b(?:whether|check|goal|to (?:prove|show)|evaluat\w+|counter-?\w+|model|assignment|example|scenario|possib\w+|consider|options?|form|cannot|fallac\w+)\b.*:$/i
+  /\b(?:whether|check|goal|to (?:prove|show)|evaluat\w+|counter-?\w+|models?|assignments?|example|examples|cases|ways|(?:scenario|situation|world|interpretation)s?|possib\w+|consider|options?|form|cannot|fallac\w+)\b.*:$/i
 const CONTRADICTION = /^(?:(?:but |which |this |that )+(?:is |gives )?)?(?:an? )?contradict(?:ion|s)\b/i
 const TRUTH = /^(?:(?:is|must be) (?:also )?(true|false)|holds)\b ?/i
 
@@ -115,7 +115,15 @@ function stepsIn(lines: string[], from: number, symbols: Symbols): Step[] {
           ? undefined
           : said(text, symbols, isPremise !== undefined)
       if (step && (!isAside || step.isDrawn || step.role !== 'claim')) {
-        found.push({ ...step, line: from + at, number: undefined, text, isSupposed: isSupposed || isConditional })
+        // By itself, "Q is false" as often describes a possibility as it makes a claim.
+        const isLoose = !step.isDrawn && !digits && /\b(?:true|false)\b/i.test(text)
+        found.push({
+          ...step,
+          line: from + at,
+          number: undefined,
+          text,
+          isSupposed: isSupposed || isConditional || isLoose,
+        })
       } else if (
         CASE.test(text) ||
         SUPPOSE.test(text) ||

@@ -21,8 +21,8 @@ export class Symbols {
 
   /** The formula that opens `text`, and what follows it. Words that merely fit the grammar are no formula. */
   opening(text: string): { formula: Formula; rest: string } | undefined {
-    const found =
-      categoricalOpening(text) ?? parseOpening(text, { takesArguments: (name) => this.applied.has(name.toLowerCase()) })
+    const sentence = categoricalOpening(text)
+    const found = sentence ?? parseOpening(text, { takesArguments: (name) => this.applied.has(name.toLowerCase()) })
     // "True" is an answer, and "P = false" describes an example.
     if (!found || /^(?:not )?(?:true|false)\b/i.test(text) || contains(found.formula, isSetting)) return undefined
     const spelled = mapSigns(found.formula, (part, sign) =>
@@ -31,7 +31,8 @@ export class Symbols {
     const formula = withEquivalences(spelled, this.signs)
     const isWord = ({ name, arity }: Sign): boolean => arity === 0 && !/^\p{L}\d*$/u.test(name)
     const isUnrelated = formula.op === '=' && [...signsOf([formula]).keys()].some((key) => !this.signs.has(key))
-    return isUnrelated || this.foreignIn(formula).some(isWord) ? undefined : { formula, rest: found.rest }
+    const isProse = this.foreignIn(formula).some((sign) => sentence || isWord(sign))
+    return isUnrelated || isProse ? undefined : { formula, rest: found.rest }
   }
 
   /** Its predicates and functions that the task lacks. */
