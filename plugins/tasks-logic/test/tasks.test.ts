@@ -45,6 +45,13 @@ test.each([
   }
 })
 
+test('to echo a puzzle never solves it', async () => {
+  for (const index of range(300)) {
+    const task = logicTask({ kinds: ['knights', 'sat'], difficulty: [1, 2] }, 'train', index)
+    expect((await verifyLogic(task.prompt, task)).reason, task.prompt).toBe('no-answer')
+  }
+})
+
 test('the three labels are about equally common', () => {
   const labels = range(600).map((index) => logicTask({ kinds: ['syllogism'] }, 'train', index).reference)
   for (const label of ['True', 'False', 'Uncertain'])

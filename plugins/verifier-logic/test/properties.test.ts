@@ -2,6 +2,9 @@
 import { createRandom, type Random } from '@rlvr/core'
 import { expect, test } from 'vitest'
 import { analyzeArgument, type Model, verifyLogic } from '../src/index.js'
+import { grounded } from '../src/solver/ground.js'
+import { withSolver } from '../src/solver/solver.js'
+import { parse } from '../src/syntax/parse.js'
 
 interface World {
   domain: string[]
@@ -167,5 +170,21 @@ test('no jumble of logic and prose throws, or makes a sound row unscorable', asy
       .map(() => random.pick(pieces))
       .join(' ')
     for (const fields of rows) expect((await verifyLogic(text, { fields })).verdict, text).not.toBe('unscorable')
+  }
+})
+
+test('a formula written out over two objects holds in the same worlds of that size', async () => {
+  const atoms = ['F(0)', 'F(1)', 'G(0)', 'G(1)', 'R(0, 0)', 'R(0, 1)', 'R(1, 0)', 'R(1, 1)']
+  const worlds = ['0', '1'].flatMap((b) => worldsOver(atoms, ['0', '1'], b))
+  for (const round of range(60)) {
+    const random = createRandom('grounded', round)
+    const made = range(3).map(() => make(random, 3, []))
+    const formulas = grounded(
+      made.map(({ text }) => parse(text)),
+      2,
+    )
+    const { model } = await withSolver({ effort: 100_000 }, (solver) => solver.solve(formulas))
+    const holdsIn = (world: World) => made.every(({ at }) => at(world, {}))
+    expect(model ? holdsIn(worldOf(model)) : !worlds.some(holdsIn), made.map(({ text }) => text).join('; ')).toBe(true)
   }
 })

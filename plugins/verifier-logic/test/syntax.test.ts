@@ -60,6 +60,9 @@ test.each([
   [['constructor ∧ __proto__'], 'toString', 'Uncertain'],
   [['distinct(a, a)', 'count(a)'], 'abs(a)', 'Uncertain'],
   [[], 'P ∨ ¬P', 'True'],
+  // Z3's default search never ends on these.
+  [['∀z ∃y (F(z) ∧ F(y))'], 'F(b)', 'True'],
+  [['∀z (¬G(b) ∧ (F(z) ⊕ R(b, b)))'], '∃x (R(x, a) ⊕ F(x)) ∨ G(b)', 'Uncertain'],
 ])('from %j, %s is %s', async (premises, conclusion, label) => {
   expect((await analyzeArgument(premises, conclusion)).label).toBe(label)
 })

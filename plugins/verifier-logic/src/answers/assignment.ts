@@ -21,6 +21,9 @@ const LINK = /^(?:[:=]=?|[-=]>|[→↦←]|is|are|was|gets|has|be)$/
 const FILLER = /^(?:an?|the|both|all|also|set|to|must|therefore)$/
 const GLUE = /^(?:[,;.&∧•|()[\]-]|and|but|while|whereas|\d{1,2})$/
 const HEDGE = /^(?:or|maybe|perhaps|possibly|alternatively|[/?∨])$/
+/** What is supposed or quoted, up to the end of its sentence or the word that draws a result from it. */
+const UNASSERTED =
+  /(?:(?<=^|[.:] )if|\b(?:suppose|assume|says|said|whether))\b.*?(?=\b(?:so|therefore|thus|hence|answer)\b|\.|$)/gim
 const TRUTHS = new Map([
   ...['true', 't', '1', 'yes', '⊤'].map((word) => [word, true] as const),
   ...['false', 'f', '0', 'no', '⊥'].map((word) => [word, false] as const),
@@ -37,6 +40,7 @@ class Reader {
     private readonly puzzle: Puzzle,
   ) {
     const text = plain(answer.slice(-ANSWER_WINDOW))
+      .replace(UNASSERTED, ' … ')
       .replace(/^ {0,8}[-+*] /gm, ', ')
       .replace(/[₀-₉]/g, (digit) => digit.normalize('NFKC'))
     this.tokens =

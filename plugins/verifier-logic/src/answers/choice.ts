@@ -59,7 +59,7 @@ function statementOf<T>(text: string, vocabulary: Vocabulary<T>): Statement<T> {
 /** What a sentence asserts, without the reasons that it gives. */
 function assertionOf<T>(sentence: string, vocabulary: Vocabulary<T>): Statement<T> {
   const whole = statementOf(sentence, vocabulary)
-  if (/^\W*(?:if|suppose|assum\w+|whether)\b/.test(sentence)) return { ...whole, values: new Set() }
+  if (/^\W*(?:if|suppose|assum\w+)\b/.test(sentence)) return { ...whole, values: new Set() }
   if (whole.values.size <= 1) return whole
   const concluded = sentence.replace(LEADING_REASON, '')
   const parts = [sentence.split(REASON)[0]!, concluded.split(REASON)[0]!].map((part) => statementOf(part, vocabulary))

@@ -1,6 +1,7 @@
 // Questions for Z3, bounded by its count of work and never by the clock, so that load cannot change a verdict.
 import type { Z3_solver } from 'z3-solver'
-import { type Formula, negate, signsOf } from '../formula.js'
+import { contains, type Formula, isQuantifier, negate, signsOf } from '../formula.js'
+import { grounded } from './ground.js'
 import { type Model, readModel } from './model.js'
 import { Translator } from './translate.js'
 import { discardZ3, loadZ3 } from './z3.js'
@@ -9,6 +10,22 @@ export type Status = 'sat' | 'unsat' | 'unknown'
 
 /** Setting up a check is work that Z3 does not count. */
 const OVERHEAD = 500
+
+interface Attempt {
+  /** Of the effort. */
+  share: number
+  /** Instantiates quantifiers by matching terms, which proves quickly but can run on without end. */
+  matches?: boolean
+  /** Looks only at worlds of up to this size. */
+  objects?: number
+}
+
+/** Each way decides some small formulas on which the others never end. */
+const QUANTIFIED: Attempt[] = [
+  { share: 0.4 },
+  ...[1, 2, 3, 5].map((objects) => ({ share: 0.05, objects })),
+  { share: 0.4, matches: false },
+]
 
 export class Solver {
   private left: number
@@ -58,19 +75,32 @@ export class Solver {
   }
 
   private run(formulas: readonly Formula[], whenSatisfied?: (solver: Z3_solver) => void): Status {
+    const isQuantified = formulas.some((formula) => contains(formula, isQuantifier))
+    for (const attempt of isQuantified ? QUANTIFIED : [{ share: 1 }]) {
+      const status = this.attempt(attempt, formulas, whenSatisfied)
+      // That no small world fits says nothing of larger ones.
+      if (status === 'sat' || (status === 'unsat' && !('objects' in attempt))) return status
+    }
+    return 'unknown'
+  }
+
+  private attempt(
+    { share, matches = true, objects }: Attempt,
+    given: readonly Formula[],
+    whenSatisfied?: (solver: Z3_solver) => void,
+  ): Status {
     // To Z3, a limit of 0 means none.
-    if (this.left <= OVERHEAD) return 'unknown'
+    const limit = Math.min(Math.ceil(share * this.effort), this.left - OVERHEAD)
+    if (limit <= 0) return 'unknown'
+    const formulas = objects ? grounded(given, objects) : given
+    if (!formulas) return 'unknown'
     const { z3, context } = this.translator
     const solver = z3.mk_simple_solver(context)
     z3.solver_inc_ref(context, solver)
     const params = z3.mk_params(context)
     z3.params_inc_ref(context, params)
-    z3.params_set_uint(
-      context,
-      params,
-      z3.mk_string_symbol(context, 'rlimit'),
-      Math.min(this.effort, this.left - OVERHEAD),
-    )
+    z3.params_set_uint(context, params, z3.mk_string_symbol(context, 'rlimit'), limit)
+    z3.params_set_bool(context, params, z3.mk_string_symbol(context, 'ematching'), matches)
     z3.solver_set_params(context, solver, params)
     z3.params_dec_ref(context, params)
     for (const formula of formulas) {
