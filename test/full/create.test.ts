@@ -1,19 +1,10 @@
-import { execFileSync } from 'node:child_process'
-import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { pathToFileURL } from 'node:url'
 import { expect, test } from 'vitest'
 import { root } from '../../scripts/workspace.js'
 import { scratch } from '../support/scratch.js'
+import { gitInstall, run } from '../support/shell.js'
 
-// A user's shell has none of what this test run's own npm and vitest have set, but keeps their npm settings.
-const env = Object.fromEntries(
-  Object.entries(process.env).filter(
-    ([name]) => !/^(VITEST|INIT_CWD|NODE_ENV|NODE_PATH|npm_(?!config_(registry|cache|userconfig)))/.test(name),
-  ),
-)
-const run = (cwd: string, command: string, ...args: string[]) =>
-  execFileSync(command, args, { cwd, env, encoding: 'utf8', stdio: 'pipe' })
 const verdictsIn = (output: string) =>
   output
     .trim()
@@ -40,12 +31,7 @@ test('a package made from a clone passes its tests after a move, and they fail w
 })
 
 test('beside a git install, a new package is tested, packed, installed and trained with, and the kit loads', () => {
-  const project = join(scratch(), 'project')
-  mkdirSync(project)
-  writeFileSync(join(project, 'package.json'), '{ "type": "module", "private": true }')
-  const commit = run(root, 'git', 'rev-parse', 'HEAD').trim()
-  run(project, 'npm', 'install', `git+${pathToFileURL(root).href.replace(/\/$/, '')}#${commit}`, 'vitest@4')
-  const rlvr = (...args: string[]) => run(project, 'npx', '--no', '--', 'rlvr', ...args)
+  const { project, rlvr } = gitInstall('vitest@4')
 
   rlvr('create', 'verifier', 'capitals', '--dir', 'source')
   installAndTest(join(project, 'source'))

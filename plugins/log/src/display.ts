@@ -70,8 +70,9 @@ export class Display {
     const filled = total > 0 ? Math.max(0, Math.min(BAR, Math.round((BAR * done) / total))) : 0
     const bar = this.live ? `${'█'.repeat(filled)}${'░'.repeat(BAR - filled)} ` : ''
     const spent = (performance.now() - since) / 1000
-    const left =
-      !headline && done > from && total > done && `${duration((spent * (total - done)) / (done - from))} left`
+    // The first few items also bear the cost of loading, so their pace says little.
+    const settled = done - from > total / 20 && total > done
+    const left = !headline && settled && `${duration((spent * (total - done)) / (done - from))} left`
     return [headline, `${label} ${bar}${count}`, left].filter(Boolean).join(' · ')
   }
 

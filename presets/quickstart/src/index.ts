@@ -4,8 +4,9 @@ import r1Zero from '@rlvr/preset-r1-zero'
 export default definePreset('@rlvr/preset-quickstart', [
   r1Zero,
   // The high temperature keeps the model trying other operations after it has learned the form.
-  configure('run', { steps: 50, prompts: 12, groupSize: 8, temperature: 1.2, maxTokens: 24 }),
-  configure('data', { maxTerm: 10, maxFactor: 10 }),
+  configure('run', { steps: 30, prompts: 12, groupSize: 8, temperature: 1.2, maxTokens: 24 }),
+  // The example below is an addition, and no task is, so copying it earns nothing.
+  configure('data', { operations: ['subtract', 'multiply', 'divide'], maxTerm: 10, maxFactor: 10 }),
   // A model of 135M parameters almost never writes the tags, so no reward could teach them in minutes.
   configure('extractor', { format: 'line', instruction: 'Write the calculation, then "Answer:" and the number.' }),
   configure('environment', {
@@ -20,6 +21,8 @@ export default definePreset('@rlvr/preset-quickstart', [
   configure('reward', { cutOff: 'reject', parts: { format: { weight: 0.05, rubric: null } } }),
   configure('advantage', { method: 'dr-grpo' }),
   configure('loss', { method: 'dapo' }),
-  configure('optimizer', { learningRate: 3e-4, warmup: 3, schedule: 'linear', floor: 0.2 }),
-  configure('eval', { tasks: 300, maxTokens: 128, stop: { minutes: 8 } }),
+  configure('optimizer', { learningRate: 3e-4, warmup: 1, schedule: 'linear', floor: 0.2 }),
+  configure('eval', { tasks: 240, maxTokens: 128, stop: { minutes: 7 } }),
+  // The short cap is meant: most of the first steps' replies ramble past it, and earn nothing.
+  configure('log', { cutOffShare: 0.9 }),
 ])

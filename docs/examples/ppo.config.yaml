@@ -1,0 +1,2 @@
+# The quickstart, trained by PPO.
+plugins: [quickstart, "ppo#algorithm"]
