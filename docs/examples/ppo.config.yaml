@@ -1,2 +1,5 @@
-# The quickstart, trained by PPO.
-plugins: [quickstart, "ppo#algorithm"]
+# The quickstart, trained by PPO. Its steps take longer, so the time budget is lifted.
+plugins:
+  - quickstart
+  - "ppo#algorithm"
+  - { id: eval, options: { stop: null } }

@@ -166,3 +166,16 @@ export function mapEpisodes<From extends Episode, To extends Episode>(
 
 export const episodesOf = <E extends Episode>(groups: readonly Group<E>[]): E[] =>
   groups.flatMap(({ episodes }) => episodes)
+
+/** An episode that no model wrote, for grading a given text. */
+export const textEpisode = (task: Task, text: string): Episode => ({
+  taskId: task.id,
+  index: 0,
+  promptIds: [],
+  tokens: [],
+  spans: [],
+  text,
+  logprobs: [],
+  entropies: [],
+  stop: 'end',
+})

@@ -10,6 +10,7 @@ import {
   type ServiceKind,
   type Services,
   type Task,
+  textEpisode,
 } from '@rlvr/core'
 
 export interface Bench
@@ -59,18 +60,7 @@ export const written = ({ extractor }: Bench, answer: string): string => extract
 
 /** Grades a text that no model wrote. */
 export async function gradeText({ grader }: Bench, task: Task, text: string, lenient = false): Promise<Grade> {
-  const episode: Episode = {
-    taskId: task.id,
-    index: 0,
-    promptIds: [],
-    tokens: [],
-    spans: [],
-    text,
-    logprobs: [],
-    entropies: [],
-    stop: 'end',
-  }
-  return (await grader?.grade(task, episode, { lenient })) ?? { answer: null, verdict: null }
+  return (await grader?.grade(task, textEpisode(task, text), { lenient })) ?? { answer: null, verdict: null }
 }
 
 /** True if the verifier judges what an episode did, so that it takes even an empty reply and needs no format. */

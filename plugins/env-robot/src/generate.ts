@@ -1,5 +1,5 @@
 // Random scenes, with goals in words.
-import { createRandom, deriveSeed, InputError, type Random, type Task } from '@rlvr/core'
+import { createRandom, deriveSeed, InputError, type Random, type Split, type Task } from '@rlvr/core'
 import { planFor } from './expert.js'
 import { SPOTS } from './problem.js'
 import { TABLE } from './world.js'
@@ -7,8 +7,6 @@ import { TABLE } from './world.js'
 export const COLOURS = ['red', 'green', 'blue', 'yellow', 'black', 'white', 'pink', 'brown', 'purple', 'orange']
 export const GOALS = ['place', 'stack', 'clear', 'tower'] as const
 const MAX_TRIES = 20_000
-
-export type Split = 'train' | 'validation' | 'test'
 
 export interface TaskSettings {
   goals: readonly (typeof GOALS)[number][]

@@ -1,8 +1,5 @@
-import { definePlugin, type Task } from '@rlvr/core'
+import { definePlugin, provideGenerated } from '@rlvr/core'
 import { COLOURS, GOALS, robotTask } from './generate.js'
-
-/** This many repeats in a row mean that the split has little more to give. */
-const MAX_REPEATS = 100
 
 export const tasks = definePlugin({
   name: '@rlvr/plugin-env-robot#tasks',
@@ -36,27 +33,5 @@ export const tasks = definePlugin({
       ? 'a tower takes 3 blocks. Raise "blocks", or leave it out of "goals".'
       : undefined
   },
-  setup(ctx, options) {
-    const { seed } = ctx.settings
-    // Each stage gets its own stretch of the list.
-    let next = ctx.position.stage * 2 ** 40
-    ctx.provide('dataset', {
-      take: (count) => Array.from({ length: count }, () => robotTask(options, seed, 'train', next++)),
-      heldOut(split, limit) {
-        const found = new Map<string, Task>()
-        for (let index = 0, repeats = 0; found.size < limit && repeats < MAX_REPEATS; index++) {
-          const task = robotTask(options, seed, split, index)
-          repeats = found.has(task.id) ? repeats + 1 : 0
-          found.set(task.id, task)
-        }
-        return [...found.values()]
-      },
-    })
-    ctx.on('checkpoint', (state) => {
-      state[ctx.id] = next
-    })
-    ctx.on('restore', (state) => {
-      next = state[ctx.id] as number
-    })
-  },
+  setup: (ctx, options) => provideGenerated(ctx, (split, index) => robotTask(options, ctx.settings.seed, split, index)),
 })

@@ -1,22 +1,9 @@
 // Who is at fault when a call throws or hangs? The row, if the call also fails without the reply.
-import type { Episode, Task } from '@rlvr/core'
+import type { Task } from '@rlvr/core'
 import type { Fault } from './jobs/job.js'
 
 /** Repeats the call with a stand-in for the reply, and gives its fault, if any. */
 export type Probe = (standIn: string) => Promise<Fault | undefined>
-
-/** A reply with no tokens behind it. */
-export const episodeOf = (task: Task, text: string): Episode => ({
-  taskId: task.id,
-  index: 0,
-  promptIds: [],
-  tokens: [],
-  spans: [],
-  text,
-  logprobs: [],
-  entropies: [],
-  stop: 'end',
-})
 
 const probing = new WeakMap<Task, Map<string, Promise<Fault | undefined>>>()
 

@@ -9,11 +9,12 @@ import {
   lastTurn,
   rejected,
   type Task,
+  textEpisode,
   unscorable,
   type Verdict,
   type Verifier,
 } from '@rlvr/core'
-import { episodeOf, isRowsFault, type Probe } from './blame.js'
+import { isRowsFault, type Probe } from './blame.js'
 import { type Fault, faultOf, type Outcome, show } from './jobs/job.js'
 import type { Run } from './jobs/runner.js'
 import type { RewardOptions } from './types.js'
@@ -58,7 +59,7 @@ export function createGrader({ extractor, verifier, second, run, cutOff }: Grade
     const outcome = await run({ verifier: id, request: { answer, task, episode } })
     if (!outcome.fault) return outcome.value
     return verdictFor(task, `verifier ${id}`, outcome.fault, async (answer) => {
-      const episode = episodeOf(task, extractor?.write?.(answer) ?? answer)
+      const episode = textEpisode(task, extractor?.write?.(answer) ?? answer)
       const again = await run({ verifier: id, request: { answer, task, episode } })
       return again.fault ?? (again.value.verdict === 'unscorable' ? outcome.fault : undefined)
     })
@@ -70,7 +71,7 @@ export function createGrader({ extractor, verifier, second, run, cutOff }: Grade
     if (episode.stop === 'length' && cutOff === 'reject') return refuse('cut-off')
     const found = extract(task, episode, lenient)
     if (found.fault) {
-      const probe: Probe = async (text) => extract(task, episodeOf(task, text), lenient).fault
+      const probe: Probe = async (text) => extract(task, textEpisode(task, text), lenient).fault
       return { answer: null, verdict: await verdictFor(task, 'extractor', found.fault, probe) }
     }
     if (found.value.answer === null) return refuse(found.value.reason ?? 'no-answer')

@@ -14,10 +14,10 @@ import {
   type ServiceKind,
   suggest,
   type Task,
+  textEpisode,
   type Verdict,
 } from '@rlvr/core'
 import { pMapIterable } from 'p-map'
-import { episodeOf } from './blame.js'
 
 export interface RowVerdict extends Verdict {
   /** The row's line in the file. */
@@ -56,7 +56,7 @@ export async function* verifyRows(plan: Plan, file: string, options: VerifyOptio
     const grade = async ({ line, task: row }: Row): Promise<RowVerdict> => {
       const { response, ...fields } = row.fields ?? {}
       const task = { ...row, fields }
-      const episode = episodeOf(task, replyOf(response, `${file}, line ${line}`, Object.keys(fields)))
+      const episode = textEpisode(task, replyOf(response, `${file}, line ${line}`, Object.keys(fields)))
       const { answer, verdict } = await grader.grade(task, episode, { lenient: !options.strict })
       if (!verdict) throw new InputError('The config has no verifier. Add one, or name one instead of the config.')
       return { line, ...verdict, answer, reference: task.reference ?? null }
@@ -108,15 +108,12 @@ const notAVerifier = (name: string): InputError =>
 function explain(name: string, error: InputError): InputError {
   if (error.message.includes('needs a plugin')) return notAVerifier(name)
   if (error.message.startsWith(`Cannot find "@rlvr/plugin-verifier-${name}"`)) {
-    return new InputError(
-      `The ${name} verifier, @rlvr/plugin-verifier-${name}, is not part of this installation. ` +
-        'Use math or text, or name your own package or file.',
-    )
+    return new InputError(`The ${name} verifier is not installed. Install @rlvr/plugin-verifier-${name}.`)
   }
   if (!error.message.startsWith(`Cannot find "${name}"`)) return error
   return new InputError(
     `There is no verifier "${name}".${suggest(name, SHORT_NAMES)} ` +
-      'Give math, text, code, an installed package, or a path such as ./verifier.ts.',
+      'Give math, text, code, logic, an installed package, or a path such as ./verifier.ts.',
   )
 }
 
@@ -130,7 +127,8 @@ function lineOf({ line, verdict, score, reason, answer, reference }: RowVerdict)
 }
 
 export const verifyCommand: Command = {
-  description: 'Run a verifier (math, text, code, a package, a file or a config) on rows that each hold a "response"',
+  description:
+    'Run a verifier (math, text, code, logic, a package, a file or a config) on rows that each hold a "response"',
   usage: '<verifier> <rows>',
   flags: {
     '--format <name>': 'demand this answer format, such as boxed, tags or hashes (the default is lenient)',

@@ -1,7 +1,7 @@
-import { definePlugin } from '@rlvr/core'
-import { heldOutTasks, logicTask, taskKinds } from './tasks.js'
+import { definePlugin, provideGenerated } from '@rlvr/core'
+import { logicTask, taskKinds } from './tasks.js'
 
-export { heldOutTasks, logicTask, type Split, type TaskKind, type TaskSettings, taskKinds } from './tasks.js'
+export { heldOutTasks, logicTask, type TaskKind, type TaskSettings, taskKinds } from './tasks.js'
 
 const level = { type: 'integer', minimum: 1, maximum: 5 } as const
 
@@ -28,20 +28,6 @@ export default definePlugin({
     additionalProperties: false,
   },
   provides: ['dataset'],
-  setup(ctx, options) {
-    const settings = { ...options, seed: ctx.settings.seed }
-    // Each stage starts far along the list, so that it does not replay the last one.
-    let position = ctx.position.stage * 2 ** 40
-    ctx.provide('dataset', {
-      take: (count) => Array.from({ length: count }, () => logicTask(settings, 'train', position++)),
-      heldOut: (split, limit) => heldOutTasks(settings, split, limit),
-    })
-    ctx.on('checkpoint', (state) => {
-      state[ctx.id] = position
-    })
-    ctx.on('restore', (state) => {
-      const saved = state[ctx.id]
-      if (typeof saved === 'number') position = saved
-    })
-  },
+  setup: (ctx, options) =>
+    provideGenerated(ctx, (split, index) => logicTask({ ...options, seed: ctx.settings.seed }, split, index)),
 })

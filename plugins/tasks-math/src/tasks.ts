@@ -1,4 +1,4 @@
-import { createRandom, deriveSeed, InputError, type Task } from '@rlvr/core'
+import { createRandom, deriveSeed, distinctTasks, InputError, type Split, type Task } from '@rlvr/core'
 import { factor, simplify, solve } from './algebra.js'
 import { antiderivative, derivative } from './calculus.js'
 import { arithmetic, countdown } from './numbers.js'
@@ -6,7 +6,6 @@ import { arithmetic, countdown } from './numbers.js'
 const GENERATORS = { arithmetic, countdown, solve, factor, simplify, derivative, antiderivative }
 
 export type TaskKind = keyof typeof GENERATORS
-export type Split = 'train' | 'validation' | 'test'
 
 export const taskKinds = Object.keys(GENERATORS) as TaskKind[]
 
@@ -17,10 +16,6 @@ export interface TaskSettings {
   difficulty?: number | readonly number[]
   seed?: number
 }
-
-const MAX_HELD_OUT = 10_000
-/** This many repeats in a row mean that the split has little more to give. */
-const MAX_REPEATS = 100
 
 /** A problem's hash alone decides its split, so no seed or setting can train on a held-out problem. */
 const splitOf = (hash: number): Split => (['validation', 'test'] as const)[hash % 10] ?? 'train'
@@ -42,15 +37,5 @@ export function mathTask(settings: TaskSettings, split: Split, index: number): T
 }
 
 /** Up to `limit` different tasks. There are fewer if the settings allow few problems. */
-export function heldOutTasks(settings: TaskSettings, split: Exclude<Split, 'train'>, limit: number): Task[] {
-  const tasks = new Map<string, Task>()
-  for (let index = 0, repeats = 0; tasks.size < Math.min(limit, MAX_HELD_OUT) && repeats < MAX_REPEATS; index++) {
-    const task = mathTask(settings, split, index)
-    if (tasks.has(task.id)) repeats++
-    else {
-      tasks.set(task.id, task)
-      repeats = 0
-    }
-  }
-  return [...tasks.values()]
-}
+export const heldOutTasks = (settings: TaskSettings, split: Exclude<Split, 'train'>, limit: number): Task[] =>
+  distinctTasks((index) => mathTask(settings, split, index), limit)

@@ -1,4 +1,4 @@
-import { definePlugin, type Task } from '@rlvr/core'
+import { definePlugin, provideGenerated } from '@rlvr/core'
 import { wordProblem } from './problems.js'
 import { operations } from './stories.js'
 
@@ -28,27 +28,6 @@ export default definePlugin({
     additionalProperties: false,
   },
   provides: ['dataset'],
-  setup(ctx, options) {
-    const { seed } = ctx.settings
-    // Each stage gets its own stretch of the list.
-    let next = ctx.position.stage * 2 ** 40
-    ctx.provide('dataset', {
-      take: (count) => Array.from({ length: count }, () => wordProblem(options, seed, 'train', next++)),
-      heldOut(split, limit) {
-        const tasks = new Map<string, Task>()
-        // Repeats are passed over, but a limit beyond all that the stories can tell must still end.
-        for (let index = 0; tasks.size < limit && index < 2 * limit; index++) {
-          const task = wordProblem(options, seed, split, index)
-          tasks.set(task.id, task)
-        }
-        return [...tasks.values()]
-      },
-    })
-    ctx.on('checkpoint', (state) => {
-      state[ctx.id] = next
-    })
-    ctx.on('restore', (state) => {
-      next = state[ctx.id] as number
-    })
-  },
+  setup: (ctx, options) =>
+    provideGenerated(ctx, (split, index) => wordProblem(options, ctx.settings.seed, split, index)),
 })

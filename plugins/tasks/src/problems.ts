@@ -1,7 +1,5 @@
-import { createRandom, deriveSeed, type Task } from '@rlvr/core'
+import { createRandom, deriveSeed, type Split, type Task } from '@rlvr/core'
 import { type Operation, tell } from './stories.js'
-
-export type Split = 'train' | 'validation' | 'test'
 
 export interface ProblemOptions {
   operations: readonly Operation[]

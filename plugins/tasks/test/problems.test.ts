@@ -1,5 +1,6 @@
+import type { Split } from '@rlvr/core'
 import { expect, test } from 'vitest'
-import { type Split, wordProblem } from '../src/problems.js'
+import { wordProblem } from '../src/problems.js'
 import { operations } from '../src/stories.js'
 
 const options = { operations, maxTerm: 9, maxFactor: 9 }

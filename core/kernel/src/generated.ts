@@ -1,0 +1,40 @@
+// What every dataset of generated tasks needs: endless lists, held-out sets without repeats, and a saved position.
+import type { PluginContext } from './plugin.js'
+import type { Task } from './records.js'
+
+export type Split = 'train' | 'validation' | 'test'
+
+const MAX_HELD_OUT = 10_000
+/** This many repeats in a row mean that the list has little more to give. */
+const MAX_REPEATS = 100
+
+/** The first `limit` different tasks of an endless list, or fewer if it holds few. */
+export function distinctTasks(taskAt: (index: number) => Task, limit: number): Task[] {
+  const tasks = new Map<string, Task>()
+  for (let index = 0, repeats = 0; tasks.size < Math.min(limit, MAX_HELD_OUT) && repeats < MAX_REPEATS; index++) {
+    const task = taskAt(index)
+    if (tasks.has(task.id)) repeats++
+    else {
+      tasks.set(task.id, task)
+      repeats = 0
+    }
+  }
+  return [...tasks.values()]
+}
+
+/** Provides `dataset` from a pure function, which must keep the splits' tasks apart. */
+export function provideGenerated(ctx: PluginContext, taskAt: (split: Split, index: number) => Task): void {
+  // Each stage starts far along the list, so that it does not replay the last one.
+  let next = ctx.position.stage * 2 ** 40
+  ctx.provide('dataset', {
+    take: (count) => Array.from({ length: count }, () => taskAt('train', next++)),
+    heldOut: (split, limit) => distinctTasks((index) => taskAt(split, index), limit),
+  })
+  ctx.on('checkpoint', (state) => {
+    state[ctx.id] = next
+  })
+  ctx.on('restore', (state) => {
+    const saved = state[ctx.id]
+    if (typeof saved === 'number') next = saved
+  })
+}
