@@ -1,6 +1,5 @@
 // Gives any plugin the grader's protection for a verifier that may hang or crash.
-import { definePlugin, KERNEL_VERSION } from '@rlvr/core'
-import { episodeOf } from './blame.js'
+import { definePlugin, KERNEL_VERSION, textEpisode } from '@rlvr/core'
 import { verdictFor } from './grader.js'
 import { createRunner } from './jobs/runner.js'
 import { schema } from './schema.js'
@@ -37,7 +36,7 @@ export const isolate = definePlugin({
         const outcome = await run({ verifier: id, request })
         if (!outcome.fault) return outcome.value
         return verdictFor(task, `verifier ${id}`, outcome.fault, async (answer) => {
-          const again = await run({ verifier: id, request: { answer, task, episode: episodeOf(task, answer) } })
+          const again = await run({ verifier: id, request: { answer, task, episode: textEpisode(task, answer) } })
           return again.fault ?? (again.value.verdict === 'unscorable' ? outcome.fault : undefined)
         })
       },
