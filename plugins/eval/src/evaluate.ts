@@ -16,6 +16,7 @@ import {
   type RunSettings,
   rollOut,
   type Task,
+  textEpisode,
   transcriptOf,
 } from '@rlvr/core'
 import { addMeasures } from './measures.js'
@@ -111,9 +112,8 @@ async function bestConstant({ grader, extractor, host }: Examiner, tasks: Task[]
   let best: Evaluation['constant']
   for (const [answer] of [...counts].sort((a, b) => b[1] - a[1]).slice(0, CANDIDATES)) {
     const text = extractor?.write?.(answer) ?? answer
-    const empty = { index: 0, promptIds: [], tokens: [], spans: [], logprobs: [], entropies: [] }
     const grades = await Promise.all(
-      tasks.map((task) => grader!.grade(task, { ...empty, taskId: task.id, text, stop: 'end' }, { lenient: true })),
+      tasks.map((task) => grader!.grade(task, textEpisode(task, text), { lenient: true })),
     )
     host.signal.throwIfAborted()
     const scored = grades.map(isRight).filter((right) => right !== null)

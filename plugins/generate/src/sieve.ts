@@ -6,6 +6,7 @@ import {
   type RunSettings,
   rollOut,
   type Task,
+  textEpisode,
   type Verdict,
 } from '@rlvr/core'
 import { fill, type Kind, taskOf } from './kinds.js'
@@ -20,8 +21,7 @@ export interface Examiner extends Players {
 /** It goes through the grader, which guards against a verifier that throws or hangs on what a model wrote. */
 async function verdictOn({ grader, extractor }: Examiner, task: Task, answer: string): Promise<Verdict> {
   const text = extractor?.write?.(answer) ?? answer
-  const nothing = { promptIds: [], tokens: [], spans: [], logprobs: [], entropies: [] }
-  const { verdict } = await grader.grade(task, { ...nothing, taskId: task.id, index: 0, text, stop: 'end' })
+  const { verdict } = await grader.grade(task, textEpisode(task, text))
   return verdict!
 }
 
