@@ -16,6 +16,8 @@ interface Labelled {
 
 const judgeModel = (context: TestContext): string => process.env.RLVR_JUDGE ?? needModel(context)
 
+const soft = { judge: 'judge', score: 'soft' }
+
 const backends: Record<string, (context: TestContext) => Promise<Entry>> = {
   engine: async (context) => localJudge(judgeModel(context)),
   async 'llama.cpp'(context) {
@@ -23,7 +25,9 @@ const backends: Record<string, (context: TestContext) => Promise<Entry>> = {
     await writeGguf(name, gguf)
     const { url, stop } = await startLlamaServer(program, gguf)
     onTestFinished(async () => void (await stop()))
-    return endpointAt(url, { concurrency: 1, maxTokens: 2, normalize: true })
+    // Left free, a tiny model seldom starts with a verdict. The local judge is held to the same six words.
+    const body = { grammar: 'root ::= "YES" | "Yes" | "yes" | "NO" | "No" | "no"', top_logprobs: 100 }
+    return [endpointAt(url, { concurrency: 1, normalize: true, body }), endpointAt(url, {}, 'writer')]
   },
 }
 
@@ -65,8 +69,6 @@ function figuresOf(rows: Labelled[], verdicts: Verdict[]) {
   return {
     agrees: count(({ verdict }, label) => verdict === (label ? 'accepted' : 'rejected')),
     accepted: count(({ verdict }) => verdict === 'accepted'),
-    unclear: count(({ reason }) => reason === 'judge-unclear'),
-    unscorable: count(({ score }) => score === null),
     auc: mean(good.flatMap((one) => bad.map((other) => (Math.sign(one - other) + 1) / 2))).toFixed(3),
   }
 }
@@ -75,13 +77,12 @@ describe.for(Object.keys(backends))('%s', (backend) => {
   test.for(Object.keys(sets))('agreement on %s', async (mode, context) => {
     const rows = sets[mode](needData(context))
     expect(rows).toHaveLength(100)
-    const { verify } = await openJudge(await backends[backend](context), { mode, score: 'soft' })
+    const { verify } = await openJudge(await backends[backend](context), { ...soft, mode })
     const start = performance.now()
     const verdicts = await Promise.all(rows.map(({ answer, task }) => verify(answer, task)))
     const seconds = Math.round((performance.now() - start) / 1000)
     console.log(JSON.stringify({ model: judgeModel(context), backend, mode, ...figuresOf(rows, verdicts), seconds }))
-    // A weak judge may be wrong or give no verdict, but nothing else may fail.
-    expect(verdicts.filter(({ score, reason }) => score === null && !reason.includes('not YES or NO'))).toEqual([])
+    expect(verdicts.filter(({ score, reason }) => score === null || reason.startsWith('judge-'))).toEqual([])
     expect(new Set(verdicts.map(({ score }) => score)).size).toBeGreaterThan(10)
   })
 })
@@ -89,19 +90,21 @@ describe.for(Object.keys(backends))('%s', (backend) => {
 test('the two backends give the same probabilities, write rubrics, and refuse what does not fit', async (context) => {
   const rows = sets.fallacies(needData(context)).filter((_, at) => at % 10 === 0)
   const scores: (number | null)[][] = []
-  for (const open of Object.values(backends)) {
+  for (const [backend, open] of Object.entries(backends)) {
     const judge = await open(context)
-    const { verify } = await openJudge(judge, { mode: 'fallacies', score: 'soft', maxLength: 20_000 })
+    const { verify } = await openJudge(judge, { ...soft, mode: 'fallacies', maxLength: 20_000 })
     scores.push((await Promise.all(rows.map(({ answer, task }) => verify(answer, task)))).map(({ score }) => score))
     expect(await verify('7'.repeat(9000))).toMatchObject({ verdict: 'rejected', reason: 'judge-refused' })
 
     const task = { prompt: 'Explain why the sky is blue.', reference: undefined }
-    const rubric = await openJudge(judge, { mode: 'rubric', maxCriteria: 2 })
+    const writer = backend === 'engine' ? 'judge' : 'writer'
+    const rubric = await openJudge(judge, { ...soft, mode: 'rubric', maxCriteria: 2, writer })
     const verdict = await rubric.verify('Air scatters blue light more than red.', task)
     console.log(JSON.stringify(verdict))
-    expect(verdict.reason).toMatch(/^(criteria-|no-rubric|judge-unclear)/)
+    expect(verdict.reason).toMatch(/^(criteria-|no-rubric)/)
   }
-  const gaps = scores[1].flatMap((score, at) => (score ? Math.abs(score - scores[0][at]!) : []))
+  // The server takes the likeliest token. Where the other verdict's spellings together outweigh it, it scores 0.5.
+  const gaps = scores[1].flatMap((score, at) => (score === 0.5 ? [] : Math.abs(score! - scores[0][at]!)))
   console.log(JSON.stringify({ compared: gaps.length, largestGap: Math.max(...gaps) }))
   expect(gaps.length).toBeGreaterThanOrEqual(5)
   expect(Math.max(...gaps)).toBeLessThan(0.05)
