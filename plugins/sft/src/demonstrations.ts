@@ -1,7 +1,11 @@
 import { definePlugin, type Extractor, InputError, type Task } from '@rlvr/core'
 
-/** The reply to teach: the row's completion, made to end in the format that the prompt asks for. */
-function replyFor(task: Task, target: 'completion' | 'answer', extractor?: Extractor): string {
+/** The row's working, if it stands apart, and then an ending in the format that the prompt asks for. */
+function partsOf(
+  task: Task,
+  target: 'completion' | 'answer',
+  extractor?: Extractor,
+): { working?: string; end: string } {
   const { reference, fields: { completion } = {} } = task
   const worked = target === 'completion' && typeof completion === 'string' ? completion : undefined
   if (reference === undefined && worked === undefined) {
@@ -9,11 +13,19 @@ function replyFor(task: Task, target: 'completion' | 'answer', extractor?: Extra
       `The task "${task.id}" has no completion or reference to train on. Map one of its columns to "reference".`,
     )
   }
-  if (reference === undefined || !extractor?.write) return worked ?? reference!
-  const isFormatted = (text: string): boolean => extractor.extract({ text, task }).answer !== null
+  if (reference === undefined || !extractor?.write) return { end: worked ?? reference! }
   const text = worked ?? reference
-  if (isFormatted(text)) return text
-  return text === reference ? extractor.write(reference) : `${text}\n${extractor.write(reference)}`
+  if (extractor.extract({ text, task }).answer !== null) return { end: text }
+  return { working: text === reference ? undefined : text, end: extractor.write(reference) }
+}
+
+/** What follows the prefill. A block that the prefill opens, such as `<think>`, holds the working and is then closed. */
+function replyAfter(prefill: string, { working, end }: ReturnType<typeof partsOf>): string {
+  const opening = prefill.trim()
+  const tag = /<([\w-]+)>$/.exec(opening)?.[1]
+  const whole = working === undefined ? end : `${working}\n${end}`
+  const reply = tag && !whole.includes(`</${tag}>`) ? `${working ?? ''}</${tag}>\n${end}` : whole
+  return reply.startsWith(opening) ? reply.slice(opening.length) : reply
 }
 
 /** Wraps an environment, so that training plays each task's own reply instead of sampling one. */
@@ -47,12 +59,8 @@ export const demonstrations = definePlugin({
     const [inner, { tokenizer }, { contextLength }] = [ctx.get('environment'), ctx.get('model'), ctx.get('sampler')]
     const extractor = ctx.find('extractor')
     function tokensFor(task: Task, promptLength: number, prefill = ''): number[] {
-      const reply = replyFor(task, target, extractor)
-      const opening = prefill.trim()
-      const tokens = [
-        ...tokenizer.encode(reply.startsWith(opening) ? reply.slice(opening.length) : reply),
-        tokenizer.stopIds[0]!,
-      ]
+      const reply = replyAfter(prefill, partsOf(task, target, extractor))
+      const tokens = [...tokenizer.encode(reply), tokenizer.stopIds[0]!]
       const room = contextLength - promptLength
       if (tokens.length > room)
         ctx.log.warn(`The reply of task "${task.id}" has ${tokens.length} tokens. Only ${room} fit the model.`)

@@ -32,6 +32,12 @@ test('the prefill is not taught twice', async () => {
   expect(await taught({ fields: { completion: '<think>a</think>' } }, {}, '<think>')).toBe('a</think><|end|>')
 })
 
+test('a block that the prefill opens is closed before the answer', async () => {
+  const worked = { reference: '4', fields: { completion: '2+2=4' } }
+  expect(await taught(worked, {}, '<think>')).toBe('2+2=4</think>\n\\boxed{4}<|end|>')
+  expect(await taught({ reference: '4' }, {}, '<think>\n')).toBe('</think>\n\\boxed{4}<|end|>')
+})
+
 test('a row with nothing to teach is named', async () => {
   await expect(taught({})).rejects.toThrow(/"row" has no completion or reference/)
 })
