@@ -65,6 +65,7 @@ describe('soft scores', () => {
 
   test.for([
     [withLogprobs(['NO', 0.3, { YES: 0.1, The: 0.25 }]), 0.25],
+    [withLogprobs(['NO', 0.3, { Y: 0.15, Yes: 0.05, You: 0.2 }]), 0.4],
     [withLogprobs(['NO', 0.3, { The: 0.25, It: 0.1 }]), 0.25],
     [withLogprobs(['NO', 0.001, { The: 0.5 }]), 0.5],
     [withLogprobs(['YES', 0.8]), 0.8],

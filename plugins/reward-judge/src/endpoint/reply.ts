@@ -53,6 +53,10 @@ function findVerdict(text: string): { yes: boolean; start: number; end: number }
   return isProse || isBoth ? undefined : { yes: word.length === 3, start: end - word.length, end }
 }
 
+/** A server lists only a rival's first token, and some tokenizers split a capital verdict, as into "Y" and "ES". */
+const verdictOfRival = (token: string): boolean | undefined =>
+  /^\s?(YE?|N)$/.test(token) ? token.includes('Y') : findVerdict(token)?.yes
+
 /** The probabilities of the verdict and of the other one, each in all its spellings. */
 function massesOf(tokens: Token[], yes: boolean): [own: number, other: number] | undefined {
   const found = findVerdict(tokens.map(({ token }) => token).join(''))
@@ -65,7 +69,7 @@ function massesOf(tokens: Token[], yes: boolean): [own: number, other: number] |
   const drawn = Math.exp(sum(word.map(({ logprob }) => logprob)))
   const rivals = tokensIn(word[0]!.top_logprobs).filter(({ token }) => token !== word[0]!.token)
   const massOf = (verdict: boolean): number =>
-    sum(rivals.map(({ token, logprob }) => (findVerdict(token)?.yes === verdict ? Math.exp(logprob) : 0)))
+    sum(rivals.map(({ token, logprob }) => (verdictOfRival(token) === verdict ? Math.exp(logprob) : 0)))
   const own = Math.min(1, drawn + massOf(yes))
   // A verdict that the server does not list is no likelier than any that it does.
   const bound = rivals.reduce((least, { logprob }) => Math.min(least, Math.exp(logprob)), 1 - own)
