@@ -4,7 +4,7 @@ import type { HookName, Hooks, Progress } from './events.js'
 import type { Handler, HookMode } from './hooks.js'
 import type { Host } from './host.js'
 import type { Plan } from './plan.js'
-import type { Awaitable, Metrics, Position } from './records.js'
+import type { Awaitable, Json, Metrics, Position } from './records.js'
 import type { ServiceKind, Services, Verifier } from './services.js'
 import type { RunSettings } from './settings.js'
 
@@ -59,6 +59,8 @@ interface Manifest<Options> {
    * With `true` all may, and the entry itself may come or go.
    */
   mayChange?: true | readonly string[]
+  /** For an option that is newer than a stored run: the value that keeps that run as it was, where the default does not. */
+  storedDefaults?: Record<string, Json>
   /** The hooks that it adds. */
   hooks?: Record<string, HookMode>
   commands?: Record<string, Command>

@@ -49,8 +49,8 @@ export function changesBetween(old: RunConfig, next: RunConfig, { allowed = [], 
       const [a, b] = [before.get(id), after.get(id)]
       if (id === engine && a && b && a.plugin !== b.plugin)
         return compare(stage, id, comparable(a, b), comparable(b, a))
-      const part = a?.plugin === b?.plugin ? 'options' : 'plugin'
-      return compare(stage, id, a?.[part], b?.[part])
+      if (!a || !b || a.plugin !== b.plugin) return compare(stage, id, a?.plugin, b?.plugin)
+      return compare(stage, id, a.options, comparable(b, a))
     })
   })
   return [...new Set(changes)]
