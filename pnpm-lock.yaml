@@ -94,6 +94,12 @@ importers:
         specifier: workspace:^
         version: link:../../core/kernel
 
+  plugins/budget:
+    dependencies:
+      '@rlvr/core':
+        specifier: workspace:^
+        version: link:../../core/kernel
+
   plugins/buffer:
     dependencies:
       '@rlvr/core':
@@ -311,6 +317,12 @@ importers:
       ioredis:
         specifier: ^6.2.0
         version: 6.2.0
+
+  plugins/recipe:
+    dependencies:
+      '@rlvr/core':
+        specifier: workspace:^
+        version: link:../../core/kernel
 
   plugins/reward:
     dependencies:
@@ -612,6 +624,9 @@ importers:
       '@rlvr/plugin-audit':
         specifier: workspace:^
         version: link:../../plugins/audit
+      '@rlvr/plugin-budget':
+        specifier: workspace:^
+        version: link:../../plugins/budget
       '@rlvr/plugin-checkpoint':
         specifier: workspace:^
         version: link:../../plugins/checkpoint

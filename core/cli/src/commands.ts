@@ -1,18 +1,9 @@
 // The command's own subcommands, and where to find the others.
-import { readFileSync } from 'node:fs'
-import { join } from 'node:path'
-import {
-  type Command,
-  checkTrainable,
-  describePlan,
-  InputError,
-  type InstanceDescription,
-  type PlanSource,
-  runPlan,
-} from '@rlvr/core'
+import { type Command, checkTrainable, describePlan, type InstanceDescription, runPlan } from '@rlvr/core'
 
 /** Built-in plugins that have commands, by first word. Only the one that is asked for loads. */
 export const pluginCommands: Record<string, { from: string; description: string }> = {
+  init: { from: '@rlvr/plugin-recipe', description: 'Write the recipe for a file of tasks as rlvr.config.ts' },
   check: { from: '@rlvr/plugin-check', description: 'Find what would go wrong, before training' },
   verify: { from: '@rlvr/plugin-reward', description: 'Run a verifier on a file of replies' },
   data: { from: '@rlvr/plugin-data', description: 'Show, measure or split a data set' },
@@ -31,36 +22,25 @@ const train: Command = {
   description: 'Train a model',
   usage: '[config|preset]',
   runFlags: true,
+  recipe: true,
   flags: {
     '--out <dir>': 'the run folder',
     '--resume': 'carry on from the newest checkpoint in --out',
+    '--from <run>': "start a new run from that one's weights and settings",
     '--ui': 'show the run in the browser while it trains',
     '--port <n>': 'the port for --ui',
   },
-  async run({ args, flags, host, plan }) {
-    const target = args[0] ?? (flags.resume && flags.out ? storedSource(String(flags.out)) : undefined)
-    const resolved = await plan(target).catch((error: unknown) => {
-      if (!flags.resume || target || !(error instanceof InputError)) throw error
-      throw new InputError(`--resume found no stored config: --out must name a run's folder. ${error.message}`)
-    })
-    const { status } = await runPlan(resolved, host)
+  async run({ args, host, plan }) {
+    const { status } = await runPlan(await plan(args[0]), host)
     return status === 'finished' ? 0 : 1
   },
-}
-
-/** The config that made the run in `folder`. The store reports a config.json that it cannot read. */
-function storedSource(folder: string): PlanSource | undefined {
-  try {
-    return JSON.parse(readFileSync(join(folder, 'config.json'), 'utf8')).source
-  } catch {
-    return undefined
-  }
 }
 
 const config: Command = {
   description: 'Print the resolved plugins and options, with their origins',
   usage: '[config|preset]',
   runFlags: true,
+  recipe: true,
   async run({ args, host, plan }) {
     const resolved = await plan(args[0])
     checkTrainable(resolved)
@@ -79,12 +59,13 @@ const config: Command = {
   },
 }
 
-function showInstance({ id, plugin, options, origins, setBy }: InstanceDescription): string {
+function showInstance({ id, plugin, options, origins, setBy, reasons = {} }: InstanceDescription): string {
   const [first, ...later] = origins
   const changes = later.length > 0 ? `, overridden by ${later.join(', ')}` : ''
-  const lines = Object.entries(options).map(
-    ([name, value]) => `${`  ${name} = ${JSON.stringify(value)}`.padEnd(48)} ${setBy[name] ?? 'default'}`,
-  )
+  const lines = Object.entries(options).map(([name, value]) => {
+    const origin = [setBy[name] ?? 'default', reasons[name] ?? []].flat().join(': ')
+    return `${`  ${name} = ${JSON.stringify(value)}`.padEnd(48)} ${origin}`
+  })
   return [`${id.padEnd(13)} ${plugin.padEnd(34)} from ${first}${changes}`, ...lines].join('\n')
 }
 

@@ -1,10 +1,11 @@
 import { type Host, type RunResult, runPlan } from '@rlvr/core'
 import { loadPlan, type PlanRequest } from './plan.js'
+import { planTraining, type TrainRequest } from './training.js'
 
 export * from '@rlvr/core'
 export * from '@rlvr/core/helpers'
-export { loadPlan, type PlanRequest }
+export { loadPlan, type PlanRequest, type TrainRequest }
 
 /** What `rlvr train` does. */
-export const train = async (request: PlanRequest, host?: Partial<Host>): Promise<RunResult> =>
-  runPlan(await loadPlan(request), host)
+export const train = async (request: TrainRequest, host?: Partial<Host>): Promise<RunResult> =>
+  runPlan(await planTraining(request, host, true), host)

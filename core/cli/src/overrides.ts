@@ -1,11 +1,18 @@
 // Command-line flags as config entries.
 import { type Entry, InputError } from '@rlvr/core'
+import { verifierEntry } from '@rlvr/core/helpers'
 
 export interface Overrides {
   /** A Hugging Face name or a folder. */
   model?: string
   /** A file, a folder, a glob or a Hub data set. */
   data?: string
+  /** A file of test tasks, in place of a share of the data. */
+  test?: string
+  /** A short name such as `json`, a package or a file. */
+  verifier?: string
+  /** The time limit of the whole run. */
+  minutes?: number
   /** `onnx` or `torch`. */
   engine?: string
   steps?: number
@@ -39,13 +46,17 @@ export function parseSet(assignment: string): Entry {
   return { id, options: options as Record<string, unknown> }
 }
 
-export function overrideEntries({ model, data, engine, ui, port, set = [], ...flags }: Overrides): Entry[] {
+export function overrideEntries(flags: Overrides): Entry[] {
+  const { model, data, test, verifier, minutes, engine, ui, port, set = [] } = flags
   if (engine !== undefined && !ENGINES.includes(engine)) {
     throw new InputError(`--engine must be ${ENGINES.join(' or ')}, not "${engine}".`)
   }
   const entries: [string, Entry | false][] = [
     ['model', model !== undefined && { use: '@rlvr/plugin-model-hf', id: 'model', options: { name: model } }],
     ['data', data !== undefined && { use: '@rlvr/plugin-data', id: 'data', options: { path: data }, sole: true }],
+    ['test', test !== undefined && { id: 'data', options: { test } }],
+    ['verifier', verifier !== undefined && verifierEntry(verifier)],
+    ['minutes', minutes !== undefined && { use: '@rlvr/plugin-budget', id: 'budget', options: { minutes } }],
     ['engine', engine !== undefined && { use: `@rlvr/plugin-engine-${engine}`, id: 'engine', inherit: true }],
     ...(['steps', 'seed', 'out', 'resume'] as const).map((name): [string, Entry | false] => [
       name,

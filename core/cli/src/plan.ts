@@ -3,6 +3,7 @@ import { type Config, type Entry, InputError, type Json, type Plan, resolvePlan 
 import { findConfig, isConfigFile, readConfig } from './config-file.js'
 import { loadModule } from './modules.js'
 import { type Overrides, overrideEntries } from './overrides.js'
+import { asStored, isFlag, isUser, storedConfig } from './stored.js'
 
 export interface PlanRequest extends Overrides {
   /** A config file, a preset's name or a config. The default is the `rlvr.config.*` in `cwd`. */
@@ -12,6 +13,8 @@ export interface PlanRequest extends Overrides {
   extra?: Entry[]
   /** Accepts a config that still lacks an input, such as a preset's data. Such a plan is only for reading. */
   incomplete?: boolean
+  /** A run folder, whose stored settings stand wherever no flag says otherwise. */
+  settingsOf?: string
 }
 
 /** Reads the config, loads its plugins and checks every option. Nothing is set up. */
@@ -21,7 +24,7 @@ export async function loadPlan(request: PlanRequest = {}): Promise<Plan> {
   const file = typeof target === 'string' && isConfigFile(target) ? resolve(cwd, target) : undefined
   const config = file ? await readConfig(file) : typeof target === 'string' ? { plugins: [target] } : target
   const stored = { ...request, config: target, cwd }
-  return resolvePlan(config, {
+  const plan = await resolvePlan(config, {
     cwd,
     ...(file && { label: basename(file), base: dirname(file) }),
     overrides: [overrideEntries(request), request.extra ?? []],
@@ -29,12 +32,21 @@ export async function loadPlan(request: PlanRequest = {}): Promise<Plan> {
     incomplete: request.incomplete,
     source: isJson(stored) ? { module: import.meta.url, request: JSON.parse(JSON.stringify(stored)) } : undefined,
   })
+  const [resumed, earlier] = [resumedBy(plan), request.settingsOf].map((run) => (run ? storedConfig(run) : undefined))
+  const kept = resumed ?? earlier
+  return kept ? asStored(plan, kept, request.settingsOf ? isFlag : isUser, typeof target === 'string' && !file) : plan
+}
+
+function resumedBy({ stages, cwd }: Plan): string | undefined {
+  const { settings, instances } = stages[0]!
+  const base = instances.find(({ id }) => id === 'run')?.setBy.out?.base ?? cwd
+  return settings.resume && settings.out !== undefined ? resolve(base, settings.out) : undefined
 }
 
 function defaultPreset({ model, data }: PlanRequest): string {
   if (model !== undefined || data !== undefined) return 'r1-zero'
   throw new InputError(
-    'There is no rlvr.config.{ts,js,json,yaml} here. Name a config file or a preset, such as "quickstart".',
+    'There is no rlvr.config.{ts,js,json,yaml} here. Give tasks with --data FILE, or name a config or a preset such as "quickstart".',
   )
 }
 

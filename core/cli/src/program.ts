@@ -13,8 +13,9 @@ import { ownCommands, pluginCommands } from './commands.js'
 import { findConfig } from './config-file.js'
 import { loadModule } from './modules.js'
 import { type Overrides, overrideEntries, parseSet, parseValue } from './overrides.js'
-import { loadPlan, type PlanRequest } from './plan.js'
+import { loadPlan } from './plan.js'
 import { say, terminalHost } from './terminal.js'
+import { planTraining, replayed } from './training.js'
 
 /** Returns the exit code: 0, 2 for a wrong config or input, and 1 for anything else. */
 export async function main(argv: string[]): Promise<number> {
@@ -59,7 +60,7 @@ async function commandsFor(word: string | undefined): Promise<Record<string, Com
 const subcommand = (parent: Parser, name: string, description: string): Parser =>
   parent.commands.find((child) => child.name() === name) ?? parent.command(name).description(description)
 
-function declare(program: Parser, name: string, { description, usage, flags = {}, runFlags }: Command): Parser {
+function declare(program: Parser, name: string, { description, usage, flags = {}, runFlags, recipe }: Command): Parser {
   const parser = name.split(' ').reduce((parent, word) => subcommand(parent, word, ''), program)
   parser.description(description)
   if (usage) parser.arguments(usage)
@@ -71,6 +72,12 @@ function declare(program: Parser, name: string, { description, usage, flags = {}
       .option('--steps <n>', 'training steps', parseValue)
       .option('--seed <n>', 'the seed of all randomness', parseValue)
   }
+  if (recipe) {
+    parser
+      .option('--test <file>', 'the test tasks, in place of a share of the data')
+      .option('--verifier <name|file>', 'number, expression, label, choice, text, json, code, logic, sql, or your own')
+      .option('--minutes <n>', 'the time limit of the whole run', parseValue)
+  }
   for (const [flag, help] of Object.entries(flags)) parser.option(flag, help)
   return parser
     .option('--set <id.option=value>', 'override any option (repeatable)', (one, all: string[] = []) => [...all, one])
@@ -79,32 +86,20 @@ function declare(program: Parser, name: string, { description, usage, flags = {}
 
 async function execute(command: Command, parser: Parser): Promise<number> {
   const { json = false, set = [], ...flags } = parser.opts()
-  const { model, data, engine, steps, seed, out, resume, ui, port } = flags
+  const { model, data, engine, steps, seed, test, verifier, minutes, out, resume, from, ui, port } = flags
+  const trains = command === ownCommands.train
   const overrides: Overrides = {
     ...(command.runFlags && { model, data, engine, steps, seed }),
-    ...(command === ownCommands.train && { out, resume, ui, port: port && parseValue(port) }),
+    ...(command.recipe && { test, verifier, minutes }),
+    ...(trains && { out, resume, ui, port: port && parseValue(port) }),
     set,
   }
-  const plan: CommandContext['plan'] = (target, extra) => {
-    if (typeof target !== 'object' || !('request' in target)) {
-      return loadPlan({
-        config: target,
-        ...overrides,
-        extra,
-        ...(command === ownCommands.config && { incomplete: true }),
-      })
-    }
-    // A run folder is data: its request is replayed, but the module that it names is not imported.
-    const stored = target.request as PlanRequest
-    // Its paths start from where the run began, and those on this command line from here.
-    const given = {
-      preset: 'the command line',
-      base: process.cwd(),
-      plugins: [overrideEntries(overrides), extra ?? []],
-    }
-    return loadPlan({ ...stored, extra: [...(stored.extra ?? []), given] })
-  }
   const host = terminalHost(json)
+  const plan: CommandContext['plan'] = (config, extra) => {
+    if (typeof config === 'object' && 'request' in config) return loadPlan(replayed(config, { ...overrides, extra }))
+    const request = { config, ...overrides, extra, ...(command === ownCommands.config && { incomplete: true }) }
+    return command.recipe ? planTraining({ ...request, ...(trains && { from }) }, host, trains) : loadPlan(request)
+  }
   const args = parser.processedArgs.flat()
   try {
     return (await command.run({ args, flags: { ...flags, json }, host, overrides: set.map(parseSet), plan })) ?? 0

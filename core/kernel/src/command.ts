@@ -26,6 +26,8 @@ export interface Command {
   flags?: Record<string, string>
   /** Also takes `--model`, `--data`, `--engine`, `--steps` and `--seed`. */
   runFlags?: boolean
+  /** Also takes `--test`, `--verifier` and `--minutes`, and `plan()` makes a recipe for `--data` with no config. */
+  recipe?: boolean
   /** May return an exit code. */
   // biome-ignore lint/suspicious/noConfusingVoidType: most commands return nothing
   run(ctx: CommandContext): Promise<number | void>

@@ -15,6 +15,8 @@ export interface Use {
   inherit?: boolean
   /** Removes the other entries that provide what this one does, unless an entry needs this one by its id. */
   sole?: boolean
+  /** Why these options were chosen. `rlvr config` shows it. */
+  reason?: string
 }
 
 export interface Preset {
@@ -36,7 +38,7 @@ export type Entry =
   | Preset
   | Use
   | Stage
-  | { id: string; options: Options }
+  | { id: string; options: Options; reason?: string }
   | { id: string; remove: true }
   | readonly Entry[]
 

@@ -1,4 +1,4 @@
-import { isRecord } from './entries.js'
+import { isRecord, type Origin } from './entries.js'
 import type { Plan } from './plan.js'
 import type { Json } from './records.js'
 
@@ -10,6 +10,8 @@ export interface InstanceDescription {
   origins: string[]
   /** Who set each option. Those not listed have their defaults. */
   setBy: Record<string, string>
+  /** Why, for the options whose entry gave a reason. */
+  reasons?: Record<string, string>
 }
 
 export interface PlanDescription {
@@ -45,6 +47,12 @@ export const describePlan = ({ stages }: Plan): PlanDescription => ({
       options: redact(options, plugin.schema) as Record<string, Json>,
       origins,
       setBy: Object.fromEntries(Object.entries(setBy).map(([option, { label }]) => [option, label])),
+      ...reasonsOf(setBy),
     })),
   })),
 })
+
+function reasonsOf(setBy: Record<string, Origin>): Pick<InstanceDescription, 'reasons'> {
+  const reasons = Object.entries(setBy).flatMap(([option, { reason }]) => (reason ? [[option, reason]] : []))
+  return reasons.length > 0 ? { reasons: Object.fromEntries(reasons) } : {}
+}

@@ -144,6 +144,8 @@ export interface Learner {
   snapshot(name: WeightsName): Promise<void>
   /** name ← keep · name + (1 − keep) · policy. */
   blend(name: WeightsName, keep: number): Promise<void>
+  /** policy ← keep · policy + (1 − keep) · name. The optimiser's state stays. */
+  revert?(name: WeightsName, keep: number): Promise<void>
   /** Makes the policy the new reference and clears the optimisers, as at the start of a run. */
   restart(): Promise<void>
   getAdapter(): Promise<Adapter>

@@ -8,6 +8,7 @@ export interface Origin {
   label: string
   /** The folder that its relative paths start from. */
   base: string
+  reason?: string
 }
 
 export interface Edit {
@@ -29,6 +30,8 @@ export interface Draft {
   origins: string[]
   /** Who last set each option. */
   setBy: Record<string, Origin>
+  /** The same for each value inside an option, by a path such as `parts.format.weight`. */
+  leavesSetBy: Record<string, Origin>
 }
 
 /** Finds what a package or file name exports. */
@@ -70,14 +73,14 @@ export async function flatten(entries: Entry, origin: Origin, load: Loader, stag
       stages.add(name)
       return descend(plugins, origin, name)
     }
-    const { use, ...rest } = entry as Partial<Use>
+    const { use, reason, ...rest } = entry as Partial<Use>
     const plugin = typeof use === 'string' ? await load(use, origin.base) : use
     if ('use' in entry && !isPlugin(plugin)) {
       if (Object.keys(rest).length === 0) return descend(plugin)
       throw fail(`"use" with an id or options needs a plugin. List a preset on its own, then change its entries by id.`)
     }
     const id = rest.id ?? defaultId(plugin as AnyPlugin)
-    edits.push({ ...rest, id, plugin: plugin as AnyPlugin | undefined, stage, origin })
+    edits.push({ ...rest, id, plugin: plugin as AnyPlugin | undefined, stage, origin: { ...origin, reason } })
   }
   await visit(entries, origin, undefined, 0)
   return edits
@@ -86,8 +89,8 @@ export async function flatten(entries: Entry, origin: Origin, load: Loader, stag
 const shapes: Record<string, Record<string, string>> = {
   preset: { preset: 'string', plugins: 'list', base: 'string' },
   stage: { stage: 'string', plugins: 'list' },
-  use: { use: 'any', id: 'string', options: 'object', inherit: 'boolean', sole: 'boolean' },
-  id: { id: 'string', options: 'object', remove: 'boolean' },
+  use: { use: 'any', id: 'string', options: 'object', inherit: 'boolean', sole: 'boolean', reason: 'string' },
+  id: { id: 'string', options: 'object', remove: 'boolean', reason: 'string' },
 }
 
 function checkShape(entry: Options, fail: (problem: string) => InputError): void {
@@ -122,6 +125,11 @@ function merge(base: unknown, patch: unknown, depth = 0): unknown {
   return Object.fromEntries(merged)
 }
 
+const leavesOf = (options: Options): string[] =>
+  Object.entries(options).flatMap(([key, value]) =>
+    isRecord(value) ? leavesOf(value).map((path) => `${key}.${path}`) : value === undefined ? [] : key,
+  )
+
 export function applyEdits(edits: readonly Edit[]): Draft[] {
   const drafts = new Map<string, Draft>()
   for (const { id, plugin, options = {}, inherit, remove, origin } of edits) {
@@ -138,12 +146,14 @@ export function applyEdits(edits: readonly Edit[]): Draft[] {
     }
     // Compared by name: two copies of one package are the same plugin.
     const kept = !plugin || inherit || plugin.name === earlier?.plugin.name ? earlier : undefined
+    const setHere = (names: string[]) => Object.fromEntries(names.map((name) => [name, origin]))
     drafts.set(id, {
       id,
       plugin: plugin ?? earlier!.plugin,
       options: merge(kept?.options, options) as Options,
       origins: [...new Set([...(earlier?.origins ?? []), origin.label])],
-      setBy: { ...kept?.setBy, ...Object.fromEntries(Object.keys(options).map((key) => [key, origin])) },
+      setBy: { ...kept?.setBy, ...setHere(Object.keys(options)) },
+      leavesSetBy: { ...kept?.leavesSetBy, ...setHere(leavesOf(options)) },
     })
   }
   return [...drafts.values()]

@@ -76,7 +76,13 @@ export interface RunResult {
   steps: number
   /** Why it ended early. */
   reason?: string
+  /** The run folder. The store fills it in, and `eval` too. */
+  folder?: string
+  /** The test before and after, and after each stage of several. */
+  eval?: { before: TestScore; after: TestScore; stages?: TestScore[] }
 }
+
+type TestScore = Pick<Evaluation, 'n' | 'strict' | 'lenient' | 'metrics'>
 
 export interface LogMessage {
   level: 'debug' | 'info' | 'warn'
@@ -99,6 +105,8 @@ export interface Hooks {
   restore: Observe<PluginState>
   runStart: Observe<{ resumed: boolean }>
   stageStart: Observe<{ resumed: boolean }>
+  /** Names a round's tasks, in place of new ones from the data set. */
+  draw: Decide<undefined, Task[]>
   tasks: Transform<Task[]>
   rollout: Transform<Group[]>
   verification: Transform<Group<GradedEpisode>[]>
@@ -129,6 +137,7 @@ export const hookModes = {
   restore: 'observe',
   runStart: 'observe',
   stageStart: 'observe',
+  draw: 'decide',
   tasks: 'transform',
   rollout: 'transform',
   verification: 'transform',

@@ -91,7 +91,8 @@ export class Rounds {
   }
 
   private async draw(): Promise<Task[]> {
-    return this.services.dataset.take(this.kernel.stage.settings.prompts)
+    const { kernel, services } = this
+    return (await kernel.emit('draw', undefined)) ?? services.dataset.take(kernel.stage.settings.prompts)
   }
 
   private async play(tasks: Task[], at: Position, round: number, signal: AbortSignal): Promise<Played> {

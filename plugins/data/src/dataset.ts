@@ -67,6 +67,7 @@ export async function setUpDataset(ctx: PluginContext, options: FullOptions): Pr
   /** The tasks whose results the curriculum waits for. */
   const pending = new Map<string, number>()
   ctx.provide('dataset', {
+    size: train.length,
     async take(count) {
       const indexes = await draws.take(count)
       lengths?.reportGrowth()

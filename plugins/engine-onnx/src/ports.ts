@@ -39,6 +39,7 @@ export const createLearner = (worker: WorkerClient, model: Model): Learner => ({
   gradient: (sequences, loss, options = {}) => worker.call('gradient', [bare(sequences), options], answering(loss)),
   snapshot: (name) => worker.call('snapshot', [name]),
   blend: (name, keep) => worker.call('blend', [name, keep]),
+  revert: (name, keep) => worker.call('blend', ['policy', keep, name]),
   restart: () => worker.call('restart', []),
   getAdapter: () => worker.call('getAdapter', []),
   setAdapter: (adapter) => worker.call('setAdapter', [adapter]),

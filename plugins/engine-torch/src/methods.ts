@@ -99,7 +99,7 @@ export interface Methods {
   drop(args: Named): void
   /** Makes the policy the base model again, when all weights are trained. */
   reload(args: Nothing): void
-  blend(args: Named & { keep: number }): void
+  blend(args: Named & { keep: number; towards?: string }): void
   /** The first rank answers. */
   get(args: Part): Tensors
   put(args: Part & { tensors: Tensors }): void

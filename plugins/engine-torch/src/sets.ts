@@ -55,6 +55,13 @@ export class Sets {
     delete entry.isBase
   }
 
+  async revert(name: string, keep: number): Promise<void> {
+    const [source, policy] = [await this.entry(name), await this.entry('policy')]
+    if (source.isBase && policy.isBase) return
+    await this.workers.ranks.all('blend', { name: 'policy', keep, towards: name })
+    delete policy.isBase
+  }
+
   async restart(): Promise<void> {
     for (const name of this.entries.keys()) await this.workers.ranks.all('drop', { name })
     this.entries = new Map([['policy', { ...this.entries.get('policy')!, adamSteps: undefined }]])

@@ -20,12 +20,14 @@ export function driftOf(recorded: Recorded, plan: Plan): { entries: Entry[]; swa
       if (!origins.some(isFlag)) swapped.push(id)
       continue
     }
+    const instance = plan.stages.at(-1)!.instances[at]!
+    const { storedDefaults } = instance.plugin
     for (const option of Object.keys({ ...old.options, ...options })) {
-      const value = old.options[option] ?? null
+      const value = old.options[option] ?? storedDefaults?.[option] ?? null
       const isHidden = /\[secret\]|\[function /.test(JSON.stringify(value))
       if (isHidden || isFlag(setBy[option]) || isDeepStrictEqual(value, options[option] ?? null)) continue
       const path = recorded.inputs?.at(-1)?.[`${id}.${option}`]?.path
-      const base = plan.stages.at(-1)!.instances[at]!.setBy[option]?.base ?? plan.cwd
+      const base = instance.setBy[option]?.base ?? plan.cwd
       // Objects merge, so the option is cleared first.
       const edits = [null, path ?? value].map((one) => ({ id, options: { [option]: one } }))
       entries.push({ preset: "the run's config.json", base, plugins: edits })

@@ -1,5 +1,6 @@
 // Samples replies to held-out tasks and grades them. It changes no state, so training does not notice it.
 import {
+  type Budget,
   type Decoding,
   deriveSeed,
   type Environment,
@@ -28,6 +29,7 @@ export interface Examiner extends Players {
   extractor?: Extractor
   decoding?: Decoding
   meter?: Meter
+  budget?: Budget
   settings: RunSettings
   options: EvalOptions
   host: Host
@@ -35,14 +37,20 @@ export interface Examiner extends Players {
 
 /** Episodes per call of the sampler, which bounds memory however many tasks there are. */
 const BATCH = 512
+/** Under a time limit, a first batch of this many episodes gives the pace. */
+const FIRST_BATCH = 32
 /** The best constant answer is sought among this many of the commonest references. */
 const CANDIDATES = 5
 
+/** With `limits`, it takes the first tasks that fit, and counts the others in `metrics.unreached`. */
 export async function evaluate(
   examiner: Examiner,
-  tasks: Task[],
+  all: Task[],
   about: Pick<Evaluation, 'when' | 'split' | 'step'>,
+  { tasks: most = all.length, seconds = Infinity }: { tasks?: number; seconds?: number } = {},
 ): Promise<Evaluation> {
+  const started = performance.now()
+  const spent = (): number => (performance.now() - started) / 1000
   const { settings, options, host, decoding, grader } = examiner
   const { samples, topK, topP, maxTokens = settings.maxTokens } = options
   const { temperature = samples > 1 ? settings.temperature : 0, k = samples > 1 ? [samples] : [] } = options
@@ -50,22 +58,29 @@ export async function evaluate(
   const seed = deriveSeed(settings.seed, 'evaluation', about.split)
   const sampling = { groupSize: samples, temperature, topK, topP, maxTokens, decoding, seed, signal: host.signal }
   const players = { ...examiner, environment: withoutDemonstrations(examiner.environment) }
-  const [label, total] = [`evaluating on ${about.split}`, tasks.length * samples]
-  const size = Math.ceil(BATCH / samples)
+  const [label, total] = [`evaluating on ${about.split}`, most * samples]
+  function batchAfter(done: number): number {
+    const affordable = done > 0 ? Math.floor((done * seconds) / spent()) - done : Infinity
+    const episodes = done === 0 && seconds < Infinity ? FIRST_BATCH : BATCH
+    return Math.min(most - done, Math.ceil(episodes / samples), affordable)
+  }
 
   const replies: EvaluatedReply[] = []
-  for (let at = 0; at < tasks.length; at += size) {
+  let at = 0
+  for (let size = batchAfter(0); size > 0; size = batchAfter(at)) {
     const onProgress = (done: number) => host.reporter.progress({ label, done: at * samples + done, total })
     onProgress(0)
-    const groups = await rollOut(tasks.slice(at, at + size), players, { ...sampling, onProgress })
+    const groups = await rollOut(all.slice(at, at + size), players, { ...sampling, onProgress })
     const grading = groups.flatMap(({ task, episodes }) => episodes.map((episode) => graded(grader, task, episode)))
     const done = await Promise.all(grading)
     const measures = await examiner.meter?.measure(groups)
     replies.push(...done.map((reply, at) => (measures ? { ...reply, measures: measures[at] } : reply)))
     host.signal.throwIfAborted()
+    at += size
   }
+  const tasks = all.slice(0, at)
   const scores = scoresOf(replies, k, (task) => hasShortAnswer(grader, task))
-  Object.assign(scores.metrics, { maxTokens, temperature })
+  Object.assign(scores.metrics, { maxTokens, temperature }, at < all.length && { unreached: all.length - at })
   if (examiner.meter) addMeasures(scores, replies)
   const seeksConstant = about.when !== 'during' && scores.strict !== null
   const constant = seeksConstant ? await bestConstant(examiner, tasks) : undefined
@@ -73,6 +88,7 @@ export async function evaluate(
   for (const [domain, own] of seeksConstant ? byDomain(tasks, (task) => task) : []) {
     if (domains) domains[domain]!.constant = await bestConstant(examiner, own)
   }
+  examiner.budget?.evaluated(replies.length, spent())
   return { ...about, ...scores, constant, strategy: decoding && true, domains, replies }
 }
 
@@ -129,8 +145,10 @@ async function bestConstant({ grader, extractor, host }: Examiner, tasks: Task[]
 }
 
 /** What makes a figure mislead, each with its cure. */
-export function cautions({ metrics: { cutOff = 0, maxTokens, unscorable } }: Evaluation, id: string): string[] {
+export function cautions({ metrics }: Evaluation, id: string): string[] {
+  const { cutOff = 0, maxTokens, unscorable, unreached } = metrics
   const warnings: string[] = []
+  if (unreached) warnings.push(`The time limit left out ${unreached} held-out tasks. Raise --minutes to include them.`)
   if (cutOff > 0.05) {
     warnings.push(
       `${(cutOff * 100).toFixed(1)}% of the held-out replies were cut off at ${maxTokens} tokens, ` +

@@ -1,8 +1,9 @@
 import { definePlugin } from '@rlvr/core'
 import { evalCommand } from './command.js'
 import { checkOptions, schema } from './options.js'
-import { scheduleTests, scheduleValidation } from './schedule.js'
 import { NAME } from './standalone.js'
+import { scheduleTests } from './tests.js'
+import { scheduleValidation } from './validation.js'
 
 export { compareMeasures, type MeasureDifference } from './measures.js'
 export { type Comparison, compare } from './scores.js'
@@ -15,15 +16,29 @@ export default definePlugin({
   schema,
   commands: { eval: evalCommand },
   check: checkOptions,
-  requires: [
+  requires: ({ keepBest }) => [
     'dataset',
     'environment',
     'sampler',
     'model',
-    ...(['grader', 'extractor', 'decoding', 'meter', 'store'] as const).map((kind) => ({ kind, optional: true })),
+    ...(keepBest ? (['learner'] as const) : []),
+    ...(['grader', 'extractor', 'decoding', 'meter', 'store', 'budget'] as const).map((kind) => ({
+      kind,
+      optional: true,
+    })),
   ],
   async setup(ctx, options) {
-    await scheduleTests(ctx, options)
-    await scheduleValidation(ctx, options)
+    // Handlers run in this order, so a stage's weights are chosen before they are tested.
+    const validation = await scheduleValidation(ctx, options)
+    const tested = await scheduleTests(ctx, options, validation)
+    validation.begin()
+    const { samples, every } = options
+    ctx.on('stageStart', () =>
+      ctx.find('budget')?.expect({
+        perStep: every > 0 ? (samples * validation.size()) / every : 0,
+        closing: samples * (tested() + validation.size()),
+        secondsLeft: validation.secondsLeft,
+      }),
+    )
   },
 })

@@ -38,6 +38,10 @@ export const schema = {
       default: 'strict',
       description: 'The validation accuracy that decides stopping and the best checkpoint.',
     },
+    keepBest: {
+      type: 'boolean',
+      description: 'A stage hands over its best weights by validation, its starting ones included, and not its last.',
+    },
     stop: {
       type: 'object',
       description: 'When to end a stage early.',
@@ -63,6 +67,7 @@ export function checkOptions({
   topP,
   topK,
   every,
+  keepBest,
   stop,
 }: EvalOptions): string | undefined {
   const isGreedy = temperature === 0 || (temperature === undefined && samples === 1)
@@ -75,6 +80,7 @@ export function checkOptions({
   if (every === 0 && (stop.target ?? stop.patience) !== undefined) {
     return '"stop.target" and "stop.patience" go by validation. Set "every" to the steps between validations.'
   }
+  if (every === 0 && keepBest) return '"keepBest" goes by validation. Set "every" to the steps between validations.'
   if (stop.minGain !== undefined && stop.patience === undefined) return '"stop.minGain" needs "stop.patience". Set it.'
   return undefined
 }

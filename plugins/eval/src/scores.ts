@@ -15,6 +15,10 @@ declare module '@rlvr/core' {
     constant?: { answer: string; score: number }
     /** True if a decoding strategy chose each token's settings. */
     strategy?: boolean
+    /** In a test at a stage's end: the change in strict accuracy since the stage began. */
+    stageChange?: Difference
+    /** In such a test, if the stage went back to earlier weights: their step and validation score, and the last ones'. */
+    kept?: { step: number; score: number; lastScore: number | null; isStart: boolean }
     /** Present where tasks have domains. */
     domains?: Record<string, Scores>
   }

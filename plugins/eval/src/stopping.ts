@@ -5,6 +5,15 @@ export type Course = {
   /** Validation accuracies, oldest first. Null where nothing could be scored. */
   history: { step: number; score: number | null }[]
   seconds: number
+  /** The validation tasks that a time limit left out. */
+  unreached?: number
+}
+
+/** Of equal scores the later is better trained, but the stage's first weights give way only to a higher one. */
+export function bestOf({ history }: Course): { step: number; score: number } | undefined {
+  const scored = history.flatMap(({ step, score }) => (score === null ? [] : { step, score }))
+  const top = Math.max(...scored.map(({ score }) => score))
+  return scored[0]?.score === top ? scored[0] : scored.findLast(({ score }) => score === top)
 }
 
 /** Why the stage should end now, if it should. */

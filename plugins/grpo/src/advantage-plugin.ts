@@ -9,7 +9,7 @@ export const advantage = definePlugin({
     type: 'object',
     properties: {
       method: {
-        enum: ['grpo', 'dr-grpo', 'rloo', 'reinforce++', 'reinforce++-baseline'],
+        enum: ['grpo', 'dr-grpo', 'maxrl', 'rloo', 'reinforce++', 'reinforce++-baseline'],
         default: 'grpo',
         description: 'The estimator.',
       },

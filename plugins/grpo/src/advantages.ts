@@ -1,4 +1,5 @@
 // Advantage estimators that need no critic. Each is a pure function from rewards to advantages.
+import { mean } from '@rlvr/core'
 import { centred, variance, whiten } from '@rlvr/core/helpers'
 
 /** A group's rewards to one advantage each. Tied rewards give exactly 0. */
@@ -8,6 +9,12 @@ export const groupEstimators = {
     return centred(rewards).map((value) => value && value / spread)
   },
   'dr-grpo': (rewards: number[]): number[] => centred(rewards),
+  /** MaxRL, for rewards from 0 to 1: a rare success counts for more. */
+  maxrl(rewards: number[]): number[] {
+    // By size, so that a penalty which takes the mean to 0 or below neither inflates an advantage nor flips it.
+    const scale = mean(rewards.map(Math.abs)) + 1e-6
+    return centred(rewards).map((value) => value && value / scale)
+  },
   rloo: (rewards: number[]): number[] =>
     centred(rewards).map((value) => value && (value * rewards.length) / (rewards.length - 1)),
 }

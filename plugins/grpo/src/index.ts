@@ -2,6 +2,7 @@ import { definePreset } from '@rlvr/core'
 import { advantage } from './advantage-plugin.js'
 import { loss } from './loss-plugin.js'
 
+export { adaptiveSampling } from './adaptive-sampling.js'
 export { groupEstimators, reinforcePlusPlus } from './advantages.js'
 export { dynamicSampling, overlong } from './dapo.js'
 export { type LossOptions, policyLoss } from './losses.js'

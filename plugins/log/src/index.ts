@@ -4,9 +4,6 @@ import { duration } from './format.js'
 import { Journal, LEVELS, type Level, secretsOf } from './journal.js'
 import { evaluationLine, stepLine, summaryText } from './report.js'
 
-/** The time left follows the pace of this many steps. */
-const PACE_STEPS = 20
-
 export default definePlugin({
   name: '@rlvr/plugin-log',
   kernel: '^1.0.0',
@@ -22,7 +19,10 @@ export default definePlugin({
     additionalProperties: false,
   },
   provides: ['reporter'],
-  requires: [{ kind: 'store', optional: true, late: true }],
+  requires: [
+    { kind: 'store', optional: true, late: true },
+    { kind: 'budget', optional: true, late: true },
+  ],
   // The store sends both. They are named here too, so that a plan without a store still gets progress.
   hooks: { metrics: 'observe', summary: 'observe' },
   setup(ctx, options) {
@@ -51,11 +51,11 @@ export default definePlugin({
 
     const stepsLeft = (): number =>
       plan.stages.slice(position.stage).reduce((sum, { settings }) => sum + settings.steps, -position.stageStep)
-    // When recent steps ended, so that the pace counts evaluations and checkpoints too.
-    let ends: number[] = []
-    const secondsLeft = (): number => (((ends.at(-1)! - ends[0]!) / (ends.length - 1)) * stepsLeft()) / 1000
-    const headline = (): string =>
-      `step ${position.step + 1}/${position.step + stepsLeft()}${ends.length > 1 ? `, ${duration(secondsLeft())} left` : ''}`
+    const secondsLeft = (): number | undefined => ctx.find('budget')?.secondsLeft()
+    function headline(): string {
+      const left = secondsLeft()
+      return `step ${position.step + 1}/${position.step + stepsLeft()}${left === undefined ? '' : `, ${duration(left)} left`}`
+    }
 
     ctx.on('runStart', async ({ resumed }) => {
       note('info', 'start', resumed ? 'The run carries on.' : 'The run starts.', { resumed })
@@ -63,22 +63,17 @@ export default definePlugin({
       if (folder) await journal.open(folder, (text) => display.line(`Warning (${ctx.id}): ${text}`))
     })
     ctx.on('stageStart', () => {
-      ends = []
       if (plan.stages.length > 1) ctx.log.info(`Stage "${plan.stages[position.stage]!.name}"`)
     })
     ctx.on('tasks', (tasks) => {
       note('debug', 'tasks', `Sampling ${tasks.length} tasks.`, { tasks: tasks.map(({ id }) => id) })
-      if (ends.length === 0) ends.push(performance.now())
       display.lead(headline)
     })
     ctx.on('advantages', () => display.lead(() => `${headline()} · updating`))
     ctx.on('update', ({ batch, update }) => {
       note('debug', 'update', `An update on ${batch.length} episodes.`, { version: position.version, update })
     })
-    ctx.on('stepEnd', () => {
-      ends = [...ends.slice(-PACE_STEPS), performance.now()]
-      display.lead(() => '')
-    })
+    ctx.on('stepEnd', () => display.lead(() => ''))
     ctx.on('metrics', (metrics) => {
       const line = stepLine(metrics, position.step + stepsLeft(), secondsLeft())
       note('info', 'step', line, { metrics })

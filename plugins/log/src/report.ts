@@ -2,10 +2,11 @@
 import type { EvaluatedReply, Evaluation, Hooks } from '@rlvr/core'
 import { domainTables } from './domains.js'
 import { change, decimal, duration, excerpt, interval, KINDS, percent, points, table } from './format.js'
+import { setbacks } from './setbacks.js'
 
 type Score = Pick<Evaluation, 'strict' | 'lenient' | 'metrics' | 'measures'>
 
-export function stepLine(metrics: Hooks['metrics']['input'], total: number, left: number): string {
+export function stepLine(metrics: Hooks['metrics']['input'], total: number, left?: number): string {
   const { step, accuracy, usefulGroups, entropy, gradNorm, reward, length, loss, seconds } = metrics
   const format = metrics['reward/format']
   // Demonstrations have no entropy, and their accuracy says nothing of the model.
@@ -26,7 +27,7 @@ export function stepLine(metrics: Hooks['metrics']['input'], total: number, left
     ...figures,
     `length ${Math.round(length ?? 0)}`,
     duration(seconds ?? 0),
-    ...(step < total ? [`${duration(left)} left`] : []),
+    ...(step < total && left !== undefined ? [`${duration(left)} left`] : []),
   ].join('  ')
 }
 
@@ -61,6 +62,7 @@ export function summaryText({ folder, summary, before, after }: Hooks['summary']
     before && after ? sampleReplies(before, after, samples) : [],
     after ? results(before, after) : [],
     (summary.eval.stages ?? []).map((score) => `After the stage "${score.stage}": ${accuracies(score)}`),
+    setbacks(summary.eval.stages ?? [summary.eval.after], folder),
     ...(after ? domainTables({ ...summary.eval, after }) : []),
     [`${verb} ${steps} step${steps === 1 ? '' : 's'} in ${duration(seconds)}.${why}`, `Run folder: ${folder}`],
   ]

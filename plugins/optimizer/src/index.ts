@@ -1,4 +1,5 @@
 import { definePlugin } from '@rlvr/core'
+import { keepWithin } from './trust-region.js'
 
 /** From the share of the decay that has passed to the share of the rate that is left. */
 const decays = {
@@ -27,6 +28,16 @@ export default definePlugin({
         default: 0,
         description: 'The share of the peak that a decay ends at.',
       },
+      easeIn: {
+        type: 'boolean',
+        description:
+          "Scales the rate by 1 − beta1^step, so that a stage's first batches weigh no more than later ones. By default on in every stage but the first.",
+      },
+      maxKl: {
+        type: 'number',
+        exclusiveMinimum: 0,
+        description: 'An RL step is shortened until it causes about this much KL per completion, at the peak rate.',
+      },
       beta1: {
         type: 'number',
         minimum: 0,
@@ -52,14 +63,22 @@ export default definePlugin({
     },
     additionalProperties: false,
   },
+  storedDefaults: { easeIn: false },
   provides: ['optimizer'],
-  setup(ctx, { learningRate: peak, warmup, schedule, floor, ...adam }) {
+  requires: ({ maxKl }) => [{ kind: 'budget', optional: true }, ...(maxKl ? (['learner'] as const) : [])],
+  setup(ctx, { learningRate: peak, warmup, schedule, floor, easeIn = ctx.position.stage > 0, maxKl, ...adam }) {
+    const budget = ctx.find('budget')
     function share(step: number): number {
       // The rise starts above 0 and the decay ends above it, so that no rollout is wasted.
       if (step < warmup) return (step + 1) / warmup
-      return floor + (1 - floor) * decays[schedule]((step - warmup) / Math.max(1, ctx.settings.steps - warmup))
+      const steps = budget?.steps() ?? ctx.settings.steps
+      return floor + (1 - floor) * decays[schedule]((step - warmup) / Math.max(1, steps - warmup))
     }
-    ctx.provide('optimizer', { settings: ({ stageStep }) => ({ ...adam, learningRate: peak * share(stageStep) }) })
-    ctx.on('advantages', (_, { stageStep }) => ctx.report({ learningRate: peak * share(stageStep) }))
+    // Adam's correction of its mean lets the first batch steer as much as several later ones. This undoes it.
+    const ease = (step: number): number => (easeIn ? 1 - adam.beta1 ** (step + 1) : 1)
+    const rate = (step: number): number => peak * share(step) * ease(step)
+    ctx.provide('optimizer', { settings: ({ stageStep }) => ({ ...adam, learningRate: rate(stageStep) }) })
+    ctx.on('advantages', (_, { stageStep }) => ctx.report({ learningRate: rate(stageStep) }))
+    if (maxKl) keepWithin(ctx, () => maxKl * share(ctx.position.stageStep) ** 2)
   },
 })

@@ -1,7 +1,7 @@
 import { definePlugin, type Extractor, InputError, type Task } from '@rlvr/core'
 
 /** The row's working, if it stands apart, and then an ending in the format that the prompt asks for. */
-function partsOf(
+export function partsOf(
   task: Task,
   target: 'completion' | 'answer',
   extractor?: Extractor,
@@ -20,7 +20,7 @@ function partsOf(
 }
 
 /** What follows the prefill. A block that the prefill opens, such as `<think>`, holds the working and is then closed. */
-function replyAfter(prefill: string, { working, end }: ReturnType<typeof partsOf>): string {
+export function replyAfter(prefill: string, { working, end }: ReturnType<typeof partsOf>): string {
   const opening = prefill.trim()
   const tag = /<([\w-]+)>$/.exec(opening)?.[1]
   const whole = working === undefined ? end : `${working}\n${end}`

@@ -25,6 +25,7 @@ export const advantage = definePlugin({
     ctx.provide('advantage', { estimate: (groups) => mapEpisodes(groups, (one) => ({ ...one, advantage: 1 })) }),
 })
 
+export { verified } from './verified.js'
 export { demonstrations }
 
 /** Turns a stage, or a whole run, into supervised training. It goes after a preset. */

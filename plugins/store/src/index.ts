@@ -1,4 +1,5 @@
-import { resolve } from 'node:path'
+import { mkdir } from 'node:fs/promises'
+import { join, resolve } from 'node:path'
 import {
   definePlugin,
   type Evaluation,
@@ -9,6 +10,7 @@ import {
   type RunResult,
   type StepReport,
 } from '@rlvr/core'
+import { stageFolder } from '@rlvr/core/helpers'
 import { changesBetween } from './changes.js'
 import { configOf, type RunConfig } from './config.js'
 import { estimateKl } from './drift.js'
@@ -130,6 +132,12 @@ export default definePlugin({
       ;[started, discard] = [true, false]
       ctx.log.info(`Run folder: ${folder.path}`)
     })
+    // By now the stage before has chosen the weights that it hands over.
+    ctx.on('stageStart', async ({ resumed }, { stage }) => {
+      if (stage === 0 || resumed) return
+      const home = stageFolder(folder.path, ctx.plan.stages[stage - 1]!.name)
+      await writing(mkdir(home, { recursive: true }).then(() => writeWeights(ctx, home)))
+    })
     ctx.on('stepEnd', async (report, { version }) => {
       const engine = await ctx.get('learner').memory()
       const metrics = stepMetrics(report, {
@@ -191,16 +199,22 @@ function startAfresh(ctx: PluginContext, folder: string, previous: Summary | und
   ctx.log.warn(`${folder} has no checkpoint yet, so the run starts from the beginning.`)
 }
 
+function writeWeights(ctx: PluginContext, home: string): Promise<void> {
+  const [learner, model] = [ctx.get('learner'), ctx.get('model')]
+  return learner.writeModel
+    ? replaceFolder(join(home, 'model'), (path) => learner.writeModel!(path))
+    : replaceFolder(join(home, 'adapter'), async (path) => model.writeAdapter(path, await learner.getAdapter()))
+}
+
 async function finish(ctx: PluginContext, folder: RunFolder, result: RunResult, seconds: number): Promise<void> {
   try {
-    const [learner, model] = [ctx.get('learner'), ctx.get('model')]
-    if (learner.writeModel) await replaceFolder(folder.at('model'), (path) => learner.writeModel!(path))
-    else await replaceFolder(folder.at('adapter'), async (path) => model.writeAdapter(path, await learner.getAdapter()))
+    await writeWeights(ctx, folder.path)
   } catch (error) {
     if (result.status === 'finished') throw error
     ctx.log.warn(`The weights could not be written: ${messageOf(error)}`)
   }
   const ending = summarize(result, seconds, await folder.evaluations('test'))
   await writeJson(folder.at('summary.json'), ending.summary)
+  Object.assign(result, { folder: folder.path, eval: ending.summary.eval })
   await ctx.emit('summary', { folder: folder.path, ...ending })
 }

@@ -8,7 +8,7 @@ export interface StoredEvaluation extends Evaluation {
 export type Score = Pick<Evaluation, 'n' | 'strict' | 'lenient' | 'metrics'> &
   Partial<Omit<StoredEvaluation, 'replies' | 'when' | 'split'>>
 
-export interface Summary extends RunResult {
+export interface Summary extends Omit<RunResult, 'folder' | 'eval'> {
   seconds: number
   /** `stages` has the figure after each stage, in a run of several. */
   eval: { before: Score; after: Score; stages?: Score[] }

@@ -1,5 +1,6 @@
 import { definePreset, use } from '@rlvr/core'
 import audit from '@rlvr/plugin-audit'
+import budget from '@rlvr/plugin-budget'
 import checkpoint from '@rlvr/plugin-checkpoint'
 import engine from '@rlvr/plugin-engine-onnx'
 import environment from '@rlvr/plugin-env-prompt'
@@ -22,6 +23,7 @@ export default definePreset('@rlvr/preset-r1-zero', [
   store,
   audit,
   use(model, { id: 'model', options: { name: 'HuggingFaceTB/SmolLM2-135M-Instruct' } }),
+  budget,
   use(engine, { id: 'engine' }),
   use(tasks, { id: 'data' }),
   use(environment, { id: 'environment', options: { prefill: '<think>' } }),

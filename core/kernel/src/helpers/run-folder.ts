@@ -38,7 +38,11 @@ export function weightsIn(folder: string): RunWeights {
   return { kind, path: join(folder, kind) }
 }
 
-/** The run's last weights, or those of `checkpoint`: `best` or a step. An error also offers the caller's `others`. */
+/** Where a run keeps the weights that a stage handed to the next. */
+export const stageFolder = (run: string, stage: string): string =>
+  join(run, 'stages', encodeURIComponent(stage).replaceAll('.', '%2E'))
+
+/** The run's own weights, or those of `checkpoint`: `best`, a step or a stage. An error also offers the caller's `others`. */
 export function findWeights(run: string, checkpoint?: string, others: readonly string[] = []): RunWeights {
   // Without a summary the run is going or was killed, and its own weights are left from an earlier ending.
   const summary = checkpoint === undefined ? readRunFile<RunResult>(join(run, 'summary.json')) : undefined
@@ -47,6 +51,7 @@ export function findWeights(run: string, checkpoint?: string, others: readonly s
     const note = `${run} did not finish (${summary.status}). This is its ${last.kind} after ${summary.steps} steps.`
     return summary.status === 'finished' ? last : { ...last, note }
   }
+  if (checkpoint && existsSync(stageFolder(run, checkpoint))) return weightsIn(stageFolder(run, checkpoint))
   const shelf = join(run, 'checkpoints')
   const names = existsSync(shelf) ? readdirSync(shelf).filter((name) => /^step-\d+$/.test(name)) : []
   const saved = new Map(names.map((name) => [Number(name.slice('step-'.length)), join(shelf, name)]))
@@ -58,7 +63,8 @@ export function findWeights(run: string, checkpoint?: string, others: readonly s
   const step = checkpoint === 'best' ? best : checkpoint === undefined ? steps.at(-1) : Number(checkpoint)
   const folder = saved.get(step ?? Number.NaN)
   if (!folder) {
-    const choices = [...others, ...(best === undefined ? [] : ['best']), ...steps].join(', ')
+    const stages = existsSync(join(run, 'stages')) ? readdirSync(join(run, 'stages')).map(decodeURIComponent) : []
+    const choices = [...others, ...stages, ...(best === undefined ? [] : ['best']), ...steps].join(', ')
     const missing = checkpoint === undefined ? 'adapter and no checkpoint' : `checkpoint "${checkpoint}"`
     throw new InputError(
       `${run} has no ${missing}. ${choices ? `--checkpoint can be: ${choices}` : 'Train it further first'}.`,

@@ -75,6 +75,22 @@ export const stateChecks: Checks = {
     rig.near(blended, await scoreOf(rig), 'the blended weights')
   },
 
+  async 'revert, where there is one, moves the policy towards a snapshot'(rig) {
+    const { learner, adapter } = rig
+    if (!learner.revert) return
+    const start = await scoreOf(rig)
+    await learner.snapshot('copy')
+    await train(rig)
+    const trained = valuesOf(await learner.getAdapter())
+    await learner.revert('copy', 0.25)
+    const between = await scoreOf(rig)
+    await learner.revert('copy', 0)
+    rig.near(await scoreOf(rig), start, 'the policy after a whole revert')
+    const expected = valuesOf(adapter).map((value, at) => 0.75 * value + 0.25 * trained[at]!)
+    await learner.setAdapter(withValues(adapter, expected))
+    rig.near(between, await scoreOf(rig), 'the policy after a partial revert')
+  },
+
   async 'the base weights are the model with no adapter, whatever the policy has learned'(rig) {
     const { learner, adapter } = rig
     await train(rig)

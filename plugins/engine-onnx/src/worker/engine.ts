@@ -112,9 +112,12 @@ export class Engine {
     this.weights.set(name, copy)
   }
 
-  blend(name: string, keep: number): void {
-    const [target, policy] = [this.named(name), this.named('policy')]
-    for (let i = 0; i < policy.length; i++) target[i] = keep * target[i]! + (1 - keep) * policy[i]!
+  blend(name: string, keep: number, towards = 'policy'): void {
+    const [target, source] = [this.named(name), this.named(towards)]
+    // A copy, so that weights which have overflowed are replaced too.
+    if (keep === 0) target.set(source)
+    else for (let i = 0; i < source.length; i++) target[i] = keep * target[i]! + (1 - keep) * source[i]!
+    if (name === 'policy') this.forget()
   }
 
   restart(): void {

@@ -197,9 +197,9 @@ class Engine:
         self.network = self.load(self.network.traits)
         self.sets["policy"] = self.weights_of(self.network, {})
 
-    def blend(self, name: str, keep: float) -> None:
+    def blend(self, name: str, keep: float, towards: str = "policy") -> None:
         target = self.named(name).part("weights")
-        for key, tensor in self.sets["policy"].part("weights").items():
+        for key, tensor in self.named(towards).part("weights").items():
             local(target[key]).mul_(keep).add_(local(tensor), alpha=1 - keep)
 
     def get(self, name: str, kind: str) -> dict[str, Any]:

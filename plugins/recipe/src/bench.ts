@@ -1,0 +1,32 @@
+// Runs parts of a recipe that is still being made, with the user's flags applied as they will be in training.
+import { type Config, type Entry, type Host, type Instance, type Kernel, type Plan, withKernel } from '@rlvr/core'
+import { configOf, type Recipe } from './choices.js'
+
+export interface Workshop {
+  /** Resolves a config with the command line's flags, and then `extra`. */
+  plan(config: Config, extra?: Entry[]): Promise<Plan>
+  host: Partial<Host>
+}
+
+export const planOf = ({ plan }: Workshop, recipe: Recipe, extra?: Entry[]): Promise<Plan> =>
+  plan(configOf(recipe), extra)
+
+/** Given an environment and a sampler, the data set would load the model to measure its prompts. */
+export function withoutEngine(plan: Plan): Plan {
+  const isLight = ({ plugin }: Instance): boolean =>
+    !plugin.provides?.some((kind) => kind === 'sampler' || kind === 'environment')
+  return { ...plan, stages: plan.stages.map((stage) => ({ ...stage, instances: stage.instances.filter(isLight) })) }
+}
+
+export const tryOut = <T>({ host }: Workshop, plan: Plan, work: (kernel: Kernel) => Promise<T>): Promise<T> =>
+  withKernel(plan, host, async (kernel) => {
+    // Progress shows. What the plugins have to say of the data, the run itself will say.
+    const reporter = (await kernel.find('reporter')) ?? kernel.host.reporter
+    kernel.host.reporter = { message() {}, progress: (progress) => reporter.progress(progress) }
+    return work(kernel)
+  })
+
+export const optionsOf = ({ stage }: Kernel, id: string): Record<string, unknown> =>
+  stage.instances.find((instance) => instance.id === id)!.options
+
+export const now = (): number => performance.now() / 1000

@@ -1,0 +1,85 @@
+// Makes a recipe: looks at the rows, tries the model, and shares out the time.
+import { type Config, InputError } from '@rlvr/core'
+import { isVerifierName } from '@rlvr/core/helpers'
+import { REWARD, styleOf, verifierChoice } from './answers.js'
+import { audition, OPEN_CAP } from './audition.js'
+import { now, planOf, tryOut, type Workshop, withoutEngine } from './bench.js'
+import { type Choice, choicesIn, configOf, type Recipe } from './choices.js'
+import { verifiedFrom } from './demonstrations.js'
+import { type Reading, readKind, refuseQueries } from './kinds.js'
+import { promptChoice, promptsFor } from './prompts.js'
+import { type Rows, readRows } from './rows.js'
+import { schedule } from './schedule.js'
+import { survey } from './survey.js'
+import { recipeText, withFlags } from './text.js'
+
+export interface RecipeRequest extends Workshop {
+  /** What `--verifier` names. */
+  verifier?: string | undefined
+  /** The recipe of the run that this one goes on from. Its splits, verifier, format and prompt stay. */
+  earlier?: Config | undefined
+}
+
+export interface MadeRecipe {
+  config: Config
+  /** The same with the flags written in, so that it stands alone. */
+  recipe: Recipe
+  /** For people to read. */
+  text: string
+  /** What it took to make, less any download of the model. */
+  seconds: number
+}
+
+const BUDGET: Choice = { id: 'budget', options: { minutes: 10 }, reason: 'The time for everything. --minutes sets it.' }
+
+export async function makeRecipe(request: RecipeRequest): Promise<MadeRecipe> {
+  const started = now()
+  const earlier = request.earlier ? choicesIn(request.earlier) : []
+  const kept = (id: string): Choice | undefined => earlier.find((choice) => choice.id === id)
+
+  const rows = await readRows(request, kept('data'))
+  const reading = readingOf(rows, request.verifier)
+  const style = { ...styleOf(reading.kind, rows.sample), ...(kept('extractor') && { extractor: kept('extractor')! }) }
+  const verifier = kept('verifier') ?? verifierChoice(reading, request.verifier)
+  const choices = [BUDGET, rows.data, verifier, style.extractor, REWARD]
+
+  const light = withoutEngine(await planOf(request, { choices: [...choices, verifiedFrom()], stages: [] }))
+  const facts = await tryOut(request, light, (kernel) => survey(kernel, style))
+  const spent = (): number => now() - started - facts.download
+  const secondsLeft = (): number => facts.minutes * 60 - spent()
+
+  const prompt = kept('environment')?.options
+  const trying = prompt
+    ? { prompts: [{ name: "the earlier run's prompt", options: prompt }] }
+    : { prompts: promptsFor(reading.kind, style, facts.demonstrations.found), style }
+  const outcome = await audition(request, { ...facts, ...trying, choices, secondsLeft })
+  const { best, trials, maxTokens } = outcome
+  const why = maxTokens === OPEN_CAP ? 'Room for a long completion.' : 'Correct completions fit well within this.'
+  choices.push(promptChoice(best, trials), { id: 'run', options: { maxTokens }, reason: why })
+
+  const timed = schedule({
+    ...outcome,
+    seconds: secondsLeft(),
+    secondsPerTrial: best.secondsPerTask,
+    rows: facts.rows,
+    width: facts.model.width,
+  })
+  const whole = { ...timed, choices: [...choices, ...timed.choices] }
+  const recipe = withFlags(whole, await planOf(request, whole))
+  return { config: configOf(whole), recipe, text: recipeText(recipe), seconds: Math.ceil(spent()) }
+}
+
+function readingOf({ sample, verifierOptions }: Rows, named: string | undefined): Reading {
+  const reading = readKind(sample, verifierOptions.database !== undefined)
+  if (named === undefined) {
+    if (reading?.kind !== 'sql') refuseQueries(sample)
+    if (reading) return reading
+    throw new InputError(
+      'The rows have no answers or tests to check against. Name the column of answers with ' +
+        '--set data.reference=COLUMN, or a verifier of your own with --verifier FILE.',
+    )
+  }
+  if (!isVerifierName(named)) return { kind: reading?.kind ?? 'text', reason: '' }
+  const kind = named !== 'math' ? named : reading?.kind === 'number' ? 'number' : 'expression'
+  return { kind, reason: '' }
+}

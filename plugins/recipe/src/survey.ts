@@ -1,0 +1,56 @@
+// What the chosen verifier makes of the rows. The model is fetched here, but not yet loaded.
+import { InputError, type Kernel, type Task } from '@rlvr/core'
+import type { Style } from './answers.js'
+import { now, optionsOf } from './bench.js'
+import { bestDemonstrations, checkScorable, type Demonstrations, findDemonstrations } from './demonstrations.js'
+import { SAMPLE } from './rows.js'
+
+export interface Survey {
+  minutes: number
+  /** Seconds that went into fetching the model, which the limit does not count. */
+  download: number
+  rows: Record<'train' | 'validation' | 'test', number>
+  training: Task[]
+  validation: Task[]
+  demonstrations: Demonstrations
+  /** Bare references, for when there is no demonstration and the model never finds an answer itself. */
+  lastResort: Demonstrations
+  model: { name: string; width: number; lengthOf(text: string): number }
+}
+
+/** The most that a recipe evaluates on. */
+export const MAX_HELD_OUT = { validation: 200, test: 1000 }
+
+export async function survey(kernel: Kernel, style: Style): Promise<Survey> {
+  const dataset = await kernel.get('dataset')
+  const train = dataset.size ?? SAMPLE
+  const training = await dataset.take(Math.min(train, SAMPLE))
+  const validation = await dataset.heldOut('validation', MAX_HELD_OUT.validation)
+  const test = await dataset.heldOut('test', MAX_HELD_OUT.test)
+  if (validation.length === 0) {
+    throw new InputError('No row was held out for validation. Add rows, or raise the share with --set data.validation=0.4.')
+  }
+  await checkScorable(kernel, training)
+  const demonstrations = await bestDemonstrations(kernel, training, style)
+  const needsResort = demonstrations.found.length === 0 && style.hasWorking
+  const lastResort = needsResort ? await findDemonstrations(kernel, training, ['reference']) : demonstrations
+
+  const started = now()
+  const model = await kernel.get('model')
+  await model.weights()
+  const { name, config, tokenizer } = model
+  return {
+    minutes: Number(optionsOf(kernel, 'budget').minutes),
+    download: now() - started,
+    rows: { train, validation: validation.length, test: test.length },
+    training,
+    validation,
+    demonstrations,
+    lastResort,
+    model: {
+      name,
+      width: Number(config.hidden_size ?? config.n_embd ?? 1024),
+      lengthOf: (text) => tokenizer.encode(text).length,
+    },
+  }
+}

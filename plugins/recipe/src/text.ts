@@ -1,0 +1,100 @@
+// A recipe for people: as the plan that is printed, and as a config file.
+import { describePlan, type Plan } from '@rlvr/core'
+import { BASE, type Choice, type Recipe } from './choices.js'
+
+/** They belong to one command, not to the recipe. */
+const PASSING = ['--out', '--resume', '--ui']
+
+/** Writes in the options that flags have set, in place of the recipe's own. Secrets are left out. */
+export function withFlags({ choices, stages }: Recipe, plan: Plan): Recipe {
+  const flagged = describePlan(plan)
+    .stages.at(-1)!
+    .plugins.flatMap(({ id, plugin, options, setBy, origins }): Choice[] => {
+      const given = Object.entries(setBy).filter(
+        ([name, flag]) =>
+          flag.startsWith('--') &&
+          !PASSING.includes(flag) &&
+          !JSON.stringify(options[name] ?? null).includes('[secret]'),
+      )
+      const use = origins.includes('--engine') ? { use: plugin } : undefined
+      return given.length > 0 || use
+        ? [{ id, ...use, options: Object.fromEntries(given.map(([name]) => [name, options[name] ?? null])) }]
+        : []
+    })
+  const overridden = (choice: Choice): Choice => {
+    const given = Object.entries(flagged.find(({ id }) => id === choice.id)?.options ?? {})
+    const own = given.filter(([name]) => name in (choice.options ?? {}))
+    return { ...choice, options: { ...choice.options, ...Object.fromEntries(own) } }
+  }
+  const merged = choices.map((choice) => ({
+    ...choice,
+    options: { ...choice.options, ...flagged.find(({ id }) => id === choice.id)?.options },
+  }))
+  const others = flagged.filter(({ id }) => !choices.some((choice) => choice.id === id))
+  return {
+    choices: [...others.map((choice) => ({ ...choice, reason: 'From the command line.' })), ...merged],
+    stages: stages.map(({ stage, plugins }) => ({
+      stage,
+      plugins: plugins.map((entry) => (typeof entry === 'string' ? entry : overridden(entry))),
+    })),
+  }
+}
+
+const WIDTH = 70
+
+function shown(value: unknown): string {
+  const text = JSON.stringify(value)
+  return text.length > WIDTH ? `${text.slice(0, WIDTH - 1)}…` : text
+}
+
+function linesOf(choice: string | Choice): string[] {
+  if (typeof choice === 'string') return []
+  const { id, use, options = {}, reason } = choice
+  const settings = Object.entries(options).map(([name, value]) => `${name}=${shown(value)}`)
+  return [`  ${id.padEnd(12)} ${reason}`, `  ${' '.repeat(12)}   ${[use ?? [], settings].flat().join(' ')}`]
+}
+
+export const recipeText = ({ choices, stages }: Recipe): string =>
+  [
+    'The recipe',
+    ...choices.flatMap(linesOf),
+    ...stages.flatMap(({ stage, plugins }) => [`Its stage "${stage}"`, ...plugins.flatMap(linesOf)]),
+    '',
+  ].join('\n')
+
+/** JSON is TypeScript, so only the quotes around plain keys have to go. */
+const literal = (value: unknown): string =>
+  Array.isArray(value)
+    ? `[${value.map(literal).join(', ')}]`
+    : value instanceof Object
+      ? `{ ${Object.entries(value)
+          .map(([key, item]) => `${/^[a-z]\w*$/i.test(key) ? key : JSON.stringify(key)}: ${literal(item)}`)
+          .join(', ')} }`
+      : JSON.stringify(value)
+
+function sourceOf(choice: string | Choice, indent: string): string[] {
+  if (typeof choice === 'string') return [`${indent}${literal(choice)},`]
+  const { reason, options = {}, ...entry } = choice
+  return [
+    `${indent}// ${reason}`,
+    `${indent}${literal(Object.keys(options).length > 0 ? { ...entry, options } : entry)},`,
+  ]
+}
+
+export const recipeSource = ({ choices, stages }: Recipe): string =>
+  [
+    '// Written by `rlvr init`. Edit it, then run `rlvr train`. `rlvr config` shows every option.',
+    "import { defineConfig, stage } from 'rlvr'",
+    '',
+    'export default defineConfig({',
+    '  plugins: [',
+    ...[BASE, ...choices].flatMap((choice) => sourceOf(choice, '    ')),
+    ...stages.flatMap(({ stage, plugins }) => [
+      `    stage(${literal(stage)}, [`,
+      ...plugins.flatMap((choice) => sourceOf(choice, '      ')),
+      '    ]),',
+    ]),
+    '  ],',
+    '})',
+    '',
+  ].join('\n')

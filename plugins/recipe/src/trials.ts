@@ -1,0 +1,114 @@
+// Tries the model: how it does under each prompt, and how fast this machine trains it.
+import {
+  type Episode,
+  episodesOf,
+  InputError,
+  type Kernel,
+  mean,
+  type Players,
+  rollOut,
+  type Sequence,
+  type Task,
+  type Verdict,
+} from '@rlvr/core'
+import { now } from './bench.js'
+import type { Demonstration } from './demonstrations.js'
+import type { Prompt } from './prompts.js'
+
+export interface Trial {
+  prompt: Prompt
+  tasks: number
+  accuracy: number
+  /** The verifier's mean score, which counts partial credit. */
+  score: number
+  attempts: { task: Task; episode: Episode; verdict: Verdict | null }[]
+  secondsPerTask: number
+}
+
+/** Enters the prompt's stage, and gives what plays it. */
+async function playersFor(kernel: Kernel, { name }: Prompt): Promise<Players> {
+  await kernel.enter(kernel.plan.stages.findIndex((stage) => stage.name === name))
+  const [environment, sampler] = [await kernel.get('environment'), await kernel.get('sampler')]
+  return { environment, sampler, tokenizer: (await kernel.get('model')).tokenizer }
+}
+
+const tooLong = (): InputError =>
+  new InputError("The rows do not fit the model's context. Shorten them, or choose another --model.")
+
+/** Greedily, unless `samples` is above 1. */
+export async function tryPrompt(kernel: Kernel, prompt: Prompt, rows: Task[], maxTokens: number, samples = 1): Promise<Trial> {
+  const { environment, sampler, tokenizer } = await playersFor(kernel, prompt)
+  const grader = await kernel.get('grader')
+  const tasks: Task[] = []
+  for (const task of rows) {
+    if ((await environment.reset(task, { seed: 0 })).promptIds.length < sampler.contextLength) tasks.push(task)
+  }
+  if (tasks.length === 0) throw tooLong()
+  const { signal, reporter } = kernel.host
+  await sampler.sync(0)
+  const started = now()
+  const groups = await rollOut(
+    tasks,
+    { environment, sampler, tokenizer },
+    {
+      groupSize: samples,
+      temperature: samples > 1 ? 1 : 0,
+      maxTokens,
+      seed: kernel.stage.settings.seed,
+      signal,
+      onProgress: (done, total) => reporter.progress({ label: `trying ${prompt.name}`, done, total }),
+    },
+  )
+  const grading = groups.flatMap(({ task, episodes }) =>
+    episodes.map(async (episode) => ({ task, episode, verdict: (await grader.grade(task, episode)).verdict })),
+  )
+  const attempts = await Promise.all(grading)
+  return {
+    prompt,
+    tasks: rows.length,
+    accuracy: mean(attempts.map(({ verdict }) => Number(verdict?.verdict === 'accepted'))),
+    score: mean(attempts.map(({ verdict }) => verdict?.score ?? 0)),
+    attempts,
+    secondsPerTask: (now() - started) / episodesOf(groups).length,
+  }
+}
+
+export const correctIn = (trials: Trial[]): Trial['attempts'] =>
+  trials.flatMap(({ attempts }) => attempts.filter(({ verdict }) => verdict?.verdict === 'accepted'))
+
+export async function sequencesOf(kernel: Kernel, prompt: Prompt, found: Demonstration[]): Promise<Omit<Sequence, 'spans'>[]> {
+  const { environment, sampler, tokenizer } = await playersFor(kernel, prompt)
+  const sequences = []
+  for (const { task, text } of found) {
+    const { promptIds } = await environment.reset(task, { seed: 0 })
+    const tokens = [...tokenizer.encode(text), tokenizer.stopIds[0]!]
+    if (promptIds.length + tokens.length <= sampler.contextLength) sequences.push({ promptIds, tokens })
+  }
+  if (sequences.length === 0) throw tooLong()
+  return sequences
+}
+
+/** Seconds to train on one sequence, from two updates on sequences of the mean length. Their rate is 0. */
+export async function timeTraining(
+  kernel: Kernel,
+  sequences: Sequence[],
+  batch: number,
+  seconds: number,
+): Promise<number> {
+  const learner = await kernel.get('learner')
+  const optimizer = { learningRate: 0, beta1: 0.9, beta2: 0.999, epsilon: 1e-8, weightDecay: 0, maxGradNorm: 1 }
+  const size = ({ promptIds, tokens }: Sequence): number => promptIds.length + tokens.length
+  const usual = mean(sequences.map(size))
+  const typical = sequences.toSorted((a, b) => Math.abs(size(a) - usual) - Math.abs(size(b) - usual))
+  async function time(some: Sequence[]): Promise<number> {
+    kernel.host.signal.throwIfAborted()
+    const started = now()
+    await learner.update(some, ({ logprobs }) => ({ value: 0, dLogprobs: logprobs.map(() => -0.001) }), { optimizer })
+    return (now() - started) / some.length
+  }
+  // The first update also compiles the backward pass.
+  const alone = await time(typical.slice(0, 1))
+  const some = typical.slice(0, Math.max(2, Math.min(batch, Math.floor(seconds / alone) * 4)))
+  const first = await time(some)
+  return first * some.length > seconds / 2 ? first : Math.min(first, await time(some))
+}
