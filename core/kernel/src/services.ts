@@ -105,6 +105,8 @@ export interface Verifier {
   readonly bounded?: boolean
   /** True if it is `bounded` by limits of its own, and may queue its calls, so that the grader sets no deadline. */
   readonly ownDeadline?: boolean
+  /** What the model must know to write an answer, such as a database's tables. It fills `{schema}` in a prompt. */
+  schemaOf?(task: Task): Awaitable<string | undefined>
   verify(request: VerifyRequest): Awaitable<Verdict>
 }
 

@@ -1,5 +1,5 @@
 // Streams one file as tasks, and tells good rows from bad ones.
-import { InputError, type PluginContext, type Task } from '@rlvr/core'
+import { InputError, isInputError, type PluginContext, type Task } from '@rlvr/core'
 import { faultOf, guessIn, unseenIn } from './faults.js'
 import { readRows } from './formats/index.js'
 import { BadRow, type FormatOptions, isValues, peek, type Row, type Values } from './formats/rows.js'
@@ -7,6 +7,7 @@ import { identify, keyOf, promptText, spellId } from './identity.js'
 import { Columns, checkMapping, fold, isTemplate, namesIn, quoted } from './layouts/columns.js'
 import { isKnownColumn, ROLES } from './layouts/known.js'
 import { describe, Mapper, type Mapping, type Recipe } from './layouts/mapper.js'
+import { holdsQuery, mayHoldRows } from './layouts/sql.js'
 import { DEFAULT_DISTINCT_BY } from './options.js'
 
 export type Log = Pick<PluginContext['log'], 'info' | 'warn'>
@@ -47,6 +48,8 @@ export interface OpenFile {
 /** How many rows settle which columns a file has, and whether its tasks come with references. */
 const SAMPLE_ROWS = 100
 const INSPECTED_PROMPTS = 10_000
+/** How far to look for an SQL query, in a file whose first rows have none. */
+const SEARCHED_ROWS = 20_000
 
 export const placeOf = (label: string, { unit, line }: Pick<Row, 'unit' | 'line'>): string =>
   `${label}, ${unit} ${line}`
@@ -89,10 +92,29 @@ export function mapRow(mapper: Mapper, row: Row, distinctBy?: readonly string[])
   }
 }
 
+/** One SQL query anywhere in a file makes the other rows' answers expected rows. */
+async function hasQueries({ path }: DataFile, head: Row[], format: FormatOptions): Promise<boolean> {
+  const passes = (test: (values: Values) => boolean, { values }: Row): boolean =>
+    !(values instanceof BadRow) && test(values)
+  if (head.some((row) => passes(holdsQuery, row))) return true
+  if (head.length < SAMPLE_ROWS || !head.some((row) => passes(mayHoldRows, row))) return false
+  let left = SEARCHED_ROWS
+  try {
+    for await (const row of readRows(path, { ...format, warn() {} })) {
+      if (passes(holdsQuery, row)) return true
+      if (--left === 0) break
+    }
+  } catch (error) {
+    // The reading proper meets the same fault, and reports it in its place.
+    if (!isInputError(error)) throw error
+  }
+  return false
+}
+
 export async function openTasks(file: DataFile, options: ReadOptions, log: Log): Promise<OpenFile> {
   const format = formatOptions(file, options, log)
-  const mapper = new Mapper(file.label, options)
   const [head, source] = await peek(readRows(file.path, format), SAMPLE_ROWS)
+  const mapper = new Mapper(file.label, options, [], { hasQueries: await hasQueries(file, head, format) })
   let sample: Mapped[]
   try {
     sample = checkSample(head, mapper, options, format)

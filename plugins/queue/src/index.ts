@@ -34,8 +34,10 @@ export default definePlugin({
     })
 
     let loading: Promise<typeof import('./client.js')> | undefined
+    const inner = ctx.get('verifier', options.verifier)
     ctx.provide('verifier', {
-      answerKind: ctx.get('verifier', options.verifier).answerKind,
+      answerKind: inner.answerKind,
+      schemaOf: inner.schemaOf?.bind(inner),
       bounded: true,
       ownDeadline: true,
       async verify(request) {

@@ -54,6 +54,7 @@ function isolated(ctx: PluginContext, id: string, limits: Limits): Verifier {
   const run = createRunner(ctx, limits, { verifiers: new Map([[id, inner]]), parts: new Map() })
   return {
     answerKind: inner.answerKind,
+    schemaOf: inner.schemaOf?.bind(inner),
     bounded: true,
     ownDeadline: true,
     async verify(request) {

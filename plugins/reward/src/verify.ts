@@ -35,7 +35,7 @@ export interface VerifyOptions {
 
 type Row = { line: number; task: Task }
 
-const SHORT_NAMES = ['math', 'text', 'code', 'logic']
+const SHORT_NAMES = ['math', 'text', 'code', 'logic', 'sql']
 const ROWS_IN_FLIGHT = 256
 const READER: Entry = { use: '@rlvr/plugin-data#reader', id: 'reader' }
 
@@ -113,7 +113,7 @@ function explain(name: string, error: InputError): InputError {
   if (!error.message.startsWith(`Cannot find "${name}"`)) return error
   return new InputError(
     `There is no verifier "${name}".${suggest(name, SHORT_NAMES)} ` +
-      'Give math, text, code, logic, an installed package, or a path such as ./verifier.ts.',
+      'Give math, text, code, logic, sql, an installed package, or a path such as ./verifier.ts.',
   )
 }
 
@@ -128,7 +128,7 @@ function lineOf({ line, verdict, score, reason, answer, reference }: RowVerdict)
 
 export const verifyCommand: Command = {
   description:
-    'Run a verifier (math, text, code, logic, a package, a file or a config) on rows that each hold a "response"',
+    'Run a verifier (math, text, code, logic, sql, a package, a file or a config) on rows that each hold a "response"',
   usage: '<verifier> <rows>',
   flags: {
     '--format <name>': 'demand this answer format, such as boxed, tags or hashes (the default is lenient)',

@@ -41,6 +41,9 @@ export const route = definePlugin({
         const verifier = pick(task)
         return verifier ? kindOf(verifier, task) : 'reply'
       },
+      ...([...members.values()].some(({ schemaOf }) => schemaOf) && {
+        schemaOf: (task: Task) => pick(task)?.schemaOf?.(task),
+      }),
       verify(request) {
         const verifier = pick(request.task)
         if (verifier) return verifier.verify(request)
@@ -93,9 +96,12 @@ export const combine = definePlugin({
       if (kind === 'reply') return wholeReply(text)
       return extractor?.extract({ text, task, kind, lenient: true, cutOff: episode.stop === 'length' })
     }
+    const schemaOf = async (task: Task): Promise<string | undefined> =>
+      (await Promise.all(verifiers.map((verifier) => verifier.schemaOf?.(task)))).find(Boolean)
     ctx.provide('verifier', {
       ...limitsOf(verifiers),
       answerKind,
+      ...(verifiers.some((verifier) => verifier.schemaOf) && { schemaOf }),
       async verify(request) {
         const ask = async (verifier: Verifier): Promise<Verdict> => {
           const own = answerFor(verifier, request)

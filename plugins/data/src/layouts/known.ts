@@ -5,6 +5,7 @@ import { isValues, toText, type Value } from '../formats/rows.js'
 import { type Choices, labelOf, toChoices } from './answers.js'
 import { splitChat } from './chat.js'
 import { asLines, fold, isBlank } from './columns.js'
+import { SQL_LAYOUTS } from './sql.js'
 
 export const ROLES = ['prompt', 'reference', 'context', 'completion', 'domain'] as const
 export type Role = (typeof ROLES)[number]
@@ -15,12 +16,19 @@ export type Get = (path: string) => Value | undefined
 /** A column's name, or a function that builds the value. A named column leaves the task's `fields`. */
 export type Source = string | ((get: Get) => Value | Message[] | undefined)
 
+/** What other rows of the file show. */
+export interface FileFacts {
+  hasQueries?: boolean
+}
+
 export interface Layout extends Partial<Record<Role, Source>> {
   name: string
   /** The columns that tell it from others. */
   needs: string[]
   /** A further test, for a layout that its columns' names do not settle. */
-  fits?(get: Get): boolean
+  fits?(get: Get, file: FileFacts): boolean
+  /** A reference that is a list stays one, even with one item or none. */
+  keepsShape?: boolean
   /** Its reference is a whole reply, so it is the completion too. */
   isSupervised?: boolean
   /** Its verifier needs no reference. */
@@ -122,6 +130,7 @@ const FALLACIES = 'Ad Hominem, Appeal to Emotion, Hasty Generalization, Irreleva
 
 /** The first that fits is taken. A row that fits none is read by `USUAL_COLUMNS` alone. */
 export const LAYOUTS: Layout[] = [
+  ...SQL_LAYOUTS,
   { name: 'prompt/reference', needs: ['prompt', 'reference'] },
   {
     name: 'verl',

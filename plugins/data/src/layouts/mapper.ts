@@ -4,7 +4,17 @@ import { BadRow, isValues, toJson, toText, type Value, type Values } from '../fo
 import { boxedAnswer, markedAnswer } from './answers.js'
 import { toMessages } from './chat.js'
 import { asLines, Columns, fill, fold, isBlank, isTemplate, quoted } from './columns.js'
-import { type Get, LAYOUTS, type Layout, REPLY_COLUMNS, ROLES, type Role, type Source, USUAL_COLUMNS } from './known.js'
+import {
+  type FileFacts,
+  type Get,
+  LAYOUTS,
+  type Layout,
+  REPLY_COLUMNS,
+  ROLES,
+  type Role,
+  type Source,
+  USUAL_COLUMNS,
+} from './known.js'
 
 /** For each role a column, a path or a template. `false` leaves the role empty. */
 export type Mapping = Partial<Record<Role, string | boolean | undefined>>
@@ -38,6 +48,7 @@ export class Mapper {
     private readonly label: string,
     private readonly mapping: Mapping,
     private readonly reserved: readonly string[] = [],
+    private readonly file: FileFacts = {},
   ) {}
 
   /** The task has no id yet, and its prompt may be empty. Throws `BadRow`. */
@@ -45,7 +56,7 @@ export class Mapper {
     const row = isValues(given.fields) ? flattened(given, given.fields) : given
     const { columns, candidates, recipes } = this.shapeOf(Object.keys(row))
     const get: Get = (path) => columns.get(row, path)
-    const layout = candidates.find(({ fits }) => fits?.(get) ?? true)
+    const layout = candidates.find(({ fits }) => fits?.(get, this.file) ?? true)
     if (!recipes.has(layout)) recipes.set(layout, this.plan(columns, layout))
     const recipe = recipes.get(layout)!
     const read = (role: Role): Value | undefined => {
@@ -60,7 +71,8 @@ export class Mapper {
     const task: Task = { id: '', prompt: promptOf(read('prompt')) }
     const context = asLines(read('context'), '\n\n')
     if (context) task.context = context
-    const whole = answerOf(read('reference'))
+    const expected = read('reference')
+    const whole = layout?.keepsShape && Array.isArray(expected) ? toText(expected) : answerOf(expected)
     const short = whole === undefined ? undefined : shorten(whole, recipe.answers)
     if (whole !== undefined) task.reference = short ?? whole
     const domain = asLines(read('domain')).trim()

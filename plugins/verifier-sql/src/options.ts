@@ -1,0 +1,43 @@
+import type { OptionsOf } from '@rlvr/core'
+
+export const schema = {
+  type: 'object',
+  properties: {
+    database: {
+      type: 'string',
+      minLength: 1,
+      description:
+        'The SQLite file, for rows with no column "database". It may name columns, as in databases/{db_id}.sqlite.',
+    },
+    partial: {
+      type: 'boolean',
+      default: false,
+      description: 'A rejected query scores up to 0.5, for the rows and columns that it has right.',
+    },
+    allowConstants: {
+      type: 'boolean',
+      default: false,
+      description: 'Accepts any query with the expected result, even one that does not get it from the data.',
+    },
+    maxSteps: {
+      type: 'integer',
+      minimum: 1000,
+      default: 50_000_000,
+      description: "The work of one query, in steps of SQLite's virtual machine.",
+    },
+    maxRows: { type: 'integer', minimum: 1, default: 100_000, description: 'The rows that one query may return.' },
+  },
+  additionalProperties: false,
+} as const
+
+export type Settings = OptionsOf<typeof schema>
+export type SqlOptions = Partial<Settings>
+
+const { partial, allowConstants, maxSteps, maxRows } = schema.properties
+
+export const defaults: Settings = {
+  partial: partial.default,
+  allowConstants: allowConstants.default,
+  maxSteps: maxSteps.default,
+  maxRows: maxRows.default,
+}

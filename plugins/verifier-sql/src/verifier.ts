@@ -1,0 +1,56 @@
+import { InputError, unscorable, type Verdict, type Verifier } from '@rlvr/core'
+import { Databases } from './database.js'
+import { type Expected, expectedOf, identityOf } from './expected.js'
+import { judge } from './judge.js'
+import { defaults, type SqlOptions } from './options.js'
+import { BadRow, databaseOf, type Row } from './row.js'
+import { loadSqlite } from './sqlite.js'
+
+export interface SqlVerifier extends Verifier {
+  verify(request: { answer: string; task: Row }): Promise<Verdict>
+  schemaOf(task: Row): Promise<string>
+  /** Frees the databases' memory. */
+  close(): void
+}
+
+/** A group's completions share a reference, and a few groups are graded at once. */
+const MAX_REFERENCES = 16
+
+/**
+ * Relative paths start from `base`. It is not `bounded`: one step of SQLite's, such as a search in a long text, can be
+ * slow. So the grader runs it in a worker, with a deadline behind the limit on steps.
+ */
+export function createSqlVerifier(options: SqlOptions = {}, base = process.cwd()): SqlVerifier {
+  const settings = { ...defaults, ...options }
+  const databases = new Databases()
+  const references = new Map<string, Expected>()
+  const schemas = new Map<string, string>()
+  return {
+    answerKind: 'reply',
+    async verify({ answer, task }) {
+      const sqlite = await loadSqlite()
+      try {
+        const path = databaseOf(task, settings.database, base)
+        const database = databases.get(sqlite, path)
+        const key = `${path}\0${identityOf(task)}`
+        const expected = references.get(key) ?? expectedOf(task, database, settings)
+        if (references.set(key, expected).size > MAX_REFERENCES) references.delete(references.keys().next().value!)
+        return judge(answer, task, expected, database, settings)
+      } catch (error) {
+        if (!(error instanceof BadRow)) throw error
+        return unscorable(error.reason, { details: { problem: error.message } })
+      }
+    },
+    async schemaOf(task) {
+      const sqlite = await loadSqlite()
+      try {
+        const path = databaseOf(task, settings.database, base)
+        if (!schemas.has(path)) schemas.set(path, databases.get(sqlite, path).schema)
+        return schemas.get(path)!
+      } catch (error) {
+        throw error instanceof BadRow ? new InputError(error.message) : error
+      }
+    },
+    close: () => databases.close(),
+  }
+}
