@@ -1,25 +1,42 @@
-import { type Attempt, definePlugin, type Task } from '@rlvr/core'
+import { type Attempt, type Awaitable, definePlugin, InputError, type Need, type Task } from '@rlvr/core'
 import { createRenderer } from './render.js'
-import { schema } from './schema.js'
+import { type PromptOptions, schema } from './schema.js'
 
 export { route } from './route.js'
+
+const showsSchema = ({ system = '', template = '' }: PromptOptions): boolean =>
+  `${system} ${template}`.includes('{schema}')
 
 export default definePlugin({
   name: '@rlvr/plugin-env-prompt',
   kernel: '^1.0.0',
   schema,
   provides: ['environment'],
-  requires: ['model', { kind: 'extractor', optional: true }],
+  requires: (options): Need[] => [
+    'model',
+    { kind: 'extractor', optional: true },
+    ...(showsSchema(options) ? [{ kind: 'verifier', optional: true } as const] : []),
+  ],
   check: ({ template }) =>
     template.includes('{prompt}') ? undefined : 'option "template" must hold {prompt}, where the task goes.',
   setup(ctx, options) {
-    const render = createRenderer(ctx.get('model').tokenizer, options, ctx.find('extractor')?.instruction)
+    const extractor = ctx.find('extractor')
+    const verifier = showsSchema(options) ? ctx.find('verifier') : undefined
+    if (showsSchema(options) && !verifier?.schemaOf) {
+      throw new InputError(
+        `the prompt holds {schema}, but no verifier gives one. Take it out of ${ctx.id}.system and ${ctx.id}.template, or use the sql verifier.`,
+      )
+    }
+    const prefill = options.prefill.replaceAll('{prefill}', () => extractor?.prefill ?? '')
+    const render = createRenderer(ctx.get('model').tokenizer, { ...options, prefill }, extractor?.instruction)
     // A group resets one task many times, and an attempt of one turn has no state.
-    const attempts = new WeakMap<Task, Attempt>()
+    const attempts = new WeakMap<Task, Awaitable<Attempt>>()
+    const open = (task: Task, shown?: string): Attempt => ({ ...render(task, shown), step: () => ({ done: true }) })
     ctx.provide('environment', {
       reset(task) {
         if (!attempts.has(task)) {
-          attempts.set(task, { ...render(task), step: () => ({ done: true }) })
+          const described = verifier && Promise.resolve(verifier.schemaOf?.(task))
+          attempts.set(task, described?.then((shown) => open(task, shown)) ?? open(task))
         }
         return attempts.get(task)!
       },

@@ -11,19 +11,31 @@ function fill(template: string, values: Record<string, string>): string {
   })\\}`
   return template
     .replace(new RegExp(`^(?:${empty}\\s*)+|\\s*${empty}`, 'g'), '')
-    .replace(/\{(prompt|context|instruction)\}/g, (_, name: string) => values[name]!)
+    .replace(/\{(prompt|context|instruction|schema)\}/g, (_, name: string) => values[name]!)
 }
 
-function conversation(task: Task, { system, template, examples }: PromptOptions, instruction: string): Message[] {
+function conversation(
+  task: Task,
+  { system, template, examples }: PromptOptions,
+  instruction: string,
+  schema: string,
+): Message[] {
   const ask = (prompt: string, context = ''): string =>
-    fill(template, { prompt, context, instruction: prompt.includes(instruction) ? '' : instruction })
+    fill(template, { prompt, context, schema, instruction: prompt.includes(instruction) ? '' : instruction })
   const messages = rewordQuestion(task, (question) => ask(question, task.context))
   const opening =
     messages[0]?.role === 'system'
       ? messages.splice(0, 1)
       : system === undefined
         ? []
-        : [{ role: 'system', content: system.replaceAll('{instruction}', () => instruction) }]
+        : [
+            {
+              role: 'system',
+              content: system.replace(/\{(instruction|schema)\}/g, (_, name) =>
+                name === 'schema' ? schema : instruction,
+              ),
+            },
+          ]
   return [
     ...opening,
     ...examples.flatMap(({ prompt, reply }) => [
@@ -38,7 +50,7 @@ export function createRenderer(
   tokenizer: Tokenizer,
   options: PromptOptions,
   instruction = '',
-): (task: Task) => Omit<Attempt, 'step'> {
+): (task: Task, schema?: string) => Omit<Attempt, 'step'> {
   const dialogue = createDialogue(tokenizer, { ...options, variables: options.variables as Record<string, Json> })
-  return (task) => dialogue.open(conversation(task, options, instruction), options.prefill)
+  return (task, schema = '') => dialogue.open(conversation(task, options, instruction, schema), options.prefill)
 }

@@ -3,11 +3,15 @@ import type { OptionsOf } from '@rlvr/core'
 export const schema = {
   type: 'object',
   properties: {
-    system: { type: 'string', description: 'A system message, for tasks that have none. It may hold {instruction}.' },
+    system: {
+      type: 'string',
+      description: 'A system message, for tasks that have none. It may hold {instruction} and {schema}.',
+    },
     template: {
       type: 'string',
       default: '{context}\n\n{prompt}\n\n{instruction}',
-      description: "The user's message. {instruction} is the extractor's request for its format.",
+      description:
+        "The user's message. {instruction} is the extractor's request for its format, and {schema} the verifier's schema, such as a database's tables.",
     },
     examples: {
       type: 'array',
@@ -23,7 +27,12 @@ export const schema = {
       },
       description: 'Worked examples, shown as earlier turns.',
     },
-    prefill: { type: 'string', default: '', description: 'Starts the reply, as with "<think>". Rewards see it.' },
+    prefill: {
+      type: 'string',
+      default: '',
+      description:
+        'Starts the completion, as with "<think>". Rewards see it. {prefill} is the start of the answer format, if it has one.',
+    },
     stop: {
       type: 'array',
       items: { type: 'string', minLength: 1 },

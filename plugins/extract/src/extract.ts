@@ -6,6 +6,7 @@ import { findBoxes, findHashes, findTags, lastMatches, type Mark, type Marks } f
 import { finalFormula, isSentence, leadingFormula } from './prose.js'
 import { sentencesOf, undecorated, WINDOW } from './sentences.js'
 import { findStatements } from './statements.js'
+import { isStructure, type Structure, structures } from './structures.js'
 
 export interface ExtractOptions {
   /** The default is `boxed`. */
@@ -18,7 +19,7 @@ export interface ExtractOptions {
   cutOff?: boolean | undefined
 }
 
-type Marker = Exclude<FormatName, 'number'>
+type Marker = Exclude<FormatName, 'number' | Structure>
 
 interface Reading {
   kind: AnswerKind
@@ -122,6 +123,15 @@ function readNumber(text: string, how: Reading): Found {
   return number ? some(number) : none('not-a-number')
 }
 
+function readStructure(text: string, format: Structure, how: Reading): Extraction {
+  const strict = structures[format](text, how.cutOff)
+  if (!how.lenient || (strict.answer === null && strict.reason !== 'no-answer')) return strict
+  if (how.kind === 'reply' || how.kind === 'outcome') return strict.answer === null ? some(text) : strict
+  // `whole` takes any text, so leniency has to look for a marked answer inside it.
+  if (format === 'whole') return (how.kind === 'math' ? readAnyhow(text, how) : readMarkers(text, how)) ?? strict
+  return strict.answer === null ? (readAnyhow(text, how) ?? strict) : strict
+}
+
 /** What follows the thinking, or undefined if that never ends. */
 function afterThinking(reply: string): string | undefined {
   const last = lastMatches(reply, /<(\/?)think(?:ing)?>/g).at(-1)
@@ -133,6 +143,7 @@ export function extractAnswer(reply: string, options: ExtractOptions = {}): Extr
   const { format = 'boxed', lenient = false, kind = 'math', cutOff = false } = options
   const text = afterThinking(reply)?.replace(SPECIAL_TOKEN, '')
   if (text === undefined) return none('unfinished-thinking')
+  if (isStructure(format)) return readStructure(text, format, { kind, cutOff, lenient, depth: 0 })
   const how: Reading = { kind, cutOff, lenient: false, depth: 0 }
   const strict = (format === 'number' ? readNumber(text, how) : readMarker(text, format, how)) ?? none('no-answer')
   if (kind === 'reply') {

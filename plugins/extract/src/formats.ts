@@ -24,6 +24,34 @@ export const formats = {
     instruction: 'End with your final answer as a number.',
     write: (answer) => answer,
   },
+  whole: {
+    instruction: 'Write only the answer.',
+    write: (answer) => answer,
+  },
+  json: {
+    instruction: 'Write only the answer, as JSON.',
+    write: (answer) => answer,
+  },
+  block: {
+    instruction: 'Put your final answer in one fenced code block.',
+    write(answer) {
+      // The fence is longer than any that the answer holds.
+      const fence = (answer.match(/`{3,}/g) ?? []).reduce(
+        (most, run) => (run.length < most.length ? most : `${run}\``),
+        '```',
+      )
+      return `${fence}\n${answer}\n${fence}`
+    },
+  },
 } satisfies Record<string, Format>
 
 export type FormatName = keyof typeof formats
+
+export const formatNames = Object.keys(formats) as FormatName[]
+
+/** What the option `think` makes of the `tags` format. */
+export const thinking = {
+  instruction: 'Reason between <think> and </think>, then put your final answer between <answer> and </answer>.',
+  prefill: '<think>',
+  blocks: ['think', 'answer'],
+}

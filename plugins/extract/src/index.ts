@@ -1,21 +1,32 @@
 import { definePlugin, type Extractor } from '@rlvr/core'
 import { extractAnswer } from './extract.js'
-import { type FormatName, formats } from './formats.js'
+import { type FormatName, formatNames, formats, thinking } from './formats.js'
 
 export { type ExtractOptions, extractAnswer } from './extract.js'
 export type { FormatName } from './formats.js'
 
+declare module '@rlvr/core' {
+  interface Extractor {
+    /** How a completion in this format starts. An environment may write it for the model. */
+    readonly prefill?: string
+    /** The tagged blocks that a completion in this format has, in order. A format rubric with no `tags` checks these. */
+    readonly blocks?: readonly string[]
+  }
+}
+
 export interface ExtractorOptions {
   format?: FormatName
-  instruction?: string
+  instruction?: string | Partial<Record<FormatName, string>>
+  think?: boolean
 }
 
 /** An extractor that needs no kernel. */
-export function createExtractor({ format = 'boxed', instruction }: ExtractorOptions = {}): Required<Extractor> {
+export function createExtractor({ format = 'boxed', instruction, think }: ExtractorOptions = {}): Required<Extractor> {
+  const own = { prefill: '', blocks: [], ...formats[format], ...(think && format === 'tags' && thinking) }
   return {
-    instruction: instruction ?? formats[format].instruction,
+    ...own,
+    instruction: (typeof instruction === 'string' ? instruction : instruction?.[format]) ?? own.instruction,
     bounded: true,
-    write: formats[format].write,
     extract: ({ text, lenient, kind, cutOff }) => extractAnswer(text, { format, lenient, kind, cutOff }),
   }
 }
@@ -27,16 +38,30 @@ export default definePlugin({
     type: 'object',
     properties: {
       format: {
-        enum: ['boxed', 'tags', 'hashes', 'line', 'number'],
+        enum: ['boxed', 'tags', 'hashes', 'line', 'number', 'whole', 'json', 'block'],
         default: 'boxed',
         description: 'The answer format that the prompt asks for and strict grading demands.',
       },
       instruction: {
-        type: 'string',
-        description: "Replaces the format's own request in the prompt. An empty string adds none.",
+        type: ['string', 'object'],
+        additionalProperties: { type: 'string' },
+        description:
+          "Replaces the format's own request in the prompt. An empty string adds none. A map from format to text applies only to the formats that it names.",
+      },
+      think: {
+        type: 'boolean',
+        description: 'tags: a <think> block comes first, in the request, the prefill and the format rubric.',
       },
     },
     additionalProperties: false,
+  },
+  check({ instruction = '' }) {
+    const names = typeof instruction === 'string' ? [] : Object.keys(instruction)
+    const stray = names.find((name) => !Object.hasOwn(formats, name))
+    return (
+      stray &&
+      `option "instruction" names "${stray}", which is no format. Give a text, or name one of: ${formatNames.join(', ')}.`
+    )
   },
   provides: ['extractor'],
   setup: (ctx, options) => ctx.provide('extractor', createExtractor(options)),

@@ -17,10 +17,11 @@ export type Measurer = (part: NamedPart, input: GroupInput) => Promise<Reading[]
 
 export function createMeasurer(ctx: PluginContext, run: Run, graderFor: (verifier: string) => Grader): Measurer {
   const write = (answer: string): string => ctx.find('extractor')?.write?.(answer) ?? answer
+  const blocks = ctx.find('extractor')?.blocks
 
   /** One job, for code that may fail. */
   async function call({ name }: NamedPart, input: GroupInput): Promise<Reading[]> {
-    const outcome = await run({ part: name, input })
+    const outcome = await run({ part: name, input, blocks })
     if (!outcome.fault) return outcome.value
     const { task, episodes } = input
     const rows = await isRowsFault(task, `part ${name}`, outcome.fault, async (answer) => {
@@ -38,7 +39,7 @@ export function createMeasurer(ctx: PluginContext, run: Run, graderFor: (verifie
           verdict: episode.verdict && accepted(),
         }
       })
-      return (await run({ part: name, input: { ...input, episodes: standIns } })).fault
+      return (await run({ part: name, input: { ...input, episodes: standIns }, blocks })).fault
     })
     const { message } = outcome.fault
     return episodes.map(() => (rows ? { unscorable: message } : { error: message }))
@@ -67,7 +68,7 @@ export function createMeasurer(ctx: PluginContext, run: Run, graderFor: (verifie
       case 'format':
         // A user's pattern can backtrack without end, so it runs as a job.
         if (part.rubric?.pattern !== undefined) return callEach(part, input)
-        return read(episodes.map((episode) => format(episode, part.rubric)))
+        return read(episodes.map((episode) => format(episode, part.rubric, blocks)))
       case 'quality':
         return read(quality(input, part))
       case 'diversity':

@@ -71,7 +71,8 @@ function kindProblem(part: NamedPart): string | undefined {
 function optionProblem({ kind, reward, rubric, scripts = [], budget = 0, limit }: NamedPart): string | undefined {
   if (kind === 'reward' && !reward) return 'needs "reward", the id of another reward plugin.'
   if (limit !== undefined && budget >= limit) return 'needs a "budget" below its "limit".'
-  if (rubric && !rubric.tags) {
+  // With `partial` and no tags, a rubric checks the blocks of the extractor's format.
+  if (rubric && !rubric.tags && !('partial' in rubric)) {
     if (!rubric.answer && rubric.pattern === undefined)
       return 'has a rubric that checks nothing. Add "tags" or "pattern".'
     if ('outside' in rubric || 'allowEmpty' in rubric) return 'has rubric options for blocks, but no "tags". Add them.'

@@ -7,6 +7,8 @@ export const INSTRUCTION = 'Write the complete solution in one fenced code block
 /** The answer keeps its fences, because only the verifier knows which block holds what the tests call. */
 export const createCodeExtractor = (instruction = INSTRUCTION): Required<Extractor> => ({
   instruction,
+  prefill: '',
+  blocks: [],
   bounded: true,
   write: (code) => `\`\`\`\n${code}\n\`\`\``,
   extract({ text, lenient }) {

@@ -82,7 +82,7 @@ export default definePlugin({
       schema: ['json'],
       ignoreReference: ['json'],
       guidelines: ['guidelines'],
-      partial: ['guidelines'],
+      partial: ['guidelines', 'json'],
     }
     const { mode } = options
     const unread = mode && Object.keys(options).find((name) => readers[name] && !readers[name].includes(mode))

@@ -1,8 +1,8 @@
-import { isDeepStrictEqual } from 'node:util'
 import { createContext, Script } from 'node:vm'
 import { accepted, type Json, messageOf, rejected, type Verdict } from '@rlvr/core'
 import { isObject } from '@rlvr/core/helpers'
 import type { ValidateFunction } from 'ajv'
+import { compareFields } from './fields.js'
 import type { TextOptions } from './options.js'
 import { BadRow, field, parseJson, type Row } from './row.js'
 import { compile, problemOf } from './schemas.js'
@@ -25,6 +25,8 @@ export function verifyJson(answer: string, row: Row, options: TextOptions): Verd
   const compares = reference !== undefined && schema !== reference && !options.ignoreReference
   if (schema === undefined && !compares)
     throw new BadRow('no-schema', 'The row needs a "schema", or JSON as its reference.')
+  if (compares && isDeeperThan(reference, MAX_DEPTH))
+    throw new BadRow('bad-reference', `The reference nests more than ${MAX_DEPTH} deep.`)
   const validate = schema === undefined ? undefined : validatorOf(schema)
   if (compares && validate && !passes(validate, reference)) {
     throw new BadRow('bad-reference', 'The reference does not satisfy the schema.')
@@ -37,9 +39,14 @@ export function verifyJson(answer: string, row: Row, options: TextOptions): Verd
   if (isDeeperThan(value, MAX_DEPTH)) return rejected('too-deep')
   const valid = !validate || passes(validate, value)
   if (valid === undefined) return rejected('too-complex')
-  if (!valid) return rejected('schema', { details: { problem: problemOf(validate!) } })
-  if (!compares) return accepted('valid')
-  return isDeepStrictEqual(parseExactly(sources[0]!), parseExactly(row.reference!)) ? accepted() : rejected('mismatch')
+  const problem = valid ? undefined : { problem: problemOf(validate!) }
+  if (!compares) return problem ? rejected('schema', { details: problem }) : accepted('valid')
+  const { isEqual, share, ...paths } = compareFields(sources[0]!, row.reference!)
+  if (isEqual) return accepted()
+  return rejected(problem ? 'schema' : 'mismatch', {
+    score: options.partial ? share : 0,
+    details: { ...problem, ...paths },
+  })
 }
 
 function validatorOf(schema: unknown): ValidateFunction {
@@ -75,17 +82,3 @@ function passes(validate: ValidateFunction, value: Json): boolean | undefined {
     throw new BadRow('bad-schema', `The schema cannot be used: ${messageOf(error)}`)
   }
 }
-
-/** Numbers become text in one spelling, so that 1.50 equals 1.5 and integers past 2^53 stay apart. */
-const parseExactly = (json: string): unknown =>
-  JSON.parse(
-    json.replace(
-      /"[^"\\]*(?:\\.[^"\\]*)*"|(-?)(\d+)(?:\.(\d+))?(?:[eE]([+-]?\d+))?/g,
-      (token, sign, whole, fraction = '', power = 0) => {
-        if (whole === undefined) return `"s${token.slice(1)}`
-        const digits = `${whole}${fraction}`.replace(/^0+/, '')
-        const kept = digits.slice(0, [...digits].findLastIndex((digit) => digit !== '0') + 1)
-        return kept ? `"n${sign}${kept}e${Number(power) - fraction.length + digits.length - kept.length}"` : '"n0"'
-      },
-    ),
-  )

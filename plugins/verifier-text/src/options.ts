@@ -63,7 +63,11 @@ export const schema = {
     schema: { type: 'object', description: 'json: the JSON Schema, for rows that have none of their own.' },
     ignoreReference: { type: 'boolean', description: 'json: any valid value passes, even if the row has a reference.' },
     guidelines: guidelinesSchema,
-    partial: { type: 'boolean', description: 'guidelines: a rejected reply scores the share of rules that it kept.' },
+    partial: {
+      type: 'boolean',
+      description:
+        'guidelines, json: a rejected completion scores the share of rules that it kept, or of fields that are correct.',
+    },
   },
   additionalProperties: false,
 } as const

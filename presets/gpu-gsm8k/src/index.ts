@@ -13,7 +13,7 @@ export default definePreset('@rlvr/preset-gpu-gsm8k', [
   configure('environment', { prefill: '' }),
   configure('extractor', {
     format: 'hashes',
-    instruction: 'Think step by step. End with a line that has "####" and then your final answer.',
+    instruction: { hashes: 'Think step by step. End with a line that has "####" and then your final answer.' },
   }),
   configure('reward', { parts: { format: null } }),
   configure('loss', { method: 'dapo', clipLow: 0.2, clipHigh: 0.2, kl: 0.001, entropy: 0.001 }),

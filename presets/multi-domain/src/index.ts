@@ -15,7 +15,7 @@ const asking = (id: string, request = '') =>
 /** Each domain's environment and verifier, for tasks that name their domain. Give it `--data`. */
 export const routes = definePreset('@rlvr/preset-multi-domain#routes', [
   r1Zero,
-  configure('extractor', { instruction: 'Put your answer in <answer></answer>.' }),
+  configure('extractor', { think: false, instruction: { tags: 'Put your answer in <answer></answer>.' } }),
   asking('plain'),
   asking('exam', '\n\nAnswer with one letter.'),
   asking('abstract', ' Answer yes, no or maybe.'),

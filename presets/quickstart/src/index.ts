@@ -8,7 +8,10 @@ export default definePreset('@rlvr/preset-quickstart', [
   // The example below is an addition, and no task is, so copying it earns nothing.
   configure('data', { operations: ['subtract', 'multiply', 'divide'], maxTerm: 10, maxFactor: 10 }),
   // A model of 135M parameters almost never writes the tags, so no reward could teach them in minutes.
-  configure('extractor', { format: 'line', instruction: 'Write the calculation, then "Answer:" and the number.' }),
+  configure('extractor', {
+    format: 'line',
+    instruction: { line: 'Write the calculation, then "Answer:" and the number.' },
+  }),
   configure('environment', {
     system: '{instruction}',
     template: '{context}\n\n{prompt}',

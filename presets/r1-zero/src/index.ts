@@ -15,8 +15,6 @@ import tasks from '@rlvr/plugin-tasks'
 import trackers from '@rlvr/plugin-trackers'
 import math from '@rlvr/plugin-verifier-math'
 
-const instruction = 'Reason between <think> and </think>, then put your final answer between <answer> and </answer>.'
-
 export default definePreset('@rlvr/preset-r1-zero', [
   log,
   store,
@@ -24,15 +22,16 @@ export default definePreset('@rlvr/preset-r1-zero', [
   use(model, { id: 'model', options: { name: 'HuggingFaceTB/SmolLM2-135M-Instruct' } }),
   use(engine, { id: 'engine' }),
   use(tasks, { id: 'data' }),
-  use(environment, { id: 'environment', options: { prefill: '<think>' } }),
-  use(extract, { id: 'extractor', options: { format: 'tags', instruction } }),
+  // The instruction, the prefill and the rubric's tags all come from the extractor, so they follow its format.
+  use(environment, { id: 'environment', options: { prefill: '{prefill}' } }),
+  use(extract, { id: 'extractor', options: { format: 'tags', think: true } }),
   use(math, { id: 'verifier' }),
   use(reward, {
     options: {
       parts: {
         accuracy: { type: 'verification' },
         // Partial credit gives a model that has never seen the tags a slope to climb.
-        format: { type: 'format', weight: 1, rubric: { tags: ['think', 'answer'], partial: true } },
+        format: { type: 'format', weight: 1, rubric: { partial: true } },
       },
     },
   }),

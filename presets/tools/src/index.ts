@@ -19,7 +19,7 @@ export default definePreset('@rlvr/preset-tools', [
   use(environment, { id: 'environment', options: { tools: ['calculator'] } }),
   // Numbers too large to work out without the tool.
   configure('data', { maxTerm: 99_999, maxFactor: 999 }),
-  configure('extractor', { format: 'boxed', instruction: null }),
+  configure('extractor', { format: 'boxed' }),
   configure('reward', { cutOff: 'reject', parts: { format: { weight: 0.1, rubric: null } } }),
   configure('run', { maxTokens: 512 }),
   configure('advantage', { method: 'dr-grpo' }),

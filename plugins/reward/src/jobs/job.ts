@@ -6,7 +6,7 @@ import { format } from '../parts/format.js'
 import type { GroupInput, Measure } from '../types.js'
 
 export type VerifyJob = { verifier: string; request: VerifyRequest }
-export type PartJob = { part: string; input: GroupInput }
+export type PartJob = { part: string; input: GroupInput; blocks?: readonly string[] | undefined }
 export type Job = VerifyJob | PartJob
 export type ResultOf<J extends Job> = J extends VerifyJob ? Verdict : (Measure | null)[]
 
@@ -31,7 +31,7 @@ const OUTAGE =
 export async function perform(job: Job, { verifiers, parts }: Targets): Promise<Outcome> {
   try {
     if ('verifier' in job) return { value: readVerdict(await verifiers.get(job.verifier)!.verify(job.request)) }
-    return { value: readValues(await callPart(parts.get(job.part)!, job.input), job.input.episodes.length) }
+    return { value: readValues(await callPart(parts.get(job.part)!, job), job.input.episodes.length) }
   } catch (error) {
     return { fault: faultOf(error) }
   }
@@ -47,13 +47,15 @@ export function faultOf(error: unknown): Fault {
 
 export const timedOut = (seconds: number): Fault => ({ kind: 'timeout', message: `timed out after ${seconds} s` })
 
-function callPart(part: NamedPart, input: GroupInput): Awaitable<unknown> {
+function callPart(part: NamedPart, { input, blocks }: PartJob): Awaitable<unknown> {
   if (part.scoreGroup) return part.scoreGroup(input)
   const { task, position, episodes } = input
   return Promise.all(
     episodes.map((episode) => {
       const { text, answer, verdict } = episode
-      return part.score ? part.score({ task, text, answer, verdict, episode, position }) : format(episode, part.rubric)
+      return part.score
+        ? part.score({ task, text, answer, verdict, episode, position })
+        : format(episode, part.rubric, blocks)
     }),
   )
 }

@@ -11,13 +11,17 @@ interface Block {
 
 type Checks = Record<string, boolean>
 
-/** Pays for a reply that meets the rubric, or without one, for an answer that the strict extractor found. */
-export function format(episode: GradedEpisode, rubric: Rubric | undefined): PartValue {
+/**
+ * Rewards a completion that meets the rubric, or without one, an answer that the strict extractor found.
+ * `blocks` are those of the extractor's format, which a rubric with no tags of its own checks.
+ */
+export function format(episode: GradedEpisode, rubric: Rubric | undefined, blocks: readonly string[] = []): PartValue {
   const answered = Boolean(episode.answer?.trim())
-  if (!rubric) return answered
+  const tags = rubric?.tags ?? blocks
+  if (!rubric || (tags.length === 0 && !rubric.answer && rubric.pattern === undefined)) return answered
   const reply = lastTurn(episode)
   if (ownText(reply).trim() === '') return { value: 0, metadata: { failed: ['empty'] } }
-  const structure = rubric.tags ? checkBlocks(reply, rubric.tags, rubric) : {}
+  const structure = tags.length > 0 ? checkBlocks(reply, tags, rubric) : {}
   if (typeof structure === 'string') return { value: 0, metadata: { failed: [structure] } }
   const checks: Checks = {
     ...structure,
