@@ -1,4 +1,4 @@
-import { type Budget, definePlugin, episodesOf, mean, type PluginContext } from '@rlvr/core'
+import { type Budget, definePlugin, mean, type PluginContext } from '@rlvr/core'
 import { type Forecast, forecast } from './forecast.js'
 
 /** The pace follows this many steps. */
@@ -48,7 +48,6 @@ function keepTime(ctx: PluginContext, minutes: number, spent: number): void {
   const works = new Map<number, Work>()
   /** When the step in progress began, moved on by any evaluation since. */
   let running: { step: number; since: number } | undefined
-  let episodesPerStep = 1
   let horizon: number | undefined
 
   const left = (): number => minutes * 60 - timings.elapsed - (now() - opened)
@@ -66,7 +65,7 @@ function keepTime(ctx: PluginContext, minutes: number, spent: number): void {
     if (timings.steps.length === 0) return undefined
     const { perStep, closing, secondsLeft } = works.get(position.stage) ?? NO_WORK
     const pace = mean(timings.steps)
-    const perEpisode = timings.perEpisode ?? pace / episodesPerStep
+    const perEpisode = timings.perEpisode ?? pace / (ctx.settings.prompts * ctx.settings.groupSize)
     const [own, ...later] = plan.stages.slice(position.stage).map(({ settings }) => settings.steps)
     return forecast({
       left: spendable(),
@@ -106,10 +105,7 @@ function keepTime(ctx: PluginContext, minutes: number, spent: number): void {
   ctx.on('tasks', () => {
     running ??= { step: position.step, since: now() }
   })
-  ctx.on('stepEnd', ({ groups }) => {
-    episodesPerStep = Math.max(1, episodesOf(groups).length)
-    look()
-  })
+  ctx.on('stepEnd', look)
   ctx.on('stop', decide)
   ctx.on('checkpoint', (state) => {
     state[ctx.id] = { ...timings, elapsed: timings.elapsed + now() - opened }

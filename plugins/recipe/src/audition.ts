@@ -42,7 +42,9 @@ export async function audition(workshop: Workshop, brief: Brief): Promise<Outcom
   const { demonstrations, lastResort, model, prompts, training, validation, style } = brief
   if (demonstrations.found.length > 0) {
     const cap = capFor(lengthsOf(brief, demonstrations), 1.25)
-    return withPrompts(prompts, async (kernel) => settle(kernel, brief, await compare(kernel, brief, cap), demonstrations, cap))
+    return withPrompts(prompts, async (kernel) =>
+      settle(kernel, brief, await compare(kernel, brief, cap), demonstrations, cap),
+    )
   }
 
   const [trials, explored] = await withPrompts(prompts, async (kernel) => {
@@ -53,9 +55,14 @@ export async function audition(workshop: Workshop, brief: Brief): Promise<Outcom
   const isStuck = [...trials, explored].every(({ score }) => score === 0)
   if (isStuck && lastResort.found.length === 0) throw outOfReach([...trials, explored], model.name)
   // The model's own correct completions on training tasks can show it the way.
-  const own = examplesFrom(correctIn([explored]).map(({ task, episode }) => ({ task, text: episode.text })), 1)
+  const own = examplesFrom(
+    correctIn([explored]).map(({ task, episode }) => ({ task, text: episode.text })),
+    1,
+  )
   const more = style && own.length > 0 ? [withExamples(style, own, " of the model's own")] : []
-  const lengths = isStuck ? lengthsOf(brief, lastResort) : correctIn([...trials, explored]).map(({ episode }) => episode.tokens.length)
+  const lengths = isStuck
+    ? lengthsOf(brief, lastResort)
+    : correctIn([...trials, explored]).map(({ episode }) => episode.tokens.length)
   const cap = Math.min(OPEN_CAP, lengths.length > 0 ? capFor(lengths, 2) : OPEN_CAP)
   return withPrompts([...prompts, ...more], async (kernel) => {
     const rows = validation.slice(0, trials[0]!.tasks)
@@ -75,10 +82,19 @@ async function compare(kernel: Kernel, { prompts, validation, secondsLeft }: Bri
   return trials
 }
 
-async function settle(kernel: Kernel, brief: Brief, trials: Trial[], demonstrations: Demonstrations, maxTokens: number): Promise<Outcome> {
+async function settle(
+  kernel: Kernel,
+  brief: Brief,
+  trials: Trial[],
+  demonstrations: Demonstrations,
+  maxTokens: number,
+): Promise<Outcome> {
   const { found } = demonstrations
   const best = bestTrial(trials, found.length > 0)
-  const sampled = best.attempts.map(({ episode: { promptIds, tokens } }) => ({ promptIds, tokens: tokens.slice(0, maxTokens) }))
+  const sampled = best.attempts.map(({ episode: { promptIds, tokens } }) => ({
+    promptIds,
+    tokens: tokens.slice(0, maxTokens),
+  }))
   const sequences = (found.length > 0 ? await sequencesOf(kernel, best.prompt, found) : sampled).map(
     (one): Sequence => ({ ...one, spans: [{ start: 0, end: one.tokens.length, version: 0 }] }),
   )
@@ -86,7 +102,8 @@ async function settle(kernel: Kernel, brief: Brief, trials: Trial[], demonstrati
   return { trials, best, demonstrations, maxTokens, secondsPerRow }
 }
 
-const lengthsOf = ({ model }: Survey, { found }: Demonstrations): number[] => found.map(({ text }) => model.lengthOf(text))
+const lengthsOf = ({ model }: Survey, { found }: Demonstrations): number[] =>
+  found.map(({ text }) => model.lengthOf(text))
 
 /** Room for all but the very longest. */
 function capFor(lengths: number[], slack: number): number {

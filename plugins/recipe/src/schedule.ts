@@ -33,7 +33,8 @@ const SOURCE_NAMES = {
 }
 
 /** LoRA's best rate falls with the model's width. */
-const rateFor = (width: number, atWidth576: number): number => Number(((atWidth576 * 576) / Math.max(576, width)).toPrecision(2))
+const rateFor = (width: number, atWidth576: number): number =>
+  Number(((atWidth576 * 576) / Math.max(576, width)).toPrecision(2))
 
 export function schedule(facts: Facts): Recipe {
   const { seconds, secondsPerRow, secondsPerTrial, rows, demonstrations } = facts
@@ -41,7 +42,10 @@ export function schedule(facts: Facts): Recipe {
   const perTask = COST.evaluation * secondsPerRow
   const affordable = (share: number, later: number): number =>
     Math.floor((share * seconds) / (secondsPerOpening + later * perTask))
-  const tests = Math.min(rows.test, Math.max(clamp(affordable(0.2, 1), 20, 200), Math.min(affordable(0.1, 2), rows.test)))
+  const tests = Math.min(
+    rows.test,
+    Math.max(clamp(affordable(0.2, 1), 20, 200), Math.min(affordable(0.1, 2), rows.test)),
+  )
   const validations = Math.min(rows.validation, clamp(affordable(0.08, 2), 24, 200))
   const [test, validation] = [tests * perTask, validations * perTask]
   const training = FILL * seconds - (tests + validations) * secondsPerOpening - test

@@ -28,7 +28,9 @@ export async function survey(kernel: Kernel, style: Style): Promise<Survey> {
   const validation = await dataset.heldOut('validation', MAX_HELD_OUT.validation)
   const test = await dataset.heldOut('test', MAX_HELD_OUT.test)
   if (validation.length === 0) {
-    throw new InputError('No row was held out for validation. Add rows, or raise the share with --set data.validation=0.4.')
+    throw new InputError(
+      'No row was held out for validation. Add rows, or raise the share with --set data.validation=0.4.',
+    )
   }
   await checkScorable(kernel, training)
   const demonstrations = await bestDemonstrations(kernel, training, style)

@@ -36,7 +36,13 @@ const tooLong = (): InputError =>
   new InputError("The rows do not fit the model's context. Shorten them, or choose another --model.")
 
 /** Greedily, unless `samples` is above 1. */
-export async function tryPrompt(kernel: Kernel, prompt: Prompt, rows: Task[], maxTokens: number, samples = 1): Promise<Trial> {
+export async function tryPrompt(
+  kernel: Kernel,
+  prompt: Prompt,
+  rows: Task[],
+  maxTokens: number,
+  samples = 1,
+): Promise<Trial> {
   const { environment, sampler, tokenizer } = await playersFor(kernel, prompt)
   const grader = await kernel.get('grader')
   const tasks: Task[] = []
@@ -76,7 +82,11 @@ export async function tryPrompt(kernel: Kernel, prompt: Prompt, rows: Task[], ma
 export const correctIn = (trials: Trial[]): Trial['attempts'] =>
   trials.flatMap(({ attempts }) => attempts.filter(({ verdict }) => verdict?.verdict === 'accepted'))
 
-export async function sequencesOf(kernel: Kernel, prompt: Prompt, found: Demonstration[]): Promise<Omit<Sequence, 'spans'>[]> {
+export async function sequencesOf(
+  kernel: Kernel,
+  prompt: Prompt,
+  found: Demonstration[],
+): Promise<Omit<Sequence, 'spans'>[]> {
   const { environment, sampler, tokenizer } = await playersFor(kernel, prompt)
   const sequences = []
   for (const { task, text } of found) {
