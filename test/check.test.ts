@@ -112,7 +112,11 @@ test('a length cap too short is caught, with a cap that cures it', async () => {
 })
 
 test.each<[string, object, RegExp]>([
-  ['the extractor was changed alone', { set: ['extractor.format=boxed'] }, /extractor.format=tags/],
+  [
+    'the instruction asks for the old format',
+    { set: ['extractor.format=boxed', 'extractor.instruction=Close with </think>, and use <answer> tags.'] },
+    /extractor.format=tags/,
+  ],
   [
     'the instruction was changed alone',
     { set: ['extractor.instruction=Think, close with </think>, and use \\boxed{}.'] },

@@ -45,5 +45,7 @@ test.each(COLUMNS)('so does a CSV file with blank cells, for "%s"', async (colum
 
 test('other columns stay with the task', async () => {
   const { tasks } = await readRows([{ question: 'Q', query, database: 'shop.db' }])
-  expect(tasks[0].fields).toEqual({ database: 'shop.db' })
+  expect(tasks[0].fields).toEqual({ database: 'shop.db', query })
+  const promptOnly = await readRows([{ prompt: 'Q', query: 'oldest person', rows: 3, result: [1] }])
+  expect(promptOnly.pairs).toEqual([['Q', undefined]])
 })

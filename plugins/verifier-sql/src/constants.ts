@@ -32,8 +32,8 @@ export function isConstant(query: Ran, { tables, probes }: Database): boolean {
   const literals = literalsOf(query.sql, tables)
   const known = new Set(query.rows.map(lineOf))
   let hasRepeated = false
-  for (const [rows] of probes.run([query], literals)) {
-    const found = rows!.filter((row) => row.some((key) => key !== NULL))
+  for (const [rows = []] of probes.run([query], literals)) {
+    const found = rows.filter((row) => row.some((key) => key !== NULL))
     if (found.some((row) => !known.has(lineOf(row)))) return false
     hasRepeated ||= found.length > 0
   }
@@ -46,9 +46,9 @@ function agrees(answer: Ran, reference: Ran, { tables, probes }: Database): bool
   const [given, wanted] = [answer, reference].map(({ sql }) => literalsOf(sql, tables)) as [Literal[], Literal[]]
   let [telling, agreeing] = [0, 0]
   for (const [ours, theirs] of probes.run([answer, reference], wanted)) {
-    if (isVacant(ours!) && isVacant(theirs!)) continue
+    if (!ours || !theirs || (isVacant(ours) && isVacant(theirs))) continue
     telling++
-    agreeing += Number(isSameSet(ours!, theirs!))
+    agreeing += Number(isSameSet(ours, theirs))
   }
   if (telling > 0) return agreeing >= AGREEMENT * telling
   const isSame = (a: Set<string>, b: Set<string>): boolean => a.size === b.size && [...a].every((item) => b.has(item))
@@ -59,12 +59,12 @@ function agrees(answer: Ran, reference: Ran, { tables, probes }: Database): bool
 function seeks(answer: Ran, { database, prompt }: Evidence): boolean {
   const literals = literalsOf(answer.sql, database.tables)
   const isAsked = ({ value }: Literal): boolean => prompt === undefined || isMentioned(value, prompt)
-  const compared = literals.filter(({ value, column }) => column && !COMMON.includes(keyOf(value)))
+  const compared = literals.filter(({ value, isCompared }) => isCompared && !COMMON.includes(keyOf(value)))
   const needsValue = compared.length > 0 || namesValue(prompt ?? '')
   if (needsValue && !literals.some((literal) => literal.column && isAsked(literal))) return false
   const known = new Set(answer.rows.map(lineOf))
   const probed = database.probes.run([answer], literals.filter(isAsked))
-  for (const [rows] of probed) if (!isVacant(rows!) && rows!.some((row) => !known.has(lineOf(row)))) return true
+  for (const [rows = []] of probed) if (!isVacant(rows) && rows.some((row) => !known.has(lineOf(row)))) return true
   return false
 }
 
@@ -84,6 +84,6 @@ export function shortcutOf(answer: Ran, evidence: Evidence): 'constant' | 'empty
   const unexplained = literalsOf(answer.sql, database.tables).filter(({ value }) =>
     given ? !given.has(keyOf(value)) : prompt !== undefined && !isMentioned(value, prompt),
   )
-  const keys = keysOf(unexplained.filter(({ value }) => !COMMON.includes(keyOf(value))))
+  const keys = keysOf(unexplained.filter(({ value, isCompared }) => isCompared && !COMMON.includes(keyOf(value))))
   return spellsOut(answer.rows, keys) && !(reference && agrees(answer, reference, database)) ? 'constant' : undefined
 }

@@ -58,8 +58,9 @@ const isOrdered = (row: Row): boolean => /^(?:true|yes|1)$/i.test(String(field(r
 /** In a file with no queries, the data plugin unwraps a list of one item, and keeps the list in the row's fields. */
 function listOf(row: Row): Json[] | undefined {
   const list = field(row, 'answer', 'answers', 'expected', 'expected_output', 'expected_answer', 'ground_truth')
-  const isUnwrapped = Array.isArray(list) && list.length <= 1 && !/^\s*(?:select|with)\b/i.test(row.reference ?? '')
-  return isUnwrapped ? list : undefined
+  const hasQuery =
+    field(row, 'query', 'sql', 'sql_query', 'gold_sql') !== undefined || /^\s*select\b/i.test(row.reference ?? '')
+  return Array.isArray(list) && list.length <= 1 && !hasQuery ? list : undefined
 }
 
 export const identityOf = (row: Row): string => JSON.stringify([row.reference, listOf(row), isOrdered(row)])

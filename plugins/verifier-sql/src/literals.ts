@@ -6,6 +6,8 @@ export interface Literal {
   value: string | number
   /** The column that was named last before it, in lower case. It is most likely compared with that one. */
   column: string | undefined
+  /** It follows a comparison, so it picks rows. A label after THEN, or the digits for round(), does not. */
+  isCompared: boolean
 }
 
 const NUMBER_WORDS = [
@@ -16,21 +18,31 @@ const NUMBER_WORDS = [
   ...'four five six seven eight nine ten eleven twelve'.split(' '),
 ].map((words) => new RegExp(`\\b(?:${words})\\b`, 'i'))
 
+const COMPARISON = /^(?:[=<>]|is|like|glob|between|and)$/
+
 export function literalsOf(sql: string, tables: TableInfo[]): Literal[] {
   const columns = new Set(tables.flatMap((table) => table.columns.map(({ name }) => name.toLowerCase())))
   const tableNames = new Set(tables.map(({ name }) => name.toLowerCase()))
   const tokens = tokenize(sql)
   const literals: Literal[] = []
   let column: string | undefined
+  let isListed = false
   for (const [at, { kind, text }] of tokens.entries()) {
     const [name, before] = [text.toLowerCase(), tokens[at - 1]?.text]
+    isListed = text === ')' ? false : isListed || (before === 'in' && text === '(')
+    if (kind === 'word' && text === 'select') isListed = false
+    const isCompared = isListed || COMPARISON.test(before ?? '')
     if (kind === 'number') {
       // A count of rows is compared with no column.
       const isCount = before === 'limit' || before === 'offset'
-      literals.push({ value: before === '-' ? -Number(text) : Number(text), column: isCount ? undefined : column })
+      literals.push({
+        value: before === '-' ? -Number(text) : Number(text),
+        column: isCount ? undefined : column,
+        isCompared,
+      })
     } else if (kind !== 'string' && columns.has(name)) column = name
     else if (kind === 'string' || (kind === 'name' && !tableNames.has(name) && before !== 'as'))
-      literals.push({ value: text, column })
+      literals.push({ value: text, column, isCompared })
   }
   return literals
 }

@@ -168,6 +168,12 @@ table('finding nothing', [
   ]),
   [nobody, `${names} WHERE name = 'Paris'`, 'empty-result'],
   [nobody, "SELECT age FROM people WHERE city = 'Paris'", 'empty-result'],
+  ['[]', 'SELECT city FROM people GROUP BY 1 HAVING count(*) > 50', 'match', 'Which cities have over 50 people?'],
+  [
+    "SELECT item FROM orders WHERE strftime('%Y', day) = '1999'",
+    "SELECT item FROM orders WHERE day LIKE '1999%'",
+    'match',
+  ],
   [`${names} WHERE age > 90`, `${names} WHERE age >= 91`, 'match'],
   ['[]', `${names} WHERE id NOT IN (SELECT person_id FROM orders)`, 'match', 'Who never ordered?'],
   ['[]', `${names} p LEFT JOIN orders o ON p.id = person_id WHERE o.id IS NULL`, 'match', 'Who never ordered?'],

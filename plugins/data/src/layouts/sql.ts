@@ -3,13 +3,12 @@ import { toText, type Value, type Values } from '../formats/rows.js'
 import { fold, isBlank } from './columns.js'
 import type { FileFacts, Get, Layout } from './known.js'
 
-const PROMPTS = ['prompt', 'question', 'problem', 'instruction', 'input', 'query']
+const PROMPTS = ['prompt', 'question', 'problem', 'query']
 const QUERIES = ['sql', 'query', 'sql_query', 'gold_sql']
-/** These names mean a result set in any file. The others do only beside queries, or where they hold a list. */
-const ROWS = ['expected_rows', 'rows']
-const RESULTS = ['expected_result', 'expected_results', 'result', 'results']
+/** No other layout reads these. */
+const RESULTS = ['expected_rows', 'rows', 'expected_result', 'expected_results', 'result', 'results']
 const ANSWERS = ['reference', 'expected', 'expected_output', 'expected_answer', 'answer', 'answers', 'ground_truth']
-const EXPECTED = [...ROWS, ...RESULTS, ...ANSWERS]
+const EXPECTED = [...RESULTS, ...ANSWERS]
 /** Where another layout would find a reference. */
 const RIVALS = [...ANSWERS, 'final_answer', 'gold', 'target', 'label', 'solution', 'completion', 'output']
 
@@ -40,20 +39,22 @@ function layoutFor(prompt: string): Layout {
     queries.map(get).find((value) => typeof value === 'string' && !isBlank(value))
   const has = (get: Get, names: string[]): boolean => names.some((name) => get(name) !== undefined)
   function fits(get: Get, { hasQueries }: FileFacts): boolean {
-    // Beside an instruction, `query` is the prompt's rival or the prompt itself, unless it holds SQL.
-    if (queries.some((name) => isQuery(get(name)))) return true
-    if (hasQueries) return true
-    if (has(get, queries) && queryOf(get) === undefined && EXPECTED.some((name) => isList(get(name)))) return true
+    if (has(get, PROMPTS.slice(0, PROMPTS.indexOf(prompt)))) return false
+    if (hasQueries || queries.some((name) => isQuery(get(name)))) return true
+    const hasBlankQuery = has(get, queries) && queryOf(get) === undefined
+    if (hasBlankQuery && EXPECTED.some((name) => isList(get(name)))) return true
     if (has(get, RIVALS)) return false
-    if (['prompt', 'question'].includes(prompt) && queryOf(get) !== undefined) return true
-    return has(get, ROWS) || RESULTS.some((name) => isList(get(name)) || (has(get, queries) && has(get, [name])))
+    // A lone `prompt` needs no reference, so its other columns may be meant for a reward.
+    if (prompt === 'prompt') return ['rows', 'expected_rows'].some((name) => isList(get(name)))
+    if (queryOf(get) !== undefined) return prompt === 'question'
+    return has(get, hasBlankQuery ? RESULTS : ['rows', 'expected_rows']) || RESULTS.some((name) => isList(get(name)))
   }
   return {
     name: 'SQL',
     needs: [prompt],
     fits,
     prompt,
-    uses: [...queries, ...EXPECTED],
+    uses: ['reference'],
     keepsShape: true,
     reference(get) {
       const rows = EXPECTED.map(get).find(isFilled)
