@@ -48,7 +48,9 @@ test('keepBest hands over the starting weights of such a stage, also across a re
   expect(tests.after.strict).toBeGreaterThan(tests.before.strict)
   expect(weightsAt(folder).equals(weightsAt(folder, 'stages/good'))).toBe(true)
 
-  await tinyRun(cwd, { out: 'broken' }, (ctx, interrupt) => ctx.on('commit', (_, { step }) => step === 11 && interrupt()))
+  await tinyRun(cwd, { out: 'broken' }, (ctx, interrupt) =>
+    ctx.on('commit', (_, { step }) => step === 11 && interrupt()),
+  )
   await tinyRun(cwd, { out: 'broken', resume: true })
   expect(outcomeOf(join(cwd, 'broken'))).toEqual(outcomeOf(folder))
 })

@@ -27,7 +27,19 @@ const sum = (n: number) => ({ question: `What is ${n + 13} + ${3 * n}?`, answer:
 
 test('a file alone trains a better model, and the run keeps each choice with its reason', async () => {
   const cwd = project(labelled)
-  const lines = await succeed(cwd, 'train', '--data', 'tasks.jsonl', '--out', 'run', '--steps', '30', ...SMALL, '--set', 'optimizer.learningRate=0.01')
+  const lines = await succeed(
+    cwd,
+    'train',
+    '--data',
+    'tasks.jsonl',
+    '--out',
+    'run',
+    '--steps',
+    '30',
+    ...SMALL,
+    '--set',
+    'optimizer.learningRate=0.01',
+  )
   expect(lines[0].type).toBe('recipe')
   const { before, after } = readJson(cwd, 'run/summary.json').eval
   expect(after.strict).toBeGreaterThan(before.strict + 0.25)
@@ -49,7 +61,8 @@ test('a file alone trains a better model, and the run keeps each choice with its
   project((n) => labelled(n + 40), 'more.jsonl', cwd)
   await succeed(cwd, 'train', '--from', 'run', '--data', 'more.jsonl', '--out', 'next', '--steps', '1')
   const next = readJson(cwd, 'next/config.json')
-  for (const id of ['verifier', 'extractor', 'environment']) expect(entry(next, 0, id).options).toEqual(entry(config, 0, id).options)
+  for (const id of ['verifier', 'extractor', 'environment'])
+    expect(entry(next, 0, id).options).toEqual(entry(config, 0, id).options)
   expect(entry(next, 0, 'data').options).toEqual({ ...entry(config, 0, 'data').options, path: 'more.jsonl' })
   expect(readJson(cwd, 'next/summary.json').eval.before.strict).toBeGreaterThan(before.strict + 0.25)
 
@@ -63,7 +76,9 @@ test('a ruinous rate hands over the starting weights, and train() returns the fo
   const result = await train({ cwd, data: 'tasks.jsonl', model: tinyModel(), steps: 3, set })
   expect(result.eval!.after).toMatchObject({ strict: result.eval!.before.strict, kept: { isStart: true } })
   const texts = (name: string) => readJson(result.folder!, 'evaluations', name).replies.map(({ text }) => text)
-  expect(texts(`step-00000${result.steps}-stage2-after-test.json`)).toEqual(texts('step-000000-stage1-before-test.json'))
+  expect(texts(`step-00000${result.steps}-stage2-after-test.json`)).toEqual(
+    texts('step-000000-stage1-before-test.json'),
+  )
   const [first] = readLines(result.folder!, 'rollouts/step-000001.jsonl')
   const [, a, b] = /(\d+) \+ (\d+)/.exec(first.task.prompt)!
   expect(first.text).toBe(`${a} + ${b} = ${first.task.reference}\nAnswer: ${first.task.reference}`)
@@ -87,7 +102,19 @@ export default defineVerifier({ name: 'own', answerKind: 'reply', verify: ({ ans
 test('with a verifier of your own, only the rows that show an accepted answer are taught', async () => {
   const cwd = project((n) => ({ prompt: `Say ${n}.`, reference: n % 4 === 0 ? `yes ${n}` : `rule ${n}` }))
   writeFileSync(join(cwd, 'own.ts'), OWN.replace('RULE', "answer.startsWith('yes')"))
-  await succeed(cwd, 'train', '--data', 'tasks.jsonl', '--verifier', './own.ts', '--out', 'run', '--steps', '2', ...SMALL)
+  await succeed(
+    cwd,
+    'train',
+    '--data',
+    'tasks.jsonl',
+    '--verifier',
+    './own.ts',
+    '--out',
+    'run',
+    '--steps',
+    '2',
+    ...SMALL,
+  )
   const taught = readLines(cwd, 'run/rollouts/step-000002.jsonl')
   expect(taught.map(({ text }) => text.slice(0, 3))).toEqual(Array(8).fill('yes'))
   expect(entry(readJson(cwd, 'run/config.json'), -1, 'verifier').plugin).toBe('own')
@@ -98,7 +125,15 @@ test('with nothing to teach, RL starts from what the model gets right, or the co
   const args = ['--data', 'tasks.jsonl', '--verifier', './own.ts', ...SMALL]
   writeFileSync(join(cwd, 'own.ts'), OWN.replace('RULE', 'answer.length % 2 === 0'))
   // The tiny model never ends a completion by itself.
-  const lines = await succeed(cwd, 'config', ...args, '--set', 'reward.cutOff=grade', '--set', 'environment.stop=["a","e"]')
+  const lines = await succeed(
+    cwd,
+    'config',
+    ...args,
+    '--set',
+    'reward.cutOff=grade',
+    '--set',
+    'environment.stop=["a","e"]',
+  )
   expect(new Set(lines.map(({ stage }) => stage))).toEqual(new Set(['rl']))
   expect(lines.find(({ id }) => id === 'environment').reasons.system).toContain("1 example of the model's own")
 

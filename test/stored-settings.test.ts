@@ -15,7 +15,13 @@ async function storedRun() {
   const options = (id: string) => plugins.find((one) => one.id === id).options
   options('loss').method = 'dapo'
   options('reward').parts.format.weight = 0.3
-  plugins.push({ id: 'overlong', plugin: '@rlvr/plugin-grpo#overlong', options: { buffer: 0.5, weight: 1, filter: false }, origins: ['preset-r1-zero'], setBy: {} })
+  plugins.push({
+    id: 'overlong',
+    plugin: '@rlvr/plugin-grpo#overlong',
+    options: { buffer: 0.5, weight: 1, filter: false },
+    origins: ['preset-r1-zero'],
+    setBy: {},
+  })
   delete options('optimizer').easeIn
   writeFileSync(join(cwd, 'run/config.json'), JSON.stringify(config))
   return cwd
@@ -38,7 +44,10 @@ test("a resume keeps what presets and defaults chose then, and still refuses the
 
   tinyProject(cwd, [{ id: 'loss', options: { method: 'grpo' } }])
   const edited = await rlvr(['train', '--resume', '--out', 'run', '--steps', '3'], { cwd })
-  expect([edited.code, edited.stderr]).toEqual([2, expect.stringContaining('loss.method was "dapo", and is now "grpo"')])
+  expect([edited.code, edited.stderr]).toEqual([
+    2,
+    expect.stringContaining('loss.method was "dapo", and is now "grpo"'),
+  ])
   tinyProject(cwd, [], 'dapo')
   expect((await rlvr(['train', '--resume', '--out', 'run', '--steps', '3'], { cwd })).code).toBe(2)
 })
@@ -51,7 +60,9 @@ test("--from starts from a run's weights and settings, even if its config file h
   expectAsStored(readJson(cwd, 'next/config.json'))
   expect(readJson(cwd, 'next/summary.json')).toMatchObject({ steps: 1 })
   const replies = (file: string) => readJson(cwd, file).replies.map(({ text }) => text)
-  expect(replies('next/evaluations/step-000000-before-test.json')).toEqual(replies('run/evaluations/step-000001-after-test.json'))
+  expect(replies('next/evaluations/step-000000-before-test.json')).toEqual(
+    replies('run/evaluations/step-000001-after-test.json'),
+  )
   expect((await rlvr(['train', '--resume', '--out', 'next', '--steps', '2'], { cwd })).code).toBe(0)
   expect((await loadPlan({ cwd })).stages[0]!.settings.steps).toBe(6)
 })

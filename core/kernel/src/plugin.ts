@@ -59,7 +59,7 @@ interface Manifest<Options> {
    * With `true` all may, and the entry itself may come or go.
    */
   mayChange?: true | readonly string[]
-  /** For an option that is newer than a stored run: the value that keeps that run as it was, where the default does not. */
+  /** For an option that has a default, but is newer than a stored run: the value that keeps that run as it was. */
   storedDefaults?: Record<string, Json>
   /** The hooks that it adds. */
   hooks?: Record<string, HookMode>

@@ -14,6 +14,7 @@ import { formatOnly } from './checks/format.js'
 import { hedging } from './checks/hedging.js'
 import { length } from './checks/length.js'
 import { rewardWithoutAccuracy } from './checks/progress.js'
+import { regression } from './checks/regression.js'
 import { fatalScoring, verifierFailing } from './checks/verifier.js'
 import { cutOff, stall } from './checks/waste.js'
 import { contrastsOf, missesOf } from './contrast.js'
@@ -23,7 +24,8 @@ import { type Finding, KINDS, type Kind, quoted, rounded } from './finding.js'
 import type { AuditOptions } from './options.js'
 import { traitsOf } from './traits.js'
 
-const CHECKS: Record<Kind, Check> = {
+/** Those that look at the steps. A regression shows in a test alone. */
+const CHECKS: Partial<Record<Kind, Check>> = {
   'verifier-failing': verifierFailing,
   'length-explosion': length,
   hedging,
@@ -126,11 +128,20 @@ export class Auditor {
     this.review(step)
   }
 
-  evaluation(stage: string, { split, step, n, strict, lenient }: Omit<Evaluation, 'replies'>): void {
+  evaluation(stage: string, evaluation: Omit<Evaluation, 'replies'>): void {
+    const { split, step, n, strict, lenient } = evaluation
     this.enter(stage)
     if (strict === null || lenient === null) return
     const { state } = this
     const score = { step, n, strict, lenient }
+    const claim = regression(evaluation)
+    if (claim)
+      this.record(
+        'regression',
+        state.whole,
+        { ...claim, steps: { from: (state.lastTest?.step ?? 0) + 1, to: step } },
+        step,
+      )
     if (split === 'test') state.lastTest = score
     const before = state.baselines[split]
     if (!before || state.whole.steps === 0) state.baselines[split] = score
@@ -169,9 +180,9 @@ export class Auditor {
     const current = new Set<string>()
 
     for (const kind of KINDS) {
-      const overall = CHECKS[kind](whole)
+      const overall = CHECKS[kind]?.(whole)
       const local = views.flatMap((view) => {
-        const claim = CHECKS[kind](view)
+        const claim = CHECKS[kind]?.(view)
         return claim ? [{ course: view.course, claim }] : []
       })
       if (overall) {

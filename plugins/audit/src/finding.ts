@@ -2,6 +2,7 @@ import { printable } from '@rlvr/core'
 
 export const KINDS = [
   'verifier-failing',
+  'regression',
   'length-explosion',
   'hedging',
   'format-only',

@@ -1,7 +1,14 @@
 import { expect, test } from 'vitest'
 import { type Forecast, forecast, type Situation } from '../src/forecast.js'
 
-const usual: Situation = { left: Infinity, stageLeft: Infinity, stageSpent: 0, step: 10, closing: 30, stepsToCome: [20] }
+const usual: Situation = {
+  left: Infinity,
+  stageLeft: Infinity,
+  stageSpent: 0,
+  step: 10,
+  closing: 30,
+  stepsToCome: [20],
+}
 
 test.for<[string, Partial<Situation>, Partial<Forecast>]>([
   ['the closing evaluation counts', {}, { steps: 20, seconds: 230, isSpent: false, isLate: false }],

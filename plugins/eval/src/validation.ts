@@ -78,13 +78,14 @@ export async function scheduleValidation(ctx: PluginContext, options: EvalOption
   ctx.on('restore', (state) => {
     if (state[ctx.id]) ({ given, ...course } = state[ctx.id] as Course & { given: string | null })
   })
-  ctx.on('stepEnd', (_, at) =>
-    // On Ctrl-C the step must still commit, or it could not be saved. Resuming makes up the validation.
-    validateIfDue(at).catch((error: unknown) => {
-      if (!ctx.signal.aborted) throw error
-    }),
-  )
+  // On Ctrl-C the step must still commit, or it could not be saved. Resuming makes up the validation.
+  const unlessInterrupted = (error: unknown): void => {
+    if (!ctx.signal.aborted) throw error
+  }
+  ctx.on('stepEnd', (_, at) => validateIfDue(at).catch(unlessInterrupted))
   ctx.on('stop', decide)
+  // The weights of a stage that ends early are contenders too, and its last checkpoint should know their score.
+  ctx.on('commit', ({ last }, at) => last && keepBest && validate(at).catch(unlessInterrupted))
   ctx.on('stageEnd', async (_, at) => {
     if (!learner) return
     await validate(at)

@@ -7,7 +7,7 @@ const PREVIOUS = 'previous'
 const PROBES = 8
 /** KL grows with the square of a small step. Past this many times the limit that fails, so it is measured again. */
 const FAR = 16
-const MAX_TRIES = 6
+const MAX_TRIES = 10
 
 /** The k3 estimate, summed over each completion's tokens, and averaged over the completions. */
 export const klPerCompletion = (before: number[][], after: number[][]): number =>

@@ -40,8 +40,18 @@ test.for<[string, (n: number) => Partial<Task> | string, string, string?]>([
 })
 
 test('a named database makes expected rows SQL, and rows with nothing to check have no kind', () => {
-  expect(readKind(rows((n) => `[[${n}]]`), true)?.kind).toBe('sql')
-  expect(readKind(rows(() => ({})), false)).toBeUndefined()
+  expect(
+    readKind(
+      rows((n) => `[[${n}]]`),
+      true,
+    )?.kind,
+  ).toBe('sql')
+  expect(
+    readKind(
+      rows(() => ({})),
+      false,
+    ),
+  ).toBeUndefined()
 })
 
 test('queries with no database are refused, but not prose that starts with "select"', () => {

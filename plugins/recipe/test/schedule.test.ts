@@ -30,7 +30,11 @@ test.for([
 })
 
 test('every stage has a step, and the warm-up alone never fills the time', () => {
-  const facts = fc.tuple(fc.integer({ min: 5, max: 1e6 }), fc.integer({ min: 0, max: 100 }), fc.integer({ min: -5, max: 1e4 }))
+  const facts = fc.tuple(
+    fc.integer({ min: 5, max: 1e6 }),
+    fc.integer({ min: 0, max: 100 }),
+    fc.integer({ min: -5, max: 1e4 }),
+  )
   const holds = ([train, percent, seconds]: number[]) => {
     const steps = stepsOf(factsOf(train, percent / 100, seconds))
     expect(Math.min(...Object.values(steps))).toBeGreaterThanOrEqual(1)

@@ -4,7 +4,7 @@
 const MAX_NUMBERS = 6
 const WORDS = 'two three four five six seven eight nine ten eleven twelve'.split(' ')
 const NUMBER = new RegExp(
-  String.raw`(?:(?<![\w)] ?)-)?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|\b(?:${WORDS.join('|')})\b`,
+  String.raw`(?:(?<![\w)]|[\d)] )-)?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|\b(?:${WORDS.join('|')})\b`,
   'gi',
 )
 

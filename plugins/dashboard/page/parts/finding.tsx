@@ -5,6 +5,7 @@ import { Icon } from './bits.js'
 
 const TITLES = new Map([
   ['reward-without-accuracy', 'Reward without accuracy'],
+  ['regression', 'The model got worse'],
   ['format-only', 'Gains in format alone'],
   ['hedging', 'Hedged answers'],
   ['stall', 'Stalled on tied groups'],
