@@ -23,9 +23,10 @@ export interface Failure {
 }
 
 const MAX_SQL = 20_000
-/** SQLite compiles by recursion, and WebAssembly's stack is small. */
+/** SQLite compiles and matches patterns by recursion, and WebAssembly's stack is small. */
 const MAX_DEPTH = 200
 const MAX_SELECTS = 100
+const MAX_PATTERN = 500
 const MAX_VALUE = 2 ** 20
 const MAX_RESULT = 32 * 2 ** 20
 /** What a value costs to hold, beyond its characters. */
@@ -76,6 +77,7 @@ export class Connection {
     capi.sqlite3_db_config(db, capi.SQLITE_DBCONFIG_DEFENSIVE, 1, 0)
     capi.sqlite3_limit(db, capi.SQLITE_LIMIT_LENGTH, MAX_VALUE)
     capi.sqlite3_limit(db, capi.SQLITE_LIMIT_EXPR_DEPTH, MAX_DEPTH)
+    capi.sqlite3_limit(db, capi.SQLITE_LIMIT_LIKE_PATTERN_LENGTH, MAX_PATTERN)
     capi.sqlite3_limit(db, capi.SQLITE_LIMIT_ATTACHED, 0)
     capi.sqlite3_progress_handler(db, STEPS_PER_CALL, () => this.tick(), 0)
     capi.sqlite3_set_authorizer(

@@ -210,6 +210,7 @@ table('limits', [
   [names, "SELECT readfile('x')", 'sql-error'],
   [names, `${endless} SELECT count(*) FROM n`, 'too-much-work'],
   [names, `${endless} SELECT i FROM n`, 'too-large'],
+  [names, `SELECT 'a' LIKE '${'%a'.repeat(300)}'`, 'sql-error'],
   [names, 'SELECT zeroblob(1e9)', 'too-large'],
   [names, `${endless} SELECT i, zeroblob(900000) FROM n ORDER BY i DESC`, 'too-large'],
   [names, `SELECT ${'('.repeat(5000)}1${')'.repeat(5000)}`, 'too-long'],
