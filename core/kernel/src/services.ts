@@ -87,6 +87,10 @@ export type Extraction = { answer: string } | { answer: null; reason: string }
 /** An answer format: how to ask for it, write it and read it, defined together so that they agree. */
 export interface Extractor {
   readonly instruction?: string
+  /** How a completion in this format starts. An environment may write it for the model. */
+  readonly prefill?: string
+  /** The tagged blocks that a completion in this format has, in order. A format rubric with no `tags` checks these. */
+  readonly blocks?: readonly string[]
   /** True if its work is bounded whatever the reply, so that the grader need not watch it. */
   readonly bounded?: boolean
   /** A minimal reply that gives `answer` in this format. */

@@ -5,15 +5,6 @@ import { type FormatName, formatNames, formats, thinking } from './formats.js'
 export { type ExtractOptions, extractAnswer } from './extract.js'
 export type { FormatName } from './formats.js'
 
-declare module '@rlvr/core' {
-  interface Extractor {
-    /** How a completion in this format starts. An environment may write it for the model. */
-    readonly prefill?: string
-    /** The tagged blocks that a completion in this format has, in order. A format rubric with no `tags` checks these. */
-    readonly blocks?: readonly string[]
-  }
-}
-
 export interface ExtractorOptions {
   format?: FormatName
   instruction?: string | Partial<Record<FormatName, string>>

@@ -106,7 +106,7 @@ function byReferences(tasks: Task[], references: string[]): Reading {
 export function readKind(tasks: Task[], hasDatabase: boolean): Reading | undefined {
   const references = referencesOf(tasks)
   const hasQueries = references.some(isQuery)
-  if (hasDatabase || (hasQueries && hasColumn(tasks, 'database')))
+  if (hasDatabase || (hasQueries && hasColumn(tasks, 'database', 'db_path', 'db')))
     return { kind: 'sql', reason: 'There is a database, so queries are run and their results compared.' }
   return byColumns(tasks) ?? (references.length > 0 ? byReferences(tasks, references) : undefined)
 }

@@ -17,6 +17,7 @@ import {
   textEpisode,
   type Verdict,
 } from '@rlvr/core'
+import { verifierEntry } from '@rlvr/core/helpers'
 import { pMapIterable } from 'p-map'
 
 export interface RowVerdict extends Verdict {
@@ -43,7 +44,7 @@ const READER: Entry = { use: '@rlvr/plugin-data#reader', id: 'reader' }
 export const verifyEntries = (verifier: string): Entry[] => [
   READER,
   { use: verifier === 'code' ? '@rlvr/plugin-verifier-code#extractor' : '@rlvr/plugin-extract', id: 'extractor' },
-  { use: SHORT_NAMES.includes(verifier) ? `@rlvr/plugin-verifier-${verifier}` : verifier, id: 'verifier' },
+  verifierEntry(verifier),
   { use: '@rlvr/plugin-reward', id: 'reward' },
 ]
 
