@@ -25,9 +25,15 @@ export default definePlugin({
         default: 12,
         description: 'The largest factor of a product.',
       },
+      testShare: {
+        enum: [0.2, 0.3, 0.4, 0.5],
+        default: 0.2,
+        description: 'The share of the pairs of numbers that only the test uses. Raise it where the numbers are few.',
+      },
     },
     additionalProperties: false,
   },
+  storedDefaults: { testShare: 0.2 },
   provides: ['dataset'],
   setup: (ctx, options) =>
     provideGenerated(ctx, (split, index) => wordProblem(options, ctx.settings.seed, split, index)),

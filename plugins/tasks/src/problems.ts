@@ -6,15 +6,18 @@ export interface ProblemOptions {
   operations: readonly Operation[]
   maxTerm: number
   maxFactor: number
+  testShare: number
 }
 
 /**
  * Splits go by the pair of numbers, whatever the story, the seed or the order. So if 7 + 5 is held out, training
  * sees none of 7 + 5, 5 + 7, 12 − 5 and 12 − 7.
  */
-function splitOf(x: number, y: number): Split {
+function splitOf(x: number, y: number, testShare: number): Split {
   const tenth = deriveSeed('split', Math.min(x, y), Math.max(x, y)) % 10
-  return tenth < 2 ? 'test' : tenth < 3 ? 'validation' : 'train'
+  // The test grows around validation's tenth, so that no pair that settings were chosen on becomes a test pair.
+  if (tenth === 2) return 'validation'
+  return tenth <= Math.round(10 * testShare) ? 'test' : 'train'
 }
 
 /** The problem at `index` of a split's endless list. */
@@ -24,7 +27,7 @@ export function wordProblem(options: ProblemOptions, seed: number, split: Split,
   const isSum = operation === 'add' || operation === 'subtract'
   const pick = (): number => random.int(2, isSum ? options.maxTerm : options.maxFactor)
   let [x, y] = [pick(), pick()]
-  while (splitOf(x, y) !== split) [x, y] = [pick(), pick()]
+  while (splitOf(x, y, options.testShare) !== split) [x, y] = [pick(), pick()]
 
   const whole = isSum ? x + y : x * y
   const [a, answer] = operation === 'add' || operation === 'multiply' ? [x, whole] : [whole, x]

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest'
 import { wordProblem } from '../src/problems.js'
 import { operations } from '../src/stories.js'
 
-const options = { operations, maxTerm: 9, maxFactor: 9 }
+const options = { operations, maxTerm: 9, maxFactor: 9, testShare: 0.2 }
 const list = (seed: number, split: Split, count = 2000) =>
   Array.from({ length: count }, (_, at) => wordProblem(options, seed, split, at))
 
@@ -23,6 +23,22 @@ test('no calculation is in two splits, in any order or inverted, whatever the se
   expect(facts.every(({ size }) => size > 2)).toBe(true)
   expect(new Set(facts.flatMap((set) => [...set])).size).toBe(facts[0].size + facts[1].size + facts[2].size)
 })
+
+test.each([0.3, 0.4, 0.5])(
+  'a test share of %s takes pairs from training only, and shares none with it',
+  (testShare) => {
+    const pairs = (split: Split, share = testShare) => {
+      const sums = { ...options, operations: ['add'] as const, testShare: share }
+      const tasks = Array.from({ length: 1000 }, (_, at) => wordProblem(sums, 0, split, at))
+      return [...new Set(tasks.map(({ prompt }) => String(String(prompt).match(/\d+/g)!.sort())))].sort()
+    }
+    expect(pairs('test', 0.2)).toEqual(['2,5', '3,3', '4,9', '5,7', '5,8', '6,9'])
+    expect(pairs('test')).toEqual(expect.arrayContaining(pairs('test', 0.2)))
+    expect(pairs('test').length).toBeGreaterThan(6)
+    expect(pairs('validation')).toEqual(pairs('validation', 0.2))
+    expect(pairs('train').filter((pair) => pairs('test').includes(pair))).toEqual([])
+  },
+)
 
 test('a seed fixes the problems', () => {
   expect(list(1, 'test', 20)).toEqual(list(1, 'test', 20))

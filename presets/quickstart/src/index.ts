@@ -6,7 +6,9 @@ export default definePreset('@rlvr/preset-quickstart', [
   // The high temperature keeps the model trying other operations after it has learned the form.
   configure('run', { steps: 30, prompts: 12, groupSize: 8, temperature: 1.2, maxTokens: 24 }),
   // The example below is an addition, and no task is, so copying it earns nothing.
-  configure('data', { operations: ['subtract', 'multiply', 'divide'], maxTerm: 10, maxFactor: 10 }),
+  configure('data', { operations: ['subtract', 'multiply', 'divide'], maxTerm: 14, maxFactor: 10 }),
+  // Such small numbers make few pairs, so the test needs a large share of them.
+  configure('data', { testShare: 0.4 }),
   // A model of 135M parameters almost never writes the tags, so no reward could teach them in minutes.
   configure('extractor', { format: 'line', instruction: 'Write the calculation, then "Answer:" and the number.' }),
   configure('environment', {
