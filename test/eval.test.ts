@@ -143,6 +143,19 @@ describe('rlvr eval', () => {
     expect(lines.at(-1)).toMatchObject({ type: 'comparison', n: 12, strict: { value: strictGain, low: strictGainLow } })
   })
 
+  test('compares each of several with the first', async () => {
+    const before = join(run, 'evaluations/step-000000-before-test.json')
+    const lines = await evaluate(before, run, before, run)
+    expect(lines.map(({ type }) => type)).toEqual([...Array(4).fill('evaluation'), ...Array(3).fill('comparison')])
+    const gain = stored('step-000006-after-test').metrics.strictGain
+    expect(lines.slice(4).map(({ targets, strict }) => [...targets, strict.value])).toEqual([
+      [before, run, gain],
+      [before, before, 0],
+      [before, run, gain],
+    ])
+    expect((await rlvr(['eval', before, run, run], { cwd })).stdout).toMatch(/B − A.*and C is .*C − A/s)
+  })
+
   test.each([
     [['--samples', '2', '--k', '3'], 'Raise "samples"'],
     [['--tasks', 'many'], 'option "tasks"'],

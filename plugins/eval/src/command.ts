@@ -21,8 +21,8 @@ import { comparisonText, evaluationText } from './text.js'
 type Flags = Record<string, string | undefined>
 
 export const evalCommand: Command = {
-  description: 'Evaluate a config or preset, an adapter, a run or a saved evaluation. Name two to compare them',
-  usage: '[target] [other]',
+  description: 'Evaluate a config or preset, an adapter, a run or a saved evaluation. Name several to compare them',
+  usage: '[target] [others...]',
   runFlags: true,
   flags: {
     '--adapter <dir>': 'a PEFT adapter to put on the model',
@@ -57,7 +57,7 @@ export const evalCommand: Command = {
       ctx.host.print({ type: 'evaluation', target: targets[at], ...figures, file }, lines.join('\n') + gap)
       evaluations.push(evaluation)
     }
-    if (evaluations.length > 1) printComparison(ctx, targets, evaluations[0]!, evaluations[1]!)
+    for (let at = 1; at < evaluations.length; at++) printComparison(ctx, targets, evaluations, at)
   },
 }
 
@@ -67,7 +67,7 @@ function checkFlags({ split = 'test', steps, out, adapter }: Flags, targets: num
   if (steps !== undefined)
     throw new InputError('--steps is for training. To choose among checkpoints, use --checkpoint.')
   if (targets > 1 && (out ?? adapter) !== undefined) {
-    throw new InputError('--out and --adapter take one target. Evaluate each apart, then compare the two saved files.')
+    throw new InputError('--out and --adapter take one target. Evaluate each apart, then compare the saved files.')
   }
 }
 
@@ -159,22 +159,29 @@ function checkWritable(file: string): void {
   }
 }
 
-function printComparison(ctx: CommandContext, targets: string[], first: Evaluation, second: Evaluation): void {
+/** Compares the target at `at` with the first, which is the baseline of them all. */
+function printComparison(ctx: CommandContext, all: string[], evaluations: Evaluation[], at: number): void {
+  const [first, second] = [evaluations[0]!, evaluations[at]!]
+  const targets = [all[0]!, all[at]!]
+  const both = targets.join(' and ')
   const comparison = compare(first, second)
   const measures = compareMeasures(first, second)
   const paired = Math.max(comparison?.n ?? 0, ...Object.values(measures).map(({ n }) => n))
   if (paired === 0) {
-    throw new InputError(`${targets.join(' and ')} share no scored task. Give both the same, with --data or --seed.`)
+    throw new InputError(`${both} share no scored task. Give both the same, with --data or --seed.`)
   }
   if (paired < Math.max(first.n, second.n)) {
-    warn(ctx, `Only ${paired} tasks were scored in both. Give both the same, with --data or --seed and --tasks.`)
+    warn(
+      ctx,
+      `Only ${paired} tasks were scored in both ${both}. Give them the same, with --data or --seed and --tasks.`,
+    )
   }
   for (const [name, flag] of Object.entries({ maxTokens: '--max-tokens', temperature: '--temperature' })) {
     const [a, b] = [first.metrics[name], second.metrics[name]]
-    if (a !== b) warn(ctx, `The two differ in ${name} too (${a} and ${b}). To rule that out, give ${flag}.`)
+    if (a !== b) warn(ctx, `${both} differ in ${name} too (${a} and ${b}). To rule that out, give ${flag}.`)
   }
   ctx.host.print(
     { type: 'comparison', targets, ...comparison, n: paired, ...(Object.keys(measures).length > 0 && { measures }) },
-    comparisonText(targets, paired, comparison, measures),
+    `${at > 1 ? '\n' : ''}${comparisonText(targets, at, paired, comparison, measures)}`,
   )
 }

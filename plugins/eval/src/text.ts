@@ -59,8 +59,10 @@ export function evaluationText(label: string, evaluation: Evaluation): string {
   ].join('\n')
 }
 
+/** `place` is that of the second among the command's targets, which go by letters. */
 export function comparisonText(
   [first, second]: string[],
+  place: number,
   tasks: number,
   comparison: Comparison | undefined,
   measures: Record<string, MeasureDifference>,
@@ -75,9 +77,12 @@ export function comparisonText(
   })
   // A measure may be better when it is lower.
   const isAccuracy = rows.length === accuracies.length
-  const heads = isAccuracy ? ['B − A, in points', 'B better', 'A better'] : ['B − A', 'B higher', 'A higher']
+  const b = place < 26 ? String.fromCharCode(65 + place) : `#${place + 1}`
+  const heads = isAccuracy
+    ? [`${b} − A, in points`, `${b} better`, 'A better']
+    : [`${b} − A`, `${b} higher`, 'A higher']
   return [
-    `A is ${first} and B is ${second}, paired on ${tasks} tasks, with 95% intervals`,
-    ...table([['', 'A', 'B', ...heads, 'p'], ...rows]),
+    `A is ${first} and ${b} is ${second}, paired on ${tasks} tasks, with 95% intervals`,
+    ...table([['', 'A', b, ...heads, 'p'], ...rows]),
   ].join('\n')
 }
