@@ -1,12 +1,12 @@
 // A data set, read once: every task by its index, with a few numbers about each.
-import { InputError, type Task } from '@rlvr/core'
-import { BadRow, type Row } from './formats/rows.js'
-import { hashText, spellId } from './identity.js'
-import { asLines, Columns, checkMapping, isBlank } from './layouts/columns.js'
+import type { Task } from '@rlvr/core'
+import type { Row } from './formats/rows.js'
+import { spellId } from './identity.js'
 import type { DataOptions } from './options.js'
 import { placeOf } from './read-tasks.js'
 import { type Context, filesOf, Scan } from './scan.js'
 import type { SplitFile } from './sources.js'
+import { createSplitKey } from './split-key.js'
 import { type Split, splitNamed } from './split-names.js'
 import { type Origin, TaskStore } from './store.js'
 
@@ -72,8 +72,9 @@ export class Catalog {
   private async fill(files: SplitFile[], options: DataOptions): Promise<void> {
     const domains = new Map<string | undefined, string | undefined>()
     const labelled = new Map<Part, Split[]>()
-    const { splitBy } = options
-    for await (const { file, open, row, mapped } of this.scan.read(files)) {
+    const splitKeyOf = createSplitKey(options)
+    for await (const scanned of this.scan.read(files)) {
+      const { file, open, row, mapped } = scanned
       if (this.parts.at(-1)?.file !== file) {
         this.parts.push({
           file,
@@ -88,7 +89,7 @@ export class Catalog {
       const { task, key, id, text } = mapped
       this.store.add(task, row, part)
       this.keys.push(key)
-      this.groups.push(splitBy === undefined || file.split !== 'train' ? key : groupOf(row, splitBy, file.label))
+      this.groups.push(splitKeyOf(scanned))
       this.ids.push(id)
       this.sizes.push(text.length)
       this.lines.push(row.line)
@@ -109,14 +110,4 @@ export class Catalog {
       })
     }
   }
-}
-
-function groupOf(row: Row, column: string, label: string): number {
-  const values = row.values instanceof BadRow ? {} : row.values
-  const columns = new Columns(Object.keys(values))
-  checkMapping('splitBy', column, columns, placeOf(label, row))
-  const value = columns.get(values, column)
-  if (isBlank(value))
-    throw new InputError(`${placeOf(label, row)}: "${column}" is empty, but "splitBy" needs it. Fill it in.`)
-  return hashText(asLines(value))
 }

@@ -55,6 +55,12 @@ export const schema = {
       description: "Picks the held-out rows. It is apart from the run's seed, so that runs share their test set.",
     },
     splitBy: text('A column whose rows must stay in one split, such as the story that they ask about.'),
+    splitOn: {
+      enum: ['row', 'prompt'],
+      default: 'row',
+      description:
+        'With a template, the split follows the values that the row fills in, or the whole prompt as worded.',
+    },
     distinctBy: {
       type: 'array',
       items: { type: 'string', minLength: 1 },

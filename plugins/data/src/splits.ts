@@ -1,4 +1,4 @@
-// Splits by a hash of each prompt, so that a row's split does not depend on the other rows.
+// Splits by a hash of each row's question, so that a row's split does not depend on the other rows.
 import { deriveSeed } from '@rlvr/core'
 import type { Catalog } from './catalog.js'
 import { drawFor } from './identity.js'
