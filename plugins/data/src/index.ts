@@ -2,6 +2,7 @@ import { definePlugin } from '@rlvr/core'
 import { commands } from './commands.js'
 import { setUpDataset } from './dataset.js'
 import { DEFAULT_SHARES, type FullOptions, schema } from './options.js'
+import { withPreview } from './preview.js'
 
 export {
   type DataContext,
@@ -20,6 +21,7 @@ export default definePlugin<typeof schema, FullOptions>({
   name: '@rlvr/plugin-data',
   kernel: '^1.0.0',
   schema,
+  storedDefaults: { splitOn: 'prompt' },
   provides: ['dataset'],
   // With these it measures prompts as the model will see them.
   requires: [
@@ -27,6 +29,7 @@ export default definePlugin<typeof schema, FullOptions>({
     { kind: 'sampler', optional: true },
   ],
   commands,
+  hooks: { preview: 'observe' },
   lacks: ({ path, hint = 'Give it in the config, or as --data FILE.' }) =>
     path === undefined ? `option "path" is missing. ${hint}` : undefined,
   check({ validation = DEFAULT_SHARES.validation, test = DEFAULT_SHARES.test, weights }) {
@@ -35,5 +38,5 @@ export default definePlugin<typeof schema, FullOptions>({
     }
     return weights && !Object.values(weights).some(Boolean) ? 'every one of "weights" is 0. Raise one.' : undefined
   },
-  setup: setUpDataset,
+  setup: (ctx, options) => setUpDataset(withPreview(ctx), options),
 })

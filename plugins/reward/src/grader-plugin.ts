@@ -2,17 +2,19 @@ import { definePlugin } from '@rlvr/core'
 import { createGrader, withDeadline } from './grader.js'
 import { createRunner } from './jobs/runner.js'
 import { schema } from './schema.js'
+import { guardSignal } from './signal/guard.js'
 
-const { cutOff, verifier, timeout, concurrency, workers, workerMemory } = schema.properties
+const { cutOff, verifier, timeout, concurrency, workers, workerMemory, patience } = schema.properties
 
 /** Grading with no reward. It keeps the extractor and the verifier at work when another plugin takes the reward's place. */
 export const grader = definePlugin({
   name: '@rlvr/plugin-reward#grader',
   kernel: '^1.0.0',
-  mayChange: ['concurrency', 'workers', 'workerMemory'],
+  mayChange: ['concurrency', 'workers', 'workerMemory', 'patience'],
+  hooks: { preview: 'observe' },
   schema: {
     type: 'object',
-    properties: { cutOff, verifier, timeout, concurrency, workers, workerMemory },
+    properties: { cutOff, verifier, timeout, concurrency, workers, workerMemory, patience },
     additionalProperties: false,
   },
   provides: ['grader'],
@@ -27,6 +29,8 @@ export const grader = definePlugin({
     const verifiers = new Map(verifier ? [[verifier.id, verifier.service]] : [])
     const run = createRunner(ctx, options, { verifiers, parts: new Map() })
     const extractor = withDeadline(ctx.find('extractor'), options.timeout)
-    ctx.provide('grader', createGrader({ extractor, verifier, second: false, run, cutOff: options.cutOff }))
+    const grader = createGrader({ extractor, verifier, second: false, run, cutOff: options.cutOff })
+    guardSignal(ctx, { grader, extractor, verifier: verifier?.service, patience: options.patience, parts: [] })
+    ctx.provide('grader', grader)
   },
 })

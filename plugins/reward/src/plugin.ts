@@ -6,13 +6,15 @@ import { createMonitor } from './monitor.js'
 import { checkOptions, type NamedPart, readParts } from './options.js'
 import { schema } from './schema.js'
 import { scoreGroup } from './scorer.js'
+import { guardSignal } from './signal/guard.js'
 import type { RewardOptions } from './types.js'
 import { verifyCommand } from './verify.js'
 
 export const plugin = definePlugin<typeof schema, RewardOptions>({
   name: '@rlvr/plugin-reward',
   kernel: '^1.0.0',
-  mayChange: ['concurrency', 'workers', 'workerMemory'],
+  mayChange: ['concurrency', 'workers', 'workerMemory', 'patience'],
+  hooks: { preview: 'observe' },
   schema,
   check: checkOptions,
   commands: { verify: verifyCommand },
@@ -45,7 +47,17 @@ export const plugin = definePlugin<typeof schema, RewardOptions>({
     }
     const setup = { ...options, parts, measure: createMeasurer(ctx, run, graderFor) }
 
-    ctx.provide('grader', graderFor(main))
+    const grader = graderFor(main)
+    guardSignal(ctx, {
+      grader,
+      extractor: ctx.find('extractor'),
+      verifier: main === undefined ? undefined : verifiers.get(main),
+      patience: options.patience,
+      parts,
+      allowsUnscorable: options.maxFailures >= 1,
+    })
+
+    ctx.provide('grader', grader)
     ctx.provide('reward', {
       ignoresAnswer: ignoresAnswer(ctx, parts),
       async score(group, at) {

@@ -121,6 +121,13 @@ export const schema = {
       default: 0.25,
       description: 'The share of recent episodes that may fail to be scored before training stops. 1 never stops it.',
     },
+    patience: {
+      type: 'integer',
+      minimum: 0,
+      default: 3,
+      description:
+        'Steps with almost no correct completion before training stops. 0 never stops it, and skips the check of the references.',
+    },
   },
   additionalProperties: false,
 } as const

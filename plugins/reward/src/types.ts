@@ -76,6 +76,7 @@ export interface RewardOptions {
   workers: number
   workerMemory: number
   maxFailures: number
+  patience: number
 }
 
 /** A part's value for one episode, before shaping. */

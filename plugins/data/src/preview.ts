@@ -1,0 +1,34 @@
+// Shows other plugins a few tasks before anything is sampled, so that a verifier that does not fit them is found at once.
+import type { Dataset, Observe, PluginContext, Task } from '@rlvr/core'
+
+declare module '@rlvr/core' {
+  interface Hooks {
+    preview: Observe<Task[]>
+  }
+}
+
+const TASKS_PER_SPLIT = 16
+
+/** `ctx`, made to fire `preview` for the data set that is provided through it. */
+export const withPreview = (ctx: PluginContext): PluginContext => ({
+  ...ctx,
+  provide(kind, service) {
+    ctx.provide(kind, service)
+    if (kind === 'dataset') ctx.on('runStart', () => preview(ctx, service as Dataset))
+  },
+})
+
+async function preview(ctx: PluginContext, dataset: Dataset): Promise<void> {
+  const { position, plan, settings } = ctx
+  // One part of a mix does not speak for the whole.
+  const datasets = plan.stages[position.stage]!.instances.filter(({ plugin }) => plugin.provides?.includes('dataset'))
+  if (position.step > 0 || settings.steps === 0 || datasets.length > 1) return
+  // Held-out tasks are a fair sample, and reading them moves no draw.
+  const tasks = [
+    ...(await dataset.heldOut('validation', TASKS_PER_SPLIT)),
+    ...(await dataset.heldOut('test', TASKS_PER_SPLIT)),
+  ]
+  if (tasks.length === 0) return
+  const attempt = await ctx.find('environment')?.reset(tasks[0]!, { seed: 0 })
+  if (!attempt?.demonstrate) await ctx.emit('preview', tasks)
+}
