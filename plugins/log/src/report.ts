@@ -1,12 +1,13 @@
 // The text of a step, an evaluation and a run's end.
-import type { EvaluatedReply, Evaluation, Hooks } from '@rlvr/core'
+import type { Evaluation, Hooks } from '@rlvr/core'
 import { domainTables } from './domains.js'
 import { change, decimal, duration, excerpt, interval, KINDS, percent, points, table } from './format.js'
+import { sampleReplies } from './samples.js'
 
 type Score = Pick<Evaluation, 'strict' | 'lenient' | 'metrics' | 'measures'>
 
 export function stepLine(metrics: Hooks['metrics']['input'], total: number, left: number): string {
-  const { step, accuracy, usefulGroups, entropy, gradNorm, reward, length, loss, seconds } = metrics
+  const { step, accuracy, entropy, gradNorm, reward, length, loss, seconds } = metrics
   const format = metrics['reward/format']
   // Demonstrations have no entropy, and their accuracy says nothing of the model.
   const figures =
@@ -16,7 +17,7 @@ export function stepLine(metrics: Hooks['metrics']['input'], total: number, left
           accuracy === null && typeof format === 'number'
             ? `format ${percent(format, 0).padStart(4)}`
             : `accuracy ${percent(accuracy, 0).padStart(4)}`,
-          `useful groups ${percent(usefulGroups, 0).padStart(4)}`,
+          ...groupFigures(metrics),
           `entropy ${decimal(entropy)}`,
           `grad ${decimal(gradNorm).padStart(5)}`,
           `reward ${decimal(reward)}`,
@@ -28,6 +29,17 @@ export function stepLine(metrics: Hooks['metrics']['input'], total: number, left
     duration(seconds ?? 0),
     ...(step < total ? [`${duration(left)} left`] : []),
   ].join('  ')
+}
+
+/** A group that only bonuses rank teaches nothing about the task, so it does not count as useful here. */
+function groupFigures({ usefulGroups, mixedGroups, signalGroups }: Hooks['metrics']['input']): string[] {
+  const signal = typeof signalGroups === 'number' ? signalGroups : mixedGroups
+  const useful = usefulGroups === null ? null : Math.min(usefulGroups, signal ?? 1)
+  const bonusOnly = (usefulGroups ?? 0) - (useful ?? 0)
+  return [
+    `useful groups ${percent(useful, 0).padStart(4)}`,
+    ...(bonusOnly > 0 ? [`bonus only ${percent(bonusOnly, 0).padStart(4)}`] : []),
+  ]
 }
 
 /** The figures to show, each with how to write it and its gain. Measures stand in where there is no accuracy. */
@@ -93,27 +105,4 @@ function results(before: Evaluation | undefined, after: Evaluation): string[] {
       ? [`The best constant answer, "${excerpt(constant.answer, 40)}", scores ${percent(constant.score)}.`]
       : []),
   ]
-}
-
-/** The first tasks, not the best ones, so that the examples do not flatter. */
-function sampleReplies(before: Evaluation, after: Evaluation, count: number): string[] {
-  const firstOfEach = ({ replies }: Evaluation) => new Map(replies.toReversed().map((reply) => [reply.task.id, reply]))
-  const [earlier, later] = [firstOfEach(before), firstOfEach(after)]
-  const ids = [...new Set(after.replies.map(({ task }) => task.id))].filter((id) => earlier.has(id))
-  return ids.slice(0, count).flatMap((id, at) => {
-    const { prompt, reference } = later.get(id)!.task
-    const question =
-      typeof prompt === 'string' ? prompt : (prompt.findLast(({ role }) => role === 'user')?.content ?? '')
-    return [
-      ...(at > 0 ? [''] : []),
-      `Task: ${excerpt(question, 300)}${reference === undefined ? '' : ` (answer: ${excerpt(reference, 40)})`}`,
-      `  before${mark(earlier.get(id)!)}: ${excerpt(earlier.get(id)!.text, 300)}`,
-      `  after${mark(later.get(id)!)}: ${excerpt(later.get(id)!.text, 300)}`,
-    ]
-  })
-}
-
-function mark({ strict, lenient, cutOff }: EvaluatedReply): string {
-  if (strict === null) return ''
-  return `, ${strict ? 'right' : lenient ? 'right but not in the format' : cutOff ? 'cut off' : 'wrong'}`
 }

@@ -2,6 +2,7 @@ import { expect, onTestFinished, test, vi } from 'vitest'
 import { Display } from '../src/display.js'
 import { duration } from '../src/format.js'
 import { stepLine, summaryText } from '../src/report.js'
+import { sampleReplies } from '../src/samples.js'
 
 function screen(isTTY: boolean) {
   vi.useFakeTimers({ toFake: ['performance', 'setInterval', 'clearInterval'] })
@@ -39,6 +40,30 @@ test('a step leads with what shows learning, not with the loss', () => {
     'step  7/60  accuracy  25%  useful groups  50%  entropy 1.500  grad     –  reward 0.300  length 40  4.2s  1h02m left',
   )
   expect([9.96, 59.6, 61].map(duration)).toEqual(['10.0s', '1m00s', '1m01s'])
+})
+
+test('groups that only a bonus ranks are not shown as useful, and those that partial credit ranks are', () => {
+  const line = (figures) => stepLine({ step: 1, accuracy: 0, usefulGroups: 0.75, entropy: 1, ...figures }, 9, 0)
+  expect(line({ mixedGroups: 0, signalGroups: 0 })).toContain('useful groups   0%  bonus only  75%  entropy')
+  expect(line({ mixedGroups: 0.25 })).toContain('useful groups  25%  bonus only  50%  entropy')
+  expect(line({ mixedGroups: 0, signalGroups: 0.75 })).toContain('useful groups  75%  entropy')
+})
+
+test('the samples are tasks that changed, in both directions, with their counts', () => {
+  const evaluation = (marks: string) => ({
+    metrics: {},
+    replies: [...marks].map((mark, at) => ({
+      task: { id: `${at}`, prompt: `Q${at}` },
+      text: mark,
+      strict: mark === '+',
+    })),
+  })
+  const shown = (before: string, after: string, count: number) =>
+    sampleReplies(evaluation(before) as never, evaluation(after) as never, count).join('\n')
+  expect(shown('+-----+', '+-++++-', 3)).toMatch(/^Of 7 tasks, 4 went from wrong to right and 1 from right to wrong/)
+  expect(shown('+-----+', '+-++++-', 3).match(/Q\d/g)).toEqual(['Q2', 'Q6', 'Q3'])
+  expect(shown('--++', '-+--', 4).match(/Q\d/g)).toEqual(['Q2', 'Q1', 'Q3', 'Q0'])
+  expect(shown('-', '+', 0)).toBe('')
 })
 
 test('the summary has intervals, the gain, the constant answer and replies as plain text', () => {
