@@ -4,7 +4,7 @@ import { loadPlan } from '@rlvr/cli'
 import { accepted, configure, definePlugin, defineVerifier, type Entry, rejected, stage, use } from '@rlvr/core'
 import { byteTokenizer, type Script, scriptedSampler } from '@rlvr/core/testing'
 import { checkPlan, type Finding } from '@rlvr/plugin-check'
-import { describe, expect, test } from 'vitest'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { root } from '../scripts/workspace.js'
 import { rlvr } from './support/cli.js'
 import { scratch } from './support/scratch.js'
@@ -32,6 +32,7 @@ async function check({
   entries = [] as Entry[],
   set = [] as string[],
   tokens = 12_288,
+  seconds = undefined as number | undefined,
 } = {}) {
   const sampler = scriptedSampler(script)
   const model = definePlugin({
@@ -48,7 +49,7 @@ async function check({
   const plugins = ['r1-zero', removed, use(model, { id: 'model' }), configure('reward', { workers: 0 }), entries]
   const findings = await checkPlan(await loadPlan({ config: { plugins }, data: save(rows), set }), {
     tokens,
-    seconds: 1e4,
+    seconds,
   })
   const faults = findings.filter(({ severity }) => severity !== 'info')
   expect(faults.filter(({ cure }) => !cure)).toEqual([])
@@ -132,13 +133,69 @@ test.each<[string, object, RegExp]>([
 test("a cure names no option that the run's plugins lack", async () => {
   const entries = [{ use: '@rlvr/plugin-verifier-code#extractor', id: 'extractor' }]
   const found = await check({ entries, script: pupil(0.5, (answer) => `Hm.</think> It is ${answer}.`) })
-  expect(found['format-ignored'].cure).toBe('Show the format in environment.examples.')
+  expect(found['format-ignored'].cure).toMatch(/^Show the format in environment.examples. With no config/)
 })
 
 test('a model that ignores the format is told from a task that is too hard', async () => {
   expect((await check({ script: pupil(0.5, (answer) => `Hm.</think> It is ${answer}.`) })).faults).toEqual([
     'warning format-ignored',
   ])
+})
+
+test.each<[string, (answer: number) => string]>([
+  ['number', (answer) => `It is ${answer}.`],
+  ['boxed', (answer) => `So \\boxed{${answer}}, in 2 steps.`],
+  ['line', (answer) => `So.\nAnswer: ${answer}`],
+])('the fix for an ignored format, to %s, leads to a sound config', async (name, write) => {
+  const script = pupil(0.5, (answer) => `Hm.</think>\n${write(answer)}`)
+  const set = [...(await check({ script }))['format-ignored'].cure!.matchAll(/--set (\S+)/g)].map(([, one]) => one)
+  expect(set).toContain(`extractor.format=${name}`)
+  const fixed = await check({ script: pupil(0.5, write), set })
+  expect([fixed.faults, fixed.sample.details?.strict]).toEqual([[], expect.closeTo(0.5, 0.5)])
+})
+
+test.each<[string, Script, string]>([
+  ['rambles past the cap', ['Let me think. '.repeat(400)], 'error length-cap'],
+  ['never writes the format', ['No idea.'], 'warning format-ignored'],
+])('the tasks are not blamed where the model %s', async (_, script, fault) => {
+  const found = await check({ script, tokens: 30_000 })
+  expect(found.faults.toSorted()).toEqual([fault, 'error prompt-not-followed'].sort())
+  expect(found['prompt-not-followed'].cure).toMatch(/rlvr train --data \S+tasks.jsonl/)
+})
+
+test('the math verifier on JSON is blamed, and not the tasks', async () => {
+  const rows = sums(({ question }) => ({ prompt: question, reference: { intent: 'Add', unit: 'none' } }))
+  const found = await check({ rows })
+  expect(found.faults).toEqual(['error json-as-text'])
+  expect(found['json-as-text'].cure).toContain('rlvr train --data')
+})
+
+test('partial credit is not counted as being right, and is something to learn from', async () => {
+  const close = defineVerifier({
+    name: 'close',
+    verify: ({ answer, task }) =>
+      answer === task.reference ? accepted() : rejected('mismatch', { score: answer === '-1' ? 0.5 : 0 }),
+  })
+  const script: Script = ({ seed }) => `Hm.</think><answer>-${1 + (seed % 2)}</answer>`
+  const found = await check({ script, entries: [use(close, { id: 'verifier' })] })
+  expect(found.sample.details).toMatchObject({ strict: 0, mixedVerdicts: 0, mixedScores: expect.closeTo(1, 0.5) })
+  expect(found.sample.message).toMatch(/and 0% both correct and incorrect.*\nWith partial credit/)
+  expect(found.faults).toEqual([])
+})
+
+test('a slow machine finds the same, or under --seconds says that it could not tell', async () => {
+  const quick = await check({ script: pupil(0) })
+  let now = 0
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => now)
+  onTestFinished(() => clock.mockRestore())
+  const script: Script = (turn) => {
+    now += 5000
+    return (pupil(0) as (given: typeof turn) => string)(turn)
+  }
+  const slow = await check({ script })
+  expect([slow.faults, slow.sample]).toEqual([['error too-hard'], quick.sample])
+  expect(slow['too-hard'].details).toEqual(quick['too-hard'].details)
+  expect((await check({ script, seconds: 60 })).faults).toEqual(['warning incomplete'])
 })
 
 test.each([
@@ -227,13 +284,17 @@ test('each stage is checked, and a supervised one shows what it teaches', async 
     stage: 'warm-up',
     message: expect.stringMatching(/<answer>\d+<\/answer>/),
   })
-  expect(found['too-hard']).toMatchObject({ stage: 'rl', severity: 'warning' })
+  expect(found.sample).toMatchObject({ stage: 'rl', message: expect.stringContaining('before its warm-up') })
+  expect(found.faults).toEqual([])
+  const unwarmed = await check({ script: pupil(0), entries: [stage('first', []), stage('rl', [])] })
+  expect(unwarmed['too-hard']).toMatchObject({ stage: 'rl', severity: 'warning' })
 })
 
 test('the command checks a real model, writes nothing, and fails only under --strict', async () => {
   const cwd = scratch()
   const args = [
     'check',
+    'r1-zero',
     '--model',
     join(root, 'test/fixtures/models/llama'),
     '--data',
@@ -246,9 +307,9 @@ test('the command checks a real model, writes nothing, and fails only under --st
   const [plain, strict] = await Promise.all([rlvr([...args, '--json'], { cwd }), rlvr([...args, '--strict'], { cwd })])
   expect([plain.code, strict.code]).toEqual([0, 1])
   expect(plain.lines().map(({ check }) => check)).toEqual(
-    expect.arrayContaining(['prompt', 'cost', 'length-cap', 'too-hard']),
+    expect.arrayContaining(['prompt', 'cost', 'length-cap', 'prompt-not-followed']),
   )
   expect(plain.lines().find(({ check }) => check === 'cost').details.memoryBytes).toBeGreaterThan(5e7)
-  expect(strict.stdout).toMatch(/ERROR: length-cap\n.*\n {2}Cure: Set run.maxTokens=/)
+  expect(strict.stdout).toMatch(/ERROR: length-cap\n.*\n {2}Fix: Set run.maxTokens=/)
   expect(readdirSync(cwd)).toEqual(['tasks.jsonl'])
 })

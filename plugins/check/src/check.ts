@@ -14,16 +14,19 @@ import { brief, type Finding, shareOf } from './finding.js'
 import { checkJudges } from './judge.js'
 import { checkJunk } from './junk.js'
 import { checkFormat, type Rendered, render, showPrompt } from './prompt.js'
-import { checkReferences } from './references.js'
+import { checkJsonReferences, checkReferences } from './references.js'
 import { type Budget, drawSample } from './sample.js'
 import { checkSignal, hasMixedRewards } from './signal.js'
 
 export type CheckOptions = Partial<Budget>
 
-export const DEFAULT_BUDGET: Budget = { tokens: 12_288, seconds: 60 }
+/** No time limit, so that the findings are the same on a busy machine. */
+export const DEFAULT_BUDGET: Budget = { tokens: 12_288, seconds: Infinity }
 
 const PROMPTS = 64
-/** The shares of the time that the two slow checks get. The rest is for loading and for timing the learner. */
+/** With one of these, even a model that knows the answer gets no credit. */
+const SET_UP_FAULTS = ['format-mismatch', 'unreadable-references', 'json-as-text']
+/** The shares of a time limit that the two slow checks get. The rest is for loading and for timing the learner. */
 const TIME_SHARES = { references: 0.15, sample: 0.65 }
 
 /** Finds what would go wrong in each stage of `plan`. It trains nothing and writes nothing. */
@@ -37,14 +40,23 @@ export function checkPlan(plan: Plan, options: CheckOptions = {}, host: Partial<
     const findings: Finding[] = []
     for (const [at, { name }] of plan.stages.entries()) {
       if (at > 0) await kernel.enter(at)
-      const found = await checkStage(kernel, { tokens: tokens / length, seconds: seconds / length })
+      const isWarmedUp = findings.some(({ check }) => check === 'demonstration')
+      const budget = { tokens: tokens / length, seconds: seconds / length }
+      const found = await checkStage(kernel, budget, { isWarmedUp, effort: tokens / DEFAULT_BUDGET.tokens })
       findings.push(...found.map((finding) => (length > 1 ? { ...finding, stage: name } : finding)))
     }
     return findings
   })
 }
 
-async function checkStage(kernel: Kernel, budget: Budget): Promise<Finding[]> {
+interface Circumstances {
+  /** A supervised stage comes before this one. */
+  isWarmedUp: boolean
+  /** The budget of tokens, as a multiple of the default. */
+  effort: number
+}
+
+async function checkStage(kernel: Kernel, budget: Budget, { isWarmedUp, effort }: Circumstances): Promise<Finding[]> {
   const [bench, dataFindings] = await withDataWarnings(kernel, () => openBench(kernel))
   await bench.sampler.sync(0)
   const drawn = await bench.dataset.take(PROMPTS)
@@ -56,12 +68,14 @@ async function checkStage(kernel: Kernel, budget: Budget): Promise<Finding[]> {
 
   const answering = prompts.filter(({ task }) => !isJudgedByOutcome(bench, task))
   if (answering.length > 0) findings.push(...checkFormat(bench, answering))
-  findings.push(...(await checkReferences(bench, tasks, budget.seconds * TIME_SHARES.references)))
+  findings.push(...(await checkReferences(bench, tasks, effort, budget.seconds * TIME_SHARES.references)))
+  findings.push(...(await checkJsonReferences(bench, tasks)))
   findings.push(...(await checkJunk(bench, prompts)))
   findings.push(...(await checkJudges(bench, tasks)))
   const sampled = await drawSample(bench, tasks, { ...budget, seconds: budget.seconds * TIME_SHARES.sample })
-  const signal = checkSignal(bench, sampled)
-  findings.push(...(kernel.position.stage > 0 ? signal.map(beforeEarlierStages) : signal))
+  const isSetUpWrong = findings.some(({ check, severity }) => severity === 'error' && SET_UP_FAULTS.includes(check))
+  const signal = checkSignal(bench, sampled, { isWarmedUp, isSetUpWrong })
+  findings.push(...(kernel.position.stage > 0 && !isWarmedUp ? signal.map(beforeEarlierStages) : signal))
   // Tied groups are skipped in training, but fewer of them are tied once the model starts to learn.
   const { groups, replies, seconds } = sampled.usual
   const trained = replies.length > groups.length ? Math.max(0.5, shareOf(groups, hasMixedRewards)) : 1
@@ -74,7 +88,7 @@ const beforeEarlierStages = (finding: Finding): Finding =>
     : {
         ...finding,
         severity: 'warning',
-        message: `${finding.message} This is the model before the earlier stages, which may cure it.`,
+        message: `${finding.message} This is the model before the earlier stages, which may fix it.`,
       }
 
 async function checkSupervised(bench: Bench, prompts: Rendered[]): Promise<Finding[]> {
@@ -104,7 +118,7 @@ async function withDataWarnings<T>({ host, stage }: Kernel, work: () => Promise<
         check: 'data',
         severity: 'warning',
         message: text,
-        cure: `Mend the file in ${from}.path, or set the option named above.`,
+        cure: `Fix the file in ${from}.path, or set the option named above.`,
       })
     },
   }

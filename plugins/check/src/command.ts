@@ -13,7 +13,7 @@ function positive(name: string, flag: string | boolean | undefined): number | un
 
 function show({ check, severity, message, cure, stage }: Finding): string {
   const title = `${severity === 'info' ? '' : `${severity.toUpperCase()}: `}${check}${stage ? ` (stage "${stage}")` : ''}`
-  return `${[title, message, ...(cure ? [`Cure: ${cure}`] : [])].join('\n').replaceAll('\n', '\n  ')}\n`
+  return `${[title, message, ...(cure ? [`Fix: ${cure}`] : [])].join('\n').replaceAll('\n', '\n  ')}\n`
 }
 
 export const checkCommand: Command = {
@@ -23,12 +23,14 @@ export const checkCommand: Command = {
   flags: {
     '--strict': 'exit with 1 if there is an error or a warning',
     '--tokens <n>': `the most tokens to sample (default: ${DEFAULT_BUDGET.tokens})`,
-    '--seconds <n>': `about how long to take (default: ${DEFAULT_BUDGET.seconds})`,
+    '--seconds <n>': 'stop after about this long, and say what could not be checked',
   },
   async run({ args, flags, host, plan }) {
     const options = { tokens: positive('tokens', flags.tokens), seconds: positive('seconds', flags.seconds) }
     const hasConfig = readdirSync('.').some((name) => /^rlvr\.config\.([cm]?[jt]s|json|ya?ml)$/.test(name))
-    const findings = await checkPlan(await plan(args[0] ?? (hasConfig ? undefined : DEFAULT_PRESET)), options, host)
+    // With data and no config, the plan is the recipe that `rlvr train` would make.
+    const target = args[0] ?? (hasConfig || flags.data !== undefined ? undefined : DEFAULT_PRESET)
+    const findings = await checkPlan(await plan(target), options, host)
     // The gravest come last, where the eye is when the command ends.
     for (const finding of findings.toSorted((a, b) => ORDER[a.severity] - ORDER[b.severity]))
       host.print(finding, show(finding))

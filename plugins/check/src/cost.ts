@@ -81,7 +81,7 @@ export async function checkCost(bench: Bench, { groups, seconds, trained }: Work
     },
   ]
   if (total > LONG_RUN_HOURS * 3600) {
-    const message = `The run would take about ${duration(total)} here.`
+    const message = `The run would take about ${duration(total)} at this machine's present speed.`
     findings.push({
       check: 'time',
       severity: 'warning',

@@ -19,25 +19,36 @@ interface Format {
   asks: RegExp
   /** A prompt that matches at least shows it, perhaps in an example. */
   shows?: RegExp
+  /** A completion that matches writes it. */
+  writes: RegExp
   reply: string
 }
 
 const ANSWER = '42'
-const FORMATS: Format[] = [
-  { option: 'boxed', shown: '\\boxed{}', asks: /\\boxed/, shows: /\bbox/i, reply: `\\boxed{${ANSWER}}` },
+export const FORMATS: Format[] = [
+  {
+    option: 'boxed',
+    shown: '\\boxed{}',
+    asks: /\\boxed/,
+    shows: /\bbox/i,
+    writes: /\\boxed\{/,
+    reply: `\\boxed{${ANSWER}}`,
+  },
   {
     option: 'tags',
     shown: '<answer> tags',
     asks: /<answer>/,
     shows: /answer tags/i,
+    writes: /<answer>[\s\S]*<\/answer>/,
     reply: `<answer>${ANSWER}</answer>`,
   },
-  { option: 'hashes', shown: '"####"', asks: /(?<!#)####(?!#| [A-Z])/, reply: `#### ${ANSWER}` },
+  { option: 'hashes', shown: '"####"', asks: /(?<!#)####(?!#| [A-Z])/, writes: /^#### /m, reply: `#### ${ANSWER}` },
   {
     option: 'line',
     shown: 'a last line "Answer:"',
     asks: /["'“‘`](?:the )?(?:final )?answer(?: is|:)|\b(?:with|form|format|after|write)[ :]+(?:the )?answer(?: is|:)/i,
     shows: /answer(?: is|:)/i,
+    writes: /^answer:/im,
     reply: `Answer: ${ANSWER}`,
   },
 ]

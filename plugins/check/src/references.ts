@@ -1,13 +1,16 @@
 // Gives each task its own reference as the reply. One that fails then gives every reply the same reward.
 
 import type { Task } from '@rlvr/core'
-import { questionOf } from '@rlvr/core/helpers'
+import { isObject, questionOf } from '@rlvr/core/helpers'
 import { type Bench, gradeText, idOf, ifSettable, isAccepted, written } from './bench.js'
 import { brief, count, type Finding, percent } from './finding.js'
+import { orRecipe } from './fixes.js'
 
 const BATCH = 128
-const MAX_TASKS = 20_000
+/** How many tasks are checked: of files with a quick verifier, with one that runs programs or a judge, and otherwise. */
+const LIMITS = { quick: 20_000, slow: 64, other: 256 }
 const MAX_HELD_OUT = 1000
+const JSON_TASKS = 16
 const MAX_SHOWN = 5
 const SERIOUS_SHARE = 0.05
 
@@ -31,21 +34,40 @@ async function faultOf(bench: Bench, task: Task): Promise<string | undefined> {
   return isWorked ? undefined : `rejected as its own answer: ${reason}`
 }
 
-/** `first` are the tasks drawn already. It draws on until nothing new comes, or its time is up. */
-export async function checkReferences(bench: Bench, first: Task[], seconds: number): Promise<Finding[]> {
+/** Undefined too where there are several to choose from. */
+const verifierOf = ({ kernel }: Bench) => kernel.find('verifier').catch(() => undefined)
+
+/** It goes by the kind of work and not by the clock, so that a busy machine checks the same tasks. */
+async function limitFor(bench: Bench): Promise<number> {
+  const verifier = await verifierOf(bench)
+  if (verifier?.ownDeadline) return LIMITS.slow
+  const isFromFiles = bench.kernel.stage.instances.some(
+    ({ plugin, options }) => plugin.provides?.includes('dataset') && options.path !== undefined,
+  )
+  return verifier?.bounded && isFromFiles ? LIMITS.quick : LIMITS.other
+}
+
+/** `first` are the tasks drawn already. It draws on until nothing new comes, or up to `effort` times its limit. */
+export async function checkReferences(
+  bench: Bench,
+  first: Task[],
+  effort: number,
+  seconds: number,
+): Promise<Finding[]> {
   if ((await gradeText(bench, first[0]!, '')).verdict === null) return []
+  const limit = Math.max(1, effort) * (await limitFor(bench))
   const deadline = performance.now() + 1000 * seconds
   const seen = new Set<string>()
   const faults: { task: Task; fault: string }[] = []
   let isComplete = true
 
-  /** False if the tasks hold nothing new, or if time ran out. */
+  /** False if the tasks hold nothing new, or if a limit was reached. */
   async function inspect(tasks: Task[]): Promise<boolean> {
     const fresh = [...new Map(tasks.map((task) => [task.id, task])).values()].filter(({ id }) => !seen.has(id))
     // A few at a time, so that a slow verifier cannot overrun the deadline by much.
     for (let start = 0; start < fresh.length; start += 16) {
       bench.kernel.host.signal.throwIfAborted()
-      isComplete &&= seen.size === 0 || (performance.now() < deadline && seen.size < MAX_TASKS)
+      isComplete &&= seen.size === 0 || (performance.now() < deadline && seen.size < limit)
       if (!isComplete) return false
       const some = fresh.slice(start, start + 16)
       const found = await Promise.all(some.map((task) => faultOf(bench, task)))
@@ -66,7 +88,7 @@ export async function checkReferences(bench: Bench, first: Task[], seconds: numb
   const details = { checked: seen.size, unreadable: faults.length, complete: isComplete }
   const scope = isComplete
     ? ''
-    : ` There are more${seen.size < MAX_TASKS ? ', which a higher --seconds would reach' : ''}.`
+    : ` There are more, which a higher ${seen.size < limit ? '--seconds' : '--tokens'} would reach.`
   if (faults.length === 0) {
     return [
       {
@@ -88,9 +110,42 @@ export async function checkReferences(bench: Bench, first: Task[], seconds: numb
       severity: share >= SERIOUS_SHARE ? 'error' : 'warning',
       message: `The verifier cannot read the reference of ${faults.length.toLocaleString('en')} of ${count(seen.size, 'task')} (${percent(share)}), so they teach nothing.${scope}${examples.join('')}`,
       cure:
-        `Mend those rows, ${ifSettable(bench, 'dataset', 'reference', (name) => `point ${name} at the column with the bare answer, `)}` +
-        `or give the entry "${idOf(bench, 'verifier')}" a verifier for such answers.`,
+        `Fix those rows, ${ifSettable(bench, 'dataset', 'reference', (name) => `point ${name} at the column with the bare answer, `)}` +
+        `or give the entry "${idOf(bench, 'verifier')}" a verifier for such answers.${share >= SERIOUS_SHARE ? orRecipe(bench, 'chooses the verifier') : ''}`,
       details: { ...details, tasks: faults.slice(0, 1000).map(({ task }) => task.id) },
+    },
+  ]
+}
+
+/** The same JSON object with its keys in reverse, if the reference is one with several. */
+function reordered({ reference = '' }: Task): string | undefined {
+  try {
+    const value: unknown = JSON.parse(reference)
+    const entries = isObject(value) ? Object.entries(value) : []
+    return entries.length > 1 ? JSON.stringify(Object.fromEntries(entries.reverse())) : undefined
+  } catch {
+    return undefined
+  }
+}
+
+/** A verifier that compares text passes JSON only letter for letter, and a math verifier often not even so. */
+export async function checkJsonReferences(bench: Bench, tasks: Task[]): Promise<Finding[]> {
+  const passes = async (task: Task, answer: string) => isAccepted(await gradeText(bench, task, written(bench, answer)))
+  const isMath = (await verifierOf(bench))?.answerKind === 'math'
+  let example: Task | undefined
+  for (const task of tasks.filter(reordered).slice(0, JSON_TASKS)) {
+    if (await passes(task, reordered(task)!)) return []
+    // A verifier that takes the JSON as a puzzle accepts neither of these.
+    const [probe, answer] = isMath ? [{ ...task, reference: '7' }, '7'] : [task, task.reference!]
+    if (!example && (await passes(probe, answer))) example = task
+  }
+  if (!example) return []
+  return [
+    {
+      check: 'json-as-text',
+      severity: isMath ? 'error' : 'warning',
+      message: `The references are JSON, and the verifier compares them as text: it rejects ${brief(example.reference!)} with its keys in another order.`,
+      cure: `Give the entry "${idOf(bench, 'verifier')}" a verifier that compares JSON.${orRecipe(bench, 'chooses the verifier')}`,
     },
   ]
 }

@@ -1,5 +1,5 @@
-// Draws a small sample from the model, within a budget of tokens and of time.
-import { deriveSeed, type Group, mean, rollOut, type ScoredEpisode, sum, type Task } from '@rlvr/core'
+// Draws a small sample from the model, within a budget of tokens. A time limit can only cut it short.
+import { deriveSeed, type Group, rollOut, type ScoredEpisode, sum, type Task } from '@rlvr/core'
 import { type Bench, isAccepted, score } from './bench.js'
 import { shareOf } from './finding.js'
 
@@ -14,7 +14,7 @@ export const MANY_CUT = 0.25
 export interface Budget {
   /** Tokens to generate, at most. */
   tokens: number
-  /** No further round starts that would end after this. */
+  /** No further round starts after this, and the findings then say that they are incomplete. */
   seconds: number
 }
 
@@ -38,6 +38,8 @@ export interface Sampled {
   wider: Reply[]
   /** With a higher cap, where many of the usual replies were cut off. */
   longer?: Draw
+  /** The time limit ended it before the budget of tokens did. */
+  isOutOfTime: boolean
 }
 
 /** Cut off, and the worse for it. */
@@ -91,11 +93,14 @@ export async function drawSample(bench: Bench, tasks: Task[], budget: Budget): P
     left.seconds -= round.seconds
     return round
   }
-  /** How many replies the rest of the budget surely covers, if they take as long as those of `last`, times `slower`. */
-  const affordable = (cap: number, last?: Draw, slower = 1): number =>
-    Math.floor(
-      Math.min(ROUND, left.tokens / cap, last ? (left.seconds * last.replies.length) / (last.seconds * slower) : ROUND),
-    )
+  /** How many replies the rest of the budget surely covers. */
+  const affordable = (cap: number): number => Math.floor(Math.min(ROUND, left.tokens / cap))
+  let isOutOfTime = false
+  /** Asked only when another round is due. The clock never sizes a round, so a whole sample is always the same. */
+  function hasTime(): boolean {
+    isOutOfTime = left.seconds <= 0
+    return !isOutOfTime
+  }
 
   const groupSize = Math.min(settings.groupSize, MAX_GROUP)
   const cap = Math.max(1, Math.min(settings.maxTokens, Math.floor(budget.tokens / MIN_REPLIES)))
@@ -103,25 +108,22 @@ export async function drawSample(bench: Bench, tasks: Task[], budget: Budget): P
   const isCutShort = (): boolean => cap === settings.maxTokens && shareOf(joined(usual).replies, isLost) >= MANY_CUT
   // The few tasks of the first round may be harder or easier than the rest.
   const accuracy = shareOf(usual[0]!.replies, ({ lenient }) => lenient === true)
-  const spare = groupSize > 1 && !isCutShort() && (accuracy < 0.1 || accuracy > 0.9) ? affordable(cap, usual[0]) : 0
-  const wider = spare >= 1 ? (await draw(spare, 1, cap)).replies : []
+  const spare = groupSize > 1 && !isCutShort() && (accuracy < 0.1 || accuracy > 0.9) ? affordable(cap) : 0
+  const wider = spare >= 1 && hasTime() ? (await draw(spare, 1, cap)).replies : []
   while (joined(usual).replies.length < MAX_REPLIES && !isCutShort()) {
-    const groups = Math.floor(affordable(cap, usual.at(-1)) / groupSize)
-    if (groups < 1) break
+    const groups = Math.floor(affordable(cap) / groupSize)
+    if (groups < 1 || !hasTime()) break
     usual.push(await draw(groups, groupSize, cap))
   }
-  if (!isCutShort()) return { usual: joined(usual), wider }
+  if (!isCutShort()) return { usual: joined(usual), wider, isOutOfTime }
 
   // One reply to each of many tasks says more about length and difficulty than a few groups would.
   const higher = Math.min(Math.max(2 * cap, 256), Math.floor(left.tokens / MAX_GROUP))
   const longer: Draw[] = []
   while (higher >= 1.5 * cap && longer.length < MAX_REPLIES / ROUND) {
-    const last = longer.at(-1) ?? usual.at(-1)!
-    const growth = longer.length > 0 ? 1 : higher / Math.max(1, mean(last.replies.map(({ tokens }) => tokens.length)))
-    // A very low cap makes a poor guide to time, since its replies cost little beside their prompts.
-    const replies = affordable(higher, last, Math.min(growth, 4))
-    if (replies < MAX_GROUP) break
+    const replies = affordable(higher)
+    if (replies < MAX_GROUP || !hasTime()) break
     longer.push(await draw(replies, 1, higher))
   }
-  return { usual: joined(usual), wider, ...(longer.length > 0 && { longer: joined(longer) }) }
+  return { usual: joined(usual), wider, isOutOfTime, ...(longer.length > 0 && { longer: joined(longer) }) }
 }

@@ -2,6 +2,7 @@
 import { type Group, transcriptOf } from '@rlvr/core'
 import { type Bench, ifSettable, isAccepted, setting, written } from './bench.js'
 import { brief, count, type Finding, percent, quantile, shareOf } from './finding.js'
+import { formatFix, orRecipe } from './fixes.js'
 import { type Draw, isLost, MANY_CUT, type Reply, type Sampled } from './sample.js'
 
 /** With fewer graded replies than this, nothing is said about difficulty. */
@@ -11,12 +12,18 @@ const LUCK = 0.035
 const MOST_CUT = 0.6
 /** Replies cut off sooner than this say nothing about how hard the tasks are. */
 const MIN_FAIR_CAP = 64
+/** Where fewer than this share give an answer in the format, the prompt has failed before the tasks were tried. */
+const MIN_ANSWERED = 0.25
+/** Where partial credit ranks this share of groups, there is something to learn though nothing is wholly right. */
+const PARTLY_RANKED = 0.25
 
 const differ = (values: (number | null | undefined)[]): boolean =>
   new Set(values.filter((value) => typeof value === 'number')).size > 1
 export const hasMixedRewards = ({ episodes }: Group<Reply>): boolean =>
   differ(episodes.map(({ reward }) => reward?.total))
-const hasMixedVerdicts = ({ episodes }: Group<Reply>): boolean => differ(episodes.map(({ verdict }) => verdict?.score))
+const hasMixedScores = ({ episodes }: Group<Reply>): boolean => differ(episodes.map(({ verdict }) => verdict?.score))
+const hasMixedVerdicts = ({ episodes }: Group<Reply>): boolean =>
+  episodes.some(isAccepted) && episodes.some(({ verdict }) => verdict?.verdict === 'rejected')
 const graded = (replies: Reply[]): Reply[] => replies.filter(({ lenient }) => lenient !== null)
 const repliesIn = ({ usual, wider, longer }: Sampled): Reply[] => [
   ...usual.replies,
@@ -35,6 +42,7 @@ function summary({ groups, replies, cap }: Draw): Finding {
     cutOff: shareOf(replies, ({ stop }) => stop === 'length'),
     mixedRewards: shareOf(groups, hasMixedRewards),
     mixedVerdicts: shareOf(groups, hasMixedVerdicts),
+    mixedScores: shareOf(groups, hasMixedScores),
     strict: judged.length > 0 ? shareOf(judged, isAccepted) : null,
     lenient: judged.length > 0 ? shareOf(judged, ({ lenient }) => lenient === true) : null,
     reply: transcriptOf(replies[0]!),
@@ -44,7 +52,9 @@ function summary({ groups, replies, cap }: Draw): Finding {
     details.strict !== null &&
       `${percent(details.strict)} are right in the format asked for, and ${percent(details.lenient!)} in any.`,
     replies.length > groups.length &&
-      `${percent(details.mixedRewards)} of groups have mixed rewards${judged.length > 0 ? `, and ${percent(details.mixedVerdicts)} both right and wrong replies` : ''}.`,
+      `${percent(details.mixedRewards)} of groups have mixed rewards${judged.length > 0 ? `, and ${percent(details.mixedVerdicts)} both correct and incorrect completions` : ''}.`,
+    details.mixedScores > details.mixedVerdicts &&
+      `With partial credit, the verifier's scores differ in ${percent(details.mixedScores)} of groups.`,
     `The first reply: ${brief(details.reply, 300)}`,
   ]
   return { check: 'sample', severity: 'info', message: lines.filter(Boolean).join('\n'), details }
@@ -89,7 +99,7 @@ function lengthCap(bench: Bench, { usual, longer }: Sampled): Finding | undefine
   }
 }
 
-function difficulty(bench: Bench, sampled: Sampled): Finding | undefined {
+function difficulty(bench: Bench, sampled: Sampled, isSetUpWrong: boolean): Finding | undefined {
   const all = graded(repliesIn(sampled))
   // A reply that was cut off says little of the task, if longer ones are there to go by.
   const fair = all.filter((reply) => !sampled.longer || !isLost(reply) || sampled.longer.replies.includes(reply))
@@ -100,15 +110,25 @@ function difficulty(bench: Bench, sampled: Sampled): Finding | undefined {
   const details = { right, replies: judged.length, tasks }
   const [data, model] = [setting(bench, 'dataset', 'path'), setting(bench, 'model', 'name')]
   if (right <= LUCK * judged.length) {
-    const isUnsure = shareOf(judged, ({ stop }) => stop === 'length') >= 0.5
-    if (isUnsure && (sampled.longer ?? sampled.usual).cap < MIN_FAIR_CAP) return undefined
+    if (isSetUpWrong || shareOf(sampled.usual.groups, hasMixedScores) >= PARTLY_RANKED) return undefined
+    const isMostlyCut = shareOf(judged, ({ stop }) => stop === 'length') >= 0.5
+    if (isMostlyCut && (sampled.longer ?? sampled.usual).cap < MIN_FAIR_CAP) return undefined
+    const score = `${right} of ${count(judged.length, 'completion')} to ${count(tasks, 'task')} had the right answer, in any format`
+    const answered = judged.filter(({ answer }) => answer !== null).length
+    if (isMostlyCut || (bench.extractor && answered < MIN_ANSWERED * judged.length)) {
+      return {
+        check: 'prompt-not-followed',
+        severity: right === 0 ? 'error' : 'warning',
+        message: `The model does not follow this prompt: ${score}, but ${isMostlyCut ? 'most were cut off' : `only ${answered} gave an answer as asked`}. That says little about how hard the tasks are.`,
+        cure: `Try a simpler prompt, with a worked example in ${setting(bench, 'environment', 'examples')}.${orRecipe(bench, 'tries other prompts')}`,
+        details: { ...details, answered },
+      }
+    }
     return {
       check: 'too-hard',
-      severity: right === 0 && tasks >= ENOUGH && !isUnsure ? 'error' : 'warning',
-      message:
-        `The tasks are too hard for this model: ${right} of ${count(judged.length, 'reply', 'replies')} to ${count(tasks, 'task')} had the right answer, in any format. ` +
-        `With so few successes there is little to reinforce.${isUnsure ? ' Most were cut off, so mend the length cap first.' : ''}`,
-      cure: `Give easier tasks (--data, ${data}) or a stronger model (--model, ${model}), or start with a supervised stage. A higher run.groupSize finds rare successes more often.`,
+      severity: right === 0 && tasks >= ENOUGH ? 'error' : 'warning',
+      message: `The tasks are too hard for this model with this prompt: ${score}. With so few successes there is little to reinforce.`,
+      cure: `Give easier tasks (--data, ${data}) or a stronger model (--model, ${model}), or start with a supervised stage. A higher run.groupSize finds rare successes more often.${orRecipe(bench, 'tries other prompts and a warm-up')}`,
       details,
     }
   }
@@ -132,8 +152,8 @@ function formatIgnored(bench: Bench, sampled: Sampled): Finding | undefined {
   return {
     check: 'format-ignored',
     severity: 'warning',
-    message: `Only ${formatted} of ${finished.length} finished replies give an answer as ${brief(written(bench, '…'))}, so even right ones go unpaid.`,
-    cure: `Show the format in ${setting(bench, 'environment', 'examples')}${ifSettable(bench, 'extractor', 'format', (name) => `, or set ${name} to one that the model already writes`)}.`,
+    message: `Only ${formatted} of ${finished.length} finished replies give an answer as ${brief(written(bench, '…'))}, so even right ones get no reward.`,
+    cure: `${formatFix(bench, sampled.usual)}${orRecipe(bench, 'tries other prompts')}`,
     details: { formatted, finished: finished.length },
   }
 }
@@ -161,14 +181,33 @@ function tied({ groups, replies }: Draw): Finding | undefined {
   }
 }
 
-export function checkSignal(bench: Bench, sampled: Sampled): Finding[] {
+const outOfTime = (sampled: Sampled): Finding => ({
+  check: 'incomplete',
+  severity: 'warning',
+  message: `The time limit ended the sample after ${count(repliesIn(sampled).length, 'completion')}, so this check could not tell whether the length cap, the format and the difficulty suit the model.`,
+  cure: 'Check again without --seconds.',
+})
+
+export function checkSignal(
+  bench: Bench,
+  sampled: Sampled,
+  { isWarmedUp, isSetUpWrong }: Record<'isWarmedUp' | 'isSetUpWrong', boolean>,
+): Finding[] {
+  const measured = summary(sampled.usual)
+  const failing = unscored(bench, sampled.usual)
+  // A warm-up is there to change what the model writes, so only faults of the scoring carry over.
+  if (isWarmedUp) {
+    const message = `${measured.message}\nThis is the model before its warm-up, so it does not show how this stage will start.`
+    return [{ ...measured, message }, ...(failing ? [failing] : [])]
+  }
+  if (sampled.isOutOfTime) return [measured, outOfTime(sampled)]
   const causes = [
     lengthCap(bench, sampled),
-    unscored(bench, sampled.usual),
-    difficulty(bench, sampled),
+    failing,
+    difficulty(bench, sampled, isSetUpWrong),
     formatIgnored(bench, sampled),
   ].filter((finding) => finding !== undefined)
   // Ties follow from each of those, and are worth a finding only when nothing else explains them.
-  const ties = causes.length === 0 ? tied(sampled.usual) : undefined
-  return [summary(sampled.usual), ...causes, ...(ties ? [ties] : [])]
+  const ties = causes.length === 0 && !isSetUpWrong ? tied(sampled.usual) : undefined
+  return [measured, ...causes, ...(ties ? [ties] : [])]
 }
