@@ -124,6 +124,13 @@ describe('a run stops', () => {
     expect(await run(wrong, { cwd, entries, resume: true, set: ['reward.patience=0'] })).toMatchObject({ made: 14 })
   })
 
+  test('without advising a recipe to a run that is one', async () => {
+    const entries = [{ preset: 'recipe', plugins: [configure('run', { maxTokens: 8 })] }]
+    const { reason } = await run(right, { entries })
+    expect(reason).toContain('--set run.maxTokens=32')
+    expect(reason).not.toContain('rlvr train --data')
+  })
+
   test('with flags that work, where the tasks come from no file', async () => {
     const tasks = Array.from({ length: 8 }, (_, at) => ({
       id: `${at}`,

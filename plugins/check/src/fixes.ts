@@ -9,11 +9,12 @@ import type { Draw } from './sample.js'
 const instanceOf = (bench: Bench, kind: ServiceKind, option: string): Instance | undefined =>
   bench.kernel.stage.instances.find(({ id }) => id === idOf(bench, kind, option))
 
-/** A sentence that offers the recipe, which `does` something. Empty where the tasks are not from one file. */
+/** A sentence that offers the recipe, which `does` something. Empty for a recipe, and where the tasks are not from one file. */
 export function orRecipe(bench: Bench, does: string): string {
   const data = instanceOf(bench, 'dataset', 'path')
   const given = data?.options.path
-  if (typeof given !== 'string') return ''
+  const isRecipe = bench.kernel.stage.instances.some(({ origins }) => origins.includes('recipe'))
+  if (isRecipe || typeof given !== 'string') return ''
   const { cwd } = bench.kernel.plan
   const base = data?.setBy.path?.base ?? cwd
   const path = base === cwd ? given : relative(cwd, resolve(base, given))

@@ -8,6 +8,9 @@ export type Cause = 'misfit' | 'cut-off' | 'format' | 'wrong'
 /** The options of a data set that say which rows are read, and how. */
 const READING = ['prompt', 'reference', 'context', 'completion', 'subset', 'split', 'splitBy', 'encoding', 'delimiter']
 
+/** The formats of a short answer that are harder to write than an "Answer:" line. */
+const MARKED_FORMATS = ['tags', 'boxed', 'hashes']
+
 const quoted = (word: string): string => (/^[\w./:=@-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)
 
 const providersOf = ({ plan, position }: PluginContext, kind: ServiceKind): Instance[] =>
@@ -16,7 +19,9 @@ const providersOf = ({ plan, position }: PluginContext, kind: ServiceKind): Inst
 /** `tagParts` name the reward's parts that ask for tags. */
 export function fixFor(ctx: PluginContext, cause: Cause, tagParts: string[]): string {
   const [data, ...others] = providersOf(ctx, 'dataset')
-  if (data && others.length === 0 && typeof data.options.path === 'string') return recipeFix(ctx, data)
+  // A run that is a recipe already would only be told to start again.
+  const isRecipe = ctx.plan.stages[ctx.position.stage]!.instances.some(({ origins }) => origins.includes('recipe'))
+  if (!isRecipe && data && others.length === 0 && typeof data.options.path === 'string') return recipeFix(ctx, data)
   const flags = {
     misfit: `Give the entry "${ctx.providerOf('verifier')}" a verifier for such references.`,
     'cut-off': `Add this to the command:\n  --set run.maxTokens=${4 * ctx.settings.maxTokens}`,
@@ -64,7 +69,7 @@ function modelFlag(ctx: PluginContext, from: string): string {
 
 function formatFix(ctx: PluginContext, tagParts: string[]): string {
   const [extractor] = providersOf(ctx, 'extractor')
-  if (extractor?.options.format === undefined || extractor.options.format === 'line')
+  if (!extractor || !MARKED_FORMATS.includes(String(extractor.options.format)))
     return 'Show the format in environment.examples, or start with a supervised stage.'
   const prefilled = providersOf(ctx, 'environment').filter(({ options }) => options.prefill)
   const settings = [
