@@ -113,6 +113,8 @@ export interface Verifier {
   readonly ownDeadline?: boolean
   /** What the model must know to write an answer, such as a database's tables. It fills `{schema}` in a prompt. */
   schemaOf?(task: Task): Awaitable<string | undefined>
+  /** False where the task's reference is no answer itself, as expected rows are no query. */
+  showsAnswer?(task: Task): boolean
   verify(request: VerifyRequest): Awaitable<Verdict>
 }
 

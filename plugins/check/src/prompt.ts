@@ -153,7 +153,8 @@ function unclosedThinking(bench: Bench, prompts: Rendered[]): Finding[] {
   // A model whose own template opens the tag has learned to close it.
   const isOwnPrefill = bench.kernel.stage.instances.some(({ options }) =>
     String(options.prefill ?? '')
-.replace('{prefill}', bench.extractor!.prefill ?? '').includes('<think>'),
+      .replace('{prefill}', bench.extractor!.prefill ?? '')
+      .includes('<think>'),
   )
   if (!isOwnPrefill || !isBlocked || text.includes('</think>')) return []
   return [

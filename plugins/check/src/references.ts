@@ -1,6 +1,6 @@
 // Gives each task its own reference as the reply. One that fails then gives every reply the same reward.
 
-import type { Task } from '@rlvr/core'
+import type { Task, Verifier } from '@rlvr/core'
 import { isObject, questionOf } from '@rlvr/core/helpers'
 import { type Bench, gradeText, idOf, ifSettable, isAccepted, written } from './bench.js'
 import { brief, count, type Finding, percent } from './finding.js'
@@ -19,13 +19,13 @@ const PLACEHOLDER =
   /^\s*(n\/a|nan|null|tbd|todo|\?+|-+|\.{3}|\[object Object\]|see (the )?(above|below|solution|answer|figure|proof)\b.*)\s*$/i
 
 /** Why the task cannot be graded, if so. */
-async function faultOf(bench: Bench, task: Task): Promise<string | undefined> {
+async function faultOf(bench: Bench, task: Task, verifier: Verifier | undefined): Promise<string | undefined> {
   const { reference } = task
   const grade = await gradeText(bench, task, written(bench, reference ?? '0'))
   if (grade.verdict === null) return undefined
   const { verdict, reason, details } = grade.verdict
   if (verdict === 'unscorable') return typeof details?.problem === 'string' ? `${reason}: ${details.problem}` : reason
-  if (reference === undefined) return undefined
+  if (reference === undefined || verifier?.showsAnswer?.(task) === false) return undefined
   if (PLACEHOLDER.test(reference)) return 'a placeholder'
   // A reference may also be a whole worked solution, or the description of a puzzle.
   if (verdict === 'accepted' || /^\s*\{\s*"/.test(reference)) return undefined
@@ -56,6 +56,7 @@ export async function checkReferences(
 ): Promise<Finding[]> {
   if ((await gradeText(bench, first[0]!, '')).verdict === null) return []
   const limit = Math.max(1, effort) * (await limitFor(bench))
+  const verifier = await verifierOf(bench)
   const deadline = performance.now() + 1000 * seconds
   const seen = new Set<string>()
   const faults: { task: Task; fault: string }[] = []
@@ -70,7 +71,7 @@ export async function checkReferences(
       isComplete &&= seen.size === 0 || (performance.now() < deadline && seen.size < limit)
       if (!isComplete) return false
       const some = fresh.slice(start, start + 16)
-      const found = await Promise.all(some.map((task) => faultOf(bench, task)))
+      const found = await Promise.all(some.map((task) => faultOf(bench, task, verifier)))
       for (const [at, task] of some.entries()) {
         seen.add(task.id)
         if (found[at]) faults.push({ task, fault: found[at] })

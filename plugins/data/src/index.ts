@@ -21,7 +21,7 @@ export default definePlugin<typeof schema, FullOptions>({
   name: '@rlvr/plugin-data',
   kernel: '^1.0.0',
   schema,
-  storedDefaults: { splitOn: 'prompt' },
+  storedDefaults: { splitOn: 'prompt', sql: false },
   provides: ['dataset'],
   // With these it measures prompts as the model will see them.
   requires: [

@@ -42,6 +42,11 @@ export const schema = {
     subset: text('The subset (config) of a Hub data set that has several.'),
     split: text('The split to train on, for a Hub data set or a folder that has several.'),
     ...readProperties,
+    sql: {
+      type: 'boolean',
+      default: true,
+      description: 'Takes a column of SQL queries, or of expected rows, as the reference.',
+    },
     validation: heldOut('validation', DEFAULT_SHARES.validation),
     test: heldOut('test', DEFAULT_SHARES.test),
     testOnly: {

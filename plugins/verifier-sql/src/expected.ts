@@ -16,7 +16,7 @@ export interface Expected {
   query?: Ran
 }
 
-function parseJson(text: string): Json | undefined {
+export function parseJson(text: string): Json | undefined {
   try {
     // As text, an integer past 2^53 keeps its digits.
     return JSON.parse(

@@ -1,6 +1,6 @@
 import { InputError, unscorable, type Verdict, type Verifier } from '@rlvr/core'
 import { Databases } from './database.js'
-import { type Expected, expectedOf, identityOf } from './expected.js'
+import { type Expected, expectedOf, identityOf, parseJson } from './expected.js'
 import { judge } from './judge.js'
 import { defaults, type SqlOptions } from './options.js'
 import { BadRow, databaseOf, type Row } from './row.js'
@@ -27,6 +27,7 @@ export function createSqlVerifier(options: SqlOptions = {}, base = process.cwd()
   const schemas = new Map<string, string>()
   return {
     answerKind: 'reply',
+    showsAnswer: ({ reference = '' }) => parseJson(reference) === undefined,
     async verify({ answer, task }) {
       const sqlite = await loadSqlite()
       try {

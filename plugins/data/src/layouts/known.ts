@@ -5,7 +5,6 @@ import { isValues, toText, type Value } from '../formats/rows.js'
 import { type Choices, labelOf, toChoices } from './answers.js'
 import { splitChat } from './chat.js'
 import { asLines, fold, isBlank } from './columns.js'
-import { SQL_LAYOUTS } from './sql.js'
 
 export const ROLES = ['prompt', 'reference', 'context', 'completion', 'domain'] as const
 export type Role = (typeof ROLES)[number]
@@ -130,7 +129,6 @@ const FALLACIES = 'Ad Hominem, Appeal to Emotion, Hasty Generalization, Irreleva
 
 /** The first that fits is taken. A row that fits none is read by `USUAL_COLUMNS` alone. */
 export const LAYOUTS: Layout[] = [
-  ...SQL_LAYOUTS,
   { name: 'prompt/reference', needs: ['prompt', 'reference'] },
   {
     name: 'verl',

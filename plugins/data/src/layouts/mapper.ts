@@ -15,9 +15,10 @@ import {
   type Source,
   USUAL_COLUMNS,
 } from './known.js'
+import { SQL_LAYOUTS } from './sql.js'
 
 /** For each role a column, a path or a template. `false` leaves the role empty. */
-export type Mapping = Partial<Record<Role, string | boolean | undefined>>
+export type Mapping = Partial<Record<Role, string | boolean | undefined>> & { sql?: boolean | undefined }
 
 /** How rows with one set of columns and one layout become tasks. */
 export interface Recipe {
@@ -121,7 +122,8 @@ export class Mapper {
     if (!shape) {
       if (this.shapes.size >= MAX_SHAPES) this.shapes.clear()
       const columns = new Columns(names)
-      const candidates = LAYOUTS.filter(({ needs }) => needs.every((name) => columns.all(name).length > 0))
+      const layouts = this.mapping.sql === false ? LAYOUTS : [...SQL_LAYOUTS, ...LAYOUTS]
+      const candidates = layouts.filter(({ needs }) => needs.every((name) => columns.all(name).length > 0))
       shape = { columns, candidates, recipes: new Map() }
       this.shapes.set(key, shape)
     }

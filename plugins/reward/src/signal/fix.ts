@@ -44,7 +44,8 @@ function recipeFix(ctx: PluginContext, data: Instance): string {
       (name) => `--set ${quoted(`data.${name}=${data.options[name]}`)}`,
     ),
     ...providersOf(ctx, 'verifier')
-.filter(({ options }) => options.database !== undefined).map((sql) => `--set verifier.database=${pathIn(sql, 'database', from)}`),
+      .filter(({ options }) => options.database !== undefined)
+      .map((sql) => `--set verifier.database=${pathIn(sql, 'database', from)}`),
   ]
   const isOwn = providersOf(ctx, 'verifier').some(({ plugin }) => !plugin.name.startsWith('@rlvr/'))
   return (
