@@ -6,7 +6,7 @@ import { adaptiveSampling } from '@rlvr/plugin-grpo'
 import { expect, test } from 'vitest'
 import { rlvr } from './support/cli.js'
 import { scratch } from './support/scratch.js'
-import { outcomeOf, readJson, readLines, tinyProject, tinyRun } from './support/tiny-run.js'
+import { outcomeOf, readJson, tinyProject, tinyRun } from './support/tiny-run.js'
 import { inline, trainToy } from './support/toy.js'
 
 const weightsAt = (...path: string[]) => readFileSync(join(...path, 'adapter/adapter_model.safetensors'))
@@ -66,9 +66,6 @@ test('a change of stage leaves nothing behind but the weights', async () => {
   const second = await tinyRun(tinyProject(scratch(), [loading, ...stages(0)]), { out: 'run' })
   expect(weightsAt(second.folder).equals(weightsAt(first.folder))).toBe(true)
   expect(weightsAt(first.folder).equals(weightsAt(first.folder, 'stages/warm-up'))).toBe(false)
-
-  const rates = readLines(first.folder, 'metrics.jsonl').map(({ learningRate }) => learningRate / 0.004)
-  expect(rates).toEqual([1, 1, 1, 0.1, 0.19, 0.271].map((share) => expect.closeTo(share, 9)))
 })
 
 /** KL per completion over all that each step sampled, measured apart from the optimiser. */

@@ -22,7 +22,7 @@ async function storedRun() {
     origins: ['preset-r1-zero'],
     setBy: {},
   })
-  delete options('optimizer').easeIn
+  delete options('data').splitOn
   writeFileSync(join(cwd, 'run/config.json'), JSON.stringify(config))
   return cwd
 }
@@ -31,6 +31,7 @@ function expectAsStored(config: { stages: { plugins: { id: string; options: obje
   expect(Object.fromEntries(config.stages[0]!.plugins.map(({ id, options }) => [id, options]))).toMatchObject({
     loss: { method: 'dapo' },
     reward: { parts: { format: { weight: 0.3 } } },
+    data: { splitOn: 'prompt' },
     overlong: { buffer: 0.5 },
     optimizer: { learningRate: 0.004 },
   })

@@ -95,7 +95,6 @@ async function planFrom(run: string, given: PlanRequest, host: Partial<Host>, an
     weights,
     // The same seed would draw the tasks that the run has already seen.
     { id: 'run', options: { out: null, resume: null, seed: seed + 1 } },
-    plugins.some(({ id }) => id === 'optimizer') ? { id: 'optimizer', options: { easeIn: true } } : [],
     plugins.some(({ id, options }) => id === 'budget' && options.spent)
       ? { id: 'budget', options: { spent: null } }
       : [],

@@ -28,12 +28,6 @@ export default definePlugin({
         default: 0,
         description: 'The share of the peak that a decay ends at.',
       },
-      easeIn: {
-        enum: [true, false, 'auto'],
-        default: 'auto',
-        description:
-          "Scales the rate by 1 − beta1^step, so that a stage's first batches weigh no more than later ones. `auto` does so in every stage but the first.",
-      },
       maxKl: {
         type: 'number',
         exclusiveMinimum: 0,
@@ -64,10 +58,9 @@ export default definePlugin({
     },
     additionalProperties: false,
   },
-  storedDefaults: { easeIn: false },
   provides: ['optimizer'],
   requires: ({ maxKl }) => [{ kind: 'budget', optional: true }, ...(maxKl ? (['learner'] as const) : [])],
-  setup(ctx, { learningRate: peak, warmup, schedule, floor, easeIn, maxKl, ...adam }) {
+  setup(ctx, { learningRate: peak, warmup, schedule, floor, maxKl, ...adam }) {
     const budget = ctx.find('budget')
     function share(step: number): number {
       // The rise starts above 0 and the decay ends above it, so that no rollout is wasted.
@@ -75,10 +68,7 @@ export default definePlugin({
       const steps = budget?.steps() ?? ctx.settings.steps
       return floor + (1 - floor) * decays[schedule]((step - warmup) / Math.max(1, steps - warmup))
     }
-    // Adam's correction of its mean lets the first batch steer as much as several later ones. This undoes it.
-    const eases = easeIn === 'auto' ? ctx.position.stage > 0 : easeIn
-    const ease = (step: number): number => (eases ? 1 - adam.beta1 ** (step + 1) : 1)
-    const rate = (step: number): number => peak * share(step) * ease(step)
+    const rate = (step: number): number => peak * share(step)
     ctx.provide('optimizer', { settings: ({ stageStep }) => ({ ...adam, learningRate: rate(stageStep) }) })
     ctx.on('advantages', (_, { stageStep }) => ctx.report({ learningRate: rate(stageStep) }))
     if (maxKl) keepWithin(ctx, () => maxKl * share(ctx.position.stageStep) ** 2)

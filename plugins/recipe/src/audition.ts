@@ -1,5 +1,5 @@
 // Tries the model under several prompts, and settles the prompt, the length cap and what there is to teach.
-import { InputError, type Kernel, type Sequence } from '@rlvr/core'
+import { InputError, type Kernel, mean, type Sequence } from '@rlvr/core'
 import type { Style } from './answers.js'
 import { planOf, tryOut, type Workshop } from './bench.js'
 import { type Choice, clamp, count, percent } from './choices.js'
@@ -24,6 +24,7 @@ export interface Outcome {
   demonstrations: Demonstrations
   maxTokens: number
   secondsPerRow: number
+  completionShare: number
 }
 
 /** The cap where no row shows how long a completion should be. */
@@ -99,7 +100,14 @@ async function settle(
     (one): Sequence => ({ ...one, spans: [{ start: 0, end: one.tokens.length, version: 0 }] }),
   )
   const secondsPerRow = await timeTraining(kernel, sequences, BATCH, 0.01 * brief.secondsLeft())
-  return { trials, best, demonstrations, maxTokens, secondsPerRow }
+  return { trials, best, demonstrations, maxTokens, secondsPerRow, completionShare: completionShareOf(sequences) }
+}
+
+function completionShareOf(sequences: Sequence[]): number {
+  const first = sequences[0]!.promptIds
+  const shared = first.findIndex((id, at) => sequences.some(({ promptIds }) => promptIds[at] !== id))
+  const completion = mean(sequences.map(({ tokens }) => tokens.length))
+  return completion / (completion + mean(sequences.map(({ promptIds }) => promptIds.length)) - Math.max(0, shared))
 }
 
 const lengthsOf = ({ model }: Survey, { found }: Demonstrations): number[] =>

@@ -8,6 +8,8 @@ export interface Facts {
   /** Seconds to train on one completion, and for the untrained model to answer one task. */
   secondsPerRow: number
   secondsPerTrial: number
+  /** The completion's share of a row's tokens, less those that all prompts start with. */
+  completionShare: number
   rows: Record<'train' | 'validation' | 'test', number>
   demonstrations: Pick<Demonstrations, 'sources' | 'share'>
   /** The model's hidden size. */
@@ -15,11 +17,14 @@ export interface Facts {
 }
 
 export const BATCH = 8
-const RL = { prompts: 8, groupSize: 4, maxRounds: 3, maxKl: 0.05, minSteps: 6, validations: 4 }
+const RL = { prompts: 12, groupSize: 6, maxRounds: 2, maxKl: 0.05, minSteps: 6, validations: 4 }
 /** Planned short of the limit, so that the clock seldom has to cut in and a run repeats exactly. */
 const FILL = 0.93
-/** The cost of answering a task, and of an RL step's first completions, against training on as many rows. */
-const COST = { opening: 0.75, evaluation: 0.75, rl: 1.2 }
+/**
+ * Against a trial's small batch, the cost of a task in an opening evaluation. Against training on a row, that of a
+ * task in a later one, and of a sampled token in RL, where a group shares its prompt and much of its completions.
+ */
+const COST = { opening: 0.75, evaluation: 0.75, sampled: 0.75 }
 /** Past this, passes over the same demonstrations teach less than RL does. */
 const EPOCHS = 3
 const MIN_WARM_UP_STEPS = 30
@@ -36,8 +41,10 @@ const SOURCE_NAMES = {
 const rateFor = (width: number, atWidth576: number): number =>
   Number(((atWidth576 * 576) / Math.max(576, width)).toPrecision(2))
 
+const warmupFor = (steps: number): number => Math.min(5, Math.ceil(steps / 6))
+
 export function schedule(facts: Facts): Recipe {
-  const { seconds, secondsPerRow, secondsPerTrial, rows, demonstrations } = facts
+  const { seconds, secondsPerRow, secondsPerTrial, completionShare, rows, demonstrations } = facts
   const secondsPerOpening = COST.opening * secondsPerTrial
   const perTask = COST.evaluation * secondsPerRow
   const affordable = (share: number, later: number): number =>
@@ -52,7 +59,8 @@ export function schedule(facts: Facts): Recipe {
 
   const shown = Math.round(demonstrations.share * rows.train)
   const warmUpStep = BATCH * secondsPerRow
-  const rlStep = COST.rl * RL.prompts * RL.groupSize * secondsPerRow
+  const group = 1 - completionShare + COST.sampled * RL.groupSize * completionShare
+  const rlStep = RL.prompts * group * secondsPerRow * (shown === 0 ? RL.maxRounds : 1)
   const rlStepsIn = (time: number): number => Math.floor((time - RL.validations * validation) / rlStep)
   const warmUpStepsIn = (time: number): number => Math.max(1, Math.floor((time - 2 * validation) / warmUpStep))
   if (shown === 0)
@@ -76,6 +84,7 @@ function recipeOf(facts: Facts, sizes: Sizes): Recipe {
       options: { tasks: sizes.tests, validationTasks: sizes.validations, keepBest: true },
       reason: 'Each stage hands over its best weights by validation, its starting ones included.',
     },
+    { id: 'store', options: { klShare: 0 }, reason: 'Each RL step measures its own KL.' },
     { id: 'checkpoint', options: { every: 200 }, reason: 'Steps are short, so checkpoints go by the clock.' },
   ]
   const stages = [
@@ -106,28 +115,36 @@ function warmUpStage(
     { id: 'run', options: { steps, prompts: BATCH }, reason: `${passes} supervised passes over those rows.${alone}` },
     {
       id: 'optimizer',
-      options: { learningRate: rateFor(width, 1.5e-3), warmup: Math.min(5, Math.ceil(steps / 10)), schedule: 'linear' },
+      options: { learningRate: rateFor(width, 1.5e-3), warmup: warmupFor(steps), schedule: 'linear' },
       reason: "LoRA's usual supervised rate for a model of this width, falling to 0.",
     },
     validating(steps, 2),
   ]
 }
 
-function rlStage({ width }: Facts, { rl: steps }: Sizes): Choice[] {
-  const { prompts, groupSize, maxRounds, maxKl } = RL
+/** With no warm-up, successes are rare, and both of these spend more on the tasks that have few. */
+const COLD: Choice[] = [
+  {
+    id: 'sampling',
+    use: '@rlvr/plugin-grpo#adaptiveSampling',
+    options: { maxRounds: RL.maxRounds },
+    reason: 'A task with no correct completion yet gets more samples.',
+  },
+  { id: 'advantage', options: { method: 'maxrl' }, reason: 'MaxRL learns most from the tasks that are seldom solved.' },
+]
+const WARM: Choice[] = [
+  {
+    id: 'advantage',
+    options: { method: 'dr-grpo' },
+    reason: 'It does not inflate the noise of a group that nearly ties.',
+  },
+]
+
+function rlStage({ width }: Facts, { warmUp, rl: steps }: Sizes): Choice[] {
+  const { prompts, groupSize, maxKl } = RL
   return [
     { id: 'run', options: { steps, prompts, groupSize }, reason: 'As many steps as fit into the time that is left.' },
-    {
-      id: 'sampling',
-      use: '@rlvr/plugin-grpo#adaptiveSampling',
-      options: { maxRounds },
-      reason: 'A task with no correct completion yet gets more samples.',
-    },
-    {
-      id: 'advantage',
-      options: { method: 'maxrl' },
-      reason: 'MaxRL learns most from the tasks that are seldom solved.',
-    },
+    ...(warmUp > 0 ? WARM : COLD),
     {
       id: 'loss',
       options: { method: 'dapo' },
@@ -135,7 +152,7 @@ function rlStage({ width }: Facts, { rl: steps }: Sizes): Choice[] {
     },
     {
       id: 'optimizer',
-      options: { learningRate: rateFor(width, 5e-4), maxKl, easeIn: true, schedule: 'linear', floor: 0.2 },
+      options: { learningRate: rateFor(width, 5e-4), maxKl, warmup: warmupFor(steps), schedule: 'linear', floor: 0.2 },
       reason: 'Each step is shortened to a set KL, so the rate needs no tuning.',
     },
     validating(steps, RL.validations, { stop: { target: 1 } }),

@@ -6,6 +6,7 @@ import { type Facts, schedule } from '../src/schedule.js'
 const factsOf = (train: number, share: number, seconds = 900): Facts => ({
   seconds,
   secondsPerRow: 0.2,
+  completionShare: 0.5,
   secondsPerTrial: 0.2,
   rows: { train, validation: 100, test: 200 },
   demonstrations: { sources: ['reference'], share },
