@@ -60,7 +60,7 @@ export async function audition(workshop: Workshop, brief: Brief): Promise<Outcom
     correctIn([explored]).map(({ task, episode }) => ({ task, text: episode.text })),
     1,
   )
-  const more = style && own.length > 0 ? [withExamples(style, own, " of the model's own")] : []
+  const more = style && own.length > 0 ? [withExamples(style, own, "of the model's own")] : []
   const lengths = isStuck
     ? lengthsOf(brief, lastResort)
     : correctIn([...trials, explored]).map(({ episode }) => episode.tokens.length)

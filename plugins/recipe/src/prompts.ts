@@ -40,27 +40,30 @@ const plainOf = ({ system = '{instruction}' }: Style): Prompt['options'] => ({
   prefill: '',
 })
 
-export const withExamples = (style: Style, examples: Example[], whose = ''): Prompt => ({
-  name: count(examples.length, 'example') + whose,
+export const withExamples = (style: Style, examples: Example[], about: string): Prompt => ({
+  name: `${count(examples.length, 'example')} ${about}`,
   options: { ...plainOf(style), examples },
 })
 
 export function promptsFor(kind: Kind, style: Style, found: Demonstration[]): Prompt[] {
   const own = examplesFrom(found, style.hasWorking ? 1 : 2)
-  const isLine = style.extractor.options?.format === 'line'
-  const examples = own.length === 0 && kind === 'number' && isLine ? [ARITHMETIC] : own
+  const isArithmetic = kind === 'number' && style.extractor.options?.format === 'line'
   const reminding = { ...plainOf(style), template: '{context}\n\n{prompt}\n\n{instruction}' }
   return [
     { name: 'the instruction alone', options: plainOf(style) },
     // Small models heed the end of a prompt most. A warm-up makes that needless.
     ...(found.length === 0 ? [{ name: 'the instruction after the task', options: reminding }] : []),
-    ...(examples.length > 0 ? [withExamples(style, examples)] : []),
+    ...(own.length > 0 ? [withExamples(style, own, 'from the rows')] : []),
+    ...(isArithmetic ? [withExamples(style, [ARITHMETIC], 'of an addition')] : []),
   ]
 }
 
+/** The first trial is that of the shortest prompt. */
 export function bestTrial(trials: Trial[], hasWarmUp: boolean): Trial {
-  const margin = hasWarmUp ? WORTH_THE_TOKENS : 0
-  return trials.reduce((best, trial) => (trial.score > best.score + margin ? trial : best))
+  const best = trials.reduce((best, trial) =>
+    trial.accuracy + trial.score > best.accuracy + best.score ? trial : best,
+  )
+  return hasWarmUp && best.accuracy <= trials[0]!.accuracy + WORTH_THE_TOKENS ? trials[0]! : best
 }
 
 export function promptChoice(best: Trial, trials: Trial[]): Choice {

@@ -17,7 +17,12 @@ export interface Facts {
 }
 
 export const BATCH = 8
-const RL = { prompts: 12, groupSize: 6, maxRounds: 2, maxKl: 0.05, minSteps: 6, validations: 4 }
+const RL = { prompts: 12, groupSize: 6, maxRounds: 2, minSteps: 6, validations: 4 }
+/**
+ * KL per completion and step. A step follows the noise of its few groups as well as their signal. Rows that the warm-up
+ * never saw have signal enough for long steps, and on rows that it has taught, long steps only undo it.
+ */
+const MAX_KL = { unseen: 0.05, taught: 0.005 }
 /** Planned short of the limit, so that the clock seldom has to cut in and a run repeats exactly. */
 const FILL = 0.93
 /**
@@ -28,7 +33,8 @@ const COST = { opening: 0.75, evaluation: 0.75, sampled: 0.75 }
 /** Past this, passes over the same demonstrations teach less than RL does. */
 const EPOCHS = 3
 const MIN_WARM_UP_STEPS = 30
-/** The most of the training time for a warm-up that leaves many rows unseen. */
+/** Where under `FEW` of the rows show a completion, the warm-up gets at most this share of the training time. */
+const FEW = 0.5
 const WARM_UP_SHARE = 0.4
 
 const SOURCE_NAMES = {
@@ -67,7 +73,7 @@ export function schedule(facts: Facts): Recipe {
     return recipeOf(facts, { tests, validations, shown, warmUp: 0, rl: Math.max(1, rlStepsIn(training)) })
 
   const wanted = Math.min(Math.max(MIN_WARM_UP_STEPS, Math.ceil((EPOCHS * shown) / BATCH)), 2 * shown)
-  const limited = Math.min(wanted, warmUpStepsIn(demonstrations.share < 0.5 ? WARM_UP_SHARE * training : training))
+  const limited = Math.min(wanted, warmUpStepsIn(demonstrations.share < FEW ? WARM_UP_SHARE * training : training))
   // A second stage brings a test and a first validation of its own.
   const rl = rlStepsIn(training - limited * warmUpStep - 3 * validation - test)
   const steps =
@@ -140,8 +146,9 @@ const WARM: Choice[] = [
   },
 ]
 
-function rlStage({ width }: Facts, { warmUp, rl: steps }: Sizes): Choice[] {
-  const { prompts, groupSize, maxKl } = RL
+function rlStage({ width, demonstrations }: Facts, { warmUp, rl: steps }: Sizes): Choice[] {
+  const { prompts, groupSize } = RL
+  const maxKl = demonstrations.share < FEW ? MAX_KL.unseen : MAX_KL.taught
   return [
     { id: 'run', options: { steps, prompts, groupSize }, reason: 'As many steps as fit into the time that is left.' },
     ...(warmUp > 0 ? WARM : COLD),
