@@ -22,6 +22,7 @@ export const files: Record<string, string> = {
   'held-out.jsonl': otherSums,
   'other-tasks.jsonl': otherSums,
   'tasks.csv': csv('question,answer', (n) => `What is ${n} + 1?,${n + 1}`),
+  'orders.csv': csv('question,answer', (n) => `${n} teas,"{""count"": ${n}}"`),
   'sums.csv': csv('left,right,total', (n) => `${n},1,${n + 1}`),
   'rows.jsonl': jsonl((n) => ({ ...sum(n), response: 'The answer is 7.' })),
   'mbpp.jsonl': jsonl((n) => ({
