@@ -17,7 +17,14 @@ export interface Depth {
 }
 
 /** The pages whose commands `npm test` runs. The others' take too long, and are left to `npm run test:full`. */
-export const FIRST_PAGES = ['README.md', 'docs/tutorial.md', 'docs/verifiers.md', 'docs/rewards.md', 'docs/losses.md', 'docs/primitives.md']
+export const FIRST_PAGES = [
+  'README.md',
+  'docs/tutorial.md',
+  'docs/verifiers.md',
+  'docs/rewards.md',
+  'docs/losses.md',
+  'docs/primitives.md',
+]
 
 const execute = (program: string, file: string, cwd: string) =>
   promisify(execFile)(program, [file], { cwd, env: { ...process.env, ...env } })

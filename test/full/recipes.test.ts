@@ -46,7 +46,14 @@ describe.for([0, 1])('seed %i', (seed) => {
 
   test('SQL', HOUR, async (context) => {
     needModel(context)
-    const { stages } = await train(shop(needPython(context)), 15, seed, ...filesIn('.'), '--set', 'verifier.database=shop.db')
+    const { stages } = await train(
+      shop(needPython(context)),
+      15,
+      seed,
+      ...filesIn('.'),
+      '--set',
+      'verifier.database=shop.db',
+    )
     expect(stages[1].strict).toBeGreaterThanOrEqual(stages[0].strict + 0.1)
   })
 
@@ -60,6 +67,13 @@ describe.for([0, 1])('seed %i', (seed) => {
 
 test('a ruinous rate does no harm', HOUR, async (context) => {
   needModel(context)
-  const { before, after } = await train(shop(needPython(context)), 3, 0, ...SUMS, '--set', 'optimizer.learningRate=0.05')
+  const { before, after } = await train(
+    shop(needPython(context)),
+    3,
+    0,
+    ...SUMS,
+    '--set',
+    'optimizer.learningRate=0.05',
+  )
   expect(after.strict).toBeGreaterThanOrEqual(before.strict)
 })

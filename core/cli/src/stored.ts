@@ -44,7 +44,8 @@ export async function asStored(plan: Plan, stored: PlanDescription, hasSay: HasS
 async function restoreAll(today: Instance[], stored: InstanceDescription[], hasSay: HasSay, cwd: string) {
   const isTheirs = ({ origins }: { origins: string[] }): boolean => origins.some(hasSay)
   // A run folder is data, so only a built-in plugin is loaded on its word.
-  const canReturn = (old: InstanceDescription): boolean => !isTheirs(old) && old.plugin.startsWith('@rlvr/plugin-')
+  const canReturn = (old: InstanceDescription): boolean =>
+    !isTheirs(old) && /^@rlvr\/plugin-[\w-]+(#\w+)?$/.test(old.plugin)
   const returned = async (old: InstanceDescription): Promise<Instance> => {
     const plugin = (await loadModule(old.plugin, cwd)) as Plugin
     return restore(

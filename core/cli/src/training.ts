@@ -41,7 +41,13 @@ export async function planTraining(
   const cwd = resolve(request.cwd ?? '.')
   const { config, resume, out } = request
   await refuseRunAsConfig(config, cwd)
-  const resumed = resume && out !== undefined ? storedConfig(resolve(cwd, out)) : undefined
+  const resumed = out === undefined ? undefined : storedConfig(resolve(cwd, out))
+  // The store would say so too, but only after a recipe had taken its time.
+  if (resumed && !resume) {
+    throw new InputError(
+      `${resolve(cwd, out!)} already holds a run. Add --resume to carry it on, or choose another --out.`,
+    )
+  }
   if (config === undefined && resumed?.source) return loadPlan(replayed(resumed.source, request))
   if (from !== undefined) return planFrom(resolve(cwd, from), request, host, announce)
   if (config !== undefined || findConfig(cwd)) return loadPlan(request)

@@ -75,12 +75,13 @@ function byReferences(tasks: Task[], references: string[]): Reading {
   const asLabels: Reading = { kind: 'label', reason: `The references are ${labels.length} labels.` }
 
   if (most((text) => isObject(parsed(text)) || Array.isArray(parsed(text)))) {
-    const areLists = most((text) => /^\[[-\d\s.,]*\]$/.test(text))
-    return {
-      kind: 'json',
-      reason: 'The references are JSON, compared field by field.',
-      ...(areLists && { rival: 'expression' }),
-    }
+    // A list of numbers may be an interval or a vector, and one of texts may give several accepted answers.
+    const rival = most((text) => /^\[[-\d\s.,]*\]$/.test(text))
+      ? 'expression'
+      : most((text) => /^\[\s*"/.test(text))
+        ? 'text'
+        : undefined
+    return { kind: 'json', reason: 'The references are JSON, compared field by field.', rival }
   }
   const listsOptions = (task: Task): boolean => /(?:^|\s)\(?B[.):]\s/.test(questionOf(task))
   if (most((text) => /^\(?[A-J]\)?$/.test(text)) && shareOf(tasks, listsOptions) >= 0.5)

@@ -32,6 +32,12 @@ export interface MadeRecipe {
 
 const BUDGET: Choice = { id: 'budget', options: { minutes: 10 }, reason: 'The time for everything. --minutes sets it.' }
 
+const MEMORY: Choice = {
+  id: 'engine',
+  options: { memory: 2048 },
+  reason: 'MiB on top of the weights, to suit a laptop.',
+}
+
 export async function makeRecipe(request: RecipeRequest): Promise<MadeRecipe> {
   const started = now()
   const earlier = request.earlier ? choicesIn(request.earlier) : []
@@ -43,8 +49,9 @@ export async function makeRecipe(request: RecipeRequest): Promise<MadeRecipe> {
   const verifier = kept('verifier') ?? verifierChoice(reading, request.verifier)
   const choices = [BUDGET, rows.data, verifier, style.extractor, REWARD]
 
-  const light = withoutEngine(await planOf(request, { choices: [...choices, verifiedFrom()], stages: [] }))
-  const facts = await tryOut(request, light, (kernel) => survey(kernel, style))
+  const plan = await planOf(request, { choices: [...choices, verifiedFrom()], stages: [] })
+  if (plan.stages[0]!.instances.some(({ plugin }) => plugin.name === '@rlvr/plugin-engine-onnx')) choices.push(MEMORY)
+  const facts = await tryOut(request, withoutEngine(plan), (kernel) => survey(kernel, style))
   const spent = (): number => now() - started - facts.download
   const secondsLeft = (): number => facts.minutes * 60 - spent()
 

@@ -30,6 +30,7 @@ test.for<[string, (n: number) => Partial<Task> | string, string, string?]>([
   ['numbers and words in equal parts', (n) => (n % 2 ? `${n}` : `Town ${n}`), 'text', 'expression'],
   ['objects', (n) => `{"n": ${n}}`, 'json'],
   ['lists of numbers', (n) => `[${n}, 99]`, 'json', 'expression'],
+  ['lists of texts', (n) => `["${n}", "no. ${n}"]`, 'json', 'text'],
   ['a schema', () => ({ fields: { schema: { type: 'object' } } }), 'json'],
   ['tests', () => ({ fields: { test_list: ['assert f()'] } }), 'code'],
   ['premises', () => ({ reference: 'True', fields: { premises: ['P'], conclusion: 'P' } }), 'logic'],

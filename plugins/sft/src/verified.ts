@@ -55,8 +55,12 @@ export const verified = definePlugin({
     async function demonstrate(task: Task, sources: readonly Source[] = options.sources): Promise<string | undefined> {
       for (const working of sources.map((source) => workings[source](task))) {
         if (typeof working !== 'string') continue
-        const text = replyAfter('', partsOf(withCompletion(task, working), 'completion', extractor))
-        if ((await grader.grade(task, textEpisode(task, text))).verdict?.verdict === 'accepted') return text
+        const plain = replyAfter('', partsOf(withCompletion(task, working), 'completion', extractor))
+        // With no reference to put into the format, the completion may be the bare answer, as a program often is.
+        const wrapped = task.reference === undefined ? extractor?.write?.(working) : undefined
+        for (const text of [plain, wrapped ?? []].flat()) {
+          if ((await grader.grade(task, textEpisode(task, text))).verdict?.verdict === 'accepted') return text
+        }
       }
       return undefined
     }
