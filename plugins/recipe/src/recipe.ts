@@ -6,12 +6,13 @@ import { audition, OPEN_CAP } from './audition.js'
 import { now, planOf, tryOut, type Workshop, withoutEngine } from './bench.js'
 import { type Choice, choicesIn, configOf, type Recipe } from './choices.js'
 import { verifiedFrom } from './demonstrations.js'
+import { withFlags } from './flags.js'
 import { type Reading, readKind, refuseQueries } from './kinds.js'
 import { promptChoice, promptsFor } from './prompts.js'
 import { type Rows, readRows } from './rows.js'
 import { schedule } from './schedule.js'
 import { survey } from './survey.js'
-import { recipeText, withFlags } from './text.js'
+import { recipeText } from './text.js'
 
 export interface RecipeRequest extends Workshop {
   /** What `--verifier` names. */

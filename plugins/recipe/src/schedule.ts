@@ -29,7 +29,7 @@ const FILL = 0.93
  * Against a trial's small batch, the cost of a task in an opening evaluation. Against training on a row, that of a
  * task in a later one, and of a sampled token in RL, where a group shares its prompt and much of its completions.
  */
-const COST = { opening: 0.75, evaluation: 0.75, sampled: 0.75 }
+const COST = { opening: 0.75, evaluation: 0.75, sampled: 0.55 }
 /** Past this, passes over the same demonstrations teach less than RL does. */
 const EPOCHS = 3
 const MIN_WARM_UP_STEPS = 30

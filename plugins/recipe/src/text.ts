@@ -1,44 +1,5 @@
 // A recipe for people: as the plan that is printed, and as a config file.
-import { describePlan, type Plan } from '@rlvr/core'
 import { BASE, type Choice, type Recipe } from './choices.js'
-
-/** They belong to one command, not to the recipe. */
-const PASSING = ['--out', '--resume', '--ui']
-
-/** Writes in the options that flags have set, in place of the recipe's own. Secrets are left out. */
-export function withFlags({ choices, stages }: Recipe, plan: Plan): Recipe {
-  const flagged = describePlan(plan)
-    .stages.at(-1)!
-    .plugins.flatMap(({ id, plugin, options, setBy, origins }): Choice[] => {
-      const given = Object.entries(setBy).filter(
-        ([name, flag]) =>
-          flag.startsWith('--') &&
-          !PASSING.includes(flag) &&
-          !JSON.stringify(options[name] ?? null).includes('[secret]'),
-      )
-      const use = origins.includes('--engine') ? { use: plugin } : undefined
-      return given.length > 0 || use
-        ? [{ id, ...use, options: Object.fromEntries(given.map(([name]) => [name, options[name] ?? null])) }]
-        : []
-    })
-  const overridden = (choice: Choice): Choice => {
-    const given = Object.entries(flagged.find(({ id }) => id === choice.id)?.options ?? {})
-    const own = given.filter(([name]) => name in (choice.options ?? {}))
-    return { ...choice, options: { ...choice.options, ...Object.fromEntries(own) } }
-  }
-  const merged = choices.map((choice) => ({
-    ...choice,
-    options: { ...choice.options, ...flagged.find(({ id }) => id === choice.id)?.options },
-  }))
-  const others = flagged.filter(({ id }) => !choices.some((choice) => choice.id === id))
-  return {
-    choices: [...others.map((choice) => ({ ...choice, reason: 'From the command line.' })), ...merged],
-    stages: stages.map(({ stage, plugins }) => ({
-      stage,
-      plugins: plugins.map((entry) => (typeof entry === 'string' ? entry : overridden(entry))),
-    })),
-  }
-}
 
 const WIDTH = 70
 
