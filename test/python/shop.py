@@ -8,116 +8,116 @@ from pathlib import Path
 # The ways to ask, divided by bars, and the query.
 TEMPLATES = [
     (
-        'How many customers live in {city}?|Count the customers from {city}.|Number of customers in {city}?',
+        "How many customers live in {city}?|Count the customers from {city}.|Number of customers in {city}?",
         "SELECT COUNT(*) FROM customers WHERE city = '{city}'",
     ),
     (
-        'Which customers live in {city}?|List the names of customers from {city}.|Who are our customers in {city}?',
+        "Which customers live in {city}?|List the names of customers from {city}.|Who are our customers in {city}?",
         "SELECT name FROM customers WHERE city = '{city}'",
     ),
     (
-        'Where does {c} live?|Which city is the customer {c} from?',
+        "Where does {c} live?|Which city is the customer {c} from?",
         "SELECT city FROM customers WHERE name = '{c}'",
     ),
     (
-        'How old is {c}?|What is the age of the customer {c}?',
+        "How old is {c}?|What is the age of the customer {c}?",
         "SELECT age FROM customers WHERE name = '{c}'",
     ),
     (
-        'How many customers are older than {age}?|Count the customers over {age}.',
-        'SELECT COUNT(*) FROM customers WHERE age > {age}',
+        "How many customers are older than {age}?|Count the customers over {age}.",
+        "SELECT COUNT(*) FROM customers WHERE age > {age}",
     ),
     (
-        'Which customers are younger than {age}?|Name the customers under {age}.',
-        'SELECT name FROM customers WHERE age < {age}',
+        "Which customers are younger than {age}?|Name the customers under {age}.",
+        "SELECT name FROM customers WHERE age < {age}",
     ),
     (
-        'What is the average age of customers in {city}?|How old are customers from {city} on average?',
+        "What is the average age of customers in {city}?|How old are customers from {city} on average?",
         "SELECT AVG(age) FROM customers WHERE city = '{city}'",
     ),
     (
-        'What does the {p} cost?|What is the price of the {p}?|How much is the {p}?',
+        "What does the {p} cost?|What is the price of the {p}?|How much is the {p}?",
         "SELECT price FROM products WHERE name = '{p}'",
     ),
     (
-        'What is the stock of the {p}?|How many units of the {p} are in stock?',
+        "What is the stock of the {p}?|How many units of the {p} are in stock?",
         "SELECT stock FROM products WHERE name = '{p}'",
     ),
     (
-        'Which category is the {p} in?|Give the category of the {p}.',
+        "Which category is the {p} in?|Give the category of the {p}.",
         "SELECT category FROM products WHERE name = '{p}'",
     ),
     (
-        'Which products cost more than {price}?|List the products priced above {price}.',
-        'SELECT name FROM products WHERE price > {price}',
+        "Which products cost more than {price}?|List the products priced above {price}.",
+        "SELECT name FROM products WHERE price > {price}",
     ),
     (
-        'How many products cost less than {price}?|Count the products cheaper than {price}.',
-        'SELECT COUNT(*) FROM products WHERE price < {price}',
+        "How many products cost less than {price}?|Count the products cheaper than {price}.",
+        "SELECT COUNT(*) FROM products WHERE price < {price}",
     ),
     (
-        'What is the highest price in {cat}?|Give the maximum price of {cat} products.',
+        "What is the highest price in {cat}?|Give the maximum price of {cat} products.",
         "SELECT MAX(price) FROM products WHERE category = '{cat}'",
     ),
     (
-        'What is the lowest price in {cat}?|Give the minimum price of {cat} products.',
+        "What is the lowest price in {cat}?|Give the minimum price of {cat} products.",
         "SELECT MIN(price) FROM products WHERE category = '{cat}'",
     ),
     (
-        'Which {cat} product is the most expensive?|Name the priciest product in {cat}.',
+        "Which {cat} product is the most expensive?|Name the priciest product in {cat}.",
         "SELECT name FROM products WHERE category = '{cat}' ORDER BY price DESC LIMIT 1",
     ),
     (
-        'What is the total stock of {cat} products?|Sum the stock in {cat}.',
+        "What is the total stock of {cat} products?|Sum the stock in {cat}.",
         "SELECT SUM(stock) FROM products WHERE category = '{cat}'",
     ),
     (
-        'How many orders were placed in {year}?|Count the orders of {year}.',
-        'SELECT COUNT(*) FROM orders WHERE year = {year}',
+        "How many orders were placed in {year}?|Count the orders of {year}.",
+        "SELECT COUNT(*) FROM orders WHERE year = {year}",
     ),
     (
-        'How many orders from {year} are {st}?|Count the {st} orders of {year}.',
+        "How many orders from {year} are {st}?|Count the {st} orders of {year}.",
         "SELECT COUNT(*) FROM orders WHERE year = {year} AND status = '{st}'",
     ),
     (
-        'What is the status of order {o}?|Give the status of order number {o}.',
-        'SELECT status FROM orders WHERE id = {o}',
+        "What is the status of order {o}?|Give the status of order number {o}.",
+        "SELECT status FROM orders WHERE id = {o}",
     ),
     (
-        'What total quantity was ordered in {year}?|How many units were ordered in {year}?',
-        'SELECT SUM(quantity) FROM orders WHERE year = {year}',
+        "What total quantity was ordered in {year}?|How many units were ordered in {year}?",
+        "SELECT SUM(quantity) FROM orders WHERE year = {year}",
     ),
     (
-        'How many orders has {c} placed?|Count the orders of {c}.',
+        "How many orders has {c} placed?|Count the orders of {c}.",
         "SELECT COUNT(*) FROM orders JOIN customers ON customer_id = customers.id WHERE name = '{c}'",
     ),
     (
-        'What does {e} earn?|What is the salary of {e}?',
+        "What does {e} earn?|What is the salary of {e}?",
         "SELECT salary FROM employees WHERE name = '{e}'",
     ),
     (
-        'Which department does {e} work in?|Give the department of {e}.',
+        "Which department does {e} work in?|Give the department of {e}.",
         "SELECT department FROM employees WHERE name = '{e}'",
     ),
     (
-        'When was {e} hired?|In which year did {e} join?',
+        "When was {e} hired?|In which year did {e} join?",
         "SELECT hired FROM employees WHERE name = '{e}'",
     ),
     (
-        'Who works in {d}?|List the employees of the {d} department.',
+        "Who works in {d}?|List the employees of the {d} department.",
         "SELECT name FROM employees WHERE department = '{d}'",
     ),
     (
-        'What is the average salary in {d}?|How much do {d} employees earn on average?',
+        "What is the average salary in {d}?|How much do {d} employees earn on average?",
         "SELECT AVG(salary) FROM employees WHERE department = '{d}'",
     ),
     (
-        'How many {d} employees were hired after {hy}?|Count the employees in {d} who joined after {hy}.',
+        "How many {d} employees were hired after {hy}?|Count the employees in {d} who joined after {hy}.",
         "SELECT COUNT(*) FROM employees WHERE department = '{d}' AND hired > {hy}",
     ),
     (
-        'Who was hired before {hy}?|List the employees who joined before {hy}.',
-        'SELECT name FROM employees WHERE hired < {hy}',
+        "Who was hired before {hy}?|List the employees who joined before {hy}.",
+        "SELECT name FROM employees WHERE hired < {hy}",
     ),
 ]
 SCHEMA = """
