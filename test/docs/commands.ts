@@ -5,7 +5,7 @@ import { parseArgs } from 'node:util'
 import { checkTrainable, loadPlan } from '@rlvr/cli'
 import { expect } from 'vitest'
 import { rlvr } from '../support/cli.js'
-import { env, provide, smallFlags } from './project.js'
+import { env, provide, smallFlags, write } from './project.js'
 
 const TAKES_A_CONFIG = ['train', 'check', 'config', 'eval']
 
@@ -19,10 +19,13 @@ function parse(args: string[]) {
 }
 
 const usesARun = (args: string[]): boolean =>
-  args.includes('--resume') || (args[0] === 'eval' && !/^r1-zero$|\.config\.|#/.test(args[1] ?? ''))
+  args.includes('--resume') ||
+  args.includes('--from') ||
+  (args[0] === 'eval' && !/^r1-zero$|\.config\.|#/.test(args[1] ?? ''))
 
-/** Checks the config that the command names, with its `--set` flags. The quickstart stands for a run's stored config. */
+/** Checks the config that the command names, with its `--set` flags. The quickstart stands for a run's stored config, and for a recipe. */
 export async function resolveCommand(args: string[], cwd: string): Promise<void> {
+  if (args[0] === 'init') write(join(cwd, 'rlvr.config.yaml'), 'plugins: [quickstart]')
   if (!TAKES_A_CONFIG.includes(args[0]!)) return
   const { target, request } = parse(args)
   checkTrainable(await loadPlan({ ...request, config: usesARun(args) ? 'quickstart' : target, cwd }))

@@ -49,6 +49,7 @@ function keepTime(ctx: PluginContext, minutes: number, spent: number): void {
   /** When the step in progress began, moved on by any evaluation since. */
   let running: { step: number; since: number } | undefined
   let horizon: number | undefined
+  const outOfTime = `no further step fits into the limit of ${minutes} minutes`
 
   const left = (): number => minutes * 60 - timings.elapsed - (now() - opened)
   const spendable = (): number =>
@@ -81,7 +82,7 @@ function keepTime(ctx: PluginContext, minutes: number, spent: number): void {
     const outlook = look()
     // Until then the schedule ignores the clock, so that a run which ends in time repeats exactly.
     horizon = outlook?.isLate ? position.stageStep + Math.max(1, outlook.steps) : undefined
-    timings.reason = outlook?.isSpent ? `no further step fits into the limit of ${minutes} minutes` : null
+    timings.reason = outlook?.isSpent ? outOfTime : null
     return timings.reason ?? undefined
   }
 
@@ -99,8 +100,8 @@ function keepTime(ctx: PluginContext, minutes: number, spent: number): void {
   ctx.on('stageStart', ({ resumed }, at) => {
     ;[running, horizon] = [undefined, undefined]
     if (!resumed) timings = { ...timings, steps: [], stage: 0 }
-    // The limit may have been raised.
-    else if (at.stopped === timings.reason) at.stopped = decide()
+    // Another limit stopped the run, and this one may leave room.
+    else if (at.stopped === timings.reason && at.stopped !== outOfTime) at.stopped = decide()
   })
   ctx.on('tasks', () => {
     running ??= { step: position.step, since: now() }

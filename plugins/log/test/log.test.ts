@@ -78,7 +78,7 @@ test('the summary has intervals, the gain, the constant answer and replies as pl
   })
   const before = evaluation(0.1, '4 \x1b]0;title\x07', {})
   const after = evaluation(0.5, '\\boxed{4}', { strictGain: 0.4, strictGainLow: 0.3, strictGainHigh: 0.5 })
-  const summary = { status: 'finished', steps: 9, seconds: 61, eval: {} }
+  const summary = { status: 'finished', steps: 9, seconds: 61, eval: { before, after } }
   const text = summaryText({ folder: '/runs/a', summary, before, after } as never, 3)
   expect(text).toMatch(/strict +10.0% \(5.0 to 15.0\) +50.0% \(45.0 to 55.0\) +\+40.0 \(\+30.0 to \+50.0\)/)
   expect(text).toContain(
