@@ -12,7 +12,7 @@ export const readRows = (file: string | URL) =>
 /** What `rlvr verify math` does with a row. */
 export function grade(reply: string, against: string | MathTask): string {
   const { answer } = extractAnswer(reply, { lenient: true })
-  return answer === null ? 'rejected' : verifyMath(answer, against).verdict
+  return answer === null ? 'rejected' : verifyMath(answer, { ...(typeof against === 'string' ? { reference: against } : against), reply }).verdict
 }
 
 const PIECES =
@@ -57,9 +57,9 @@ export function* fuzzInputs(count: number, samples: string[]): Generator<[answer
     const fields = { simplest: random.next() < 0.3, tolerance: random.pick([0, 0, 0.01]) }
     const check = random.pick(['derivative', 'antiderivative', 'solve', 'factor', 'simplify'])
     yield random.pick<[string, MathTask]>([
-      [answer, { reference, fields }],
+      [answer, { reference, fields, prompt: `Simplify ${answer}, or convert $${draw()}$.` }],
       [mutate(reference), { reference, fields }],
-      [`(${reference})`, { reference, fields }],
+      [`(${reference})`, { reference, fields, prompt: `Expand ${mutate(reference)}` }],
       [answer, random.pick(CHECKS)],
       [random.pick([answer, reference]), { fields: { check, expression: reference, equation: reference } }],
     ])

@@ -67,10 +67,11 @@ export interface Environment {
 }
 
 /**
- * What kind of answer to look for in a reply that marks none. `reply` is the whole reply. With `outcome`, the verifier
- * judges what the episode did: nothing is extracted, and the answer is all that the policy wrote.
+ * What kind of answer to look for in a reply that marks none. `reply` is the whole reply, and so is `json` unless
+ * the reply marks a JSON value. With `outcome`, the verifier judges what the episode did: nothing is extracted, and the
+ * answer is all that the policy wrote.
  */
-export type AnswerKind = 'math' | 'text' | 'reply' | 'outcome'
+export type AnswerKind = 'math' | 'text' | 'json' | 'reply' | 'outcome'
 
 export interface ExtractRequest {
   text: string

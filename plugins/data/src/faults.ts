@@ -3,8 +3,17 @@
 import type { Task } from '@rlvr/core'
 
 /** With one backslash in JSON, `\frac`, `\boxed`, `\times` and `\right` turn into a control character and a stump. */
-const BROKEN_LATEX =
-  /\x08(?:oxed|egin|eta|inom|ar\{|mod)|\f(?:rac|orall)|\t(?:imes\b|heta\b|ext\w*\{|frac)|\r(?:ight[)\]\\|.]|ightarrow)/
+const BROKEN_LATEX = new RegExp(
+  [
+    /\x08[a-z]{2}|\f(?:rac|orall|box|lat\b)/,
+    /\t(?:imes\b|heta\b|ext\w*\{|frac|ilde\b|riangle\b(?= [A-Z]{3}))|(?<=[ $(=^{])\t(?:an|au|o)\b(?! [a-z]{2})/,
+    /\r(?:ight[)\]\\|.}]|ightarrow|ho\b|angle\b|floor|ceil|m\b)/,
+    // A line of text or code may start with these letters too, but hardly after a space.
+    /\n(?:abla|otin|leq|geq|mid)\b(?! ?=)|(?<=[\w})][ $]|\$)\n(?:eq?|u|ot)\b(?! ?[=.):])|(?<=[\w})])\neq(?= ?[-\d\\])/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+)
 const SPREADSHEET_ERROR = /^(#(DIV\/0!|N\/A|NAME\?|NULL!|NUM!|REF!|VALUE!)|#{4,})$/
 const SPREADSHEET_GUESS = /^(\d\d?-(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)|-?\d\.\d+E\+(1[1-9]|[2-9]\d))$/
 const UNSEEN = /[\0-\x08\x0b\x0c\x0e-\x1f\xa0\u200b\ufffd]/

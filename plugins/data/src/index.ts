@@ -21,7 +21,7 @@ export default definePlugin<typeof schema, FullOptions>({
   name: '@rlvr/plugin-data',
   kernel: '^1.0.0',
   schema,
-  storedDefaults: { splitOn: 'prompt', sql: false },
+  storedDefaults: { splitOn: 'prompt', sql: false, decimal: '.', joinColumns: false, shownTests: 10_000 },
   provides: ['dataset'],
   // With these it measures prompts as the model will see them.
   requires: [

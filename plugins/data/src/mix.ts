@@ -1,7 +1,11 @@
 // One data set from several, whichever plugins provide them.
-import { definePlugin, suggest, type Task } from '@rlvr/core'
+import { definePlugin, InputError, suggest, type Task } from '@rlvr/core'
+import { Holdout } from './holdout.js'
 import { Rota } from './rota.js'
 import { STATE_VERSION, savedState } from './state.js'
+
+/** How long to look for a usable task in a source that generates them. */
+const MAX_SKIPS = 500
 
 export const mix = definePlugin({
   name: '@rlvr/plugin-data#mix',
@@ -41,21 +45,56 @@ export const mix = definePlugin({
     const labelled = (tasks: Task[], at: number): Task[] =>
       tasks.map((task) => ({ ...task, domain: imposed.get(ids[at]!) ?? task.domain ?? ids[at]! }))
 
-    ctx.provide('dataset', {
-      async take(count) {
-        const turns = Array.from({ length: count }, () => rota.next())
-        const drawn: Task[][] = []
-        for (const [at, dataset] of datasets.entries()) {
-          const share = turns.filter((turn) => turn === at).length
-          drawn.push(share > 0 ? labelled(await dataset.take(share), at) : [])
+    const holdout = new Holdout(datasets)
+    /** Sources with nothing left to train on. */
+    let spent = new Set<number>()
+    const said = new Set<string>()
+    function warnOnce(text: string): void {
+      if (!said.has(text)) ctx.log.warn(text)
+      said.add(text)
+    }
+
+    /** Up to `count` tasks that no other source holds out. */
+    async function draw(at: number, count: number): Promise<Task[]> {
+      const { size = MAX_SKIPS } = datasets[at]!
+      const tasks: Task[] = []
+      // Two epochs' worth of skips cover every task of one.
+      for (let skips = 0; tasks.length < count && skips < 2 * size; ) {
+        for (const task of await datasets[at]!.take(count - tasks.length)) {
+          const isHeldOut = await holdout.hasElsewhere(task, at, ['test', 'validation'])
+          skips = isHeldOut ? skips + 1 : 0
+          if (!isHeldOut) tasks.push(task)
+          else warnOnce(`Some tasks of "${ids[at]}" are held out by another source, so they are not trained on.`)
         }
-        return turns.map((at) => drawn[at]!.shift()!)
-      },
+      }
+      return labelled(tasks, at)
+    }
+
+    async function take(count: number): Promise<Task[]> {
+      if (ids.every((id, at) => sources[id] === 0 || spent.has(at)))
+        throw new InputError('every training task of the mix is held out by another of its sources. Give them other files.')
+      const turns: number[] = []
+      while (turns.length < count) turns.push(...[rota.next()].filter((at) => !spent.has(at)))
+      const drawn: Task[][] = []
+      for (const at of ids.keys()) {
+        const share = turns.filter((turn) => turn === at).length
+        drawn.push(share > 0 ? await draw(at, share) : [])
+        if (drawn[at]!.length < share) spent.add(at)
+      }
+      const tasks = turns.flatMap((at) => drawn[at]!.shift() ?? [])
+      return tasks.length < count ? [...tasks, ...(await take(count - tasks.length))] : tasks
+    }
+
+    ctx.provide('dataset', {
+      take,
       // Sources take equal turns here, so that one with a small weight still gets a usable figure.
       async heldOut(split, limit) {
+        holdout.cover(limit)
         const ranked: [rank: number, task: Task][] = []
         for (const [at, dataset] of datasets.entries()) {
-          for (const entry of labelled(await dataset.heldOut(split, limit), at).entries()) ranked.push(entry)
+          for (const [rank, task] of labelled(await dataset.heldOut(split, limit), at).entries()) {
+            if (split === 'test' || !(await holdout.hasElsewhere(task, at, ['test']))) ranked.push([rank, task])
+          }
         }
         return ranked
           .sort(([a], [b]) => a - b)
@@ -64,10 +103,13 @@ export const mix = definePlugin({
       },
     })
     ctx.on('checkpoint', (state) => {
-      state[ctx.id] = { version: STATE_VERSION, turns: [...rota.turns] }
+      state[ctx.id] = { version: STATE_VERSION, turns: [...rota.turns], spent: [...spent], covered: holdout.covered }
     })
     ctx.on('restore', (state) => {
-      rota.turns = [...savedState<{ turns: number[] }>(state, ctx.id).turns]
+      const saved = savedState<{ turns: number[]; spent?: number[]; covered?: number }>(state, ctx.id)
+      rota.turns = [...saved.turns]
+      spent = new Set(saved.spent)
+      holdout.cover(saved.covered ?? 0)
     })
   },
 })

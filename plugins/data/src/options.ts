@@ -13,6 +13,26 @@ export const readProperties = {
   domain: orFalse('The domain, given like "prompt". A name that is no column is the domain of every row.'),
   encoding: text('The encoding of text files that are not UTF-8, UTF-16 or Windows-1252.'),
   delimiter: text("A table's delimiter, if it is not a comma, a semicolon, a tab or a bar."),
+  sheet: text('The sheet to read, in a workbook that has several.'),
+  decimal: {
+    enum: ['.', ','],
+    description: 'The decimal mark of the references. By default their numbers and the delimiter tell.',
+  },
+  optionsFrom: {
+    enum: [0, 1],
+    description: 'The number of the first option, where answers give an option by its place. By default they tell.',
+  },
+  joinColumns: {
+    type: 'boolean',
+    default: true,
+    description: 'Adds columns such as "body" to the question, and stops at an unknown one that seems to belong there.',
+  },
+  shownTests: {
+    type: 'integer',
+    minimum: 0,
+    default: 1,
+    description: 'How many of the tests in "test_list" the prompt shows.',
+  },
 } as const
 
 const heldOut = (split: string, share: number) =>
@@ -120,3 +140,6 @@ export type FullOptions = OptionsOf<typeof schema> & { path: string | string[] }
 
 /** The plugin's options. The exported functions take them too. */
 export type DataOptions = Partial<FullOptions> & Pick<FullOptions, 'path'>
+
+/** Those that say how a file's rows become tasks. */
+export type ReadOptions = Partial<Pick<FullOptions, keyof typeof readProperties | 'sql' | 'distinctBy'>>

@@ -1,22 +1,16 @@
 // Streams one file as tasks, and tells good rows from bad ones.
-import { InputError, isInputError, type PluginContext, type Task } from '@rlvr/core'
+import { InputError, type PluginContext, type Task } from '@rlvr/core'
 import { faultOf, guessIn, unseenIn } from './faults.js'
-import { readRows } from './formats/index.js'
-import { BadRow, type FormatOptions, isValues, peek, type Row, type Values } from './formats/rows.js'
+import { BadRow, type FormatOptions, isValues, type Row, type Values } from './formats/rows.js'
 import { identify, keyOf, promptText, spellId } from './identity.js'
 import { Columns, checkMapping, fold, isTemplate, namesIn, quoted } from './layouts/columns.js'
-import { isKnownColumn, ROLES } from './layouts/known.js'
-import { describe, Mapper, type Mapping, type Recipe } from './layouts/mapper.js'
-import { holdsQuery, mayHoldRows } from './layouts/sql.js'
-import { DEFAULT_DISTINCT_BY } from './options.js'
+import { isKnownColumn } from './layouts/known.js'
+import { ROLES } from './layouts/layout.js'
+import { describe, type Mapper, type Recipe } from './layouts/mapper.js'
+import { DEFAULT_DISTINCT_BY, type ReadOptions } from './options.js'
+import { openRows } from './survey.js'
 
 export type Log = Pick<PluginContext['log'], 'info' | 'warn'>
-
-export interface ReadOptions extends Mapping {
-  encoding?: string | undefined
-  delimiter?: string | undefined
-  distinctBy?: readonly string[] | undefined
-}
 
 export interface DataFile {
   path: string
@@ -45,11 +39,7 @@ export interface OpenFile {
   remap(values: Values): Mapped
 }
 
-/** How many rows settle which columns a file has, and whether its tasks come with references. */
-const SAMPLE_ROWS = 100
 const INSPECTED_PROMPTS = 10_000
-/** How far to look for an SQL query, in a file whose first rows have none. */
-const SEARCHED_ROWS = 20_000
 
 export const placeOf = (label: string, { unit, line }: Pick<Row, 'unit' | 'line'>): string =>
   `${label}, ${unit} ${line}`
@@ -63,6 +53,7 @@ export function formatOptions({ label }: DataFile, options: ReadOptions, log: Lo
     label,
     encoding: options.encoding,
     delimiter: options.delimiter,
+    sheet: options.sheet,
     isKnown: (column) => isKnownColumn(column) || mapped.has(fold(column)),
     warn(topic, text) {
       if (!said.has(topic)) log.warn(`${label}: ${text}`)
@@ -92,38 +83,11 @@ export function mapRow(mapper: Mapper, row: Row, distinctBy?: readonly string[])
   }
 }
 
-/** One SQL query anywhere in a file makes the other rows' answers expected rows. */
-async function hasQueries({ path }: DataFile, head: Row[], format: FormatOptions): Promise<boolean> {
-  const passes = (test: (values: Values) => boolean, { values }: Row): boolean =>
-    !(values instanceof BadRow) && test(values)
-  if (head.some((row) => passes(holdsQuery, row))) return true
-  if (head.length < SAMPLE_ROWS || !head.some((row) => passes(mayHoldRows, row))) return false
-  let left = SEARCHED_ROWS
-  try {
-    for await (const row of readRows(path, { ...format, warn() {} })) {
-      if (passes(holdsQuery, row)) return true
-      if (--left === 0) break
-    }
-  } catch (error) {
-    // The reading proper meets the same fault, and reports it in its place.
-    if (!isInputError(error)) throw error
-  }
-  return false
-}
-
 export async function openTasks(file: DataFile, options: ReadOptions, log: Log): Promise<OpenFile> {
   const format = formatOptions(file, options, log)
-  const [head, source] = await peek(readRows(file.path, format), SAMPLE_ROWS)
-  const mapper = new Mapper(file.label, options, [], { hasQueries: await hasQueries(file, head, format) })
-  let sample: Mapped[]
-  try {
-    sample = checkSample(head, mapper, options, format)
-  } catch (error) {
-    // A generator that has not started would skip its clean-up.
-    await source.next()
-    await source.return(undefined)
-    throw error
-  }
+  const { rows: source, mapper, checked: sample } = await openRows(file.path, options, format, [], (head, mapper) =>
+    checkSample(head, mapper, options, format),
+  )
   const referenced = sample.filter(({ task }) => task.reference !== undefined)
   const needsReference = options.reference !== false && referenced.length > 0 && referenced.length * 2 >= sample.length
 

@@ -1,10 +1,9 @@
 import { resolve } from 'node:path'
 import { definePlugin, InputError, type Task } from '@rlvr/core'
-import { readRows } from './formats/index.js'
-import { Mapper } from './layouts/mapper.js'
 import { readProperties } from './options.js'
 import { formatOptions, mapRow, placeOf } from './read-tasks.js'
 import { locate } from './sources.js'
+import { openRows } from './survey.js'
 
 /** Reads a file's rows as tasks, with no splits and no validation. */
 export interface Reader {
@@ -29,8 +28,9 @@ export const reader = definePlugin({
         const where = { base: resolve(ctx.plan.cwd), log: ctx.log, signal: ctx.signal, progress: ctx.progress }
         for (const file of await locate(path, {}, where)) {
           // Here `response` is the reply to be judged, and never the reference.
-          const mapper = new Mapper(file.label, options, ['response'])
-          for await (const row of readRows(file.path, formatOptions(file, options, ctx.log))) {
+          const format = formatOptions(file, options, ctx.log)
+          const { rows, mapper } = await openRows(file.path, options, format, ['response'], () => {})
+          for await (const row of rows) {
             const result = mapRow(mapper, row)
             if (result.problem !== undefined) throw new InputError(`${placeOf(file.label, row)}: ${result.problem}.`)
             // Rows without a prompt would share an id.

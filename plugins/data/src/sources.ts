@@ -54,13 +54,13 @@ export async function locate(path: string, choice: Choice, where: Surroundings):
     // A pattern that spells out an ending means those files, whatever the ending is.
     const files = found.filter((file) => /\.\w+$/.test(pattern) || isDataFile(file))
     if (files.length === 0)
-      throw new InputError(`${path} holds no JSONL, JSON, CSV, TSV, Parquet or Arrow file. Check the path.`)
+      throw new InputError(`${path} holds no JSONL, JSON, CSV, TSV, Excel, Parquet or Arrow file. Check the path.`)
     return chosen(groupByName(files.map((file) => resolve(file))))
   }
   // A name under a folder that exists is a mistyped path, and is not sent anywhere.
   const isName =
     /^\w[\w.-]*\/\w[\w.-]*$/.test(path) &&
-    !/\.(txt|xlsx?|gz)$/i.test(path) &&
+    !/\.(txt|xls|gz|zip)$/i.test(path) &&
     !DATA_FILE.test(path) &&
     !existsSync(dirname(full))
   if (isName || HUB_PREFIX.test(path)) {

@@ -72,8 +72,10 @@ function listOf(text: string, marks: Mark[]): string | undefined {
         : plain(text.slice(marks[at - 1]!.end, mark.start))
             .replaceAll('\n', ' ')
             .replace(/^[\s.]*(?:the)?$/i, ',')
-    if (at > 0 && !/^(?:,|,? ?(?:and|or))(?: ?[a-zA-Z](?:_\d)? ?=)?$/.test(gap)) return undefined
-    list += `${at > 0 && !gap.startsWith(',') ? ' ' : ''}${gap} ${mark.answer}`
+    const isLink = at === 0 || /^(?:,|,? ?(?:and|or))(?: ?[a-zA-Z](?:_\d)? ?=)?$/.test(gap)
+    if (!isLink && (DOUBT.test(gap) || /\b(?:or|not)\b/i.test(gap))) return undefined
+    const link = isLink ? gap : `, ${/\b[a-z](?:_\d)? ?=$/.exec(gap)?.[0] ?? ''}`.trim()
+    list += `${at > 0 && !link.startsWith(',') ? ' ' : ''}${link} ${mark.answer}`
   }
   return list.trim()
 }

@@ -1,7 +1,9 @@
 import type { AnswerKind, Extraction } from '@rlvr/core'
 import { choose } from './choose.js'
+import { lastStep } from './derivations.js'
 import { type FormatName, formats } from './formats.js'
 import { type Found, none, some } from './found.js'
+import { isJson } from './json-values.js'
 import { findBoxes, findHashes, findTags, lastMatches, type Mark, type Marks } from './marks.js'
 import { finalFormula, isSentence, leadingFormula } from './prose.js'
 import { sentencesOf, undecorated, WINDOW } from './sentences.js'
@@ -41,11 +43,12 @@ const SPECIAL_TOKEN = /<\|\w{1,30}\|>/g
 const PLAIN_NUMBER = /^-?\d{1,30}(?:\.\d{1,30})?$/
 const NUMBER =
   /^(?:[a-zA-Z] ?[=≈] ?)?(?=\W{0,4}\d)([-−+]?(?:\\?[$€£])?[-−]?[\d,]*\.?\d+(?:(?: \d+)?\/\d+)?(?: ?\\?%)?(?: [a-z/]+){0,3})$/
+const LABEL = /^(?:\\\w+\{|[Oo]ption )?\(?[A-J](?:[).:}]|$)/
 const CONCLUSION = /^\W*(?:therefore|thus|hence|so|in conclusion|in summary|overall)\b[,:]?\s*/i
 
 /** What a mark holds, once any box or sentence inside it is read too. */
 function contentOf(text: string, mark: Mark, marker: Marker, how: Reading): Found {
-  if (marker === 'boxed' || !mark.answer) return some(mark.answer)
+  if (marker === 'boxed' || !mark.answer) return some(how.kind === 'math' ? lastStep(mark.answer) : mark.answer)
   const boxed = readMarker(mark.answer, 'boxed', how)
   if (boxed || how.kind !== 'math') return boxed ?? some(mark.answer)
   const answer = undecorated(mark.answer)
@@ -71,7 +74,7 @@ function readMarker(text: string, marker: Marker, how: Reading): Found {
   if (marks.length === 0) return undefined
   const choice = choose(text, marks)
   if (choice.kind === 'several') {
-    return how.lenient && how.kind === 'math' && choice.list ? some(choice.list) : none('several-answers')
+    return how.kind === 'math' && choice.list ? some(choice.list) : none('several-answers')
   }
   const { mark } = choice
   if (choice.kind === 'withdrawn' || isOverruled(text, mark, how)) {
@@ -84,6 +87,18 @@ function readMarker(text: string, marker: Marker, how: Reading): Found {
   if (open && how.cutOff && !/\n|\. /.test(text.slice(mark.end, mark.end + WINDOW))) return none('cut-off')
   if (marker === 'line' && !how.lenient && text.slice(mark.end).trimEnd().includes('\n')) return undefined
   return contentOf(text, mark, marker, how)
+}
+
+/** The statement that follows a box of working, as in "The rule is \boxed{v = gt}. Answer: C". */
+function afterWorking(text: string, how: Reading): Found {
+  const boxes = findBoxes(text)
+  const box = typeof boxes === 'string' ? undefined : boxes.at(-1)
+  const rest = box && text.slice(box.end)
+  if (!rest || !/answer[*_ ]{0,3}(?::|is\b)/i.test(rest)) return undefined
+  const stated = readMarker(rest, 'line', how)
+  const isLabel = how.kind === 'text' && LABEL.test(stated?.answer ?? '') && !LABEL.test(box.answer)
+  const isFormula = /=[^=]*(?<![\\a-z])[a-z](?![a-z])[^=]*$/i.test(box.answer.slice(-200)) && /answer[*_ ]{0,3}:|final answer/i.test(rest)
+  return isLabel || isFormula ? stated : undefined
 }
 
 function readMarkers(text: string, how: Reading): Found {
@@ -126,7 +141,7 @@ function readNumber(text: string, how: Reading): Found {
 function readStructure(text: string, format: Structure, how: Reading): Extraction {
   const strict = structures[format](text, how.cutOff)
   if (!how.lenient || (strict.answer === null && strict.reason !== 'no-answer')) return strict
-  if (how.kind === 'reply' || how.kind === 'outcome') return strict.answer === null ? some(text) : strict
+  if (how.kind !== 'math' && how.kind !== 'text') return strict.answer === null ? some(text) : strict
   // `whole` takes any text, so leniency has to look for a marked answer inside it.
   if (format === 'whole') return (how.kind === 'math' ? readAnyhow(text, how) : readMarkers(text, how)) ?? strict
   return strict.answer === null ? (readAnyhow(text, how) ?? strict) : strict
@@ -146,12 +161,17 @@ export function extractAnswer(reply: string, options: ExtractOptions = {}): Extr
   if (isStructure(format)) return readStructure(text, format, { kind, cutOff, lenient, depth: 0 })
   const how: Reading = { kind, cutOff, lenient: false, depth: 0 }
   const strict = (format === 'number' ? readNumber(text, how) : readMarker(text, format, how)) ?? none('no-answer')
-  if (kind === 'reply') {
+  if (kind === 'json') {
+    const marked = isJson(text) ? undefined : strict.answer === null && lenient ? readMarkers(text, { ...how, lenient }) : strict
+    if (marked?.answer && (isJson(marked.answer) || marked.answer.startsWith('```'))) return marked
+  }
+  if (kind === 'reply' || kind === 'json') {
     // Tags enclose a reply. The other formats only mark a part of it, unless they are all there is.
     const encloses =
       format === 'tags' || (strict.answer !== null && text.trim() === formats[format].write(strict.answer))
     return strict.answer === null ? (lenient ? some(text) : strict) : encloses ? strict : some(text)
   }
-  if (strict.answer !== null || !lenient) return strict
-  return readAnyhow(text, { ...how, lenient }) ?? none('no-answer')
+  if (!lenient) return strict
+  const stated = format === 'boxed' || strict.answer === null ? afterWorking(text, { ...how, lenient }) : undefined
+  return stated ?? (strict.answer === null ? (readAnyhow(text, { ...how, lenient }) ?? none('no-answer')) : strict)
 }

@@ -1,5 +1,6 @@
 // The mathematical answer in a sentence. It takes whole formulas with the words that change them, never a fragment:
 // "3√2", "6 3/4" and "7 million" do not end in the answers 2, 4 and 7.
+import { lastStep } from './derivations.js'
 import { type Found, none, some } from './found.js'
 import { mainClause, masked, sentencesOf, undecorated, unexclaimed, WINDOW } from './sentences.js'
 
@@ -147,7 +148,7 @@ function answerIn(sentence: string): Found {
   const chosen =
     claimed.findLast(({ bold }) => bold) ?? (subject && ASSERTED.test(subject.before) ? subject : claimed.at(-1))
   const found = pick(runs, chosen)
-  return found?.answer ? { answer: resultOf(found.answer) } : found
+  return found?.answer ? { answer: resultOf(lastStep(found.answer)) } : found
 }
 
 /** The answer in the last sentence that has a formula. */
@@ -188,5 +189,5 @@ export function leadingFormula(phrase: string): Found {
   const runs = runsOf(answer)
   const [first, second] = runs
   const complete = first && second && !first.before && CIRCUMSTANCE.test(second.before)
-  return some(complete && !runs.some(({ before }) => HEDGE.test(before)) ? first.text : undecorated(answer))
+  return some(complete && !runs.some(({ before }) => HEDGE.test(before)) ? first.text : lastStep(undecorated(answer)))
 }

@@ -12,7 +12,7 @@ export function masked(text: string): string {
   const fill = (part: string): string => '0'.repeat(part.length)
   return text
     .replace(SPAN, fill)
-    .replace(/\\begin\{[\s\S]*?\\end\{\w+\}/g, fill)
+    .replace(/\\begin\{[\s\S]*?\\end\{\w+\*?\}/g, fill)
     .replace(/\{[^{}]*\}/g, fill)
 }
 

@@ -13,8 +13,10 @@ const MARKER = new RegExp(
   ].join('|'),
   'gim',
 )
-/** "I hope the answer is correct" states nothing. */
-const REMARK = /^(?:indeed |also )?(?:correct|right|helpful|clear|reasonable|consistent|valid|verified|confirmed)\b/i
+const APPROVAL =
+  /^(?:indeed |also )?(?:correct|right|helpful|clear|reasonable|consistent|valid|verified|confirmed)(?:$|[.,;!]| (?:with|because|and|as|since|for|given|to|in|now|here|enough)\b)/i
+const VERDICT = /^(?:not |in|un)?(?:correct|right|helpful|clear|reasonable|consistent|valid|verified|confirmed|wrong|left)\b/i
+const CHECKING = /\b(?:hope|sure|check|confirm|verif|ensure|know if|whether|this|my|our|your)\w*(?: that| if)?(?: the)?(?: final)? $/i
 /** What lies between the markers of "Final answer: The answer is 5". */
 const LEAD_IN = /^(?:(?:so|thus|therefore|the|final|correct),? ?)*$/i
 const DISPLAYS = new Map(Object.entries({ $$: '$$', '\\[': '\\]' }))
@@ -45,13 +47,23 @@ function statementAt(text: string, marker: { index: number; 0: string }, limit: 
   }
 }
 
+/** "I hope the answer is correct" states nothing, but "valid" and "right" are answers to some questions. */
+function isRemark(text: string, { start, end, answer }: Mark, previous: Mark | undefined, kind: AnswerKind): boolean {
+  if (!APPROVAL.test(answer) || text.slice(start, end - answer.length).includes(':')) return false
+  if (kind !== 'text' || /^(?:indeed|also) /i.test(answer)) return true
+  return CHECKING.test(text.slice(Math.max(0, start - 40), start)) || (!!previous && !VERDICT.test(previous.answer))
+}
+
 export function findStatements(text: string, kind: AnswerKind): Marks {
   const markers: { index: number; 0: string }[] = lastMatches(text, MARKER)
   const lastLine = text.trimEnd().lastIndexOf('\n') + 1
   // Elsewhere, "A:" opens a turn or an option.
   if (text.startsWith('A: ', lastLine) && !markers.some(({ index }) => index >= lastLine))
     markers.push({ index: lastLine, 0: 'A:' })
-  return markers
-    .map((marker, at) => statementAt(text, marker, markers[at + 1]?.index ?? text.length, kind))
-    .filter(({ answer }, at) => !REMARK.test(answer) && (at === markers.length - 1 || !LEAD_IN.test(answer)))
+  // A key of a JSON object states nothing of the object.
+  const marks = markers
+    .filter(({ 0: marker }) => kind !== 'json' || !marker.includes('"'))
+    .map((marker, at, all) => statementAt(text, marker, all[at + 1]?.index ?? text.length, kind))
+    .filter(({ answer }, at, all) => at === all.length - 1 || !LEAD_IN.test(answer))
+  return marks.filter((mark, at) => !isRemark(text, mark, marks[at - 1], kind))
 }

@@ -50,7 +50,8 @@ describe.each(FORMATS)('%s', (format) => {
 test.each([
   [tex`\boxed{1}, but that is wrong. So \boxed{2}.`, { answer: '2' }],
   [tex`**\boxed{2}** in all 3 cases`, { answer: '2' }],
-  [tex`\boxed{2} or \boxed{3}`, { answer: null, reason: 'several-answers' }],
+  [tex`\boxed{2} or \boxed{3}`, { answer: '2 or 3' }],
+  [tex`It is \boxed{2}, or maybe \boxed{3}`, { answer: null, reason: 'several-answers' }],
   [tex`\boxed{2}. So \boxed{\frac{1}{2}`, { answer: null, reason: 'unclosed-box' }],
   [tex`\boxed{ }`, { answer: null, reason: 'empty' }],
   [tex`\boxed{2}. No wait, it's 3.`, { answer: null, reason: 'withdrawn' }],

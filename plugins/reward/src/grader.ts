@@ -61,7 +61,7 @@ export function createGrader({ extractor, verifier, second, run, cutOff }: Grade
       const { text, observation } = lastTurn(episode)
       // The environment was waiting for another turn, so this one was not the final answer.
       if (observation !== undefined) return { value: { answer: null, reason: 'cut-off' } }
-      if (!extractor || (second && kind === 'reply')) return { value: wholeReply(text) }
+      if (!extractor || (second && (kind === 'reply' || kind === 'json'))) return { value: wholeReply(text) }
       const value = extractor.extract({ text, task, lenient, kind, cutOff: episode.stop === 'length' })
       if (typeof value?.answer === 'string' || value?.answer === null) return { value }
       throw new Error(`malformed extraction: ${show(value)}. Return { answer } or { answer: null, reason }.`)

@@ -85,7 +85,7 @@ export const combine = definePlugin({
     const extractor = withDeadline(ctx.find('extractor'), graderLimits(ctx).timeout)
     const answerKind = (task: Task): AnswerKind => {
       const kinds = verifiers.map((verifier) => kindOf(verifier, task))
-      return kinds.find((kind) => kind !== 'reply' && kind !== 'outcome') ?? kinds[0]!
+      return kinds.find((kind) => kind === 'math' || kind === 'text') ?? kinds[0]!
     }
     // The answer was extracted for one kind, so a verifier of another kind needs its own.
     const answerFor = (verifier: Verifier, { task, episode }: VerifyRequest): Extraction | undefined => {
@@ -93,7 +93,7 @@ export const combine = definePlugin({
       if (!episode || kind === answerKind(task)) return undefined
       if (kind === 'outcome') return { answer: episode.text }
       const { text } = lastTurn(episode)
-      if (kind === 'reply') return wholeReply(text)
+      if (kind === 'reply' || kind === 'json') return wholeReply(text)
       return extractor?.extract({ text, task, kind, lenient: true, cutOff: episode.stop === 'length' })
     }
     const schemaOf = async (task: Task): Promise<string | undefined> =>

@@ -1,25 +1,23 @@
 // Judges an answer against a reference answer.
 import type { Comparer } from './algebra/compare.js'
-import { Interpreter } from './answers/interpret.js'
+import { type Reading, read } from './answers/interpret.js'
 import { type Choice, choiceOf, phraseOf, spell, timeOf } from './answers/labels.js'
 import { sameValue } from './answers/match.js'
-import { answerIn } from './answers/reference.js'
-import { isSimplest, isSolved } from './answers/simplest.js'
+import { answerIn, boxesIn } from './answers/reference.js'
 import { formulasOf, type Value } from './answers/values.js'
 import { BadTask, type Judge } from './judge.js'
-import { attempt, Refusal } from './limits.js'
-import { parseTokens } from './syntax/parse.js'
+import { attempt, Refusal, refuse } from './limits.js'
 import { type Hints, NO_HINTS, type Token, tokenize } from './syntax/tokens.js'
-import { type Node, shapeOf } from './syntax/tree.js'
+import { formulasIn } from './work/question.js'
+import { statedIn } from './work/subjects.js'
+import { type Demands, workLeft } from './work/work.js'
 
 interface Rules {
   simplest: boolean
   naturalLog: boolean
-}
-
-interface Reading {
-  tree: Node
-  value: Value
+  /** Empty where they are not known. */
+  question: string
+  reply: string
 }
 
 /** The reference, read once. `reading` is missing if it lies outside the grammar. */
@@ -40,11 +38,6 @@ const GROUPED = /\d,\d{3}/
 
 const textsOf = (tokens: Token[], kind: Token['kind']): Set<string> =>
   new Set(tokens.filter((token) => token.kind === kind).map(({ text }) => text))
-
-function read(tokens: Token[], hints: Hints, comparer: Comparer): Reading {
-  const tree = parseTokens(tokens, hints)
-  return { tree, value: new Interpreter(comparer).read(tree) }
-}
 
 const holdsMany = (value: Value): boolean =>
   value.kind === 'named' ? holdsMany(value.value) : /^(?:collection|sequence|system)$/.test(value.kind)
@@ -89,32 +82,57 @@ function sameDigits(tokens: Token[], want: Value): boolean {
   return digits === want.text || digits === want.unit.name.replace('base ', `${want.text}_`)
 }
 
-function outcomeOf(got: Reading, want: Reading, simplest: boolean, comparer: Comparer): string {
-  if (!sameValue(got.value, want.value, comparer)) {
-    const { value } = got.value.kind === 'named' ? got.value : got
-    const hedged = value.kind === 'collection' && value.items.length > 1 && !holdsMany(want.value)
-    return hedged ? 'several-answers' : 'mismatch'
-  }
-  // The reference's own form, such as 2^{100}, is always simple enough.
-  if (!simplest || shapeOf(got.tree) === shapeOf(want.tree)) return 'match'
-  return isSimplest(got.tree, comparer) && (isSolved(got.tree) || !isSolved(want.tree)) ? 'match' : 'not-simplest'
+function outcomeOf(got: Reading, want: Reading, demands: Demands, comparer: Comparer): string {
+  if (sameValue(got.value, want.value, comparer)) return workLeft(got, want, demands) ?? 'match'
+  const { value } = got.value.kind === 'named' ? got.value : got
+  const hedged = value.kind === 'collection' && value.items.length > 1 && !holdsMany(want.value)
+  return hedged ? 'several-answers' : 'mismatch'
 }
 
-function judgeByValue(reference: string, { simplest, naturalLog }: Rules, comparer: Comparer): Judge {
-  const base: Hints = { ...NO_HINTS, naturalLog }
+function judgeByValue(reference: string, rules: Rules, comparer: Comparer): Judge {
+  const base: Hints = { ...NO_HINTS, naturalLog: rules.naturalLog }
   const expected = readExpected(reference, base, comparer)
   const want = expected.reading
   const hints: Hints = {
-    naturalLog,
+    ...base,
     variables: textsOf(expected.tokens, 'name'),
     units: textsOf(expected.tokens, 'word'),
     euler: EULER.test(expected.text),
     single: want?.value.kind === 'scalar',
   }
+  let formulas: Token[][] | undefined
+  const question = { text: rules.question, formulas: () => (formulas ??= formulasIn(rules.question, hints)) }
+  const demands: Demands = { simplest: rules.simplest, question, hints, tolerance: comparer.tolerance }
+  const compare = (got: Reading, want: Reading): string => outcomeOf(got, want, demands, comparer)
+  const reread = (text: string, how: Hints): Reading => read(tokenize(text, how), how, comparer)
   // Reading the reference is no part of the comparison.
   comparer.stage = 'exact'
 
-  return (answer) => {
+  function asWritten(answer: string, tokens: Token[]): string {
+    const label = sameLabel(tokens, expected.tokens)
+    if (label !== undefined) return label ? 'match' : 'mismatch'
+    if (!want) return 'other-text'
+    if (sameDigits(tokens, want.value)) return 'match'
+
+    const got = read(tokens, hints, comparer)
+    const outcome = compare(got, want)
+    if (outcome === 'match') return outcome
+    // "100,200" is one number or two, and "2e-1" a number or a difference, as the other side has it.
+    if (holdsMany(want.value) && GROUPED.test(answer)) return compare(reread(answer, { ...hints, list: true }), want)
+    const list = holdsMany(got.value) && !holdsMany(want.value) && GROUPED.test(expected.text)
+    const euler = EULER.test(answer) && /\de[+-]/.test(expected.text)
+    return list || euler ? compare(got, reread(expected.text, { ...base, list, euler })) : outcome
+  }
+
+  /** Leaves out the left side of `m + n = 20`, on either side. */
+  function byStatedValue(tokens: Token[]): string | undefined {
+    const [mine, theirs] = [tokens, expected.tokens].map((side) => statedIn(side, question.formulas))
+    const isBare = [tokens, expected.tokens].some((side) => side.every(({ text }) => text !== '='))
+    if (isBare ? !mine && !theirs : !mine || mine.subject !== theirs?.subject) return undefined
+    return compare(read(mine?.value ?? tokens, hints, comparer), read(theirs?.value ?? expected.tokens, base, comparer))
+  }
+
+  function judge(answer: string): string {
     const all = tokenize(answer, hints)
     if (spell(all) === spell(expected.tokens)) return 'match'
     const choice = choiceOf(all)
@@ -123,22 +141,16 @@ function judgeByValue(reference: string, { simplest, naturalLog }: Rules, compar
       if (choice.rest.length === 0 || expected.choice.rest.length === 0) return 'match'
     }
     const tokens = choice?.rest.length ? choice.rest : all
-    const label = sameLabel(tokens, expected.tokens)
-    if (label !== undefined) return label ? 'match' : 'mismatch'
-    if (!want) return 'other-text'
-    if (sameDigits(tokens, want.value)) return 'match'
+    const outcome = attempt(() => asWritten(answer, tokens))
+    if (outcome === 'match' || attempt(() => byStatedValue(tokens)) === 'match') return 'match'
+    return outcome instanceof Refusal ? refuse(outcome.fault) : outcome
+  }
 
-    const got = read(tokens, hints, comparer)
-    const outcome = outcomeOf(got, want, simplest, comparer)
-    if (outcome === 'match') return outcome
-    // "100,200" is one number or two, and "2e-1" a number or a difference, as the other side has it.
-    const reread = (text: string, how: Hints): Reading => read(tokenize(text, how), how, comparer)
-    if (holdsMany(want.value) && GROUPED.test(answer)) {
-      return outcomeOf(reread(answer, { ...hints, list: true }), want, simplest, comparer)
-    }
-    const list = holdsMany(got.value) && !holdsMany(want.value) && GROUPED.test(expected.text)
-    const euler = EULER.test(answer) && /\de[+-]/.test(expected.text)
-    return list || euler ? outcomeOf(got, reread(expected.text, { ...base, list, euler }), simplest, comparer) : outcome
+  return (answer) => {
+    const outcome = judge(answer)
+    // An extractor takes the last box, and the parts of one answer may each have their own.
+    const boxes = outcome === 'mismatch' && want && holdsMany(want.value) ? boxesIn(rules.reply) : []
+    return boxes.length > 1 && attempt(() => judge(boxes.join(', '))) === 'match' ? 'match' : outcome
   }
 }
 

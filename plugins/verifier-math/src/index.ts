@@ -1,4 +1,4 @@
-import { definePlugin, type Verdict, type Verifier, type VerifyRequest } from '@rlvr/core'
+import { definePlugin, lastTurn, type Verdict, type Verifier, type VerifyRequest } from '@rlvr/core'
 import { type MathOptions, verifyMath } from './verify.js'
 
 export type { Stage } from './algebra/compare.js'
@@ -12,7 +12,8 @@ export interface MathVerifier extends Verifier {
 export const createMathVerifier = (options: MathOptions = {}): MathVerifier => ({
   answerKind: 'math',
   bounded: true,
-  verify: ({ answer, task }) => verifyMath(answer, task, options),
+  verify: ({ answer, task, episode }) =>
+    verifyMath(answer, { ...task, reply: episode && lastTurn(episode).text }, options),
 })
 
 const plugin = definePlugin({
@@ -24,7 +25,7 @@ const plugin = definePlugin({
       simplest: {
         type: 'boolean',
         default: false,
-        description: 'Rejects an equal answer that leaves work undone, such as 12*7 or 6/8. A task field overrides it.',
+        description: 'Also rejects a finished answer that could be simpler, such as 6/8. A task field overrides it.',
       },
       tolerance: {
         type: 'number',

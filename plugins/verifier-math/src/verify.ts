@@ -1,7 +1,8 @@
 import { accepted, rejected, type Task, unscorable, type Verdict } from '@rlvr/core'
+import { questionOf } from '@rlvr/core/helpers'
 import { againstReference } from './against-reference.js'
 import { Comparer } from './algebra/compare.js'
-import { isSimplest } from './answers/simplest.js'
+import { isSimplest } from './work/simplest.js'
 import { antiderivative, derivative } from './checks/calculus.js'
 import { countdown } from './checks/countdown.js'
 import type { Fields } from './checks/fields.js'
@@ -12,7 +13,7 @@ import { attempt, Refusal } from './limits.js'
 import { parse } from './syntax/parse.js'
 
 export interface MathOptions {
-  /** Rejects an equal answer that leaves work undone, such as `12*7` or `6/8`. */
+  /** Also rejects an answer that is finished but could be simpler, such as `6/8` or `\sqrt{8}`. */
   simplest?: boolean
   /** The relative error that a number may have. The default is 0. */
   tolerance?: number
@@ -21,7 +22,10 @@ export interface MathOptions {
 }
 
 /** The parts of a task that are read. */
-export type MathTask = Pick<Task, 'reference' | 'fields'>
+export interface MathTask extends Partial<Pick<Task, 'prompt' | 'reference' | 'fields'>> {
+  /** The completion that the answer was taken from. */
+  reply?: string | undefined
+}
 
 const CHECKS = new Map(Object.entries({ derivative, antiderivative, solve, factor, simplify, countdown }))
 
@@ -45,7 +49,8 @@ function puzzleIn(reference = ''): Fields | undefined {
   }
 }
 
-function judgeFor({ reference, fields = {} }: MathTask, options: MathOptions, comparer: Comparer): Judge {
+function judgeFor(task: MathTask, options: MathOptions, comparer: Comparer): Judge {
+  const { reference, fields = {}, prompt = '', reply = '' } = task
   const simplest = String(fields.simplest ?? options.simplest) === 'true'
   const puzzle = isPuzzle(fields) && Array.isArray(fields.numbers ?? fields.nums) ? fields : puzzleIn(reference)
   const check = typeof fields.check === 'string' && CHECKS.get(fields.check)
@@ -59,13 +64,18 @@ function judgeFor({ reference, fields = {} }: MathTask, options: MathOptions, co
   }
   if (puzzle) return countdown(puzzle, comparer)
   if (reference !== undefined && reference !== null) {
-    return againstReference(String(reference), { simplest, naturalLog: options.logBase === 'e' }, comparer)
+    const rules = { simplest, naturalLog: options.logBase === 'e', question: questionOf({ prompt }), reply }
+    return againstReference(String(reference), rules, comparer)
   }
   throw new BadTask(
     'bad-reference',
     `The task needs a reference, or a field "check": ${[...CHECKS.keys()].join(', ')}.`,
   )
 }
+
+/** `1.250,5` as `1250.5`, for a task whose own numbers have decimal commas. */
+const withPoint = (answer: string): string =>
+  answer.replace(/(?<![\d.,])(\d{1,3}(?:\.\d{3}){1,9}|\d{1,30}),(?=\d+(?![\d.,]*[.,]\d))/g, (_, whole) => `${whole.replaceAll('.', '')}.`)
 
 function toleranceFor({ fields }: MathTask, options: MathOptions): number {
   const tolerance = Number(fields?.tolerance ?? options.tolerance ?? 0)
@@ -79,7 +89,7 @@ export function verifyMath(answer: string, against: string | MathTask, options: 
   try {
     const comparer = new Comparer(toleranceFor(task, options))
     const judge = judgeFor(task, options, comparer)
-    const outcome = attempt(() => judge(answer))
+    const outcome = attempt(() => judge(task.fields?.decimal === ',' ? withPoint(answer) : answer))
     if (outcome instanceof Refusal) return rejected(outcome.fault)
     if (outcome === 'other-text') return rejected(outcome, { confidence: TEXT_CONFIDENCE })
     const { stage } = comparer

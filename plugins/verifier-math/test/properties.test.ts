@@ -4,6 +4,8 @@ import { verifyMath } from '../src/index.js'
 
 const settings = { seed: 7, numRuns: 80 }
 const accepts = (answer: string, reference: string) => verifyMath(answer, reference).verdict === 'accepted'
+const equals = (answer: string, reference: string) =>
+  /^(?:exact|symbolic|numeric|unevaluated)$/.test(verifyMath(answer, reference).reason)
 
 /** One formula, written as LaTeX, as plain text, and rearranged. */
 type Formula = [latex: string, plain: string, rearranged: string]
@@ -35,9 +37,7 @@ const formula = grow(grow(leaf))
 test('a formula equals its rewritings, in either role', () => {
   fc.assert(
     fc.property(formula, ([latex, plain, rearranged]) => {
-      expect(verifyMath(plain, latex).verdict).toBe('accepted')
-      expect(verifyMath(rearranged, latex).verdict).toBe('accepted')
-      expect(verifyMath(latex, rearranged).verdict).toBe('accepted')
+      expect([equals(plain, latex), equals(rearranged, latex), equals(latex, rearranged)]).toEqual([true, true, true])
     }),
     settings,
   )
@@ -55,8 +55,8 @@ test('a formula differs from its perturbations, however small', () => {
   )
   fc.assert(
     fc.property(formula, nudge, ([latex, , rearranged], extra) => {
-      expect(accepts(`${rearranged} + ${extra}`, latex)).toBe(false)
-      expect(accepts(latex, `${rearranged} + ${extra}`)).toBe(false)
+      expect(equals(`${rearranged} + ${extra}`, latex)).toBe(false)
+      expect(equals(latex, `${rearranged} + ${extra}`)).toBe(false)
     }),
     settings,
   )
@@ -67,6 +67,21 @@ test('integers of any size match only themselves, with or without separators', (
     fc.property(fc.bigInt({ min: -(10n ** 60n), max: 10n ** 60n }), (n) => {
       expect(accepts(n.toLocaleString('en-US'), String(n))).toBe(true)
       expect(accepts((n + 1n).toLocaleString('en-US'), String(n))).toBe(false)
+    }),
+    settings,
+  )
+})
+
+test('a number matches itself however it is written, and not with another digit or sign', () => {
+  const frames = fc.constantFrom('#', '$#$', '\\mathbf{#}', 'x = #', '# \\text{ cm}', '# (hats)', '#€', '\\left(#\\right)')
+  fc.assert(
+    fc.property(fc.integer({ min: 1, max: 10 ** 9 }), fc.nat(9), frames, frames, (cents, place, ours, theirs) => {
+      const spellings = (n: number) => [(n / 100).toFixed(2), (n / 100).toLocaleString('en-US'), `${n}e-2`, (n / 100).toFixed(4)]
+      const reference = theirs.replace('#', () => spellings(cents)[place % 2])
+      const verdicts = (n: number) => spellings(n).map((text) => accepts(ours.replace('#', () => text), reference))
+      fc.pre(![ours + theirs, theirs + ours].some((both) => /cm.*€/.test(both)))
+      expect(verdicts(cents)).not.toContain(false)
+      expect([...verdicts(-cents), ...verdicts(cents + 10 ** place)]).not.toContain(true)
     }),
     settings,
   )

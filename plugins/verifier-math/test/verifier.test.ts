@@ -9,7 +9,7 @@ testVerifier(math, {
     { answer: '0.5', reference: '1/2', reason: 'exact' },
     { answer: tex`\sqrt{12}`, reference: tex`2\sqrt3`, reason: 'symbolic' },
     { answer: tex`2\sin x\cos x`, reference: tex`\sin 2x`, reason: 'numeric' },
-    { answer: '12*7', reference: '84' },
+    { answer: '6/8', reference: '0.75' },
     { answer: '3.14', reference: tex`\pi`, fields: { tolerance: 0.001 } },
   ],
   rejected: [
@@ -22,7 +22,8 @@ testVerifier(math, {
     { answer: '9^{9^{9^9}}', reference: '42', reason: 'too-complex' },
     { answer: '1000000!', reference: '42', reason: 'too-complex' },
     { answer: `${'{'.repeat(10_000)}42${'}'.repeat(10_000)}`, reference: '42', reason: 'too-complex' },
-    { answer: '12*7', reference: '84', fields: { simplest: true }, reason: 'not-simplest' },
+    { answer: '12*7', reference: '84', reason: 'unevaluated' },
+    { answer: '6/8', reference: '0.75', fields: { simplest: true }, reason: 'not-simplest' },
   ],
   unscorable: [
     ...['', ' ', '1/0', tex`\frac{1}{2`, '\frac{1}{2}', '2 \times 3', tex`So it is \boxed{}`, '???'].map(
@@ -112,6 +113,6 @@ describe('simplest form', () => {
   })
 
   test("a task's field overrides the option", () => {
-    expect(verifyMath('12*7', { reference: '84', fields: { simplest: false } }, { simplest: true }).score).toBe(1)
+    expect(verifyMath('6/8', { reference: '3/4', fields: { simplest: false } }, { simplest: true }).score).toBe(1)
   })
 })

@@ -3,7 +3,7 @@
 import type { Json } from '@rlvr/core'
 import { isObject } from '@rlvr/core/helpers'
 import type { TextOptions } from './options.js'
-import { BadRow, field, type Row, referenceOf } from './row.js'
+import { BadRow, field, questionIn, type Row, referenceOf } from './row.js'
 import { normalize, undecorated } from './words.js'
 
 export interface Choice {
@@ -20,7 +20,7 @@ const labelAt = (at: number): string => LETTERS[at] ?? String(at + 1)
 /** From a list, a map, `{label, text}` columns, columns named A, B, …, or lettered lines of the prompt. */
 export function choicesOf(row: Row, options: TextOptions): Choice[] | undefined {
   const given = field(row, 'options', 'choices') ?? options.choices ?? letterColumns(row)
-  const choices = given === undefined ? inPrompt(row) : read(given)
+  const choices = given === undefined ? lettered(questionIn(row)) : read(given)
   if (choices.length > MAX_CHOICES) throw new BadRow('bad-options', `A row may have ${MAX_CHOICES} options.`)
   return choices.length >= 2 ? choices : undefined
 }
@@ -54,9 +54,6 @@ function letterColumns(row: Row): Json[] | undefined {
   return end >= 2 ? (texts.slice(0, end) as Json[]) : undefined
 }
 
-const inPrompt = ({ prompt = '' }: Row): Choice[] =>
-  lettered(typeof prompt === 'string' ? prompt : (prompt.findLast(({ role }) => role === 'user')?.content ?? ''))
-
 /** The last run of "A. …", "B. …" in a text, so that worked examples before the question do not count. */
 function lettered(text: string): Choice[] {
   let run: RegExpExecArray[] = []
@@ -89,7 +86,7 @@ export function labelsIn(text: string, choices: Choice[]): string[] | undefined 
 
 /** The options with this text. Case decides between those that differ in nothing else, such as genotypes. */
 export function withText(text: string, choices: Choice[]): Choice[] {
-  for (const clean of [(text: string) => text.trim(), (text: string) => normalize(text, true), normalize]) {
+  for (const clean of [(text: string) => text.trim(), (text: string) => normalize(text, { caseSensitive: true }), normalize]) {
     const wanted = clean(text)
     const found = choices.filter((choice) => choice.text && clean(choice.text) === wanted)
     if (found.length > 0) return found

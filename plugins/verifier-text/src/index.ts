@@ -1,7 +1,8 @@
-import { definePlugin, rejected, unscorable, type Verdict, type Verifier } from '@rlvr/core'
+import { type AnswerKind, definePlugin, lastTurn, rejected, unscorable, type Verdict, type Verifier } from '@rlvr/core'
 import { isObject } from '@rlvr/core/helpers'
 import { verifyChoice } from './choice.js'
 import { choicesOf, labelsIn, withText } from './choices.js'
+import { continued } from './continued.js'
 import { verifyGuidelines } from './guidelines.js'
 import { ownSchema, verifyJson } from './json.js'
 import { listedIn, verifyExact, verifyF1 } from './match.js'
@@ -14,8 +15,6 @@ export type { Guidelines, Mode, TextOptions } from './options.js'
 export type { Row } from './row.js'
 
 const MAX_ANSWER = 200_000
-/** A longer reference is prose, which no reply repeats word for word. */
-const MAX_EXACT_WORDS = 12
 
 const verifiers: Record<Mode, (answer: string, row: Row, options: TextOptions) => Verdict> = {
   choice: verifyChoice,
@@ -25,6 +24,8 @@ const verifiers: Record<Mode, (answer: string, row: Row, options: TextOptions) =
   json: verifyJson,
   guidelines: verifyGuidelines,
 }
+
+const KINDS: Partial<Record<Mode, AnswerKind>> = { json: 'json', guidelines: 'reply' }
 
 /** The mode that applies to a row. */
 export function modeOf(row: Row, options: TextOptions = {}): Mode {
@@ -42,10 +43,9 @@ export function modeOf(row: Row, options: TextOptions = {}): Mode {
   if (choices && (labelsIn(reference, choices) || withText(reference, choices).length > 0)) return 'choice'
   if (/^\(?[A-J]\)?$/.test(reference)) return 'choice'
   if (meaningOf(reference)) return 'yes-no'
-  if (listedIn(reference)) return 'exact'
+  if (listedIn(row)) return 'exact'
   const json = parseJson(reference)
-  if (isObject(json) || Array.isArray(json)) return 'json'
-  return reference.split(/\s+/).length > MAX_EXACT_WORDS ? 'f1' : 'exact'
+  return isObject(json) || Array.isArray(json) ? 'json' : 'exact'
 }
 
 /** Checks an answer against a row, or against a bare reference. It needs no kernel. */
@@ -65,8 +65,9 @@ export function verifyText(answer: string, against: string | Row, options: TextO
 
 export const createTextVerifier = (options: TextOptions = {}): Verifier => ({
   bounded: true,
-  answerKind: (task) => (['json', 'guidelines'].includes(modeOf(task, options)) ? 'reply' : 'text'),
-  verify: ({ answer, task }) => verifyText(answer, task, options),
+  answerKind: (task) => KINDS[modeOf(task, options)] ?? 'text',
+  verify: ({ answer, task, episode }) =>
+    verifyText(episode ? continued(answer, lastTurn(episode).text, task, options) : answer, task, options),
 })
 
 export default definePlugin({

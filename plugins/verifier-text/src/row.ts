@@ -1,7 +1,10 @@
 import type { Json, Task } from '@rlvr/core'
+import { questionOf } from '@rlvr/core/helpers'
 
 /** What the verifier reads of a task. */
 export type Row = Partial<Pick<Task, 'prompt' | 'reference' | 'fields'>>
+
+export const questionIn = ({ prompt = '' }: Row): string => questionOf({ prompt })
 
 /** A fault of the row, which makes every reply to it unscorable. */
 export class BadRow extends Error {

@@ -5,51 +5,97 @@ export const UNSPACED = '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}'
 const TOKEN = new RegExp(
   [
     `[${UNSPACED}]`,
-    '(?:(?<![\\p{L}\\p{N}.-])-?\\.?)?\\d+(?:[.,:/]\\d+)*',
+    '(?:(?<![\\p{L}\\p{N}.)\\]-])-?\\.?)?\\d+(?:[.:/]\\d+)*',
     `(?:(?![${UNSPACED}\\d])[\\p{L}\\p{M}\\p{N}])+`,
-    '(?<=\\p{L})-(?![\\p{L}\\p{N}-])',
-    '[\\p{S}#%]',
+    '\\S',
   ].join('|'),
   'gu',
 )
 
+/** Marks count unless they stand where prose puts them. So brackets, operators and the `!` of `!=` or `5!` all do. */
+const PROSE_MARKS = new RegExp(
+  [
+    '(?<=[\\p{L}\\p{M}\\p{N}%+#)\\]}])[.;:?…]{1,3}(?=\\s|$)',
+    '(?<=\\p{L}\\p{M}*\\p{L})[!?]{1,3}(?=\\s|$)',
+    '(?<=\\p{L}{2})\\.(?=\\p{L}{2})',
+    '(?<=\\p{L}{2})-(?=[\\p{L}\\p{N}])|(?<=[\\p{L}\\p{N}])-(?=\\p{L}{2})',
+    '(?<=\\p{L}{2}) ?(?:—| - ) ?(?=\\p{L}{2})',
+    ',(?! ?[)\\]])',
+    '[¿¡。、「」『』《》]',
+    `(?<=[${UNSPACED}])[!?:;·・]`,
+  ].join('|'),
+  'gu',
+)
+const QUOTES = /(?<![\p{L}\p{N}])["'“‘„«]|["'“”’»](?![\p{L}\p{N}])/gu
+const PRIME = /(?<=(?<![\p{L}\p{N}"'“‘])[\p{L}\p{N}])['’]+(?=[\s(]|$)/gu
+const GROUPED = /(?<![\d.,])\d{1,3}(?:,\d{3})+(?![\d,]\d|\d)/g
+
+export interface Spelling {
+  caseSensitive?: boolean | undefined
+  /** `100,200` is two numbers. */
+  isList?: boolean
+  /** `3.10` is not `3.1`. */
+  keepsZeros?: boolean
+}
+
 /** Drops Markdown emphasis and LaTeX wrappers, and keeps what they hold. */
 export const undecorated = (text: string): string =>
   text
+    .replace(/[⁰¹²³⁴-⁹]+/g, '^$&')
     .normalize('NFKC')
     .replace(/\\(?:text(?:bf|it|rm)?|math(?:bf|rm|it)|boxed)\s?\{([^{}]*)\}/g, '$1')
     .replace(/\\(?:text(?:bf|it|rm)?|math(?:bf|rm|it)|boxed)\s?\{([^{}]*)\}/g, '$1')
     .replace(/\$([^$\n]{1,200})\$(?!\d)/g, '$1')
-    .replace(/\*\*|__|`|\\[()[\]]|\p{Cf}/gu, '')
+    .replace(/(?<![\p{L}\p{N}) ])\*\*|(?<=^|\s)\*\*(?=\S)|(?<=\S)\*\*(?![\p{L}\p{N}(])/gu, '')
+    .replace(/`|\\[()[\]]|\p{Cf}/gu, '')
     .replace(/\\[ ,;]/g, ' ')
+    .replace(/\\(?=[{}%&#_$])/g, '')
     .trim()
 
-export function tokens(text: string, caseSensitive = false): string[] {
-  const plain = undecorated(text)
-    .replace(/[−–‐]/g, '-')
-    .replace(/&/g, ' and ')
-    .replace(/(?<=\p{L})['’](?=\p{L})/gu, '')
-    .replace(/(?<![\p{L}.])(?:\p{L}\.){1,8}\p{L}(?!\p{L})/gu, (initials) => initials.replaceAll('.', ''))
-  const folded = caseSensitive
-    ? plain
-    : plain
-        .toUpperCase()
-        .toLowerCase()
-        .normalize('NFD')
-        .replace(/(?<=\p{sc=Latin})\p{M}+/gu, '')
-        .normalize('NFC')
-  return (folded.match(TOKEN) ?? []).map((token) =>
-    /^-?\d{1,3}(,\d{3})+(\.\d+)?$/.test(token) ? token.replaceAll(',', '') : token,
-  )
+function folded(text: string): string {
+  return text
+    .toUpperCase()
+    .toLowerCase()
+    .normalize('NFD')
+    .replace(/(?<=\p{sc=Latin})\p{M}+/gu, '')
+    .normalize('NFC')
 }
+
+/** `1.50`, `.5` and `2.0` in one spelling each. Leading zeros mark a code, and stay. */
+const shortest = (token: string): string =>
+  /^-?\d*\.\d+$/.test(token) ? token.replace(/(?<!\d)\./, '0.').replace(/(?<!0)0+$/, '').replace(/\.$/, '') : token
+
+export function tokens(text: string, { caseSensitive, isList, keepsZeros }: Spelling = {}): string[] {
+  const marked = undecorated(text).replace(/[−–‐]/g, '-')
+  const plain = !/[\p{L}\p{N}]/u.test(marked)
+    ? marked
+    : marked
+        .replace(/(?<=^|\s)([*_])(\p{L}[^*_\n]{0,200})(?<!\s)\1(?![\p{L}\p{N}])/gu, '$2')
+        .replace(/(?<=\p{L}{2} ?)&(?= ?\p{L})|(?<=\p{Lu})&(?=\p{Lu})/gu, ' and ')
+        .replace(/(?<=\p{L})['’](?=\p{L})/gu, '')
+        .replace(PRIME, (primes) => '′'.repeat(primes.length))
+        .replace(QUOTES, '')
+        .replace(/(?<![\p{L}.])(?:\p{L}\.){1,8}\p{L}(?=\.|(?<=\p{Lu})(?!\p{L}))/gu, (initials) => initials.replaceAll('.', ''))
+        .replace(GROUPED, (number) => (isList ? number : number.replaceAll(',', '')))
+        .replace(PROSE_MARKS, ' ')
+  const all = (caseSensitive ? plain : folded(plain)).match(TOKEN) ?? []
+  return keepsZeros ? all : all.map(shortest)
+}
+
+export const isWord = (token: string): boolean => /[\p{L}\p{N}]/u.test(token)
 
 export const isArticle = (token: string): boolean => /^(a|an|the)$/i.test(token)
 
-/** Equal for texts that differ only in case, accents, punctuation, spacing or a leading article. */
-export function normalize(text: string, caseSensitive = false): string {
-  const all = tokens(text, caseSensitive)
-  const startsWithArticle = all.length > 1 && isArticle(all[0]!) && /^[\p{L}\p{N}]/u.test(all[1]!)
-  return (startsWithArticle ? all.slice(1) : all).join(' ') || text.trim()
+const ARTICLE = /^\W{0,4}(?:a|an|the) +(?!(?:and|or|not|is|to|in|if|of|then|mod|xor|div)\b)(?:\p{L}{2}|\d+[- ]?\p{L}|(?<=the +)\p{L})/iu
+/** After "A", these make it a letter: a blood group, a musical key or a grade. */
+const OF_A_LETTER =
+  /^a(?: (?:rh|positive|negative|pos|neg|major|minor|flat|sharp|natural|plus|minus|star|prime|levels?|type|grade|team|list|side|class|series|wing|band|chord|scale|string))+$/i
+
+/** Equal for texts that differ only in case, accents, the punctuation of prose, spacing or a leading article. */
+export function normalize(text: string, spelling: Spelling = {}): string {
+  const all = tokens(text, spelling)
+  const hasArticle = isArticle(all[0] ?? '') && ARTICLE.test(text.trim()) && !OF_A_LETTER.test(all.join(' '))
+  return (hasArticle ? all.slice(1) : all).join(' ')
 }
 
 /** What follows each "the answer is" or the like, to the end of its line. */

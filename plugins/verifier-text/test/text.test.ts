@@ -253,6 +253,8 @@ testVerifier(text, {
     { reference: 'red barn', answer: 'red red red red', score: 1 / 3 },
     { reference: '北京大学', answer: '北京', score: 2 / 3 },
     { reference: 'the barn', answer: 'the', score: 0 },
+    { reference: 'it is safe to take with food', answer: "it isn't safe to take with food", reason: 'other-claim' },
+    { reference: 'take 40 mg with food each day', answer: 'take 400 mg with food each day', reason: 'other-claim' },
   ],
 })
 
@@ -265,7 +267,7 @@ test('the row decides the mode, unless one is set', () => {
     'json',
     'exact',
     'exact',
-    'f1',
+    'exact',
   ])
   expect(modeOf({ reference: 'Paris', prompt: 'Name A. the city B. nothing else' })).toBe('exact')
   expect(modeOf({ reference: 'Paris', fields: { mode: 'f1' } })).toBe('f1')

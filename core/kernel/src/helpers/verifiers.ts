@@ -8,8 +8,8 @@ const builtIn = (name: string, options?: Use['options']): Use => ({
 
 const verifiers = {
   math: builtIn('math'),
-  number: builtIn('math', { simplest: true }),
-  expression: builtIn('math', { simplest: true }),
+  number: builtIn('math'),
+  expression: builtIn('math'),
   label: builtIn('text', { mode: 'exact' }),
   choice: builtIn('text', { mode: 'choice' }),
   text: builtIn('text'),

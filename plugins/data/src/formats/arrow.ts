@@ -1,17 +1,20 @@
 import { CompressionType, Precision, setCompressionCodec, Type, tableFromIPC } from '@uwdata/flechette'
 import { decompressZstd } from 'hyparquet-compressors'
+import { decompressFrameSync } from 'lz4-napi'
 import { classNames, decimal, shortestFloat, toValues } from './columnar.js'
 import type { Row } from './rows.js'
 
-setCompressionCodec(CompressionType.ZSTD, {
+const codec = (decompress: (bytes: Uint8Array) => Uint8Array): Parameters<typeof setCompressionCodec>[1] => ({
   // The copy starts at offset 0, as typed arrays of wide numbers need.
-  decode: (bytes) => new Uint8Array(decompressZstd(bytes)),
+  decode: (bytes) => new Uint8Array(decompress(bytes)),
   encode: () => {
     throw new Error('Arrow files are only read.')
   },
 })
+setCompressionCodec(CompressionType.ZSTD, codec(decompressZstd))
+setCompressionCodec(CompressionType.LZ4_FRAME, codec((bytes) => decompressFrameSync(Buffer.from(bytes))))
 
-/** Reads Arrow's stream format, which `save_to_disk` writes, and its file format. */
+/** Reads Arrow's stream format, which `save_to_disk` writes, and its file format, which Feather is. */
 export function* readArrow(bytes: Buffer): Generator<Row> {
   const view = new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length)
   const table = tableFromIPC(view, { useBigInt: true, useDate: true, useDecimalInt: true, useMap: true })

@@ -1,10 +1,11 @@
 // Tells a file's format from its first bytes. Each format's library loads only when it is needed.
 import { createReadStream } from 'node:fs'
 import { readFile, stat } from 'node:fs/promises'
-import { pipeline } from 'node:stream'
+import { pipeline, Readable } from 'node:stream'
 import { buffer } from 'node:stream/consumers'
 import { createGunzip } from 'node:zlib'
 import { InputError, isInputError, messageOf } from '@rlvr/core'
+import { quoted } from '../layouts/columns.js'
 import { openingLines, readJson } from './json.js'
 import { type FormatOptions, peek, type Row } from './rows.js'
 import { type Chunk, toUtf8 } from './text.js'
@@ -12,11 +13,10 @@ import { type Chunk, toUtf8 } from './text.js'
 const CHUNK_BYTES = 2 ** 20
 
 /** How the names of the files that can be read end. */
-export const DATA_FILE = /\.(jsonl?|ndjson|csv|tsv|tab|parquet|pq|arrow)(\.gz(ip)?)?$/i
+export const DATA_FILE = /\.(jsonl?|ndjson|csv|tsv|tab|parquet|pq|arrow|feather|xlsx)(\.gz(ip)?|\.zip)?$/i
 
 const UNREADABLE: [start: string, what: string][] = [
-  ['PK\x03\x04', 'a workbook or a zip archive. Save the sheet as CSV, or unpack the archive'],
-  ['\xd0\xcf\x11\xe0', 'an old Excel workbook. Save the sheet as CSV'],
+  ['\xd0\xcf\x11\xe0', 'an old or encrypted Excel workbook. Save it as .xlsx or CSV, with no password'],
   ['\x28\xb5\x2f\xfd', 'compressed with zstd. Unpack it, or use gzip'],
   ['\xfd7zXZ', 'compressed with xz. Unpack it, or use gzip'],
   ['BZh91AY', 'compressed with bzip2. Unpack it, or use gzip'],
@@ -42,24 +42,40 @@ async function* withoutOffsets(chunks: AsyncIterable<Chunk>): AsyncGenerator<Chu
   for await (const { bytes } of chunks) yield { bytes }
 }
 
-async function open(path: string, options: FormatOptions): Promise<AsyncIterable<Row> | Iterable<Row>> {
-  let [[head], bytes] = await peek(inLargePieces(createReadStream(path, { highWaterMark: CHUNK_BYTES })))
+type Rows = AsyncIterable<Row> | Iterable<Row>
+
+/** Only a workbook may lie in another archive, so that archives cannot nest without end. */
+async function openArchive(archive: Buffer, options: FormatOptions, isInner: boolean): Promise<Rows> {
+  const { filesIn, readSheets, unpack } = await import('./archives.js')
+  const names = filesIn(archive, options.label)
+  if (names.includes('xl/workbook.xml')) return readSheets(archive, options)
+  const [name, second] = names.length === 1 ? names : names.filter((one) => DATA_FILE.test(one))
+  if (name !== undefined && second === undefined && !isInner) return open(name, options, unpack(archive, name))
+  throw new InputError(`${options.label} is an archive of ${quoted(names)}. Unpack it, and name the file or its folder.`)
+}
+
+/** `content` is given for a file in an archive. */
+async function open(path: string, options: FormatOptions, content?: Buffer): Promise<Rows> {
+  const stream = content ? Readable.from([content]) : createReadStream(path, { highWaterMark: CHUNK_BYTES })
+  let [[head], bytes] = await peek(inLargePieces(stream))
   const startsWith = (start: string): boolean => head?.toString('latin1', 0, start.length) === start
   const isGzip = startsWith('\x1f\x8b')
   if (isGzip) [[head], bytes] = await peek(inLargePieces(pipeline(bytes, createGunzip(), () => {})))
-  const isSeekable = !isGzip && (await stat(path)).isFile()
+  const isSeekable = !isGzip && !content && (await stat(path)).isFile()
   const stop = async (): Promise<void> => {
     await bytes.next()
     await bytes.return(undefined)
   }
 
+  if (startsWith('PK\x03\x04')) return openArchive(await buffer(bytes), options, content !== undefined)
   if (startsWith('PAR1') || startsWith('ARROW1') || startsWith('\xff\xff\xff\xff')) {
     const source = isSeekable ? await stop().then(() => path) : await buffer(bytes)
     if (startsWith('PAR1')) return (await import('./parquet.js')).readParquet(source)
     return (await import('./arrow.js')).readArrow(typeof source === 'string' ? await readFile(source) : source)
   }
-  const unreadable = UNREADABLE.find(([start]) => startsWith(start))?.[1]
-  if (unreadable || /\.(parquet|pq|arrow)$/i.test(path)) {
+  const isTar = head?.toString('latin1', 257, 262) === 'ustar'
+  const unreadable = isTar ? 'a tar archive. Unpack it' : UNREADABLE.find(([start]) => startsWith(start))?.[1]
+  if (unreadable || /\.(parquet|pq|arrow|feather|xlsx)$/i.test(path)) {
     await stop()
     throw new InputError(
       `${options.label} is ${unreadable ?? 'not in the format that its name says. Save or copy it again'}.`,

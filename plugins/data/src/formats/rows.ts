@@ -20,6 +20,8 @@ export interface Row {
   line: number
   unit: 'line' | 'row'
   values: Values | BadRow
+  /** Set where it comes from a table, whose cells are all text. */
+  delimiter?: string
   /** The split that the file puts it in. */
   split?: string
   /** Where its JSON lies in the file, if it can be read again from there. */
@@ -31,6 +33,7 @@ export interface FormatOptions {
   label: string
   encoding?: string | undefined
   delimiter?: string | undefined
+  sheet?: string | undefined
   /** True for a column name that a layout or the mapping uses. Headers are found by it. */
   isKnown(column: string): boolean
   /** Says something once per file and topic. */

@@ -80,7 +80,7 @@ function namesOf(cells: string[], label: string): string[] {
 const tidy = (cell: string): string => composed(cell.includes('\n') ? cell : cell.trim().replace(/^="([^"]*)"$/, '$1'))
 
 export async function* readTable(
-  chunks: AsyncIterable<Chunk>,
+  chunks: AsyncIterable<Chunk> | Chunk[],
   head: Buffer,
   options: FormatOptions,
 ): AsyncGenerator<Row> {
@@ -106,15 +106,7 @@ export async function* readTable(
       else if (names.length === 0) names = namesOf(cells, label)
       else if (names.every((name, column) => cells[column]?.toLowerCase() === name)) {
         warn('header', `the header comes again on line ${line}, and was skipped.`)
-      } else {
-        if (parser.delimiter === ';' && cells.some((cell) => /^-?[\d.]*\d,\d+$/.test(cell))) {
-          warn(
-            'comma',
-            `line ${line} seems to have a decimal comma. Numbers stay as typed, so write answers with a point.`,
-          )
-        }
-        yield { line, unit: 'line', values: valuesOf(cells, names, parser.delimiter) }
-      }
+      } else yield { line, unit: 'line', delimiter: parser.delimiter, values: valuesOf(cells, names, parser.delimiter) }
     }
   } catch (error) {
     if (!(error instanceof CsvError)) throw error

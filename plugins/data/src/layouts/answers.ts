@@ -1,6 +1,4 @@
-// Finds the short answer in a worked solution, and the letter of a choice.
-import { isValues, toText, type Value } from '../formats/rows.js'
-import { isBlank } from './columns.js'
+// Finds the short answer in a worked solution.
 
 /** What follows GSM8K's `####` on the last line, or its authors' other mark, `A:`. */
 export function markedAnswer(solution: string): string | undefined {
@@ -26,32 +24,4 @@ export function boxedAnswer(solution: string): string | undefined {
     box.lastIndex = end
   }
   return (answers.size === 1 && [...answers][0]) || undefined
-}
-
-export type Choices = [label: string, text: Value][]
-
-/** From an object by letter, a list, or ARC's two lists `label` and `text`. */
-export function toChoices(options: Value | undefined): Choices | undefined {
-  if (Array.isArray(options)) {
-    const isPlain = options.length > 1 && options.length <= 26 && !options.some(isValues)
-    return isPlain ? options.map((text, at) => [String.fromCharCode(65 + at), text]) : undefined
-  }
-  if (!isValues(options)) return undefined
-  const { label, text } = options
-  if (Array.isArray(label) && Array.isArray(text)) return label.map((name, at) => [toText(name), text[at] ?? null])
-  const choices = Object.entries(options).filter(([, value]) => !isBlank(value))
-  return choices.length > 1 && choices.every(([name]) => name.length === 1) ? choices : undefined
-}
-
-/** An answer may be a label, a choice's text, or as in MMLU a place counted from 0. Any other stays as it is. */
-export function labelOf(answer: Value, choices: Choices): Value {
-  const text = toText(answer).trim()
-  const isPlace =
-    typeof answer === 'number' && choices.every(([label, choice]) => typeof choice === 'string' && /\D/.test(label))
-  const chosen =
-    choices.find(([label]) => label === text) ??
-    (isPlace ? choices[answer] : undefined) ??
-    choices.find(([, choice]) => toText(choice).trim() === text) ??
-    choices.find(([label]) => label === text.toUpperCase())
-  return chosen?.[0] ?? answer
 }

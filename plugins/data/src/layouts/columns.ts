@@ -1,5 +1,6 @@
 // Finds columns by name, whatever their case and spacing, and fills templates from them.
 import { InputError, suggest } from '@rlvr/core'
+import JSON5 from 'json5'
 import { BadRow, isValues, toText, type Value, type Values } from '../formats/rows.js'
 
 /** `Final Answer`, `final_answer` and `finalAnswer` are one name. */
@@ -59,6 +60,16 @@ const steps = (path: string): string[] => path.replace(/\[(-?\d+)\]/g, '.$1').sp
 function child(parent: Value | undefined, key: string): Value | undefined {
   if (Array.isArray(parent)) return /^-?\d+$/.test(key) ? parent.at(Number(key)) : undefined
   return isValues(parent) && Object.hasOwn(parent, key) ? parent[key] : undefined
+}
+
+/** The list or object in a cell's text, as JSON or Python writes it. */
+export function literalIn(value: Value | undefined): Value | undefined {
+  if (typeof value !== 'string' || !/^\s*[[{]/.test(value)) return undefined
+  try {
+    return JSON5.parse(value)
+  } catch {
+    return undefined
+  }
 }
 
 /** A list of texts reads best as lines. */

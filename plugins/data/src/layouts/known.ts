@@ -1,41 +1,11 @@
 // The layouts that need no mapping.
 import type { Message } from '@rlvr/core'
 import { parseJson } from '../formats/json-value.js'
-import { isValues, toText, type Value } from '../formats/rows.js'
-import { type Choices, labelOf, toChoices } from './answers.js'
+import { isValues, toText } from '../formats/rows.js'
 import { splitChat } from './chat.js'
-import { asLines, fold, isBlank } from './columns.js'
-
-export const ROLES = ['prompt', 'reference', 'context', 'completion', 'domain'] as const
-export type Role = (typeof ROLES)[number]
-
-/** Reads a column or a path, such as `reward_model.ground_truth`, of one row. */
-export type Get = (path: string) => Value | undefined
-
-/** A column's name, or a function that builds the value. A named column leaves the task's `fields`. */
-export type Source = string | ((get: Get) => Value | Message[] | undefined)
-
-/** What other rows of the file show. */
-export interface FileFacts {
-  hasQueries?: boolean
-}
-
-export interface Layout extends Partial<Record<Role, Source>> {
-  name: string
-  /** The columns that tell it from others. */
-  needs: string[]
-  /** A further test, for a layout that its columns' names do not settle. */
-  fits?(get: Get, file: FileFacts): boolean
-  /** A reference that is a list stays one, even with one item or none. */
-  keepsShape?: boolean
-  /** Its reference is a whole reply, so it is the completion too. */
-  isSupervised?: boolean
-  /** Its verifier needs no reference. */
-  checksItself?: boolean
-  /** Named columns that the prompt already holds. */
-  uses?: string[]
-  fields?(get: Get): Record<string, Value>
-}
+import { CHOICE_LAYOUTS } from './choices.js'
+import { asLines, fold, isBlank, literalIn } from './columns.js'
+import { first, type Get, type Layout, paragraphs, type Role } from './layout.js'
 
 export const REPLY_COLUMNS = ['completion', 'output', 'response', 'chosen']
 
@@ -55,10 +25,6 @@ export const USUAL_COLUMNS: Record<Role, string[][]> = {
   completion: [['completion'], ['solution', 'worked_solution']],
   domain: [['domain']],
 }
-
-const paragraphs = (...parts: (Value | undefined)[]): string =>
-  parts.flatMap((part) => asLines(part) || []).join('\n\n')
-const first = (get: Get, ...names: string[]): Value | undefined => names.map(get).find((value) => !isBlank(value))
 
 /** The plain text, or a conversation where the row has a `system` text or a `history` of pairs. */
 function withHistory(get: Get, prompt: string | Message[]): string | Message[] {
@@ -88,47 +54,23 @@ const chat = (name: string, column: string): Layout => ({
   completion: (get) => splitChat(get(column)).reply,
 })
 
-const LETTERS = [...'ABCDEFGHIJ']
-
-function choicesOf(get: Get): Choices | undefined {
-  const inColumns = (): Choices => LETTERS.flatMap((letter) => (isBlank(get(letter)) ? [] : [[letter, get(letter)!]]))
-  // Columns `a`, `b` and `c` may as well be a formula's numbers, unless the answer is one of the letters.
-  const isLettered = (): boolean => inColumns().some(([letter]) => letter === get('answer'))
-  return toChoices(first(get, 'options', 'choices')) ?? (!isBlank(get('B')) && isLettered() ? inColumns() : undefined)
-}
-
-const multipleChoice = (column: string): Layout => ({
-  name: 'multiple choice',
-  needs: ['question', column],
-  fits: (get) => choicesOf(get) !== undefined,
-  prompt: (get) =>
-    asLines(get('question')) &&
-    paragraphs(
-      get('question'),
-      choicesOf(get)!.map(([label, text]) => `${label}. ${toText(text)}`),
-    ),
-  reference(get) {
-    const answer = first(
-      get,
-      'reference',
-      'answer_idx',
-      'answer_key',
-      'answer',
-      'answer_index',
-      'correct_answer',
-      'label',
-      'target',
-    )
-    return answer === undefined ? answer : labelOf(answer, choicesOf(get)!)
-  },
-  fields: (get): Record<string, Value> =>
-    isBlank(get('options')) ? { options: Object.fromEntries(choicesOf(get)!) } : {},
-})
+const asksByPrompt = ({ needs }: Layout): boolean => needs[0] === 'prompt'
 
 const FALLACIES = 'Ad Hominem, Appeal to Emotion, Hasty Generalization, Irrelevant Authority, Red Herring or No Fallacy'
 
 /** The first that fits is taken. A row that fits none is read by `USUAL_COLUMNS` alone. */
 export const LAYOUTS: Layout[] = [
+  ...CHOICE_LAYOUTS.filter(asksByPrompt),
+  ...['answer', 'reference'].map(
+    (column): Layout => ({
+      name: 'TriviaQA',
+      needs: [column],
+      fits: (get) => isValues(get(column)) && Array.isArray(get(`${column}.aliases`)) && typeof get(`${column}.value`) === 'string',
+      uses: [column],
+      reference: `${column}.value`,
+      fields: (get) => ({ aliases: get(`${column}.aliases`)! }),
+    }),
+  ),
   { name: 'prompt/reference', needs: ['prompt', 'reference'] },
   {
     name: 'verl',
@@ -168,13 +110,33 @@ export const LAYOUTS: Layout[] = [
     (column): Layout => ({
       name: 'MBPP',
       needs: [column, 'test_list'],
-      // The tests are the only place that gives the function's name.
-      prompt: (get) =>
-        asLines(get(column)) && paragraphs(get(column), 'Your code should pass these tests:', get('test_list')),
+      // Only a test gives the function's name. The others stay hidden, so that a table of them cannot be learned.
+      prompt(get, { shownTests = 1 }) {
+        const tests = literalIn(get('test_list')) ?? get('test_list')
+        const shown = (Array.isArray(tests) ? tests : asLines(tests).split('\n')).slice(0, shownTests)
+        return asLines(get(column)) && paragraphs(get(column), shown.length > 0 ? 'Your code should pass these tests:' : '', shown)
+      },
       reference: (get) => get('code'),
+      fields: (get) => ({ test_list: literalIn(get('test_list')) ?? get('test_list')! }),
       checksItself: true,
     }),
   ),
+  {
+    name: 'LeetCode',
+    needs: ['problem_description', 'starter_code', 'test'],
+    prompt: (get) => paragraphs(get('problem_description'), get('starter_code')),
+    reference: (get) => get('completion'),
+    completion: (get) => get('completion'),
+    checksItself: true,
+  },
+  {
+    name: 'LiveCodeBench',
+    needs: ['question_content', 'public_test_cases'],
+    uses: ['question_content'],
+    prompt: (get) => paragraphs(get('question_content'), get('starter_code')),
+    reference: () => undefined,
+    checksItself: true,
+  },
   {
     name: 'APPS',
     needs: ['question', 'input_output'],
@@ -216,7 +178,7 @@ export const LAYOUTS: Layout[] = [
       ),
     reference: 'intended_fallacy',
   },
-  ...['options', 'choices', 'B'].map(multipleChoice),
+  ...CHOICE_LAYOUTS.filter((layout) => !asksByPrompt(layout)),
   chat('messages', 'messages'),
   chat('ShareGPT', 'conversations'),
   chat('messages', 'conversation'),

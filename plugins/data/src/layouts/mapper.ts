@@ -4,17 +4,9 @@ import { BadRow, isValues, toJson, toText, type Value, type Values } from '../fo
 import { boxedAnswer, markedAnswer } from './answers.js'
 import { toMessages } from './chat.js'
 import { asLines, Columns, fill, fold, isBlank, isTemplate, quoted } from './columns.js'
-import {
-  type FileFacts,
-  type Get,
-  LAYOUTS,
-  type Layout,
-  REPLY_COLUMNS,
-  ROLES,
-  type Role,
-  type Source,
-  USUAL_COLUMNS,
-} from './known.js'
+import { withPoint } from './decimals.js'
+import { LAYOUTS, REPLY_COLUMNS, USUAL_COLUMNS } from './known.js'
+import { type FileFacts, type Get, type Layout, paragraphs, ROLES, type Role, type Source } from './layout.js'
 import { SQL_LAYOUTS } from './sql.js'
 
 /** For each role a column, a path or a template. `false` leaves the role empty. */
@@ -62,7 +54,7 @@ export class Mapper {
     const recipe = recipes.get(layout)!
     const read = (role: Role): Value | undefined => {
       const source = recipe.sources[role]
-      return typeof source === 'string' ? get(source) : (source?.(get) as Value | undefined)
+      return typeof source === 'string' ? get(source) : (source?.(get, this.file) as Value | undefined)
     }
     for (const [role, chosen, others] of recipe.rivals) {
       const differing = others.filter((other) => !isBlank(row[other]) && asLines(row[other]) !== asLines(row[chosen]))
@@ -70,12 +62,13 @@ export class Mapper {
     }
 
     const task: Task = { id: '', prompt: promptOf(read('prompt')) }
-    const context = asLines(read('context'), '\n\n')
+    const context = paragraphs(asLines(read('context'), '\n\n'), ...(this.file.parts ?? []).map(get))
     if (context) task.context = context
     const expected = read('reference')
     const whole = layout?.keepsShape && Array.isArray(expected) ? toText(expected) : answerOf(expected)
     const short = whole === undefined ? undefined : shorten(whole, recipe.answers)
-    if (whole !== undefined) task.reference = short ?? whole
+    const pointed = whole !== undefined && this.file.decimal === ',' ? withPoint(short ?? whole) : undefined
+    if (whole !== undefined) task.reference = pointed ?? short ?? whole
     const domain = asLines(read('domain')).trim()
     if (domain) task.domain = domain
 
@@ -85,6 +78,7 @@ export class Mapper {
       return [name, typeof value === 'number' && this.reserved.includes(name) ? toText(row[name]!) : value]
     })
     for (const [name, value] of Object.entries(layout?.fields?.(get) ?? {})) fields.push([name, toJson(value)])
+    if (pointed) fields.push(['decimal', ','])
     // A reference of several values is JSON text. Verifiers may prefer the values themselves.
     const [column] = typeof recipe.sources.reference === 'string' ? columns.all(recipe.sources.reference) : []
     if (

@@ -1,7 +1,7 @@
 // Questions about a database. A row has a query, or only the rows that its query would return.
 import { toText, type Value, type Values } from '../formats/rows.js'
 import { fold, isBlank } from './columns.js'
-import type { FileFacts, Get, Layout } from './known.js'
+import type { FileFacts, Get, Layout } from './layout.js'
 
 const PROMPTS = ['prompt', 'question', 'problem', 'query']
 const QUERIES = ['sql', 'query', 'sql_query', 'gold_sql']

@@ -1,6 +1,8 @@
 // From a syntax tree to what it means.
 import type { Comparer } from '../algebra/compare.js'
 import { refuse } from '../limits.js'
+import { parseTokens } from '../syntax/parse.js'
+import type { Hints, Token } from '../syntax/tokens.js'
 import { apply, contains, isSymbol, mentions, type Node, variablesOf } from '../syntax/tree.js'
 import { asRegion, combine, complement, everything, integersIn, isEmpty } from './regions.js'
 import { expandSigns, familyOf, isFormula, readScalar } from './scalars.js'
@@ -45,6 +47,16 @@ function membership(node: Node | undefined): [variable: string, set: string] | u
   return element?.op === 'symbol' && set?.op === 'words' ? [element.name, set.name] : undefined
 }
 
+export interface Reading {
+  tree: Node
+  value: Value
+}
+
+export function read(tokens: Token[], hints: Hints, comparer: Comparer): Reading {
+  const tree = parseTokens(tokens, hints)
+  return { tree, value: new Interpreter(comparer).read(tree) }
+}
+
 export class Interpreter {
   constructor(readonly comparer: Comparer) {}
 
@@ -67,6 +79,8 @@ export class Interpreter {
         if (node.name === 'reals') return everything()
         return node.name === 'emptyset' ? collection('set', []) : { kind: 'words', text: node.name }
     }
+    // `[(1, 2), (3, 4)]` lists points, where `[[1, 2], [3, 4]]` is a matrix.
+    if (node.op === '[]' && node.args.every(({ op }) => op === '()')) return this.list('comma', node.args)
     const readings = node.op === 'chain' && contains(node, ({ op }) => op === 'set') ? [node] : expandSigns(node)
     return readings.length > 1
       ? this.list(node.op === 'chain' && node.relations[0] === '!=' ? 'and' : 'or', readings)

@@ -8,7 +8,7 @@ import { type Collection, type Named, scalar, type Value } from './values.js'
 
 type System = Value & { kind: 'system' }
 
-function inOrder(got: Value[], want: Value[], comparer: Comparer): boolean {
+export function inOrder(got: Value[], want: Value[], comparer: Comparer): boolean {
   return got.length === want.length && got.every((item, at) => sameValue(item, want[at]!, comparer))
 }
 

@@ -1,25 +1,65 @@
 // The answer inside a reference, which may be bare, in `$…$`, or a whole worked solution.
+import { isUnitWord } from '../syntax/units.js'
+import { FUNCTIONS } from '../syntax/vocabulary.js'
 
-/** What the boxes of a solution hold. Boxes side by side, as in `\boxed{2} and \boxed{3}`, make a list. */
-function boxedIn(solution: string): string | undefined {
+interface Box {
+  content: string
+  /** The text since the last box. */
+  gap: string
+}
+
+/** A box that is never closed holds nothing, and is the last. */
+function* boxesOf(text: string): Generator<Box> {
   const opening = /\\(?:boxed|fbox|framebox)(?:\s*\{| +([^\s${]+))/g
-  let [answer, end]: [string | undefined, number] = [undefined, 0]
-  for (let match = opening.exec(solution); match; match = opening.exec(solution)) {
+  for (let end = 0, match = opening.exec(text); match; match = opening.exec(text)) {
     const start = opening.lastIndex
     let at = start
     for (let depth = match[1] ? 0 : 1; depth > 0; at++) {
-      if (at >= solution.length) return ''
-      if (solution[at] === '\\') at++
-      else depth += Number(solution[at] === '{') - Number(solution[at] === '}')
+      if (at >= text.length) return yield { content: '', gap: '' }
+      if (text[at] === '\\') at++
+      else depth += Number(text[at] === '{') - Number(text[at] === '}')
     }
-    const content = match[1] ?? solution.slice(start, at - 1)
-    const gap = solution.slice(end, match.index).replace(/[\s$]|\\(?:text|q?quad)|[{}]/g, '')
-    const listed: boolean = answer !== undefined && answer !== content && /^(?:,|,?(?:and|or))(?:[a-z]=)?$/.test(gap)
-    answer = listed ? `${answer}, ${content}` : content
+    yield { content: match[1] ?? text.slice(start, at - 1), gap: text.slice(end, match.index) }
     opening.lastIndex = end = at
+  }
+}
+
+/** The different things that a completion boxes after its thinking, each with any `x =` before its box. */
+export function boxesIn(reply: string): string[] {
+  const named = new Set<string>()
+  for (const { content, gap } of boxesOf(reply.slice(reply.lastIndexOf('</think>') + 1))) {
+    const [name = ''] = (!content.includes('=') && /(?<=^|[\s$(,])[a-z](?:_\d)? ?= ?$/.exec(gap.slice(-20))) || []
+    named.add(name + content)
+  }
+  return [...named]
+}
+
+/** What a solution's last box holds. Boxes side by side, as in `\boxed{2} and \boxed{3}`, make a list. */
+function boxedIn(solution: string): string | undefined {
+  let answer: string | undefined
+  for (const { content, gap } of boxesOf(solution)) {
+    const link = gap.replace(/[\s$]|\\(?:text|q?quad)|[{}]/g, '')
+    const listed: boolean = answer !== undefined && answer !== content && /^(?:,|,?(?:and|or))(?:[a-z]=)?$/.test(link)
+    answer = listed ? `${answer}, ${content}` : content
   }
   return answer
 }
+
+const COUNTED = /(?<=(?:^|[;,] )[-$]{0,2}[\d.,/: ]{0,40}\d%?) \(([^()\\=]{1,60})\)(?=$|[;,] )/g
+const isWord = (run: string): boolean =>
+  /^(?=.*[aeiouy])[a-z]{3,}$|^[A-Z]+s$/i.test(run) && !/^(?:[a-dx-z]{3}|base|mod|about|approx\w*)$/.test(run)
+
+/** `23 (hats)` is 23, and `5 (cm)` is 5 cm. `4 (ab)` and `2 (sin x)` are products. */
+const withoutNouns = (text: string): string =>
+  text.length > 200
+    ? text
+    : text.replace(COUNTED, (whole, noun: string) => {
+        const runs = noun.match(/[a-z]+/gi) ?? []
+        if (/^[$%°]/.test(noun)) return noun
+        if (runs.length > 0 && runs.every((run) => isUnitWord(run.toLowerCase())) && /^[a-z ./]+(?:\^?[23])?$/i.test(noun))
+          return ` \\text{ ${noun.replace(/\^?(\d)$/, '^$1')}}`
+        return runs.some(isWord) && !runs.some((run) => FUNCTIONS.has(run) || run === 'or') ? '' : whole
+      })
 
 const LAST_LINE = /^(?:.*####|A:(?!\w:)|(?:Final )?Answer:|.*\bThe (?:final )?answer is:?)(.+)$/i
 
@@ -44,5 +84,5 @@ export function answerIn(reference: string): string {
     text.endsWith('</answer>') && !text.includes('\\boxed')
       ? text.slice(text.lastIndexOf('<answer>') + 8, -9)
       : undefined
-  return (tagged ?? (line.includes('####') ? marked : undefined) ?? boxedIn(text) ?? marked ?? text).trim()
+  return withoutNouns((tagged ?? (line.includes('####') ? marked : undefined) ?? boxedIn(text) ?? marked ?? text).trim())
 }

@@ -3,11 +3,12 @@ import type { Comparer } from '../algebra/compare.js'
 import { contentIn, degreeOf, isPrime } from '../algebra/factors.js'
 import { Normalizer } from '../algebra/normal.js'
 import { atomsOf, isConstant, type Polynomial } from '../algebra/polynomial.js'
-import { isSimplest } from '../answers/simplest.js'
+import { isSimplest } from '../work/simplest.js'
 import { BadTask, type Judge } from '../judge.js'
 import { parse } from '../syntax/parse.js'
 import { NO_HINTS } from '../syntax/tokens.js'
-import { contains, isDigits, type Node, size, variablesOf } from '../syntax/tree.js'
+import { isDigits, type Node, size, variablesOf } from '../syntax/tree.js'
+import { hasBrackets } from '../work/forms.js'
 import { expressionIn, type Fields, formulaIn, fromTask, hintsFor } from './fields.js'
 
 function factorsOf(node: Node): Node[] {
@@ -48,13 +49,6 @@ export function factor(fields: Fields, comparer: Comparer): Judge {
     return complete ? 'match' : 'not-factored'
   }
 }
-
-const hasBrackets = (node: Node): boolean =>
-  contains(
-    node,
-    ({ op, args }) =>
-      (op === 'mul' || op === 'pow') && args.some((arg, at) => arg.op === 'add' && (op === 'mul' || at === 0)),
-  )
 
 /** In simplest form. If the question already looks so, the answer must be shorter, or multiplied out. */
 export function simplify(fields: Fields, comparer: Comparer): Judge {

@@ -14,6 +14,7 @@ import { attempt, Refusal, refuse } from '../limits.js'
 import { parse } from '../syntax/parse.js'
 import { NO_HINTS } from '../syntax/tokens.js'
 import { integer, minus, type Node, substitute, variablesOf } from '../syntax/tree.js'
+import { isUnevaluated } from '../work/unevaluated.js'
 import { type Fields, fromTask, hintsFor, treeIn, variableIn } from './fields.js'
 
 /** Multiplies `a + b·r` by `a - b·r`, which removes the radical r and keeps every root. */
@@ -79,7 +80,8 @@ export function solve(fields: Fields, comparer: Comparer): Judge {
   const { field } = evaluator
   return (answer) => {
     const found = new Set<Complex>()
-    for (const candidate of candidatesIn(new Interpreter(comparer).read(parse(answer, hintsFor(tree))), variable)) {
+    const candidates = candidatesIn(new Interpreter(comparer).read(parse(answer, hintsFor(tree))), variable)
+    for (const candidate of candidates) {
       const value = new Evaluator(field, false).value(candidate)
       const solution = solutions.find((root) => field.equal(value, root))
       const [left, right] = sides.map((side) => substitute(side, new Map([[variable, candidate]]))) as [Node, Node]
@@ -88,6 +90,7 @@ export function solve(fields: Fields, comparer: Comparer): Judge {
       found.add(solution)
     }
     comparer.reach('numeric')
-    return found.size === solutions.length ? 'match' : 'missing-solutions'
+    if (found.size < solutions.length) return 'missing-solutions'
+    return candidates.some((candidate) => isUnevaluated(candidate, comparer)) ? 'unevaluated' : 'match'
   }
 }

@@ -8,7 +8,8 @@ import { SCALES } from './numerals.js'
 import { apply, integer, isDigits, literal, type Node, root, shapeOf, symbol } from './tree.js'
 import { CURRENCIES, setOf } from './vocabulary.js'
 
-const OPERAND_SIGNS = setOf('frac binom sqrt cbrt sum prod')
+const ACCENTS = setOf('overline dot ddot hat tilde')
+const OPERAND_SIGNS = new Set([...setOf('frac binom sqrt cbrt sum prod'), ...ACCENTS])
 const PREFIXES = new Map(Object.entries({ '-': 'neg', pm: 'pm', mp: 'mp' } as const))
 
 export function readSum(cursor: Cursor): Node {
@@ -152,7 +153,7 @@ function readMixed(cursor: Cursor, whole: Node): Node {
 }
 
 /** The subscript that comes next, as part of a name. */
-export function readSubscript(cursor: Cursor): string {
+function readSubscript(cursor: Cursor): string {
   if (!cursor.eat('_')) return ''
   const word = cursor.peek(cursor.sees('{') ? 1 : 0)
   if (word.kind === 'word' || word.kind === 'function') {
@@ -164,6 +165,27 @@ export function readSubscript(cursor: Cursor): string {
   return `_${shapeOf(readArgument(cursor, readNumber)).replace(/\/1\b/g, '')}`
 }
 
+/** A variable with its subscript and primes. `x_1'` and `x'_1` are one name. */
+function readName(cursor: Cursor, letter: string): Node {
+  let [subscript, primes] = ['', '']
+  for (;;) {
+    if (cursor.eat("'")) primes += "'"
+    else if (cursor.eat('"')) primes += "''"
+    else if (cursor.eat('^', '*') || cursor.eat('^', '{', '*', '}')) primes += '*'
+    else if (!subscript && cursor.sees('_')) subscript = readSubscript(cursor)
+    else return symbol(letter + subscript + primes)
+  }
+}
+
+/** An accent makes another variable of a letter. The unit vectors are i, j and k with or without a hat. */
+function readAccented(cursor: Cursor, accent: string): Node {
+  const inner = readArgument(cursor)
+  if (inner.op !== 'symbol') return refuse('unreadable')
+  const [letter, ...subscript] = inner.name.split(/(?=_)/)
+  const marked = accent === 'hat' && /^[ijk]$/.test(letter!) ? letter : `${letter}~${accent}`
+  return readName(cursor, marked + subscript.join(''))
+}
+
 function readAtom(cursor: Cursor): Node {
   const { kind, text } = cursor.peek()
   const count = readCombination(cursor)
@@ -171,9 +193,10 @@ function readAtom(cursor: Cursor): Node {
   if (kind === 'number') return readMixed(cursor, readNumber(cursor))
   if (startsBracket(cursor) || cursor.sees('|')) return cursor.nested(() => readBracket(cursor))
   cursor.next()
-  if (kind === 'name') return symbol(text + readSubscript(cursor))
+  if (kind === 'name') return readName(cursor, text)
   if (kind === 'function') return cursor.nested(() => readCall(cursor, text))
   if (kind === 'word') return refuse('unreadable')
+  if (ACCENTS.has(text)) return readAccented(cursor, text)
   switch (text) {
     case 'frac':
       // `\frac{d}{dx}` is an operator, which would otherwise cancel to 1/x.

@@ -48,7 +48,8 @@ function inUnitPosition(run: string, { previous, algebraic, spaced, next }: Surr
 function looksLikeWord(run: string, { previous, spaced, next }: Surroundings, hints: Hints): boolean {
   if ([...run].every((letter) => hints.variables.has(letter)) || /^(?:[a-dx-z]+|[A-Z]+)$/.test(run)) return false
   if (!/[aeiouy]/i.test(run) || run.length < (/^[A-Z][a-z]$/.test(run) ? 2 : 3)) return false
-  const apart = (spaced || !previous) && !/^[\^_]/.test(next)
+  const isAside = previous?.text === '(' && previous.spaced && /^(?:\)| [a-z]{2})/.test(next)
+  const apart = (spaced || !previous || isAside) && !/^[\^_]/.test(next)
   return apart || run.length > 4
 }
 
@@ -57,6 +58,7 @@ export function readLetters(run: string, around: Surroundings, hints: Hints): Pi
   const lower = run.toLowerCase()
   const word: Piece[] = [{ kind: 'word', text: lower }]
   if (PLAIN_NAMES.has(run)) return [pieceOf(run)]
+  if (/^(?:or|and)$/.test(run) && previous?.text === ')' && next.startsWith('(')) return word
   // "sec" and "min" are units too.
   if (FUNCTIONS.has(run))
     return /^\s*(?:[.}/]|$|\d+\s*s)/.test(next) && !(prose && /^\}\s*[(\\\w]/.test(next)) ? word : [pieceOf(run)]

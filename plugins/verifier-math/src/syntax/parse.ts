@@ -16,7 +16,7 @@ const LABEL = new RegExp(
   `^(?:${[
     // f(x), f'(2), f^{-1}(x), P(A), a_n(x)
     String.raw`[f-hp-su-wyA-Z] (?:(?:' )+|\^ \{ - 1 \} |_ \w+ )?\( (?:- (?=\d))?[\w.]+ (?:(?:[,|=]|intersect|union|[a-z]{2,}) (?:\w+ )?)*\) `,
-    String.raw`[a-zA-Z] (?:' )+|[A-Z] \^ (?:\{ - 1 \}|T) |(?:[a-zA-Z] ){1,2}(?:: (?:[a-zA-Z] ){1,2})+`,
+    String.raw`[A-Z] \^ (?:\{ - 1 \}|T) |(?:[a-zA-Z] ){1,2}(?:: (?:[a-zA-Z] ){1,2})+`,
     String.raw`frac \{ d \w \} \{ d \w \} |d \w / d \w |\\(?:lim|det) (?:[^=~\s]+ )+`,
     String.raw`(?:m )?(?:angle|triangle) (?:\w )+|overline \{ (?:\w )+\} |(?:[A-Z] ){2,4}|\[ (?:[A-Z] )+\] `,
   ].join('|')})(?=[=~] )`,

@@ -49,10 +49,18 @@ export function readSpoken(source: Token[], hints: Hints): Token[] {
     /^a$/i.test(source[0]?.text ?? '') && SCALES.has(source[1]?.text ?? '')
       ? source.with(0, { kind: 'word', text: 'one', spaced: false })
       : source
+  // A spaced x means times only between numbers, and only where no x is a variable.
+  const isTimes = ({ spaced }: Token, at: number): boolean => {
+    const [before, after] = [tokens[at - 1], tokens[at + 1]]
+    const raised = tokens[at + 2]?.text === '^' && tokens.slice(at + 3, at + 6).some(({ kind }) => kind === 'name')
+    const operands = (before?.kind === 'number' || before?.text === ')') && (after?.kind === 'number' || after?.text === '(')
+    return operands && spaced && after.spaced && !raised
+  }
+  const multiplies = tokens.every((token, at) => token.text !== 'x' || isTimes(token, at))
   const result: Token[] = []
   for (let at = 0; at < tokens.length; at++) {
     const token = tokens[at]!
-    const [previous, next] = [result.at(-1), tokens[at + 1]]
+    const previous = result.at(-1)
     if (
       !FIRST_TOKENS.test(token.text) ||
       (token.kind !== 'word' && (token.text === 'over' || hints.variables.has(token.text)))
@@ -70,7 +78,6 @@ export function readSpoken(source: Token[], hints: Hints): Token[] {
     const rule = RULES.find(([pattern, , after]) => pattern.test(ahead) && (after?.test(before) ?? true))
     const spelled = token.kind === 'word' && readSpelled(tokens, at)
     const half = /^(?:a )?half $|^and (?:a|one) (?:- )?half /.exec(ahead)?.[0]
-    const operands = /^[#)]$/.test(before) && (next?.kind === 'number' || next?.text === '(')
     if (rule) {
       for (const text of rule[1].split(' '))
         result.push({ kind: WORDS.test(text) ? 'word' : 'sign', text, spaced: true })
@@ -83,7 +90,7 @@ export function readSpoken(source: Token[], hints: Hints): Token[] {
       const value = fraction(1, 2n).add(whole?.value ?? 0)
       result.push({ kind: 'number', text: `${whole?.text ?? 0} 1/2`, spaced: true, value })
       at += half.split(' ').length - 2
-    } else if (token.text === 'x' && operands && token.spaced && next?.spaced) {
+    } else if (token.text === 'x' && multiplies) {
       result.push({ ...token, kind: 'sign', text: '*' })
     } else if (
       !(hints.single && before === '#' && token.text === 'and' && isProperFraction(tokens.slice(at + 1, at + 8)))

@@ -68,6 +68,9 @@ function respell(source: string): string {
       '\\text{ $1/$2}$3',
     )
     .replace(/\{:\}/g, ':')
+    .replace(/\^\s?(?:\\prime|\{((?:\s?\\prime){1,4})\s?\})/g, (_, primes) => primes ?? "'")
+    // Text recognition spaces out bold digits.
+    .replace(/(?<=\\(?:mathbf|textbf|boldsymbol) ?\{ ?-? ?)\d(?: [\d.]){1,30}(?= ?\})/g, (run) => run.replaceAll(' ', ''))
     .replace(/^0b([01]+)$/, '$1_2')
     .replace(/\\rm ?\{/g, '\\text{')
     .replace(/∜/g, '\\sqrt[4]')

@@ -61,6 +61,9 @@ export const SIGNS = spellings(String.raw`
   prod \prod ∏
   overline \overline \bar
   dot \dot
+  ddot \ddot
+  hat \hat \widehat
+  tilde \tilde \widetilde
   angle \angle \measuredangle ∠
   triangle \triangle △
   mod \pmod \bmod \mod
@@ -91,7 +94,10 @@ export const NAMES: ReadonlyMap<string, string> = new Map([
   ...spellings(String.raw`
     infinity \infty \infin ∞
     phi ϕ
-    l \ell
+    l \ell ℓ
+    hbar \hbar \hslash ħ ℏ
+    aleph \aleph ℵ
+    nabla \nabla ∇
     i \imath
   `),
 ])
@@ -99,6 +105,7 @@ export const NAMES: ReadonlyMap<string, string> = new Map([
 /** Names and functions as they are typed without a backslash. */
 export const PLAIN_NAMES = spellings(`
   pi pi Pi PI
+  hbar hbar
   infinity infinity Infinity inf Inf infty oo
   ${['alpha', 'beta', 'gamma', 'delta', 'theta', 'lambda', 'sigma', 'phi', 'omega'].map((n) => `${n} ${n}`).join('\n')}
 `)
@@ -139,7 +146,7 @@ export const TEXT_COMMANDS = setOf(
 
 /** Commands that change only how their argument looks. */
 export const STYLE_COMMANDS = setOf(
-  'mathbf mathit mathsf mathtt mathnormal boldsymbol bm pmb boxed fbox framebox underline vec hat overrightarrow',
+  'mathbf mathit mathsf mathtt mathnormal mathcal mathscr boldsymbol bm pmb boxed fbox framebox underline vec overrightarrow',
 )
 
 export const INVISIBLE_COMMANDS = setOf(`left right middle big Big bigg Bigg bigl bigr Bigl Bigr biggl biggr Biggl Biggr

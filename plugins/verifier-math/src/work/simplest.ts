@@ -4,17 +4,14 @@ import { shareFactor } from '../algebra/factors.js'
 import { isFunction, Normalizer } from '../algebra/normal.js'
 import { factorize } from '../algebra/rational.js'
 import { contains, isDigits, isVariable, type Node, shapeOf, variablesOf } from '../syntax/tree.js'
+import { isRational, isSurd, unsigned } from './forms.js'
 
-const unsigned = (node: Node): Node => (/^(?:neg|pm|mp)$/.test(node.op) ? node.args[0]! : node)
-const isFraction = (node: Node): boolean => node.op === 'div' && node.args.every((arg) => isDigits(unsigned(arg)))
-const isRational = (node: Node): boolean => unsigned(node).op === 'number' || isFraction(unsigned(node))
 const is = (node: Node, value: number): boolean => node.op === 'number' && node.value.equals(value)
-const isSurd = (node: Node): boolean => node.op === 'pow' && isRational(node.args[0]!) && isFraction(node.args[1]!)
 const withPlus = (node: Node): Node =>
   ({ ...node, op: /^(?:pm|mp)$/.test(node.op) ? 'add' : node.op, args: node.args.map(withPlus) }) as Node
 
 /** No two terms would combine, even once they are multiplied out. */
-function termsAreUnlike(terms: Node[], comparer: Comparer): boolean {
+export function termsAreUnlike(terms: Node[], comparer: Comparer): boolean {
   const algebra = new Normalizer(comparer.budget)
   const keys = terms.flatMap((term) => {
     const { top, bottom } = algebra.form(withPlus(term))
@@ -61,7 +58,7 @@ function isLowestPower(base: Node, exponent: Node, comparer: Comparer): boolean 
 }
 
 /** Whether a function of constants has a value that one is expected to know, as `sin(π/6)` or `5!` has. */
-function hasPlainValue(node: Node, comparer: Comparer): boolean {
+export function hasPlainValue(node: Node, comparer: Comparer): boolean {
   if (variablesOf(node).length > 0) return false
   if (!/^(?:ln|a?(?:sin|cos|tan|cot|sec|csc))$/.test(node.op)) return true
   const evaluator = comparer.evaluator([node])

@@ -1,0 +1,148 @@
+// What only a file's rows taken together can tell about how to read each of them.
+import { InputError, isInputError, type Task } from '@rlvr/core'
+import { readRows } from './formats/index.js'
+import { BadRow, type FormatOptions, peek, type Row, type Values } from './formats/rows.js'
+import { type Numbering, numberingsOf } from './layouts/choices.js'
+import { Columns, fold, quoted } from './layouts/columns.js'
+import { decimalMarkOf } from './layouts/decimals.js'
+import type { FileFacts } from './layouts/layout.js'
+import { Mapper, type Recipe } from './layouts/mapper.js'
+import { partsOf } from './layouts/parts.js'
+import { holdsQuery, mayHoldRows } from './layouts/sql.js'
+import { DEFAULT_DISTINCT_BY, type ReadOptions } from './options.js'
+
+/** How many rows settle most things, and how many are searched for what those leave open. */
+const SAMPLE_ROWS = 100
+const SEARCHED_ROWS = 20_000
+
+type Mapped = { task: Task; recipe: Recipe }
+
+const valuesOf = (rows: Row[]): Values[] => rows.flatMap(({ values }) => (values instanceof BadRow ? [] : [values]))
+
+function mapAll(mapper: Mapper, rows: Values[]): Mapped[] {
+  return rows.flatMap((values) => {
+    try {
+      return mapper.map(values)
+    } catch (error) {
+      if (error instanceof BadRow) return []
+      throw error
+    }
+  })
+}
+
+class Survey {
+  private readonly sample: Values[]
+
+  constructor(
+    private readonly path: string,
+    private readonly head: Row[],
+    private readonly options: ReadOptions,
+    private readonly format: FormatOptions,
+  ) {
+    this.sample = valuesOf(head)
+  }
+
+  /** The sample, and the rows after it up to the first that `settles` the matter. */
+  private async searched(settles: (values: Values) => boolean): Promise<Values[]> {
+    if (this.head.length < SAMPLE_ROWS || this.sample.some(settles)) return this.sample
+    let left = SEARCHED_ROWS
+    try {
+      for await (const row of readRows(this.path, { ...this.format, warn() {} })) {
+        const found = valuesOf([row]).filter(settles)
+        if (found.length > 0 || --left === 0) return [...this.sample, ...found]
+      }
+    } catch (error) {
+      // The reading proper meets the same fault, and reports it in its place.
+      if (!isInputError(error)) throw error
+    }
+    return this.sample
+  }
+
+  /** One SQL query anywhere in a file makes the other rows' answers expected rows. */
+  private async hasQueries(): Promise<boolean> {
+    return (this.sample.some(mayHoldRows) ? await this.searched(holdsQuery) : this.sample).some(holdsQuery)
+  }
+
+  /** The numbering that most rows allow. */
+  private async numbering(): Promise<Numbering | undefined> {
+    const allowedBy = (values: Values): Numbering[] | undefined => {
+      const columns = new Columns(Object.keys(values))
+      return numberingsOf((path) => columns.get(values, path))
+    }
+    const numbered = this.sample.map(allowedBy).filter((allowed) => allowed !== undefined)
+    // Among answers in words, a number is an option's text.
+    if (numbered.length * 2 <= this.sample.length) return numbered.every((allowed) => allowed.includes('text')) ? 'text' : undefined
+    const settles = (values: Values): boolean => allowedBy(values)?.filter((how) => how !== 'text').length === 1
+    const votes = (await this.searched(settles)).flatMap((values) => allowedBy(values) ?? [])
+    const count = (how: Numbering): number => votes.filter((vote) => vote === how).length
+    const [best] = [...new Set(votes)].sort((a, b) => count(b) - count(a))
+    if (best === 0 && count(0) === count(1))
+      this.format.warn('numbering', 'its answers are read as places counted from 0. If 1 is the first option, add --set data.optionsFrom=1.')
+    return best
+  }
+
+  private async decimal(mapper: Mapper): Promise<'.' | ','> {
+    const { delimiter } = this.head[0]!
+    const referencesOf = (rows: Values[]): string[] => mapAll(mapper, rows).flatMap(({ task }) => task.reference ?? [])
+    const hasComma = (values: Values): boolean => referencesOf([values]).some((text) => /\d,\d/.test(text))
+    const mark = decimalMarkOf(referencesOf(delimiter === ';' ? await this.searched(hasComma) : this.sample), delimiter)
+    if (typeof mark === 'string') return mark
+    throw new InputError(
+      `${this.format.label}: the reference ${mark.unclear} may or may not have a decimal comma. ` +
+        "If it has, add --set data.decimal=, and otherwise --set data.decimal=. to keep it as typed.",
+    )
+  }
+
+  private parts(mapped: Mapped[]): string[] {
+    const { label, warn } = this.format
+    const { layout, sources, rest } = mapped[0]!.recipe
+    // Other layouts belong to one data set each, and know all of its columns.
+    if (layout && !/^(?:multiple choice|prompt\/reference)$/.test(layout.name)) return []
+    const shown = this.options.distinctBy ?? DEFAULT_DISTINCT_BY
+    const tasks = mapped.map(({ task }) => task).filter(({ prompt, fields }) => prompt.length > 0 && !Object.keys(fields ?? {}).some((name) => /^(?:unit_)?tests?(?:_list|_cases)?$/.test(name)))
+    const question = typeof sources.prompt === 'string' ? sources.prompt : layout?.needs[0]
+    const { joined, missing, unread } = partsOf(tasks, rest.filter((name) => !shown.includes(name) && name !== question), fold(question ?? '') === 'prompt')
+    const fix = (column: string): string =>
+      `To show it to the model, add --set ${JSON.stringify(`data.context=${column}`)}. To leave it out, add --set data.joinColumns=false.`
+    if (missing) throw new InputError(`${label}: the column "${missing[0]}" seems to be part of the question, since ${missing[1]}. ${fix(missing[0])}`)
+    if (unread.length > 0) warn('unread', `the prompt leaves out ${quoted(unread)}. ${fix(unread[0]!)}`)
+    return joined
+  }
+
+  async mapper(reserved: readonly string[]): Promise<Mapper> {
+    const { options, sample } = this
+    const { shownTests, joinColumns: joins = true } = options
+    const facts: FileFacts = { shownTests, joins, hasQueries: await this.hasQueries() }
+    const mapper = new Mapper(this.format.label, options, reserved, facts)
+    const mapped = mapAll(mapper, sample)
+    if (mapped.length === 0) return mapper
+    const layouts = mapped.map(({ recipe }) => recipe.layout?.name)
+    if (layouts.includes('multiple choice')) facts.numbering = options.optionsFrom ?? (await this.numbering())
+    facts.decimal = options.decimal ?? (layouts.includes('SQL') ? '.' : await this.decimal(mapper))
+    // A prompt or a context that the user wrote holds all that they want the model to see.
+    const isWritten = options.prompt !== undefined || options.context !== undefined
+    // Rows that hold their responses are only graded.
+    if (joins && !isWritten && reserved.length === 0) facts.parts = this.parts(mapped)
+    return mapper
+  }
+}
+
+/** A file's rows, and the mapper that suits them. `check` sees the first rows. `reserved` columns fill no role. */
+export async function openRows<T>(
+  path: string,
+  options: ReadOptions,
+  format: FormatOptions,
+  reserved: readonly string[],
+  check: (head: Row[], mapper: Mapper) => T,
+): Promise<{ rows: AsyncGenerator<Row>; mapper: Mapper; checked: T }> {
+  const [head, rows] = await peek(readRows(path, format), SAMPLE_ROWS)
+  try {
+    const mapper = await new Survey(path, head, options, format).mapper(reserved)
+    return { rows, mapper, checked: check(head, mapper) }
+  } catch (error) {
+    // A generator that has not started would skip its clean-up.
+    await rows.next()
+    await rows.return(undefined)
+    throw error
+  }
+}
