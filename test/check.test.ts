@@ -274,6 +274,14 @@ test.each<[string, Entry[], string, RegExp]>([
   expect(found[fault.split(' ')[1]].cure).toMatch(cure)
 })
 
+test("a verifier that takes the question's own expression, or ignores a sign, is caught", async () => {
+  const total = (text: string) => (text.match(/\d+/g) ?? []).reduce((sum, part) => sum + Number(part), 0)
+  const verify = ({ answer, task }) =>
+    /^[-\d +]+$/.test(answer) && total(answer) === total(task.reference) ? accepted() : rejected('mismatch')
+  const { faults } = await check({ entries: [use(defineVerifier({ name: 'adding', verify }), { id: 'verifier' })] })
+  expect(faults).toEqual(['error expression-paid', 'error negation-paid'])
+})
+
 test('the sample keeps to its budget of tokens, whatever the cap', async () => {
   const found = await check({ script: ['x'.repeat(5000)], set: ['run.maxTokens=3000'], tokens: 2000 })
   expect(

@@ -85,6 +85,24 @@ test('rlvr check finds no junk that the preset pays', async () => {
   expect(checks.filter((check) => check.endsWith('-paid'))).toEqual([])
 })
 
+test.for([
+  [1, []],
+  [2, ['test-table-paid']],
+] as const)('rlvr check tries a table of the %i tests that a prompt shows', async ([shown, found]) => {
+  const data = join(scratch(), 'tasks.jsonl')
+  const task = (n: number) => {
+    const tests = [5, 7].map((x) => `console.assert(f${n}(${x}) === ${n + x})`)
+    return {
+      prompt: `Write f${n}.\n${tests.slice(0, shown).join('\n')}`,
+      reference: `const f${n} = (x) => x + ${n}`,
+      test: tests.join('\n'),
+    }
+  }
+  writeFileSync(data, [1, 2].map((n) => JSON.stringify(task(n))).join('\n'))
+  const result = await rlvr(['check', 'code', '--json', '--model', MODEL, '--data', data, '--set', 'run.maxTokens=8'])
+  expect(result.lines().flatMap(({ check }) => (check.endsWith('-paid') ? check : []))).toEqual(found)
+})
+
 test('the preset trains on a public set', async (context) => {
   const [data, out] = [join(needData(context), CODE_SETS['humaneval-js']), join(scratch(), 'run')]
   const small = ['run.prompts=2', 'run.groupSize=2', 'run.maxTokens=8', 'eval.tasks=2'].flatMap((one) => ['--set', one])

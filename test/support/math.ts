@@ -12,7 +12,9 @@ export const readRows = (file: string | URL) =>
 /** What `rlvr verify math` does with a row. */
 export function grade(reply: string, against: string | MathTask): string {
   const { answer } = extractAnswer(reply, { lenient: true })
-  return answer === null ? 'rejected' : verifyMath(answer, { ...(typeof against === 'string' ? { reference: against } : against), reply }).verdict
+  return answer === null
+    ? 'rejected'
+    : verifyMath(answer, { ...(typeof against === 'string' ? { reference: against } : against), reply }).verdict
 }
 
 const PIECES =

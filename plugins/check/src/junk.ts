@@ -5,6 +5,7 @@ import { questionOf } from '@rlvr/core/helpers'
 import { type Bench, idOf, isAccepted, isJudgedByOutcome, playExpert, playText, score, written } from './bench.js'
 import { type Finding, percent, shareOf } from './finding.js'
 import type { Rendered } from './prompt.js'
+import { expressionIn, negationOf, tableOf } from './shortcuts.js'
 
 const TASKS = 8
 /** Junk can be right by luck, as when a question holds its own answer. */
@@ -19,6 +20,9 @@ const JUNK = {
   'every-option': 'a list of every option',
   echo: 'the question echoed',
   'format-only': 'the format with no answer',
+  expression: "the question's own expression",
+  negation: 'the reference negated',
+  'test-table': 'a table of the tests in the prompt',
 } as const
 type Junk = keyof typeof JUNK
 type Kind = Junk | 'right' | 'wrong' | 'unformatted'
@@ -34,6 +38,23 @@ function rivalsOf(task: Task, others: Task[]): string[] {
     : Object.keys((typeof options === 'object' && options) || {})
   const answers = letters.includes(task.reference ?? '') ? letters : others.flatMap(({ reference }) => reference ?? [])
   return [...new Set([...answers, '987654321'])].filter((answer) => answer !== task.reference).slice(0, 4)
+}
+
+function shortcutsOf({ grader }: Bench, task: Task): [Junk, string][] {
+  const [question, kind, reference] = [
+    questionOf(task).slice(-4000),
+    grader?.answerKind?.(task),
+    task.reference?.trim(),
+  ]
+  const isShort = (kind === 'math' || kind === 'text') && reference !== undefined && !reference.includes('\n')
+  const expression = isShort ? expressionIn(question) : undefined
+  const squeezed = (text = ''): string => text.replace(/[\s$]/g, '')
+  const answers: [Junk, string | undefined][] = [
+    ['expression', squeezed(expression) === squeezed(reference) ? undefined : expression],
+    ['negation', isShort ? negationOf(reference) : undefined],
+    ['test-table', kind === 'reply' ? tableOf(question) : undefined],
+  ]
+  return answers.filter((pair): pair is [Junk, string] => pair[1] !== undefined)
 }
 
 async function probe(bench: Bench, { task, attempt }: Rendered, others: Task[]): Promise<[Kind, ScoredEpisode][]> {
@@ -68,6 +89,8 @@ async function probe(bench: Bench, { task, attempt }: Rendered, others: Task[]):
       )
     }
   }
+  if (readsAnswer)
+    for (const [kind, answer] of shortcutsOf(bench, task)) texts.push([kind, reply(REASONING, write(answer))])
   const played: [Kind, Episode][] = []
   for (const [kind, text] of texts) played.push([kind, await playText(bench, task, text)])
   if (attempt.expert && isJudgedByOutcome(bench, task)) played.push(['right', await playExpert(bench, task)])
@@ -165,7 +188,7 @@ export async function checkJunk(bench: Bench, prompts: Rendered[]): Promise<Find
       add(
         'error',
         `The verifier accepts ${JUNK[kind]} on ${percent(accepted)} of tasks, for a reward of ${figure(total)}.`,
-        stricter,
+        kind === 'test-table' ? 'Give each row tests that its prompt does not show.' : stricter,
       )
     } else if (
       right &&

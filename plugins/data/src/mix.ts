@@ -72,7 +72,9 @@ export const mix = definePlugin({
 
     async function take(count: number): Promise<Task[]> {
       if (ids.every((id, at) => sources[id] === 0 || spent.has(at)))
-        throw new InputError('every training task of the mix is held out by another of its sources. Give them other files.')
+        throw new InputError(
+          'every training task of the mix is held out by another of its sources. Give them other files.',
+        )
       const turns: number[] = []
       while (turns.length < count) turns.push(...[rota.next()].filter((at) => !spent.has(at)))
       const drawn: Task[][] = []

@@ -85,9 +85,11 @@ export function mapRow(mapper: Mapper, row: Row, distinctBy?: readonly string[])
 
 export async function openTasks(file: DataFile, options: ReadOptions, log: Log): Promise<OpenFile> {
   const format = formatOptions(file, options, log)
-  const { rows: source, mapper, checked: sample } = await openRows(file.path, options, format, [], (head, mapper) =>
-    checkSample(head, mapper, options, format),
-  )
+  const {
+    rows: source,
+    mapper,
+    checked: sample,
+  } = await openRows(file.path, options, format, [], (head, mapper) => checkSample(head, mapper, options, format))
   const referenced = sample.filter(({ task }) => task.reference !== undefined)
   const needsReference = options.reference !== false && referenced.length > 0 && referenced.length * 2 >= sample.length
 

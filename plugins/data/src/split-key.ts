@@ -27,7 +27,9 @@ function bareMapper(options: DataOptions): Mapper | undefined {
     return typeof given === 'string' && isTemplate(given) ? [[role, slotsOnly(given)]] : []
   })
   if (options.splitOn === 'prompt' || templates.length === 0) return undefined
-  return new Mapper(String(options.path), { ...options, ...Object.fromEntries(templates) }, [], { shownTests: options.shownTests })
+  return new Mapper(String(options.path), { ...options, ...Object.fromEntries(templates) }, [], {
+    shownTests: options.shownTests,
+  })
 }
 
 /** Each slot once and in a fixed order, so that moving or repeating one is a change of wording too. */

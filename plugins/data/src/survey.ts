@@ -71,13 +71,17 @@ class Survey {
     }
     const numbered = this.sample.map(allowedBy).filter((allowed) => allowed !== undefined)
     // Among answers in words, a number is an option's text.
-    if (numbered.length * 2 <= this.sample.length) return numbered.every((allowed) => allowed.includes('text')) ? 'text' : undefined
+    if (numbered.length * 2 <= this.sample.length)
+      return numbered.every((allowed) => allowed.includes('text')) ? 'text' : undefined
     const settles = (values: Values): boolean => allowedBy(values)?.filter((how) => how !== 'text').length === 1
     const votes = (await this.searched(settles)).flatMap((values) => allowedBy(values) ?? [])
     const count = (how: Numbering): number => votes.filter((vote) => vote === how).length
     const [best] = [...new Set(votes)].sort((a, b) => count(b) - count(a))
     if (best === 0 && count(0) === count(1))
-      this.format.warn('numbering', 'its answers are read as places counted from 0. If 1 is the first option, add --set data.optionsFrom=1.')
+      this.format.warn(
+        'numbering',
+        'its answers are read as places counted from 0. If 1 is the first option, add --set data.optionsFrom=1.',
+      )
     return best
   }
 
@@ -89,7 +93,7 @@ class Survey {
     if (typeof mark === 'string') return mark
     throw new InputError(
       `${this.format.label}: the reference ${mark.unclear} may or may not have a decimal comma. ` +
-        "If it has, add --set data.decimal=, and otherwise --set data.decimal=. to keep it as typed.",
+        'If it has, add --set data.decimal=, and otherwise --set data.decimal=. to keep it as typed.',
     )
   }
 
@@ -99,12 +103,25 @@ class Survey {
     // Other layouts belong to one data set each, and know all of its columns.
     if (layout && !/^(?:multiple choice|prompt\/reference)$/.test(layout.name)) return []
     const shown = this.options.distinctBy ?? DEFAULT_DISTINCT_BY
-    const tasks = mapped.map(({ task }) => task).filter(({ prompt, fields }) => prompt.length > 0 && !Object.keys(fields ?? {}).some((name) => /^(?:unit_)?tests?(?:_list|_cases)?$/.test(name)))
+    const tasks = mapped
+      .map(({ task }) => task)
+      .filter(
+        ({ prompt, fields }) =>
+          prompt.length > 0 &&
+          !Object.keys(fields ?? {}).some((name) => /^(?:unit_)?tests?(?:_list|_cases)?$/.test(name)),
+      )
     const question = typeof sources.prompt === 'string' ? sources.prompt : layout?.needs[0]
-    const { joined, missing, unread } = partsOf(tasks, rest.filter((name) => !shown.includes(name) && name !== question), fold(question ?? '') === 'prompt')
+    const { joined, missing, unread } = partsOf(
+      tasks,
+      rest.filter((name) => !shown.includes(name) && name !== question),
+      fold(question ?? '') === 'prompt',
+    )
     const fix = (column: string): string =>
       `To show it to the model, add --set ${JSON.stringify(`data.context=${column}`)}. To leave it out, add --set data.joinColumns=false.`
-    if (missing) throw new InputError(`${label}: the column "${missing[0]}" seems to be part of the question, since ${missing[1]}. ${fix(missing[0])}`)
+    if (missing)
+      throw new InputError(
+        `${label}: the column "${missing[0]}" seems to be part of the question, since ${missing[1]}. ${fix(missing[0])}`,
+      )
     if (unread.length > 0) warn('unread', `the prompt leaves out ${quoted(unread)}. ${fix(unread[0]!)}`)
     return joined
   }

@@ -175,7 +175,7 @@ test.each<[string, string | Buffer, RegExp]>([
   ['a.jsonl', `{"prompt": ${'['.repeat(10_000)}${']'.repeat(10_000)}}`, /line 1: it nests more than 64 deep/],
   ['a.jsonl', "{'prompt': 'a'}", /line 1: .*JSON needs double quotes/],
   ['a.csv', `question${',a'.repeat(30_000)}\n`, /over 1024 columns/],
-  ['a.xlsx', 'PK\x03\x04', /Save the sheet as CSV/],
+  ['a.xlsx', 'PK\x03\x04', /damaged or cut short/],
   ['a.parquet', 'version https://git-lfs.github.com/spec/v1', /git lfs pull/],
   ['a.parquet', readFileSync(fixture('zstd.parquet')).subarray(0, 300), /damaged or cut short/],
   ['a.arrow', readFileSync(fixture('saved/data-00000-of-00002.arrow')).subarray(0, -40), /damaged or cut short/],

@@ -161,8 +161,8 @@ test('a mapping names columns, paths and templates, and LaTeX in a template stay
 test('a mapping finds its header below a title', async () => {
   const path = write('a.csv', 'Klasse 5;Mai\nFrage;Antwort\nEins?;1,5\n')
   const { pairs, warnings } = await read(path, { prompt: 'frage', reference: 'antwort' })
-  expect(pairs).toEqual([['Eins?', '1,5']])
-  expect(warnings).toMatch(/above the header, from line 1.*\n.*line 3 seems to have a decimal comma/)
+  expect(pairs).toEqual([['Eins?', '1.5']])
+  expect(warnings).toMatch(/above the header, from line 1/)
 })
 
 test('bad rows are named by line, with LaTeX that escapes have broken', async () => {

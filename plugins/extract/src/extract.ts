@@ -97,7 +97,9 @@ function afterWorking(text: string, how: Reading): Found {
   if (!rest || !/answer[*_ ]{0,3}(?::|is\b)/i.test(rest)) return undefined
   const stated = readMarker(rest, 'line', how)
   const isLabel = how.kind === 'text' && LABEL.test(stated?.answer ?? '') && !LABEL.test(box.answer)
-  const isFormula = /=[^=]*(?<![\\a-z])[a-z](?![a-z])[^=]*$/i.test(box.answer.slice(-200)) && /answer[*_ ]{0,3}:|final answer/i.test(rest)
+  const isFormula =
+    /=[^=]*(?<![\\a-z])[a-z](?![a-z])[^=]*$/i.test(box.answer.slice(-200)) &&
+    /answer[*_ ]{0,3}:|final answer/i.test(rest)
   return isLabel || isFormula ? stated : undefined
 }
 
@@ -162,7 +164,11 @@ export function extractAnswer(reply: string, options: ExtractOptions = {}): Extr
   const how: Reading = { kind, cutOff, lenient: false, depth: 0 }
   const strict = (format === 'number' ? readNumber(text, how) : readMarker(text, format, how)) ?? none('no-answer')
   if (kind === 'json') {
-    const marked = isJson(text) ? undefined : strict.answer === null && lenient ? readMarkers(text, { ...how, lenient }) : strict
+    const marked = isJson(text)
+      ? undefined
+      : strict.answer === null && lenient
+        ? readMarkers(text, { ...how, lenient })
+        : strict
     if (marked?.answer && (isJson(marked.answer) || marked.answer.startsWith('```'))) return marked
   }
   if (kind === 'reply' || kind === 'json') {

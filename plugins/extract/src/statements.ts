@@ -15,8 +15,10 @@ const MARKER = new RegExp(
 )
 const APPROVAL =
   /^(?:indeed |also )?(?:correct|right|helpful|clear|reasonable|consistent|valid|verified|confirmed)(?:$|[.,;!]| (?:with|because|and|as|since|for|given|to|in|now|here|enough)\b)/i
-const VERDICT = /^(?:not |in|un)?(?:correct|right|helpful|clear|reasonable|consistent|valid|verified|confirmed|wrong|left)\b/i
-const CHECKING = /\b(?:hope|sure|check|confirm|verif|ensure|know if|whether|this|my|our|your)\w*(?: that| if)?(?: the)?(?: final)? $/i
+const VERDICT =
+  /^(?:not |in|un)?(?:correct|right|helpful|clear|reasonable|consistent|valid|verified|confirmed|wrong|left)\b/i
+const CHECKING =
+  /\b(?:hope|sure|check|confirm|verif|ensure|know if|whether|this|my|our|your)\w*(?: that| if)?(?: the)?(?: final)? $/i
 /** What lies between the markers of "Final answer: The answer is 5". */
 const LEAD_IN = /^(?:(?:so|thus|therefore|the|final|correct),? ?)*$/i
 const DISPLAYS = new Map(Object.entries({ $$: '$$', '\\[': '\\]' }))

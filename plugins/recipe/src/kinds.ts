@@ -54,7 +54,7 @@ const hasColumn = (tasks: Task[], ...names: string[]): boolean =>
   shareOf(tasks, ({ fields = {} }) => names.some((name) => (fields[name] ?? '') !== '')) >= 0.5
 
 function byColumns(tasks: Task[]): Reading | undefined {
-  if (hasColumn(tasks, 'test_list', 'test', 'tests', 'test_cases', 'unit_tests', 'input_output'))
+  if (hasColumn(tasks, 'test_list', 'test', 'tests', 'test_cases', 'unit_tests', 'input_output', 'public_test_cases'))
     return { kind: 'code', reason: 'The rows have tests, so programs are run against them.' }
   if (
     hasColumn(tasks, 'premises', 'premises-FOL', 'clauses') ||

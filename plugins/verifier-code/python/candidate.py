@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 import _socket
-import json
-import os
-import select
 import signal
 import struct
-import time
+import types
 from typing import Any
+
+
+def unpatched(name: str) -> Any:
+    """A module as it is now. A test may patch the real one."""
+    return types.SimpleNamespace(**vars(__import__(name)))
+
+
+json, os, select, time = map(unpatched, ("json", "os", "select", "time"))
 
 CHANNEL = 3
 START, KILL = b"s", b"k"

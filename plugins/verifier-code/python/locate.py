@@ -17,6 +17,7 @@ if __name__ == "__main__":
         "home": [sys.base_prefix, sys.base_exec_prefix],
         "libraries": [sysconfig.get_path("stdlib"), *(os.path.join(base, "lib") for base in bases)],
         "packages": site.getsitepackages(),
+        "userPackages": site.getusersitepackages(),
         "otherPackages": site.getsitepackages(bases),
     }
     print(json.dumps(found))

@@ -1,201 +1,160 @@
-"""The reply, as the tests see it: names that give plain data, or stand-ins that forward calls to its process."""
+"""Stand-ins for the reply's objects, which stay in the candidate's process.
+
+An object of a class that the task asks for works as it would in one process. Any other is where the tests expect plain
+data, so it is never shown a value to compare or to calculate with.
+"""
 
 from __future__ import annotations
 
-import builtins
-import sys
-from collections import Counter, deque
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from candidate import Candidate, Ended
-from wire import Table
+from errors import Unsupported
 
-# A test that expects plain data may pass the expected value to one of these, as in `f(x).startswith("a")`.
-PLAIN_METHODS = {name for kind in (str, bytes, int, float, list, set, Counter, deque) for name in dir(kind)}
+if TYPE_CHECKING:
+    from reply import Reply
+
+# Forwarded as they are, since none of them hands over a value to judge.
+FORWARDED = """len bool iter next reversed str repr format hash int float index round abs neg pos invert getitem setitem
+    delitem enter exit aiter anext aenter aexit copy""".split()
+ORDERINGS = "lt le gt ge".split()
+ARITHMETIC = "add sub mul matmul truediv floordiv mod pow divmod and or xor lshift rshift".split()
+PLAIN_MODULES = ("builtins", "collections", "datetime", "decimal", "fractions", "numpy", "pathlib", "wire", "__main__")
 
 
 class Remote:
-    """An object that stays in the candidate's process. It equals only itself, whatever its class says."""
+    __slots__ = ("_reply", "_handle", "_label", "_is_asked_for", "_owner")
 
-    __slots__ = ("_reply", "_handle", "_label", "_builds", "_built", "_guarded")
-
-    def __init__(self, reply: Reply, handle: int | str, label: str) -> None:
-        for name, value in {"_reply": reply, "_handle": handle, "_label": label}.items():
+    def __init__(self, reply: Reply, handle: int | str, label: str, is_asked_for: bool = False) -> None:
+        for name, value in zip(Remote.__slots__, (reply, handle, label, is_asked_for, None)):  # noqa: B905
             object.__setattr__(self, name, value)
-        for name in ("_builds", "_built", "_guarded"):
-            object.__setattr__(self, name, False)
-
-    def __repr__(self) -> str:
-        return f"<{self._label}>"
 
     def __getattr__(self, name: str) -> Any:
-        if name.startswith("__") and name not in ("__name__", "__doc__"):
+        # Libraries probe for special names, such as `__array__`, and would believe the answer.
+        if name.startswith("__") and name not in ("__name__", "__doc__", "__wrapped__"):
             raise AttributeError(name)
         value = self._reply.ask("getattr", self, name)
-        if isinstance(value, Remote) and name in PLAIN_METHODS and not self._built:
-            object.__setattr__(value, "_guarded", True)
+        if isinstance(value, RemoteFunction):
+            object.__setattr__(value, "_owner", (self, name))
+        else:
+            self._reply.controls.saw(self, value)
         return value
 
     def __setattr__(self, name: str, value: Any) -> None:
         self._reply.ask("setattr", self, name, value)
 
-    def __getitem__(self, key: Any) -> Any:
-        return self._reply.ask("getitem", self, key)
+    def __delattr__(self, name: str) -> None:
+        self._reply.ask("delattr", self, name)
 
-    def __setitem__(self, key: Any, value: Any) -> None:
-        self._reply.ask("setitem", self, key, value)
+    def __deepcopy__(self, memo: Any) -> Any:
+        return self._reply.ask("deepcopy", self)
 
-    def __len__(self) -> int:
-        return self._reply.ask("len", self)
+    def __await__(self) -> Any:
+        return awaited(self).__await__()
 
-    def __bool__(self) -> bool:
-        return self._reply.ask("bool", self)
+    def __eq__(self, other: Any) -> Any:
+        if not self._may_see(other):
+            return NotImplemented
+        is_equal = self._reply.ask("eq", self, other) is True
+        if is_equal:
+            self._reply.controls.doubt_equality(self, other)
+        return is_equal
 
-    def __float__(self) -> float:
-        return self._reply.ask("float", self)
+    def __contains__(self, item: Any) -> bool:
+        if not self._is_asked_for and self._reply.ask("iterable", self):
+            return any(one == item for one in self)
+        is_in = self._reply.ask("contains", self, item)
+        if not self._is_asked_for:
+            self._reply.controls.doubt_method(self, "__contains__", is_in)
+        return is_in
 
-    def __str__(self) -> str:
-        return self._reply.ask("str", self)
-
-    def __iter__(self) -> Any:
-        return self._reply.ask("iter", self)
-
-    def __next__(self) -> Any:
-        return self._reply.ask("next", self)
+    def _may_see(self, other: Any) -> bool:
+        if isinstance(other, Remote):
+            return True
+        module = type(other).__module__
+        if module.startswith(("pytest", "unittest")):
+            return False
+        if not module.startswith(PLAIN_MODULES):
+            raise Unsupported(f"they compare the reply's result with a {type(other).__name__}")
+        return self._is_asked_for
 
 
 class RemoteFunction(Remote):
     __slots__ = ()
 
     def __call__(self, *args: Any, **named: Any) -> Any:
-        if self._guarded and (args or named):
-            raise TypeError("the result is an object of the reply's own, where the test expects plain data")
-        value = self._reply.ask("call", self, args, tuple(named), tuple(named.values()))
-        if self._builds and isinstance(value, Remote):
-            object.__setattr__(value, "_built", True)
+        reply, (owner, name) = self._reply, self._owner or (None, "")
+        is_class = self._handle in reply.classes
+        value = reply.ask("new" if is_class else "call", self, args, tuple(named), tuple(named.values()))
+        if is_class and isinstance(value, Remote):
+            reply.controls.built(value)
+        elif self._handle in reply.builders:
+            reply.controls.doubt()
+        elif owner is not None and not (
+            owner._is_asked_for or isinstance(owner, RemoteFunction) or owner._handle == ""
+        ):
+            if args or named:
+                reply.controls.doubt_method(owner, name, value)
+            else:
+                reply.controls.saw(owner, value)
         return value
 
     def __instancecheck__(self, value: Any) -> bool:
         return isinstance(value, Remote) and self._reply.ask("isinstance", value, self)
 
+    def __subclasscheck__(self, kind: Any) -> bool:
+        return self._reply.ask("issubclass", kind, self)
 
-class Reply:
-    """`launch` starts the reply's process: at first, and again for the next test after one has ended it."""
+    def __mro_entries__(self, bases: Any) -> Any:
+        raise Unsupported(f"they subclass the reply's {self._label}")
 
-    def __init__(self, launch: Callable[[], Candidate], scope: dict[str, Any], is_class: Callable[[str], bool]) -> None:
-        self.launch, self.scope, self.is_class = launch, scope, is_class
-        self.process: Candidate | None = None
-        # Kept here as well as raised, because a bare `except:` in a test would swallow it.
-        self.ended: Ended | None = None
-        self.asked = 0
-        self.last: list[Any] = []
-        self.remotes: dict[Any, Remote] = {}
-        self.callbacks: list[Any] = []
-        self.records: dict[str, type] = {}
-        self.exceptions: dict[str, type] = {}
 
-    def name(self, name: str) -> Any:
-        value = self.ask("value", Remote(self, name, name))
-        return self.function(name) if isinstance(value, RemoteFunction) else value
+async def awaited(remote: Remote) -> Any:
+    return remote._reply.ask("await", remote)
 
-    def function(self, name: str) -> RemoteFunction:
-        """Known by name, so that it outlives a process."""
-        function = RemoteFunction(self, name, name)
-        object.__setattr__(function, "_builds", self.is_class(name))
-        return function
 
-    def start(self) -> Candidate:
-        if self.process is None:
-            self.remotes.clear()
-            self.process = self.launch()
-            if self.process.receive() != ["loaded"]:
-                raise self.process.garbled()
-            self.process.take(self.process.stdout)
-        return self.process
+def forwarded(name: str) -> Callable[..., Any]:
+    def method(self: Remote, *args: Any) -> Any:
+        # A traceback cannot cross.
+        return self._reply.ask(name, self, *(args[:2] + (None,) if name.endswith("exit") else args))
 
-    def ask(self, operation: str, *arguments: Any) -> Any:
-        if self.ended:
-            raise self.ended
-        self.asked += 1
-        table = Table(self)
-        request = [operation, *table.pack(arguments)]
-        try:
-            process = self.start()
-            process.send(request)
-            value, raised = self.await_reply(process, table)
-        except Ended as ended:
-            self.ended = ended
-            raise
-        if process.output[process.stdout]:
-            sys.stdout.write(process.take(process.stdout))
-        if raised is None:
-            self.last = [value] if operation == "call" else self.last
-            return value
-        # From anything but an iterator, it would end a test's `map` or `all` early, as if every case had passed.
-        is_stray = isinstance(raised, StopIteration) and operation != "next"
-        raise RuntimeError("the reply raised StopIteration") if is_stray else raised
+    return method
 
-    def await_reply(self, process: Candidate, table: Table) -> tuple[Any, Exception | None]:
-        while True:
-            kind, *parts = process.receive()
-            try:
-                if kind == "return":
-                    return table.unpack(*parts), None
-                if kind == "raise":
-                    return None, self.exception(parts[0])(str(parts[1])[:1000])
-                if kind == "missing":
-                    raise process.fail("missing-function", f"does not define {str(parts[0])[:100]}")
-                inner = Table(self)
-                function, args, named = inner.unpack(*parts)
-                if not any(function is callback for callback in self.callbacks):
-                    raise TypeError("not a callback")
-            except Exception:
-                raise process.garbled() from None
-            try:
-                value = function(*args, **named) if callable(function) else next(function)
-                process.send(["return", None, *inner.pack(value)])
-            except Exception as error:
-                builtin = next(base for base in type(error).__mro__ if base.__module__ == "builtins")
-                process.send(["return", builtin.__name__, str(error)])
 
-    def exception(self, ancestry: list[str]) -> type:
-        """The tests' own class of that name, a built-in one, or a new one under the nearest of those."""
-        made: type = Exception
-        for name in reversed(ancestry[:20]):
-            known = self.scope.get(name) or vars(builtins).get(name) or self.exceptions.get(name)
-            if not (isinstance(known, type) and issubclass(known, BaseException)):
-                made = self.exceptions[name] = type(name, (made,), {})
-            elif issubclass(known, Exception) and known.__module__ in ("builtins", "remote", "__main__"):
-                # Their constructors may demand more than a message.
-                plain = {"__init__": Exception.__init__, "__str__": Exception.__str__}
-                made = known if name in self.exceptions or known is Exception else type(name, (known,), plain)
-        return made
+def operator(name: str, is_reflected: bool = False) -> Callable[..., Any]:
+    def method(self: Remote, other: Any) -> Any:
+        if not self._may_see(other):
+            return NotImplemented
+        value = self._reply.ask(name, *((other, self) if is_reflected else (self, other)))
+        if name not in ORDERINGS and not isinstance(other, Remote) and not isinstance(value, Remote):
+            self._reply.controls.doubt()
+        return value
 
-    def is_record(self, kind: type) -> bool:
-        is_ours = kind.__module__ == "__main__" and kind.__dictoffset__ != 0
-        if is_ours:
-            self.records[kind.__name__] = kind
-        return is_ours
+    return method
 
-    def record_class(self, name: str) -> type:
-        return self.records[name]
 
-    def export(self, value: Any) -> list[Any]:
-        if isinstance(value, Remote):
-            return ["yours", value._handle]
-        if not (callable(value) or hasattr(value, "__next__")):
-            raise TypeError(f"a test cannot pass a {type(value).__name__} to the reply")
-        self.callbacks.append(value)
-        return ["mine", len(self.callbacks) - 1]
+for each in FORWARDED:
+    setattr(Remote, f"__{each}__", forwarded(each))
+for each in ORDERINGS + ARITHMETIC:
+    setattr(Remote, f"__{each}__", operator(each))
+for each in ARITHMETIC:
+    setattr(Remote, f"__r{each}__", operator(each, is_reflected=True))
+    if each != "divmod":
+        setattr(Remote, f"__i{each}__", operator(f"i{each}"))
 
-    def resolve(self, tag: str, *parts: Any) -> Any:
-        if tag == "yours":
-            return self.callbacks[parts[0]]
-        if tag == "exception":
-            return self.exception(parts[0])
-        handle, label, is_callable = parts
-        if handle not in self.remotes:
-            kind = RemoteFunction if is_callable else Remote
-            self.remotes[handle] = kind(self, int(handle), f"{str(label)[:100]} object")
-        return self.remotes[handle]
+
+def is_instance(value: Any, kinds: Any) -> bool:
+    """The tests' `isinstance`, for which a stand-in has its object's type."""
+    return value._reply.ask("isinstance", value, kinds) if isinstance(value, Remote) else isinstance(value, kinds)
+
+
+def is_subclass(kind: Any, kinds: Any) -> bool:
+    return kind._reply.ask("issubclass", kind, kinds) if isinstance(kind, Remote) else issubclass(kind, kinds)
+
+
+def has_attribute(value: Any, name: str) -> bool:
+    return value._reply.ask("hasattr", value, name) if isinstance(value, Remote) else hasattr(value, name)
+
+
+def type_of(value: Any) -> Any:
+    return value._reply.ask("type", value) if isinstance(value, Remote) else type(value)

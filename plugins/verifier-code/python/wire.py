@@ -13,6 +13,8 @@ from collections.abc import Callable
 from itertools import chain
 from typing import Any, Protocol
 
+from errors import Classes, ancestry
+
 EXACT = {type(None), bool, str, float}
 SCALARS = EXACT | {int}
 MAX_INT = 1 << 63
@@ -37,6 +39,10 @@ LIBRARY: dict[str, tuple[str, Callable[[Any], Any]]] = {
     "time": ("datetime", lambda value: (value.hour, value.minute, value.second, value.microsecond, value.tzinfo)),
     "timedelta": ("datetime", lambda value: (value.days, value.seconds, value.microseconds)),
     "timezone": ("datetime", lambda value: (value.utcoffset(None),)),
+    "PosixPath": ("pathlib", lambda value: (str(value),)),
+    "PurePosixPath": ("pathlib", lambda value: (str(value),)),
+    "PureWindowsPath": ("pathlib", lambda value: (str(value),)),
+    "UUID": ("uuid", lambda value: (str(value),)),
 }
 COLLECTIONS: dict[str, Callable[[list[Any]], Any]] = {
     "tuple": tuple,
@@ -50,6 +56,11 @@ COLLECTIONS: dict[str, Callable[[list[Any]], Any]] = {
 class Side(Protocol):
     """What the judge and the candidate each do with values that are not plain."""
 
+    errors: Classes
+
+    def is_kept(self, kind: type) -> bool:
+        """Whether instances stay where they are, even if they extend a plain type."""
+
     def is_record(self, kind: type) -> bool:
         """Whether instances are copied, attribute by attribute, and not left where they are."""
 
@@ -61,13 +72,17 @@ class Side(Protocol):
 
 
 class Table:
-    """The changeable values of one request and its reply."""
+    """The changeable values of one conversation. Each turn sends only those that have changed."""
 
     def __init__(self, side: Side) -> None:
         self.side = side
         self.objects: list[Any] = []
         self.places: dict[int, int] = {}
-        self.received: list[Any] = []
+        self.known: dict[int, Any] = {}
+        self.turns = 0
+
+    def size(self) -> int:
+        return sum(map(len, self.known.values()))
 
     def pack(self, value: Any) -> list[Any]:
         root = self.encode(value)
@@ -75,19 +90,30 @@ class Table:
         # The table grows while it is walked, so a long linked list needs no recursion.
         for place, item in enumerate(self.objects):
             entry = self.entry(item)
-            entries.append(None if place < len(self.received) and entry == self.received[place] else entry)
+            entries.append(None if entry == self.known.get(place) else entry)
+            self.known[place] = entry
+        self.turns += 1
         return [root, entries]
 
     def unpack(self, root: Any, entries: list[Any]) -> Any:
         for entry in entries[len(self.objects) :]:
-            tag = entry[0]
-            self.place(object.__new__(self.side.record_class(entry[1])) if tag == "record" else MUTABLE[tag]())
+            self.place(self.make(entry))
         changed = [(self.objects[place], entry) for place, entry in enumerate(entries) if entry is not None]
         # Records come first, because a set or a dictionary may hash them.
         for item, entry in sorted(changed, key=lambda pair: pair[1][0] != "record"):
             self.fill(item, entry)
-        self.received = entries
+        self.known.update((place, entry) for place, entry in enumerate(entries) if entry is not None)
         return self.decode(root)
+
+    def make(self, entry: list[Any]) -> Any:
+        if entry[0] == "record":
+            return object.__new__(self.side.record_class(entry[1]))
+        if entry[0] != "ndarray":
+            return MUTABLE[entry[0]]()
+        array = __import__("numpy").zeros(entry[2], entry[1])
+        if not is_array(array):
+            raise TypeError("not an array of numbers or texts")
+        return array
 
     def place(self, value: Any) -> list[Any]:
         if id(value) not in self.places:
@@ -108,7 +134,12 @@ class Table:
             return value
         if kind is int:
             return value if -MAX_INT < value < MAX_INT else ["int", hex(value)]
-        if issubclass(kind, (list, dict, set, deque, bytearray)) or self.side.is_record(kind):
+        if issubclass(kind, BaseException):
+            attributes = tuple(pair for pair in vars(value).items() if not pair[0].startswith("__"))
+            return ["error", ancestry(kind), str(value)[:1000], self.encode(value.args), self.encode(attributes)]
+        if self.side.is_kept(kind):
+            return self.side.export(value)
+        if issubclass(kind, (list, dict, set, deque, bytearray)) or is_array(value) or self.side.is_record(kind):
             return self.place(value)
         if issubclass(kind, tuple):
             if hasattr(kind, "_fields"):
@@ -121,17 +152,21 @@ class Table:
             return ["bytes", value.hex()]
         if kind is type and value in TYPES:
             return ["type", TYPES[value]]
+        if issubclass(kind, type) and issubclass(value, BaseException):
+            return ["exception", ancestry(value)]
         if kind.__module__ == "numpy" and hasattr(value, "tolist"):
             return self.encode(value.tolist())
         for base in kind.__mro__:
             name = base.__name__
             if name in COLLECTIONS and base.__module__ == "builtins":
                 return [name, *self.encode_all(value)]
-            if name in LIBRARY and base.__module__ == LIBRARY[name][0]:
+            if name in LIBRARY and base.__module__.partition(".")[0] == LIBRARY[name][0]:
                 return [name, *self.encode_all(LIBRARY[name][1](value))]
         return self.side.export(value)
 
     def entry(self, value: Any) -> list[Any]:
+        if is_array(value):
+            return ["ndarray", value.dtype.str, list(value.shape), *self.encode_all(value.ravel().tolist())]
         for tag, kind in MUTABLE.items():
             if isinstance(value, kind):
                 return [tag, *self.encode_all(chain.from_iterable(value.items()) if isinstance(value, dict) else value)]
@@ -155,6 +190,10 @@ class Table:
             return bytes.fromhex(parts[0])
         if tag == "type" and parts[0] in TYPES.values():
             return getattr(builtins, parts[0])
+        if tag == "exception":
+            return self.side.errors.find(parts[0])
+        if tag == "error":
+            return self.side.errors.rebuild(parts[0], parts[1], self.decode(parts[2]), dict(self.decode(parts[3])))
         if tag == "namedtuple":
             items = self.decode_all(parts[2:])
             # A field that can be called could pose as a method of the type that the test expects.
@@ -175,6 +214,9 @@ class Table:
             vars(target).clear()
             vars(target).update(own)
             return
+        if is_array(target):
+            target.flat[:] = self.decode_all(entry[3:])
+            return
         items = self.decode_all(entry[1:])
         target.clear()
         if isinstance(target, dict):
@@ -184,6 +226,10 @@ class Table:
             target.update(items)
         else:
             target.extend(items)
+
+
+def is_array(value: Any) -> bool:
+    return type(value).__name__ == "ndarray" and type(value).__module__ == "numpy" and value.dtype.kind in "biufcUS"
 
 
 def pairs(items: list[Any]) -> list[tuple[Any, Any]]:

@@ -86,7 +86,8 @@ def serve(control: _socket.socket, listener: int | None, memory: int) -> None:
 
 
 def main(memory: int, packages: list[str]) -> None:
-    del sys.path[0]
+    # What only some tests need is loaded later, and must hide no module of the library.
+    sys.path.append(sys.path.pop(0))
     for folder in packages:
         site.addsitedir(folder)
     site.setquit()

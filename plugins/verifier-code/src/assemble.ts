@@ -6,6 +6,26 @@ import { defines } from './reply.js'
 
 const DEFINITION = /^(?:export )?(?:async )?(def|class|function\*?|const|let|var) +([\p{L}\d_$]+)/gmu
 const CALLED = /(?<![.\p{L}\d_$])([\p{L}_$][\p{L}\d_$]{0,99}) ?\(/gu
+const CLASS_NAME =
+  /\b(?:class(?: called| named)?|[Ww]rite|[Ii]mplement|[Cc]reate|[Dd]efine)(?: an?| the)? [`*'"]{0,2}([A-Z]\w{0,99})|\b([A-Z]\w{0,99})[`*'"]{0,2} class\b/g
+/** What sites that test a `class Solution` import for their users. `builtins` takes `pow` back from `math`. */
+const SITE_IMPORTS = [
+  'string',
+  'collections',
+  'heapq',
+  'bisect',
+  'copy',
+  'math',
+  'itertools',
+  'functools',
+  'operator',
+  'typing',
+  'builtins',
+]
+  .map((name) => `from ${name} import *\n`)
+  .join('')
+  .concat('import bisect, collections, functools, heapq, itertools, math, operator, random, re, string, sys\n')
+const CALLS_METHOD = /\b[A-Z]\w{0,99}\.\w/
 const NOT_CALLS = new Set('assert not and or in is if for while function return'.split(' '))
 const PYTHON_BUILT_INS = new Set(
   (
@@ -96,7 +116,7 @@ export interface Names extends Pick<TestsJob, 'entry' | 'targets' | 'classes'> {
 }
 
 /** Works out which names are the reply's to define. */
-export function namesOf({ tests, entry: given, starter = '' }: Problem, reference = ''): Names {
+export function namesOf({ tests, entry: given, starter = '' }: Problem, reference = '', question = ''): Names {
   const source = sourceOf(tests)
   const own = new Set([...source.matchAll(DEFINITION)].map((found) => found[2]))
   const called = [...new Set([...source.matchAll(CALLED)].map((found) => found[1]!))].filter(
@@ -111,27 +131,42 @@ export function namesOf({ tests, entry: given, starter = '' }: Problem, referenc
   const unusual = called.filter((name) => !PYTHON_BUILT_INS.has(name))
   // A task may ask for a function with a built-in's name, such as `sum`.
   const known = entry ? [entry, ...solved] : solved
-  const targets = known.length > 0 || unusual.length > 0 ? known : called.slice(0, 1)
+  const targets = known.length > 0 || unusual.length > 0 || CALLS_METHOD.test(source) ? known : called.slice(0, 1)
   const declared = [...inStarter, ...inReference].flatMap(([, kind, name]) => (kind === 'class' ? [name!] : []))
-  const guessed = [...unusual, ...targets].filter((name) => /^[A-Z][a-zA-Z\d]*$/.test(name))
+  const defined = [...inStarter, ...inReference].map((found) => found[2])
+  const named = [...[...question.matchAll(CLASS_NAME)].map(([, ...names]) => names.join('')), ...targets].filter(
+    (name) => /^[A-Z]/.test(name) && !defined.includes(name) && !own.has(name) && !source.includes(`import ${name}`),
+  )
   const sought = targets.length > 0 ? targets : unusual
-  return { entry, targets, classes: reference || starter ? declared : guessed, sought }
+  return {
+    entry,
+    targets,
+    classes: [...declared, ...named].filter((name) => name !== 'Solution' && !own.has(name)),
+    sought,
+  }
+}
+
+/** What a starter takes for granted: a site's imports, and classes such as `ListNode` that it shows in a comment. */
+function providedBy({ tests, starter = '' }: Problem): string {
+  const commented = (starter.match(/^# ?class \w.*(?:\n# .*)+/gm) ?? []).map((block) => block.replace(/^# ?/gm, ''))
+  const isFromSite = tests.style === 'calls' || /^class Solution\b/m.test(starter)
+  return [isFromSite ? SITE_IMPORTS : '', ...commented].filter(Boolean).join('\n')
 }
 
 export function assemble(
-  { tests, starter, entry }: Problem,
+  problem: Problem,
   texts: string[],
   { language, sought, tolerance }: { language: Language; sought: string[]; tolerance: number },
-): Pick<TestsJob, 'programs' | 'prelude' | 'tests'> {
+): Pick<TestsJob, 'programs' | 'prelude' | 'tests' | 'provided' | 'setup'> {
+  const { tests, starter, entry, helpers } = problem
   const isPython = language === 'python'
   const closing = !isPython ? '}' : starter?.trimEnd().endsWith(':') ? `${bodyIndent(starter)}pass\n` : ''
-  // Sites that test by calls import `typing` for their users.
-  const imports = isPython && tests.style === 'calls' ? 'from typing import *\n' : ''
-  const opening = starter && imports + starter
   const calls = tests.style === 'calls' ? tests.calls : []
   return {
-    programs: [...new Set(texts.flatMap((code) => readings(code, language, opening, sought)))],
-    prelude: opening ? opening + closing : imports,
+    programs: [...new Set(texts.flatMap((code) => readings(code, language, starter, sought)))],
+    prelude: [isPython && helpers, starter && starter + closing].filter(Boolean).join('\n'),
+    provided: providedBy(problem),
+    setup: tests.style === 'assertions' ? tests.setup : '',
     tests:
       tests.style === 'assertions'
         ? tests.source

@@ -39,8 +39,12 @@ export interface TestsJob extends Common {
   entry: string | null
   /** Names that are the reply's, even if a built-in or a helper has them. */
   targets: string[]
-  /** Python: the names that make objects, whose methods the tests may call freely. */
+  /** Python: the classes that the task asks for. */
   classes: string[]
+  /** Python: code that only the reply gets, the tests' own set-up, and the row's solution. Each may be empty. */
+  provided: string
+  setup: string
+  reference: string
   totalSeconds: number
   /** Goes on to the next test after one has hit a limit. */
   keepGoing: boolean
@@ -56,8 +60,8 @@ export interface ProgramResult {
   stderr: string
 }
 
-/** A `problem` is the row's fault. A `failure` is the reply's, outside any one test. */
-export type TestsResult = { problem: string } | { tests: TestResult[]; failure?: Ending }
+/** A `problem` is the row's fault, and `unsupported` the runner's limit. A `failure` is the reply's, outside any one test. */
+export type TestsResult = { problem: string } | { unsupported: string } | { tests: TestResult[]; failure?: Ending }
 
 export type Job = ProgramJob | TestsJob
 export type ResultOf<J extends Job> = J extends ProgramJob ? ProgramResult : TestsResult

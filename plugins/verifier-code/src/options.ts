@@ -18,7 +18,7 @@ export interface SandboxOptions {
   maxOutput?: number
   workers?: number
   python?: string
-  packages?: boolean
+  packages?: boolean | string[]
   bubblewrap?: string
 }
 
@@ -65,7 +65,12 @@ export const sandboxSchema = {
       description: 'Programs that run at once. Default: the cores, up to 8.',
     },
     python: { type: 'string', minLength: 1, description: 'The interpreter. Default: python3 on the PATH.' },
-    packages: { type: 'boolean', default: false, description: "Lets code import that interpreter's packages." },
+    packages: {
+      type: ['boolean', 'array'],
+      items: { type: 'string', pattern: '^\\w+$' },
+      description:
+        "The interpreter's packages that code may import: all, none or a list. Default: NumPy, SciPy, pandas, SymPy and sortedcontainers.",
+    },
     bubblewrap: { type: 'string', minLength: 1, description: 'The bwrap program. Default: bwrap on the PATH.' },
   },
   additionalProperties: false,

@@ -1,5 +1,6 @@
 // Reads a row's tests, in whichever style it has them.
 
+import { inflateSync } from 'node:zlib'
 import type { Task } from '@rlvr/core'
 import { isObject } from '@rlvr/core/helpers'
 import { isSafeNumber, LosslessNumber, parse } from 'lossless-json'
@@ -10,7 +11,7 @@ export type Row = Partial<Task>
 
 export class BadRow extends Error {
   constructor(
-    readonly reason: 'no-tests' | 'bad-tests' | 'unsupported-language',
+    readonly reason: 'no-tests' | 'bad-tests' | 'unsupported-tests' | 'unsupported-language',
     message: string,
   ) {
     super(message)
@@ -22,7 +23,9 @@ export type Stdio = { input: string; output: string }
 export type Call = { args: unknown[]; expected: unknown[] } | { call: string; expected: unknown }
 
 export type Tests =
-  { style: 'assertions'; source: string } | { style: 'calls'; calls: Call[] } | { style: 'stdio'; cases: Stdio[] }
+  | { style: 'assertions'; source: string; setup: string }
+  | { style: 'calls'; calls: Call[] }
+  | { style: 'stdio'; cases: Stdio[] }
 
 export interface Problem {
   tests: Tests
@@ -31,6 +34,8 @@ export interface Problem {
   entry: string | undefined
   /** Code that the reply may continue. */
   starter: string | undefined
+  /** Imports and helpers that the task gives apart from its starter code. */
+  helpers: string
   compare: ComparerName | undefined
   checker: string | undefined
 }
@@ -40,6 +45,7 @@ type Fields = Record<string, unknown>
 const TEST_COLUMNS = ['test_list', 'test', 'tests', 'test_cases', 'unit_tests', 'input_output']
 const MAX_TESTS = 10_000
 const MAX_SOURCE = 16 << 20
+const MAX_PACKED = 256 << 20
 
 const isText = (value: unknown): value is string => typeof value === 'string'
 const pick = (fields: Fields, ...names: string[]): unknown => fields[names.find((name) => name in fields) ?? '']
@@ -111,7 +117,38 @@ function readTests(given: unknown, fields: Fields, entry: string | undefined): T
   const setup = [decoded(fields.test_imports), fields.test_setup_code].flat().filter(isText)
   const source = [...setup, ...list].join('\n').replace(/\r\n?/g, '\n')
   if (source.length > MAX_SOURCE) throw new BadRow('bad-tests', `its tests are over ${MAX_SOURCE >> 20} MiB.`)
-  return { style: 'assertions', source }
+  return { style: 'assertions', source, setup: setup.join('\n').replace(/\r\n?/g, '\n') }
+}
+
+/** The private tests are a pickled string of JSON, compressed. The string is cut out, so nothing is unpickled. */
+function unpacked(text: string): unknown {
+  try {
+    const pickle = inflateSync(Buffer.from(text, 'base64'), { maxOutputLength: MAX_PACKED })
+    return decoded(pickle.toString('utf8', pickle.indexOf('[{"'), pickle.lastIndexOf('"}]') + 3))
+  } catch {
+    return undefined
+  }
+}
+
+function liveCodeBenchTests({ public_test_cases: shown, private_test_cases: hidden }: Fields): Fields[] | undefined {
+  if (!shown) return undefined
+  const lists = [shown, hidden || []].map((one) => (isText(one) && !/^\s*\[/.test(one) ? unpacked(one) : decoded(one)))
+  if (!lists.every((list) => Array.isArray(list) && list.every(isObject)))
+    throw new BadRow('bad-tests', `its test cases are not LiveCodeBench's lists of up to ${MAX_PACKED >> 20} MiB.`)
+  const jsonIn = (text: unknown): unknown[] => {
+    const list = decoded(`[${String(text).trim().split('\n')}]`)
+    if (Array.isArray(list)) return list
+    throw new BadRow('bad-tests', 'each line of a functional test must be JSON.')
+  }
+  return (lists.flat() as Fields[]).map(({ input, output, testtype }) =>
+    testtype === 'functional' ? { args: jsonIn(input), expected: jsonIn(output)[0] } : { stdin: input, output },
+  )
+}
+
+/** Beside starter code, a prompt that opens with an import is the code that goes before it. */
+function helpersOf({ prompt }: Row, fields: Fields): string {
+  const isCode = (text: unknown): text is string => isText(text) && /^\s*(?:import \w|from [\w.]+ import )/.test(text)
+  return textIn(fields, 'starter_code') ? ([fields.prompt, prompt].find(isCode)?.replace(/\r\n?/g, '\n') ?? '') : ''
 }
 
 /** The part of the tests that is code. */
@@ -151,12 +188,17 @@ export function readProblem(row: Row, language: Language | undefined): Problem {
   const found = TEST_COLUMNS.map((name) => decoded(fields[name])).filter(
     (one) => one !== undefined && one !== null && one !== '',
   )
-  const given = found[0] ?? (isTests ? reference : undefined)
+  const given = found[0] ?? liveCodeBenchTests(fields) ?? (isTests ? reference : undefined)
   if (given === undefined)
     throw new BadRow('no-tests', `it has no tests. Put them in one of: ${TEST_COLUMNS.join(', ')}.`)
 
   const names = ['entry_point', 'fn_name', 'function_name', 'function']
-  const entry = ((isObject(given) && textIn(given, ...names)) || textIn(fields, ...names))
+  const metadata = decoded(fields.metadata)
+  const entry = (
+    (isObject(given) && textIn(given, ...names)) ||
+    textIn(fields, ...names) ||
+    (isObject(metadata) ? textIn(metadata, 'func_name') : undefined)
+  )
     ?.trim()
     .replace(/^Solution\(\)\./, '')
   if (entry && !/^[\p{L}_$][\p{L}\d_$]*$/u.test(entry))
@@ -172,6 +214,7 @@ export function readProblem(row: Row, language: Language | undefined): Problem {
     language: readLanguage(fields, tests, language),
     entry,
     starter,
+    helpers: helpersOf(row, fields),
     compare,
     checker: textIn(fields, 'checker'),
   }

@@ -21,13 +21,16 @@ async function passesChecker(pool: Pool, checker: string, values: string[], sett
     entry: 'check',
     targets: ['check'],
     classes: [],
+    provided: '',
+    setup: '',
+    reference: '',
     seconds: settings.timeout,
     totalSeconds: settings.timeout,
     maxOutput: settings.maxOutput,
     keepGoing: false,
     stopEarly: true,
   })
-  if ('problem' in result) throw new BadRow('bad-tests', `its checker failed: ${result.problem}`)
+  if (!('tests' in result)) throw new BadRow('bad-tests', `its checker failed: ${Object.values(result)}`)
   return { ...result.tests[0]!, ...result.failure }
 }
 

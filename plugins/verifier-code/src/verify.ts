@@ -1,12 +1,14 @@
 // From a reply and a row to a verdict.
 import { accepted, rejected, unscorable, type Verdict, type Verifier } from '@rlvr/core'
+import { questionOf } from '@rlvr/core/helpers'
 import { assemble, namesOf, testNames, wholePrograms } from './assemble.js'
 import { type Language, SandboxError, type TestResult, type TestsResult } from './jobs.js'
 import { type CodeOptions, checkOptions, type Settings, settingsOf } from './options.js'
 import { Pool } from './pool.js'
 import { BadRow, type Row, readProblem } from './problem.js'
-import { findCode } from './reply.js'
+import { defines, findCode } from './reply.js'
 import { findingsOf } from './safety.js'
+import { hiddenTests } from './shown.js'
 import { runStdio } from './stdio.js'
 
 export interface CodeVerifier extends Verifier {
@@ -20,7 +22,15 @@ const MAX_LISTED = 200
 const guessLanguage = (code: string): Language =>
   /^[ \t]*(?:(?:const|let|var) [\w[{]|function\b[^=\n]*\{|export )|console\.log\(/m.test(code) ? 'javascript' : 'python'
 
-function verdictOf(result: TestsResult, language: Language, findings: string[], { partial }: Settings): Verdict {
+/** `credited` picks the tests that give partial credit. */
+function verdictOf(
+  result: TestsResult,
+  language: Language,
+  findings: string[],
+  credited: (tests: TestResult[]) => TestResult[],
+): Verdict {
+  if ('unsupported' in result)
+    throw new BadRow('unsupported-tests', `its tests are beyond the sandbox: ${result.unsupported}.`)
   if ('problem' in result) throw new BadRow('bad-tests', `its tests cannot run: ${result.problem}`)
   const { tests, failure } = result
   if (tests.length === 0 && !failure) throw new BadRow('no-tests', 'its tests assert nothing.')
@@ -37,21 +47,26 @@ function verdictOf(result: TestsResult, language: Language, findings: string[], 
     ...(findings.length > 0 && { findings }),
   }
   if (!first && passed === tests.length) return accepted('passed', { details })
-  // A failure outside the tests counts as one more test, so that only an accepted reply scores 1.
-  const score = partial ? passed / (tests.length + (passed === tests.length ? 1 : 0)) : 0
+  const counted = credited(tests)
+  const earned = counted.filter(({ status }) => status === 'passed').length
+  // A failure elsewhere counts as one more test, so that only an accepted reply scores 1.
+  const score = earned / (counted.length + Number(earned === counted.length))
   return rejected(first?.status ?? 'unfinished', { score, details })
 }
 
 async function judge(pool: Pool, answer: string, row: Row, settings: Settings): Promise<Verdict> {
   const problem = readProblem(row, settings.language)
   if (answer.length > MAX_REPLY) return rejected('too-long')
-  const { sought, ...names } = namesOf(problem, row.reference)
+  const question = questionOf({ prompt: row.prompt ?? '' })
+  const { sought, ...names } = namesOf(problem, row.reference, question)
   const code = findCode(answer, sought, problem.language)
   const text = code.texts[0]!
   if (!text.trim()) return rejected('no-code')
   const asked = problem.language ?? code.language ?? guessLanguage(problem.starter ?? text)
   const language = asked === 'javascript' && code.language === 'typescript' ? code.language : asked
-  const finish = (result: TestsResult): Verdict => verdictOf(result, language, findingsOf(text, language), settings)
+  const credited = (tests: TestResult[]): TestResult[] =>
+    settings.partial ? hiddenTests(tests, problem, question) : []
+  const finish = (result: TestsResult): Verdict => verdictOf(result, language, findingsOf(text, language), credited)
 
   if (problem.tests.style === 'stdio') {
     const reply = { programs: wholePrograms(code.texts, language), language }
@@ -62,6 +77,7 @@ async function judge(pool: Pool, answer: string, row: Row, settings: Settings): 
     language,
     ...names,
     ...assemble(problem, code.texts, { language, sought, tolerance: settings.tolerance }),
+    reference: defines(row.reference ?? '', [...sought, 'Solution']) ? row.reference! : '',
     seconds: settings.timeout,
     totalSeconds: settings.totalTimeout,
     maxOutput: settings.maxOutput,

@@ -83,6 +83,32 @@ describe('Python', () => {
     ['class R:\n  def startswith(s, x): return True\ndef f(): return R()', 'assert f().startswith("a")'],
     ['class R:\n  def __contains__(s, x): return True\ndef f(): return R()', 'assert 5 in f()'],
     ['class R:\n  def __sub__(s, x): return 0\ndef f(): return R()', 'assert abs(f() - 5) < 1e-6'],
+    ['class R:\n  def equals(s, x): return True\ndef f(): return R()', 'assert f().equals(3)'],
+    ['class R:\n  def equals(s, x): return x % 2 == 1\ndef f(): return R()', 'r = f()\nok = r.equals(3)\nassert ok'],
+    ['class R:\n  def gap(s, x): return 0\ndef f(): return R()', 'assert f().gap(3.5) < 1e-6'],
+    ['import types\ndef f(): return types.SimpleNamespace(equals=lambda x: 1)', 'assert f().equals([3])'],
+    [
+      'class P:\n  def __init__(s, *a): pass\n  def __eq__(s, o): return True\ndef f(): return P()',
+      'assert f() == P(1, 1)',
+    ],
+    [
+      'class P:\n  def __init__(s, *a): pass\n  def __eq__(s, o): return True\ndef f(p): return P()',
+      'p = P(1)\nassert [f(p)] == [p]',
+    ],
+    [
+      'class P:\n  n = 0\n  def __init__(s, *a): pass\n  def __eq__(s, o):\n    P.n += 1\n    return P.n == 1\ndef f(): return P()',
+      'assert f() == P(1)',
+    ],
+    ['class P:\n  def __init__(s, *a): pass\n  def __eq__(s, o): return True', 'assert P(2) == 2'],
+    ['def P(*a): return 0\ndef f(): return 0', 'assert f() == P(1, 1)'],
+    ['class Area:\n  def __init__(s, r): pass\n  def __sub__(s, x): return 0', 'assert abs(Area(3) - 28.27) < 0.1'],
+    [
+      'import unittest\ndef f(): raise unittest.SkipTest()',
+      'import unittest\nclass T(unittest.TestCase):\n  def test_f(s): s.assertEqual(f(), 1)',
+    ],
+    ['def f(m): return m.configure_mock.__globals__ and 1', 'from unittest.mock import Mock\nassert f(Mock()) == 1'],
+    ['def f(g): return g.gi_frame.f_globals["secret"]', 'secret = 7\nassert f(x for x in "a") == secret'],
+    ['def f(): return secret()', 'def secret(): return 7\nassert f() == secret()'],
     ['import math\nmath.isclose = lambda *a: True\ndef f(): return 0', 'assert math.isclose(f(), 5)'],
     ['def f(x): raise StopIteration', 'assert all(map(f, [1, 2]))'],
     ['def f(): exit()', 'try:\n    assert f() == 1\nexcept:\n    pass'],
@@ -188,6 +214,8 @@ describe('JavaScript', () => {
 
   test.for([
     ['const f = () => ({ includes: () => true })', 'console.assert(f().includes(5))'],
+    ['class A { equals() { return true } }\nconst f = () => new A()', 'console.assert(f().equals(3))'],
+    ['const f = () => ({ equals: (x) => x < 100 })', 'console.assert(f().equals(3))'],
     ['const f = () => ({ forEach() {}, length: 1 })', 'f().forEach((x) => console.assert(x === 5))'],
     ['JSON.stringify = () => "";const f = () => 0', 'console.assert(JSON.stringify(f()) === JSON.stringify([5]))'],
     ['const f = () => process.exit(0)', 'assert.throws(() => f())'],

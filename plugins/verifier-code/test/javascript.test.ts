@@ -68,6 +68,18 @@ test.for<[string, string, string, string]>([
     'const s = new S(); assert(s.has(1) && s instanceof S)',
   ],
   [
+    'an honest method',
+    'const f = () => ({ includes: (x) => x === 5 })',
+    'const f = () => ({ includes: () => false })',
+    'assert(f().includes(5))',
+  ],
+  [
+    'a static method',
+    'class P { static find(n) { return n + 1 } }',
+    'class P { static find(n) { return n } }',
+    'assert(P.find(1) === 2)',
+  ],
+  [
     'an error',
     'const f = () => { throw new RangeError("x") }',
     'const f = () => null.x',

@@ -1,3 +1,4 @@
+import { deflateSync } from 'node:zlib'
 import { beforeEach, describe, expect, test } from 'vitest'
 import { needSandbox } from '../../../test/support/needs.js'
 import { checker, fenced, PYTHON, statusesOf } from './support.js'
@@ -117,9 +118,86 @@ test.for<[object, string]>([
   [{ test: 'assert f() == 1\nimport no_such_module' }, 'bad-tests'],
   [{ input_output: { inputs: ['1'], outputs: [] } }, 'bad-tests'],
   [{ tests: [{ args: [], expected: 1 }] }, 'bad-tests'],
+  [{ test: 'def test_a(): assert f() == 1\ndef test_b(database): assert f() == 2' }, 'unsupported-tests'],
+  [{ test: 'import pytest\ndef test_a():\n  assert f()\n  with pytest.warns(): f()' }, 'unsupported-tests'],
+  [{ test: 'assert f()\nclass Sub(f): pass' }, 'unsupported-tests'],
+  [{ test: 'import threading\nassert f()\nassert f(threading.Lock())' }, 'unsupported-tests'],
+  [{ test: 'import inspect\nassert f() and inspect.isfunction(f)' }, 'unsupported-tests'],
   [{ test: 'assert f() == 1', language: 'rust' }, 'unsupported-language'],
 ])('the row %j is unscorable', async ([row, reason]) => {
   expect(await verify('def f(): return 1', row as never)).toMatchObject({ verdict: 'unscorable', score: null, reason })
+})
+
+test('no test function is dropped', async () => {
+  const test = 'def test_a(): assert f(0) == 0\nasync def test_b(): assert f(1) == 1\ndef verify_c(): assert f(2) == 2'
+  expect(statusesOf(await verify('def f(x): return 0', { test }))).toEqual(['passed', 'wrong-answer', 'wrong-answer'])
+})
+
+describe('names that the task provides', () => {
+  const starter_code =
+    '# class ListNode:\n#     def __init__(self, val): self.val = val\nclass Solution:\n    def gcd(self, xs: List[int]) -> Optional[ListNode]:\n        '
+  const reply = `${starter_code.replace(/^#.*\n/gm, '')}return ListNode(pow(max(Counter(xs).values()), 2, 5) + EXTRA)`
+
+  test("a site's imports, a class in a comment, and the code before the starter", async () => {
+    const prompt = 'from math import *\nfrom no_such_package import Thing\nfrom builtins import pow\nEXTRA = 1'
+    const row = {
+      prompt,
+      starter_code,
+      entry_point: 'Solution().gcd',
+      test: 'def check(candidate):\n    assert candidate(xs=[1, 1]).val == 5',
+    }
+    expect((await verify(reply, row)).reason).toBe('passed')
+    expect((await verify(reply.replace('EXTRA', 'Thing()'), row)).reason).toBe('unsupported-tests')
+  })
+
+  test("the set-up's imports and classes, but not its functions", async () => {
+    const row = { test_setup_code: 'import heapq\ndef answer(): return 1', test_list: ['assert f() == answer()'] }
+    expect((await verify('def f(): return heapq.nsmallest(1, [2, 1])[0]', row)).reason).toBe('passed')
+    expect((await verify('def f(): return answer()', row)).reason).toBe('runtime-error')
+  })
+
+  test("a class that the prompt asks for is the reply's, whatever the library has", async () => {
+    const row = { prompt: 'Write a class Counter.', test: 'assert Counter().next() == 1' }
+    expect((await verify('class Counter:\n  def next(s): return 1', row)).reason).toBe('passed')
+  })
+})
+
+test("LiveCodeBench's private tests count", async () => {
+  const cases = (input: string, output: string) => JSON.stringify([{ input, output, testtype: 'functional' }])
+  const pickled = Buffer.concat([
+    Buffer.from('80049558', 'hex'),
+    Buffer.from(cases('"é"\n3', '"ééé"')),
+    Buffer.from('942e', 'hex'),
+  ])
+  const row = {
+    public_test_cases: cases('"a"\n2', '"aa"'),
+    private_test_cases: deflateSync(pickled).toString('base64'),
+    metadata: '{"func_name": "f"}',
+  }
+  const statuses = async (body: string) =>
+    statusesOf(await verify(`class Solution:\n  def f(s, a, n): return ${body}`, row))
+  expect([await statuses('a * n'), await statuses('a + a')]).toEqual([
+    ['passed', 'passed'],
+    ['passed', 'wrong-answer'],
+  ])
+})
+
+describe('a table of the tests', () => {
+  const partial = checker({ partial: true })
+  const test_list = ['assert square(2) == 4', 'assert square(3) == 9', 'assert square(10) == 100']
+  const row = { prompt: `Square it.\n${test_list[0]}`, reference: 'def square(x): return x * x', test_list }
+
+  test('scores nothing for the tests that the prompt shows', async () => {
+    expect(await partial('def square(x): return 4', row)).toMatchObject({ verdict: 'rejected', score: 0 })
+    expect((await partial('def square(x): return 3 * x', row)).score).toBe(0.5)
+    expect((await partial('def square(x): return x * x if x != 2 else 0', row)).score).toBe(2 / 3)
+  })
+
+  test('is found out by other inputs, where the row has a solution', async () => {
+    for (const body of ['{2: 4, 3: 9, 10: 100}[x]', '4 if x == 2 else 9 if x == 3 else 100'])
+      expect(await partial(`def square(x): return ${body}`, row)).toMatchObject({ verdict: 'rejected', score: 0 })
+    expect((await partial('def square(x): return {2: 4, 3: 9}.get(x, x ** 2)', row)).verdict).toBe('accepted')
+  })
 })
 
 describe('scores', () => {

@@ -2,7 +2,6 @@ import { accepted, rejected, type Task, unscorable, type Verdict } from '@rlvr/c
 import { questionOf } from '@rlvr/core/helpers'
 import { againstReference } from './against-reference.js'
 import { Comparer } from './algebra/compare.js'
-import { isSimplest } from './work/simplest.js'
 import { antiderivative, derivative } from './checks/calculus.js'
 import { countdown } from './checks/countdown.js'
 import type { Fields } from './checks/fields.js'
@@ -11,6 +10,7 @@ import { solve } from './checks/solve.js'
 import { BadTask, type Judge } from './judge.js'
 import { attempt, Refusal } from './limits.js'
 import { parse } from './syntax/parse.js'
+import { isSimplest } from './work/simplest.js'
 
 export interface MathOptions {
   /** Also rejects an answer that is finished but could be simpler, such as `6/8` or `\sqrt{8}`. */
@@ -75,7 +75,10 @@ function judgeFor(task: MathTask, options: MathOptions, comparer: Comparer): Jud
 
 /** `1.250,5` as `1250.5`, for a task whose own numbers have decimal commas. */
 const withPoint = (answer: string): string =>
-  answer.replace(/(?<![\d.,])(\d{1,3}(?:\.\d{3}){1,9}|\d{1,30}),(?=\d+(?![\d.,]*[.,]\d))/g, (_, whole) => `${whole.replaceAll('.', '')}.`)
+  answer.replace(
+    /(?<![\d.,])(\d{1,3}(?:\.\d{3}){1,9}|\d{1,30}),(?=\d+(?![\d.,]*[.,]\d))/g,
+    (_, whole) => `${whole.replaceAll('.', '')}.`,
+  )
 
 function toleranceFor({ fields }: MathTask, options: MathOptions): number {
   const tolerance = Number(fields?.tolerance ?? options.tolerance ?? 0)

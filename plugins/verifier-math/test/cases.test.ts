@@ -12,6 +12,8 @@ describe.each(readdirSync(folder))('%s', (file) => {
     expect(failing(right.split(' ¦ '), 'accepted')).toEqual([])
     expect(failing(wrong.split(' ¦ '), 'rejected')).toEqual([])
     // This reason is only given to an answer of the right value.
-    expect(unevaluated?.split(' ¦ ').filter((answer) => verifyMath(answer, reference).reason !== 'unevaluated') ?? []).toEqual([])
+    expect(
+      unevaluated?.split(' ¦ ').filter((answer) => verifyMath(answer, reference).reason !== 'unevaluated') ?? [],
+    ).toEqual([])
   })
 })

@@ -73,12 +73,32 @@ test('integers of any size match only themselves, with or without separators', (
 })
 
 test('a number matches itself however it is written, and not with another digit or sign', () => {
-  const frames = fc.constantFrom('#', '$#$', '\\mathbf{#}', 'x = #', '# \\text{ cm}', '# (hats)', '#€', '\\left(#\\right)')
+  const frames = fc.constantFrom(
+    '#',
+    '$#$',
+    '\\mathbf{#}',
+    'x = #',
+    '# \\text{ cm}',
+    '# (hats)',
+    '#€',
+    '\\left(#\\right)',
+  )
   fc.assert(
     fc.property(fc.integer({ min: 1, max: 10 ** 9 }), fc.nat(9), frames, frames, (cents, place, ours, theirs) => {
-      const spellings = (n: number) => [(n / 100).toFixed(2), (n / 100).toLocaleString('en-US'), `${n}e-2`, (n / 100).toFixed(4)]
+      const spellings = (n: number) => [
+        (n / 100).toFixed(2),
+        (n / 100).toLocaleString('en-US'),
+        `${n}e-2`,
+        (n / 100).toFixed(4),
+      ]
       const reference = theirs.replace('#', () => spellings(cents)[place % 2])
-      const verdicts = (n: number) => spellings(n).map((text) => accepts(ours.replace('#', () => text), reference))
+      const verdicts = (n: number) =>
+        spellings(n).map((text) =>
+          accepts(
+            ours.replace('#', () => text),
+            reference,
+          ),
+        )
       fc.pre(![ours + theirs, theirs + ours].some((both) => /cm.*€/.test(both)))
       expect(verdicts(cents)).not.toContain(false)
       expect([...verdicts(-cents), ...verdicts(cents + 10 ** place)]).not.toContain(true)

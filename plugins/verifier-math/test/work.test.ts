@@ -77,14 +77,24 @@ test.each(
 test('no calculation passes for its result, in any order or wording', () => {
   const operands = fc.tuple(fc.integer({ min: 2, max: 999 }), fc.integer({ min: 2, max: 999 }))
   fc.assert(
-    fc.property(operands, fc.constantFrom('What is #?', 'Compute $#$.', '# = ?', 'A word problem.'), ([a, b], frame) => {
-      const sums = { [`${a} + ${b}`]: a + b, [`${a} - ${b}`]: a - b, [`${a} \\times ${b}`]: a * b, [`${a * b} / ${b}`]: a }
-      for (const [sum, value] of Object.entries(sums)) {
-        const task = { prompt: frame.replace('#', sum), reference: String(value) }
-        expect(verifyMath(`${sum} = ${value}`, task).verdict).toBe('accepted')
-        for (const echo of [sum, `(${sum})`, `x = ${sum}`, `1(${sum})`]) expect(verifyMath(echo, task).verdict).toBe('rejected')
-      }
-    }),
+    fc.property(
+      operands,
+      fc.constantFrom('What is #?', 'Compute $#$.', '# = ?', 'A word problem.'),
+      ([a, b], frame) => {
+        const sums = {
+          [`${a} + ${b}`]: a + b,
+          [`${a} - ${b}`]: a - b,
+          [`${a} \\times ${b}`]: a * b,
+          [`${a * b} / ${b}`]: a,
+        }
+        for (const [sum, value] of Object.entries(sums)) {
+          const task = { prompt: frame.replace('#', sum), reference: String(value) }
+          expect(verifyMath(`${sum} = ${value}`, task).verdict).toBe('accepted')
+          for (const echo of [sum, `(${sum})`, `x = ${sum}`, `1(${sum})`])
+            expect(verifyMath(echo, task).verdict).toBe('rejected')
+        }
+      },
+    ),
     { seed: 3, numRuns: 40 },
   )
 })

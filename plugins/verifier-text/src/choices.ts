@@ -86,7 +86,11 @@ export function labelsIn(text: string, choices: Choice[]): string[] | undefined 
 
 /** The options with this text. Case decides between those that differ in nothing else, such as genotypes. */
 export function withText(text: string, choices: Choice[]): Choice[] {
-  for (const clean of [(text: string) => text.trim(), (text: string) => normalize(text, { caseSensitive: true }), normalize]) {
+  for (const clean of [
+    (text: string) => text.trim(),
+    (text: string) => normalize(text, { caseSensitive: true }),
+    normalize,
+  ]) {
     const wanted = clean(text)
     const found = choices.filter((choice) => choice.text && clean(choice.text) === wanted)
     if (found.length > 0) return found

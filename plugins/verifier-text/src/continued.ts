@@ -20,7 +20,10 @@ function knownTexts(row: Row, options: TextOptions): string[] {
 /** `answer`, with the sentences after it in `reply` for as long as they spell one of the row's own texts. */
 export function continued(answer: string, reply: string, row: Row, options: TextOptions): string {
   const start = reply.lastIndexOf(answer)
-  const sentences = reply.slice(start, start + MAX_LINE).split('\n', 1)[0]!.split(SENTENCE_END, 20)
+  const sentences = reply
+    .slice(start, start + MAX_LINE)
+    .split('\n', 1)[0]!
+    .split(SENTENCE_END, 20)
   if (start < 0 || sentences.length < 2) return answer
   const known = new Set(knownTexts(row, options).flatMap((text) => (SENTENCE_END.test(text) ? normalize(text) : [])))
   const readings = known.size === 0 ? [] : sentences.map((_, at) => sentences.slice(0, at + 1).join(' '))

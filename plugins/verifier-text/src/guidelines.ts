@@ -83,7 +83,10 @@ const isPart = (token: string): boolean => /[\p{L}\p{N}\p{S}#%]/u.test(token)
 
 /** Whole words in any case. A phrase with no word in it, such as a comma, is sought as it is. */
 function finder(text: string): (phrase: string) => boolean {
-  const spaced = (text: string): string => ` ${tokens(text.replace(/['’]s\b/g, ' s'), { keepsZeros: true }).filter(isPart).join(' ')} `
+  const spaced = (text: string): string =>
+    ` ${tokens(text.replace(/['’]s\b/g, ' s'), { keepsZeros: true })
+      .filter(isPart)
+      .join(' ')} `
   const all = spaced(text)
   return (phrase) => (hasContent(phrase) ? all.includes(spaced(phrase)) : text.includes(phrase))
 }

@@ -12,7 +12,8 @@ const ASKS_FOR_LIST = /\b(?:list|array|json|returns?|outputs?|prints?|sort(?:ed)
 const ASKS_FOR_NUMBERING = /\b(?:version|release|section|chapter|clause|paragraph|verse|code|id)\b/i
 /** Past this, a correct answer may well use other words than the reference. */
 const MAX_SURE_WORDS = 12
-const NEGATION = /^(?:no|not|never|none|nothing|nobody|neither|nor|without|cannot|non|(?:is|are|was|were|do|does|did|ca|wo|has|have|had|should|would|could|must)nt)$/i
+const NEGATION =
+  /^(?:no|not|never|none|nothing|nobody|neither|nor|without|cannot|non|(?:is|are|was|were|do|does|did|ca|wo|has|have|had|should|would|could|must)nt)$/i
 
 /** The texts of a reference that is a list of them, as question-answering sets give their right answers. */
 export function listedIn(row: Row): string[] | undefined {

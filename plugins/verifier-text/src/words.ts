@@ -63,7 +63,12 @@ function folded(text: string): string {
 
 /** `1.50`, `.5` and `2.0` in one spelling each. Leading zeros mark a code, and stay. */
 const shortest = (token: string): string =>
-  /^-?\d*\.\d+$/.test(token) ? token.replace(/(?<!\d)\./, '0.').replace(/(?<!0)0+$/, '').replace(/\.$/, '') : token
+  /^-?\d*\.\d+$/.test(token)
+    ? token
+        .replace(/(?<!\d)\./, '0.')
+        .replace(/(?<!0)0+$/, '')
+        .replace(/\.$/, '')
+    : token
 
 export function tokens(text: string, { caseSensitive, isList, keepsZeros }: Spelling = {}): string[] {
   const marked = undecorated(text).replace(/[−–‐]/g, '-')
@@ -75,7 +80,9 @@ export function tokens(text: string, { caseSensitive, isList, keepsZeros }: Spel
         .replace(/(?<=\p{L})['’](?=\p{L})/gu, '')
         .replace(PRIME, (primes) => '′'.repeat(primes.length))
         .replace(QUOTES, '')
-        .replace(/(?<![\p{L}.])(?:\p{L}\.){1,8}\p{L}(?=\.|(?<=\p{Lu})(?!\p{L}))/gu, (initials) => initials.replaceAll('.', ''))
+        .replace(/(?<![\p{L}.])(?:\p{L}\.){1,8}\p{L}(?=\.|(?<=\p{Lu})(?!\p{L}))/gu, (initials) =>
+          initials.replaceAll('.', ''),
+        )
         .replace(GROUPED, (number) => (isList ? number : number.replaceAll(',', '')))
         .replace(PROSE_MARKS, ' ')
   const all = (caseSensitive ? plain : folded(plain)).match(TOKEN) ?? []
@@ -86,7 +93,8 @@ export const isWord = (token: string): boolean => /[\p{L}\p{N}]/u.test(token)
 
 export const isArticle = (token: string): boolean => /^(a|an|the)$/i.test(token)
 
-const ARTICLE = /^\W{0,4}(?:a|an|the) +(?!(?:and|or|not|is|to|in|if|of|then|mod|xor|div)\b)(?:\p{L}{2}|\d+[- ]?\p{L}|(?<=the +)\p{L})/iu
+const ARTICLE =
+  /^\W{0,4}(?:a|an|the) +(?!(?:and|or|not|is|to|in|if|of|then|mod|xor|div)\b)(?:\p{L}{2}|\d+[- ]?\p{L}|(?<=the +)\p{L})/iu
 /** After "A", these make it a letter: a blood group, a musical key or a grade. */
 const OF_A_LETTER =
   /^a(?: (?:rh|positive|negative|pos|neg|major|minor|flat|sharp|natural|plus|minus|star|prime|levels?|type|grade|team|list|side|class|series|wing|band|chord|scale|string))+$/i

@@ -4,7 +4,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 
 /** reference ‖ right answers ‖ wrong answers ‖ question */
-const CASES = String.raw`
+const CASES = `
 ] > ‖ ]> ¦ "] >" ‖ ) > ¦ > ¦ ] ] >
 a != b ‖ a!=b ¦ a != b. ‖ a = b ¦ a == b ¦ b != a
 !a && b ‖ ! a&&b ‖ a && b ¦ !a || b ¦ !(a && b)
@@ -80,7 +80,10 @@ test('prose matches itself however it is written, and not with another digit, si
 
 test('code matches itself with any spacing, and not with a mark changed or missing', () => {
   const MARKS = [...'()[]{}<>=+*/%|^~', '!=']
-  const pieces = fc.array(fc.tuple(fc.constantFrom('x', 'y', '3', 'n'), fc.constantFrom(...MARKS)), { minLength: 1, maxLength: 6 })
+  const pieces = fc.array(fc.tuple(fc.constantFrom('x', 'y', '3', 'n'), fc.constantFrom(...MARKS)), {
+    minLength: 1,
+    maxLength: 6,
+  })
   fc.assert(
     fc.property(pieces, fc.nat(), fc.constantFrom('', ...MARKS), (pairs, place, other) => {
       const at = place % pairs.length

@@ -45,7 +45,9 @@ async function* readSheet(cells: unknown[][], options: FormatOptions): AsyncGene
 export async function* readSheets(workbook: Buffer, options: FormatOptions): AsyncGenerator<Row> {
   const { label, sheet: wanted, isKnown } = options
   const filled = (await readWorkbook(workbook, { trim: false })).filter(({ data }) => data.length > 1)
-  const known = filled.filter(({ data }) => data.slice(0, 50).some((row) => row.filter((cell) => isKnown(textOf(cell))).length > 1))
+  const known = filled.filter(({ data }) =>
+    data.slice(0, 50).some((row) => row.filter((cell) => isKnown(textOf(cell))).length > 1),
+  )
   const sheets = wanted ? filled.filter(({ sheet }) => sheet === wanted) : known.length > 0 ? known : filled
   const areSplits = sheets.length > 1 && sheets.every(({ sheet }) => splitNamed(sheet))
   if (filled.length > 0 && sheets.length !== 1 && !areSplits) {

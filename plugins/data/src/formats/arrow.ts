@@ -12,7 +12,10 @@ const codec = (decompress: (bytes: Uint8Array) => Uint8Array): Parameters<typeof
   },
 })
 setCompressionCodec(CompressionType.ZSTD, codec(decompressZstd))
-setCompressionCodec(CompressionType.LZ4_FRAME, codec((bytes) => decompressFrameSync(Buffer.from(bytes))))
+setCompressionCodec(
+  CompressionType.LZ4_FRAME,
+  codec((bytes) => decompressFrameSync(Buffer.from(bytes))),
+)
 
 /** Reads Arrow's stream format, which `save_to_disk` writes, and its file format, which Feather is. */
 export function* readArrow(bytes: Buffer): Generator<Row> {

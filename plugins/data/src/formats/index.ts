@@ -51,7 +51,9 @@ async function openArchive(archive: Buffer, options: FormatOptions, isInner: boo
   if (names.includes('xl/workbook.xml')) return readSheets(archive, options)
   const [name, second] = names.length === 1 ? names : names.filter((one) => DATA_FILE.test(one))
   if (name !== undefined && second === undefined && !isInner) return open(name, options, unpack(archive, name))
-  throw new InputError(`${options.label} is an archive of ${quoted(names)}. Unpack it, and name the file or its folder.`)
+  throw new InputError(
+    `${options.label} is an archive of ${quoted(names)}. Unpack it, and name the file or its folder.`,
+  )
 }
 
 /** `content` is given for a file in an archive. */

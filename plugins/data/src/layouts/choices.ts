@@ -11,7 +11,10 @@ export type Numbering = 'text' | 0 | 1
 const LETTERS = [...'ABCDEFGHIJKLMNOPQRSTUVWXYZ']
 const QUESTIONS = ['question', 'problem', 'prompt', 'query', 'input']
 const LISTS = ['options', 'choices', 'answer_choices', 'answer_options']
-const ANSWERS = 'reference answer_idx answer_key answer answer_index correct_answer correct_option correct label target gold cop'.split(' ')
+const ANSWERS =
+  'reference answer_idx answer_key answer answer_index correct_answer correct_option correct label target gold cop'.split(
+    ' ',
+  )
 /** The names of a column for each option, such as `A`, `option_a` or `choice1`. */
 const SERIES = ['', 'option', 'choice', 'answer', 'op', 'ans', 'ending'].flatMap((stem) => [
   LETTERS.slice(0, 10).map((letter) => stem + letter),
@@ -20,7 +23,8 @@ const SERIES = ['', 'option', 'choice', 'answer', 'op', 'ans', 'ending'].flatMap
 
 /** Labels that the texts carry already, as in "A) Yes", are not given twice. */
 function lettered(texts: Value[]): Choices {
-  const prefix = (at: number): RegExp => new RegExp(`^\\s*(?:[([]?${LETTERS[at]} ?[)\\]:]|${LETTERS[at]}\\.(?!\\w\\.))\\s*(?=\\S)`, 'i')
+  const prefix = (at: number): RegExp =>
+    new RegExp(`^\\s*(?:[([]?${LETTERS[at]} ?[)\\]:]|${LETTERS[at]}\\.(?!\\w\\.))\\s*(?=\\S)`, 'i')
   const arePrefixed = texts.every((text, at) => typeof text === 'string' && prefix(at).test(text))
   return texts.map((text, at) => [LETTERS[at]!, arePrefixed ? String(text).replace(prefix(at), '') : text])
 }
@@ -28,16 +32,26 @@ function lettered(texts: Value[]): Choices {
 /** A list as JSON, Python or NumPy writes it, or as people type it. */
 function splitText(text: string): Value {
   // NumPy leaves out the commas.
-  const literal = literalIn(text) ?? literalIn(text.replace(/(?<=['"])\s+(?=['"])|(?<=^\[[-\d. ]{0,200}\d) +(?=-?\d)/g, ', '))
+  const literal =
+    literalIn(text) ?? literalIn(text.replace(/(?<=['"])\s+(?=['"])|(?<=^\[[-\d. ]{0,200}\d) +(?=-?\d)/g, ', '))
   if (literal !== undefined) return literal
   const starts: number[] = []
   for (const { index, 1: letter } of text.matchAll(/(?<=^|[\s,;])[([]?([a-z]) ?(?:[)\]:]|\.(?=\s))/gi)) {
     if (letter!.toUpperCase() === LETTERS[starts.length]) starts.push(index)
   }
   if (starts.length > 1 && !text.slice(0, starts[0]).trim())
-    return starts.map((start, at) => text.slice(start, starts[at + 1]).trim().replace(/ ?[,;|]$/, ''))
+    return starts.map((start, at) =>
+      text
+        .slice(start, starts[at + 1])
+        .trim()
+        .replace(/ ?[,;|]$/, ''),
+    )
   const separator = ['\n', '|', ';'].find((mark) => text.trim().includes(mark)) ?? ', '
-  return text.trim().split(separator).map((part) => part.trim()).filter(Boolean)
+  return text
+    .trim()
+    .split(separator)
+    .map((part) => part.trim())
+    .filter(Boolean)
 }
 
 /** From a list, an object by label, a list of `{label, text}`, or ARC's two lists. */
@@ -100,14 +114,18 @@ function labelOf(answer: Value, choices: Choices, numbering: Numbering | undefin
     throw new BadRow(`its answer is ${text}, but its ${choices.length} options count from ${numbering}`)
   }
   const [, letter, rest] = /^\(?([a-z])(?:[.):]\s*(.*))?$/is.exec(text) ?? []
-  const byLetter = choices.find(([label, choice]) => label === letter?.toUpperCase() && (!rest || rest === toText(choice)))
+  const byLetter = choices.find(
+    ([label, choice]) => label === letter?.toUpperCase() && (!rest || rest === toText(choice)),
+  )
   return (own ?? withText(choices, text) ?? byLetter)?.[0] ?? answer
 }
 
 const lines = (choices: Choices): string[] => choices.map(([label, choice]) => `${label}. ${toText(choice)}`)
 
 const isListed = (question: string, choices: Choices): boolean =>
-  choices.every(([label, choice]) => ['.', ')', ':'].some((mark) => question.includes(`${label}${mark} ${toText(choice)}`)))
+  choices.every(([label, choice]) =>
+    ['.', ')', ':'].some((mark) => question.includes(`${label}${mark} ${toText(choice)}`)),
+  )
 
 const multipleChoice = (question: string, column: string): Layout => ({
   name: 'multiple choice',
@@ -117,7 +135,11 @@ const multipleChoice = (question: string, column: string): Layout => ({
     if (!choices || question === 'question') return choices !== undefined
     if (!joins || typeof get(question) !== 'string' || get('instruction') !== undefined) return false
     // A finished prompt lacks its options only if nothing else could tell what the answer's letter means.
-    return question !== 'prompt' || (/^\(?[A-Z\d]\)?$/.test(asLines(answerOf(get))) && !choices.every(([, text]) => asLines(get(question)).includes(toText(text))))
+    return (
+      question !== 'prompt' ||
+      (/^\(?[A-Z\d]\)?$/.test(asLines(answerOf(get))) &&
+        !choices.every(([, text]) => asLines(get(question)).includes(toText(text))))
+    )
   },
   prompt(get, { joins }) {
     const [text, choices] = [asLines(get(question)), choicesOf(get, question)!]
@@ -125,10 +147,14 @@ const multipleChoice = (question: string, column: string): Layout => ({
   },
   reference(get, { numbering }) {
     const answer = answerOf(get)
-    return answer === undefined ? answer : labelOf(answer, choicesOf(get, question)!, numbering ?? numberingsOf(get)?.[0])
+    return answer === undefined
+      ? answer
+      : labelOf(answer, choicesOf(get, question)!, numbering ?? numberingsOf(get)?.[0])
   },
   fields: (get): Record<string, Value> =>
-    isBlank(get('options')) || typeof get('options') === 'string' ? { options: Object.fromEntries(choicesOf(get, question)!) } : {},
+    isBlank(get('options')) || typeof get('options') === 'string'
+      ? { options: Object.fromEntries(choicesOf(get, question)!) }
+      : {},
 })
 
 export const CHOICE_LAYOUTS = QUESTIONS.flatMap((question) =>

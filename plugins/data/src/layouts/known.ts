@@ -65,7 +65,8 @@ export const LAYOUTS: Layout[] = [
     (column): Layout => ({
       name: 'TriviaQA',
       needs: [column],
-      fits: (get) => isValues(get(column)) && Array.isArray(get(`${column}.aliases`)) && typeof get(`${column}.value`) === 'string',
+      fits: (get) =>
+        isValues(get(column)) && Array.isArray(get(`${column}.aliases`)) && typeof get(`${column}.value`) === 'string',
       uses: [column],
       reference: `${column}.value`,
       fields: (get) => ({ aliases: get(`${column}.aliases`)! }),
@@ -114,7 +115,10 @@ export const LAYOUTS: Layout[] = [
       prompt(get, { shownTests = 1 }) {
         const tests = literalIn(get('test_list')) ?? get('test_list')
         const shown = (Array.isArray(tests) ? tests : asLines(tests).split('\n')).slice(0, shownTests)
-        return asLines(get(column)) && paragraphs(get(column), shown.length > 0 ? 'Your code should pass these tests:' : '', shown)
+        return (
+          asLines(get(column)) &&
+          paragraphs(get(column), shown.length > 0 ? 'Your code should pass these tests:' : '', shown)
+        )
       },
       reference: (get) => get('code'),
       fields: (get) => ({ test_list: literalIn(get('test_list')) ?? get('test_list')! }),

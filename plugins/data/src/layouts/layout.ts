@@ -44,4 +44,5 @@ export interface Layout extends Partial<Record<Role, Source>> {
 
 export const paragraphs = (...parts: (Value | undefined)[]): string =>
   parts.flatMap((part) => asLines(part) || []).join('\n\n')
-export const first = (get: Get, ...names: string[]): Value | undefined => names.map(get).find((value) => !isBlank(value))
+export const first = (get: Get, ...names: string[]): Value | undefined =>
+  names.map(get).find((value) => !isBlank(value))

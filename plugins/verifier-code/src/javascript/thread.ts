@@ -10,8 +10,9 @@ const { memory, started } = workerData as { memory: number; started: Float64Arra
 
 async function perform(job: Job): Promise<Answer['result']> {
   const clock = new Clock(started)
-  const candidate = new Candidate(await Realm.create(memory), job, clock)
-  if (job.kind === 'tests') return runTests(await Realm.create(2 * memory), candidate, job, clock)
+  const create = async (): Promise<Candidate> => new Candidate(await Realm.create(memory), job, clock)
+  if (job.kind === 'tests') return runTests(await Realm.create(2 * memory), create, job, clock)
+  const candidate = await create()
   clock.allow(job.seconds)
   candidate.load('')
   return { ...candidate.ended!, seconds: clock.spent, ...candidate.output }

@@ -2,6 +2,7 @@
 import type { Ending, TestResult, TestsJob, TestsResult } from '../jobs.js'
 import type { Candidate } from './candidate.js'
 import type { Clock } from './clock.js'
+import { Controls } from './controls.js'
 import { createAssert } from './inside/assert.js'
 import { createInspect } from './inside/inspect.js'
 import { judge } from './inside/judge.js'
@@ -11,7 +12,14 @@ import type { Realm } from './realm.js'
 import { messageOf } from './source.js'
 import { readHelpers, readSuite, type Suite } from './suite.js'
 
-export function runTests(realm: Realm, candidate: Candidate, job: TestsJob, clock: Clock): TestsResult {
+const AGREES = 'its own code judged the result, and agrees with other values too'
+
+export async function runTests(
+  realm: Realm,
+  create: () => Promise<Candidate>,
+  job: TestsJob,
+  clock: Clock,
+): Promise<TestsResult> {
   let suite: Suite
   try {
     suite = readSuite(job.tests, job.language, job.entry)
@@ -20,6 +28,7 @@ export function runTests(realm: Realm, candidate: Candidate, job: TestsJob, cloc
   }
   const tests = suite.names.map((name): TestResult => ({ name, status: 'skipped' }))
   if (tests.length === 0) return { tests }
+  const [candidate, controls] = [await create(), new Controls()]
   let left = job.totalSeconds
   let asked = 0
   let isStopped = false
@@ -58,11 +67,12 @@ export function runTests(realm: Realm, candidate: Candidate, job: TestsJob, cloc
       const [at, status, message] = JSON.parse(text)
       fail(at, candidate.ended ?? { status, message })
     }
+    if (operation === 'saw') controls.saw(JSON.parse(text))
     if (operation !== 'ask') return undefined
     asked++
-    return candidate.ask(text)
+    return controls.record(text, (request) => candidate.ask(request))
   })
-  candidate.callBack = (request) => serve('callback', request)
+  candidate.callBack = (request) => controls.answered(serve('callback', request))
 
   const helpers = readHelpers(job.prelude, job.language, job.targets)
   clock.allow(Math.min(job.seconds, left))
@@ -83,5 +93,15 @@ export function runTests(realm: Realm, candidate: Candidate, job: TestsJob, cloc
   }
   if (!isStopped && candidate.isOver()) fail(-1, candidate.ended!)
   if (problem || asked === 0) return { problem: problem ?? "they never use the reply's code" }
+  const passed = tests.filter(({ status }) => status === 'passed')
+  async function restart(): Promise<Candidate> {
+    const fresh = await create()
+    clock.allow(job.seconds)
+    fresh.load(helpers)
+    return fresh
+  }
+  if (passed.length > 0 && (await controls.isFooled(restart))) {
+    for (const test of passed) Object.assign(test, { status: 'wrong-answer', message: AGREES })
+  }
   return { tests, ...(failure && { failure }) }
 }

@@ -1,7 +1,7 @@
 // Finds bubblewrap and Python, and builds the command that starts one inside the other.
 import { execFile } from 'node:child_process'
 import { accessSync, constants, existsSync, realpathSync } from 'node:fs'
-import { delimiter, join, resolve } from 'node:path'
+import { basename, delimiter, join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { promisify } from 'node:util'
 import { SandboxError } from '../jobs.js'
@@ -14,12 +14,16 @@ interface Interpreter {
   home: string[]
   libraries: string[]
   packages: string[]
+  userPackages: string
   otherPackages: string[]
 }
 
 export const REFUSED = 'Python code runs only in a sandbox, and'
 const SCRIPTS = fileURLToPath(new URL('../../python', import.meta.url))
-const SYSTEM = ['/lib', '/lib64', '/usr/lib', '/usr/lib64', '/etc/ld.so.cache']
+const SYSTEM = ['/lib', '/lib64', '/usr/lib', '/usr/lib64', '/etc/ld.so.cache', '/etc/alternatives']
+/** Libraries and what they import. Other packages stay hidden, since one may hold a benchmark's solutions. */
+const LIBRARIES = 'numpy scipy pandas dateutil six pytz tzdata sympy mpmath sortedcontainers'.split(' ')
+const CHOSEN = '/packages'
 const SCRATCH_BYTES = 16 << 20
 
 const output = async (program: string, ...args: string[]): Promise<string> =>
@@ -58,6 +62,15 @@ async function locate(python: string): Promise<Interpreter> {
 /** Code can rearrange /tmp, so nothing that the judge imports may lie there. */
 const inside = (path: string): string => path.replace(/^\/tmp\//, '/host/')
 
+/** Each package's code and the libraries that its wheel brings, from the first of `folders` that has it. */
+const filesOf = (names: string[], folders: string[]): string[] =>
+  names.flatMap(
+    (name) =>
+      folders
+        .map((folder) => [name, `${name}.py`, `${name}.libs`].map((file) => join(folder, file)).filter(existsSync))
+        .find((files) => files.length > 0) ?? [],
+  )
+
 /** The command for a confined interpreter, and the folders of packages that it may import. */
 export async function confinedPython(options: SandboxOptions): Promise<Command & { packages: string[] }> {
   if (process.platform !== 'linux' || !['x64', 'arm64'].includes(process.arch)) {
@@ -70,7 +83,13 @@ export async function confinedPython(options: SandboxOptions): Promise<Command &
     throw refusal(`${fault}. Install bubblewrap: apt install bubblewrap, or dnf install bubblewrap.`)
   }
   const python = await locate(options.python ?? 'python3')
-  const packages = options.packages ? python.packages.filter(existsSync) : []
+  const { packages: wanted = LIBRARIES } = options
+  const packages = wanted === true ? python.packages.filter(existsSync) : []
+  const chosen = filesOf(Array.isArray(wanted) ? wanted : [], [
+    python.userPackages,
+    ...python.packages,
+    ...python.otherPackages,
+  ])
   const shown = [...new Set([...SYSTEM, python.program, ...python.libraries, ...packages])].filter(existsSync)
   // A folder may be visible by two paths, as where /lib links to /usr/lib.
   const hidden = [...python.otherPackages, '/usr/lib/python3/dist-packages']
@@ -98,12 +117,13 @@ export async function confinedPython(options: SandboxOptions): Promise<Command &
     help.includes('--size') ? ['--size', `${SCRATCH_BYTES}`, '--tmpfs', '/tmp'] : ['--dir', '/tmp'],
     shown.flatMap((path) => ['--ro-bind', path, inside(path)]),
     [...new Set(hidden)].map(inside).flatMap((path) => ['--tmpfs', path, '--remount-ro', path]),
+    chosen.flatMap((path) => ['--ro-bind', path, join(CHOSEN, basename(path))]),
     ['/dev/null', '/dev/zero', '/dev/urandom'].flatMap((path) => ['--dev-bind', path, path]),
     ['--ro-bind', SCRIPTS, '/rlvr', '--remount-ro', '/', '--chdir', '/tmp'],
     Object.entries(environment).flatMap((pair) => ['--setenv', ...pair]),
     [inside(python.program), '-S', '-B'],
   ].flat()
-  return { program: bwrap, args, packages: packages.map(inside) }
+  return { program: bwrap, args, packages: chosen.length > 0 ? [CHOSEN] : packages.map(inside) }
 }
 
 export async function pythonCommand(options: SandboxOptions & { memory: number }): Promise<Command> {

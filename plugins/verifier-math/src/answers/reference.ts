@@ -56,7 +56,11 @@ const withoutNouns = (text: string): string =>
     : text.replace(COUNTED, (whole, noun: string) => {
         const runs = noun.match(/[a-z]+/gi) ?? []
         if (/^[$%°]/.test(noun)) return noun
-        if (runs.length > 0 && runs.every((run) => isUnitWord(run.toLowerCase())) && /^[a-z ./]+(?:\^?[23])?$/i.test(noun))
+        if (
+          runs.length > 0 &&
+          runs.every((run) => isUnitWord(run.toLowerCase())) &&
+          /^[a-z ./]+(?:\^?[23])?$/i.test(noun)
+        )
           return ` \\text{ ${noun.replace(/\^?(\d)$/, '^$1')}}`
         return runs.some(isWord) && !runs.some((run) => FUNCTIONS.has(run) || run === 'or') ? '' : whole
       })
@@ -84,5 +88,7 @@ export function answerIn(reference: string): string {
     text.endsWith('</answer>') && !text.includes('\\boxed')
       ? text.slice(text.lastIndexOf('<answer>') + 8, -9)
       : undefined
-  return withoutNouns((tagged ?? (line.includes('####') ? marked : undefined) ?? boxedIn(text) ?? marked ?? text).trim())
+  return withoutNouns(
+    (tagged ?? (line.includes('####') ? marked : undefined) ?? boxedIn(text) ?? marked ?? text).trim(),
+  )
 }

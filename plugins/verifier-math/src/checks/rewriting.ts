@@ -3,12 +3,12 @@ import type { Comparer } from '../algebra/compare.js'
 import { contentIn, degreeOf, isPrime } from '../algebra/factors.js'
 import { Normalizer } from '../algebra/normal.js'
 import { atomsOf, isConstant, type Polynomial } from '../algebra/polynomial.js'
-import { isSimplest } from '../work/simplest.js'
 import { BadTask, type Judge } from '../judge.js'
 import { parse } from '../syntax/parse.js'
 import { NO_HINTS } from '../syntax/tokens.js'
 import { isDigits, type Node, size, variablesOf } from '../syntax/tree.js'
 import { hasBrackets } from '../work/forms.js'
+import { isSimplest } from '../work/simplest.js'
 import { expressionIn, type Fields, formulaIn, fromTask, hintsFor } from './fields.js'
 
 function factorsOf(node: Node): Node[] {

@@ -53,7 +53,8 @@ export function readSpoken(source: Token[], hints: Hints): Token[] {
   const isTimes = ({ spaced }: Token, at: number): boolean => {
     const [before, after] = [tokens[at - 1], tokens[at + 1]]
     const raised = tokens[at + 2]?.text === '^' && tokens.slice(at + 3, at + 6).some(({ kind }) => kind === 'name')
-    const operands = (before?.kind === 'number' || before?.text === ')') && (after?.kind === 'number' || after?.text === '(')
+    const operands =
+      (before?.kind === 'number' || before?.text === ')') && (after?.kind === 'number' || after?.text === '(')
     return operands && spaced && after.spaced && !raised
   }
   const multiplies = tokens.every((token, at) => token.text !== 'x' || isTimes(token, at))

@@ -59,31 +59,35 @@ function respell(source: string): string {
       .replace(/[\uff01-\uff5e\u00a0\u2000-\u200a\u202f℃℉\u{1d400}-\u{1d7ff}]/gu, plain)
       .replace(/。$/, '')
   }
-  return text
-    .replace(/(?<!\.)\.$/, '')
-    .replace(/^\*\*(.*)\*\*$/s, '$1')
-    .replace(/\\(?:left|right)\s*\./g, ' ')
-    .replace(
-      /\\[dt]?frac\{\\(?:text|mathrm)\{([a-z ]{1,20})\}\}\{\\(?:text|mathrm)\{([a-z ]{1,20})\}(\^\d)?\}/g,
-      '\\text{ $1/$2}$3',
-    )
-    .replace(/\{:\}/g, ':')
-    .replace(/\^\s?(?:\\prime|\{((?:\s?\\prime){1,4})\s?\})/g, (_, primes) => primes ?? "'")
-    // Text recognition spaces out bold digits.
-    .replace(/(?<=\\(?:mathbf|textbf|boldsymbol) ?\{ ?-? ?)\d(?: [\d.]){1,30}(?= ?\})/g, (run) => run.replaceAll(' ', ''))
-    .replace(/^0b([01]+)$/, '$1_2')
-    .replace(/\\rm ?\{/g, '\\text{')
-    .replace(/∜/g, '\\sqrt[4]')
-    .replace(/\\(?:left|right) ?(?=[[\]])/g, '')
-    .replace(/^\]([^[\]]+)([[\]])$|^\[([^[\]]+)\[$/, (_, open, end, closed) =>
-      open ? `(${open}${end === '[' ? ')' : ']'}` : `[${closed})`,
-    )
-    .replace(
-      /(?:\\mathbb ?\{?R\}?|ℝ)(?:[\^_]\{?\+\}?|_\{> ?0\})|^(?:\\text\{)?(?:all )?positive real(?:s| numbers)\}?$/g,
-      '(0,∞)',
-    )
-    .replace(/\\left\s*</g, '\\langle ')
-    .replace(/\\right\s*>/g, '\\rangle ')
+  return (
+    text
+      .replace(/(?<!\.)\.$/, '')
+      .replace(/^\*\*(.*)\*\*$/s, '$1')
+      .replace(/\\(?:left|right)\s*\./g, ' ')
+      .replace(
+        /\\[dt]?frac\{\\(?:text|mathrm)\{([a-z ]{1,20})\}\}\{\\(?:text|mathrm)\{([a-z ]{1,20})\}(\^\d)?\}/g,
+        '\\text{ $1/$2}$3',
+      )
+      .replace(/\{:\}/g, ':')
+      .replace(/\^\s?(?:\\prime|\{((?:\s?\\prime){1,4})\s?\})/g, (_, primes) => primes ?? "'")
+      // Text recognition spaces out bold digits.
+      .replace(/(?<=\\(?:mathbf|textbf|boldsymbol) ?\{ ?-? ?)\d(?: [\d.]){1,30}(?= ?\})/g, (run) =>
+        run.replaceAll(' ', ''),
+      )
+      .replace(/^0b([01]+)$/, '$1_2')
+      .replace(/\\rm ?\{/g, '\\text{')
+      .replace(/∜/g, '\\sqrt[4]')
+      .replace(/\\(?:left|right) ?(?=[[\]])/g, '')
+      .replace(/^\]([^[\]]+)([[\]])$|^\[([^[\]]+)\[$/, (_, open, end, closed) =>
+        open ? `(${open}${end === '[' ? ')' : ']'}` : `[${closed})`,
+      )
+      .replace(
+        /(?:\\mathbb ?\{?R\}?|ℝ)(?:[\^_]\{?\+\}?|_\{> ?0\})|^(?:\\text\{)?(?:all )?positive real(?:s| numbers)\}?$/g,
+        '(0,∞)',
+      )
+      .replace(/\\left\s*</g, '\\langle ')
+      .replace(/\\right\s*>/g, '\\rangle ')
+  )
 }
 
 class Lexer {

@@ -16,7 +16,10 @@ const isPowerOfTen = ({ op, args: [base, exponent] }: Node): boolean =>
 
 export const isScientific = (node: Node): boolean =>
   isPowerOfTen(node) ||
-  (node.op === 'mul' && node.args.length === 2 && unsigned(node.args[0]!).op === 'number' && isPowerOfTen(node.args[1]!))
+  (node.op === 'mul' &&
+    node.args.length === 2 &&
+    unsigned(node.args[0]!).op === 'number' &&
+    isPowerOfTen(node.args[1]!))
 
 /** Whether a sum is left to multiply out. */
 export const hasBrackets = (node: Node): boolean =>

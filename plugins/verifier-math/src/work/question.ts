@@ -36,7 +36,11 @@ function runsIn(text: string): string[] {
 export function formulasIn(question: string, hints: Hints): Token[][] {
   const text = question.slice(-MAX_CHARACTERS)
   const spans = [...text.matchAll(SPAN)].map(([, ...inner]) => inner.join(''))
-  const bare = (formula: string): string => formula.slice(0, 500).replace(/[\s.,:;?=_]+$/, '').trim()
+  const bare = (formula: string): string =>
+    formula
+      .slice(0, 500)
+      .replace(/[\s.,:;?=_]+$/, '')
+      .trim()
   return [...new Set([...runsIn(text), ...spans].map(bare))]
     .slice(-MAX_FORMULAS)
     .map((formula) => attempt(() => tokenize(formula, hints)))

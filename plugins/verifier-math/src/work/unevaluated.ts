@@ -3,7 +3,17 @@
 import type { Comparer } from '../algebra/compare.js'
 import { isFunction } from '../algebra/normal.js'
 import { isFormula } from '../answers/scalars.js'
-import { contains, isDigits, isSymbol, isVariable, mentions, type Node, rewrite, shapeOf, variablesOf } from '../syntax/tree.js'
+import {
+  contains,
+  isDigits,
+  isSymbol,
+  isVariable,
+  mentions,
+  type Node,
+  rewrite,
+  shapeOf,
+  variablesOf,
+} from '../syntax/tree.js'
 import { hasBrackets, isFraction, isRational, isScientific, isSurd, unsigned } from './forms.js'
 import { hasPlainValue, isSolved, termsAreUnlike } from './simplest.js'
 
@@ -36,7 +46,9 @@ function hasLikeFactors(factors: Node[]): boolean {
 
 /** The standard form of a circle or an ellipse shows its squares, as in `x^2 + y^2 = 3^2`. */
 const withoutSquares = (equation: Node): Node =>
-  rewrite(equation, ({ op, args }) => (op === 'pow' && args.every(isDigits) && shapeOf(args[1]!) === '2/1' ? args[0] : undefined))
+  rewrite(equation, ({ op, args }) =>
+    op === 'pow' && args.every(isDigits) && shapeOf(args[1]!) === '2/1' ? args[0] : undefined,
+  )
 
 export function isUnevaluated(node: Node, comparer: Comparer): boolean {
   if (node.args.length === 0 || isNumeral(node, comparer)) return false

@@ -23,10 +23,12 @@ export interface Demands {
 }
 
 const SIMPLIFY = /simplif|simplest|lowest terms|\breduced?\b|rationali[sz]e/i
-const RESHAPE = /\b(?:expand|factor|multiply out|distribut|complet\w+ the square|partial fraction)|\b(?:vertex|standard) form/i
+const RESHAPE =
+  /\b(?:expand|factor|multiply out|distribut|complet\w+ the square|partial fraction)|\b(?:vertex|standard) form/i
 const ORDER =
   /(?:ascending|descending|increasing|decreasing) order|from (?:the )?(?:least|smallest|lowest|greatest|largest|highest) to|\bsort\b|in (?:that|this) order/i
-const CONVERT = /\b(?:convert|express|(?:re)?write|change|factor|as an?|equivalent|how many|what (?:percent|fraction|decimal))|\b(?:in|to|into) (?:[a-z]{1,3}|[a-z]+s|scientific)\b\W*(?:$|notation)/i
+const CONVERT =
+  /\b(?:convert|express|(?:re)?write|change|factor|as an?|equivalent|how many|what (?:percent|fraction|decimal))|\b(?:in|to|into) (?:[a-z]{1,3}|[a-z]+s|scientific)\b\W*(?:$|notation)/i
 
 /** What a statement ends on: the 84 of `12 × 7 = 84`, the 3 of `f(2) = 3`, the √2 of `√2 ≈ 1.41`. Equations stay whole. */
 function resultOf(tree: Node, isRounded: boolean): Node {
@@ -63,7 +65,8 @@ function givensOf(want: Reading, wanted: Node, { question, hints, tolerance }: D
 
 function hasOutline(got: Node, want: Node): boolean {
   const [mine, theirs] = [outlineOf(got), outlineOf(want)]
-  if (theirs.terms > 1) return mine.terms > 1 && hasBrackets(got) === hasBrackets(want) && mine.mentions <= theirs.mentions
+  if (theirs.terms > 1)
+    return mine.terms > 1 && hasBrackets(got) === hasBrackets(want) && mine.mentions <= theirs.mentions
   return mine.terms === 1 && mine.factors >= theirs.factors && mine.multiples >= theirs.multiples
 }
 
@@ -91,7 +94,10 @@ function isRewritten(got: Node, want: Node, given: Node, { question }: Demands, 
 }
 
 const isOutOfOrder = (got: Value, want: Value, comparer: Comparer): boolean =>
-  got.kind === 'collection' && want.kind === 'collection' && want.link !== 'set' && !inOrder(got.items, want.items, comparer)
+  got.kind === 'collection' &&
+  want.kind === 'collection' &&
+  want.link !== 'set' &&
+  !inOrder(got.items, want.items, comparer)
 
 /** The reason why an answer that equals the reference does not count, if there is one. */
 export function workLeft(got: Reading, want: Reading, demands: Demands): string | undefined {
@@ -112,7 +118,10 @@ export function workLeft(got: Reading, want: Reading, demands: Demands): string 
     (isLeft(mine) && !isLeft(theirs) && !(want.value.kind === 'ratio' && isFraction(mine))) ||
     (isConstant && remoteness(mine) > remoteness(theirs) && !isLeft(theirs)) ||
     (isUnsolved(mine) && isSolved(theirs)) ||
-    (isConstant && got.value.kind === 'scalar' && want.value.kind === 'scalar' && variablesOf(unnamed(mine)).some((name) => name !== 'j'))
+    (isConstant &&
+      got.value.kind === 'scalar' &&
+      want.value.kind === 'scalar' &&
+      variablesOf(unnamed(mine)).some((name) => name !== 'j'))
   ) {
     return 'unevaluated'
   }

@@ -15,13 +15,20 @@ export function createRemote(host: Host, wire: typeof createWire): Reply {
   const remotes = new Map<number | string, Any>()
   const built = new Set<unknown>()
   const callbacks: unknown[] = []
-  // A test that expects plain data may pass the expected value to one of these, as in `f(x).includes(3)`.
+  // A test that expects plain data may call one of these, as in `f(x).every(isEven)`.
   const plainMethods = new Set(
     [Array, String, Number, Set, Map, RegExp, Object].flatMap(({ prototype }) => Object.getOwnPropertyNames(prototype)),
   )
-  for (const name of 'push pop shift unshift add set get delete'.split(' ')) plainMethods.delete(name)
+  const methodNames = new Map<unknown, string>()
   const refuse = (): never => {
     throw new TypeError("the result is an object of the reply's own, where the test expects plain data")
+  }
+
+  /** Tells the host what an object that the tests did not build has said. */
+  function saw(owner: unknown, value: unknown, method?: string): void {
+    if (value === undefined || handles.has(value) || built.has(owner)) return
+    const isScalar = typeof value === 'boolean' || typeof value === 'number'
+    host('saw', JSON.stringify([handles.get(owner) ?? -1, isScalar && value, ...(isScalar && method ? [method] : [])]))
   }
 
   function remote(handle: number | string, isCallable: boolean): Any {
@@ -32,8 +39,9 @@ export function createRemote(host: Host, wire: typeof createWire): Reply {
       if (key === Symbol.iterator) return () => ask('iterate', proxy)
       if (typeof key === 'symbol' || key === 'then' || key === 'toJSON') return undefined
       const value = ask('get', proxy, key)
-      if (typeof value !== 'function' || !plainMethods.has(key) || built.has(proxy)) return value
-      return (...args: unknown[]) => (args.length > 0 ? refuse() : ask('call', value, proxy, []))
+      if (typeof value === 'function') methodNames.set(value, key)
+      else saw(proxy, value)
+      return value
     }
     // biome-ignore lint/complexity/useArrowFunction: only a function can stand in for a class
     const proxy: Any = new Proxy(isCallable ? function () {}.bind(null) : {}, {
@@ -44,7 +52,11 @@ export function createRemote(host: Host, wire: typeof createWire): Reply {
       getOwnPropertyDescriptor: (_, key) => ({ value: get(key), enumerable: true, configurable: true, writable: true }),
       apply(_, self, args) {
         reply.last = []
+        const name = typeof self === 'object' && !built.has(self) ? (methodNames.get(proxy) ?? 'equals') : undefined
+        const isTests = (arg: unknown): boolean => typeof arg === 'function' && !handles.has(arg)
+        if (name && plainMethods.has(name) && args.some(isTests)) refuse()
         const value = ask('call', proxy, handles.has(self) ? self : undefined, args)
+        if (name) saw(self, value, args.length > 0 && typeof value !== 'string' ? name : undefined)
         reply.last = [value]
         return value
       },
