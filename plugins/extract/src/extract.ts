@@ -98,7 +98,7 @@ function afterWorking(text: string, how: Reading): Found {
   const stated = readMarker(rest, 'line', how)
   const isLabel = how.kind === 'text' && LABEL.test(stated?.answer ?? '') && !LABEL.test(box.answer)
   const isFormula =
-    /=[^=]*(?<![\\a-z])[a-z](?![a-z])[^=]*$/i.test(box.answer.slice(-200)) &&
+    /=[^=]*(?<![\\a-z])[a-z]{1,2}(?![a-z])[^=]*$/i.test(box.answer.slice(-200)) &&
     /answer[*_ ]{0,3}:|final answer/i.test(rest)
   return isLabel || isFormula ? stated : undefined
 }

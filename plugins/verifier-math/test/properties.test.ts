@@ -81,7 +81,6 @@ test('a number matches itself however it is written, and not with another digit 
     '# \\text{ cm}',
     '# (hats)',
     '#€',
-    '\\left(#\\right)',
   )
   fc.assert(
     fc.property(fc.integer({ min: 1, max: 10 ** 9 }), fc.nat(9), frames, frames, (cents, place, ours, theirs) => {

@@ -5,7 +5,7 @@ export const UNSPACED = '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}'
 const TOKEN = new RegExp(
   [
     `[${UNSPACED}]`,
-    '(?:(?<![\\p{L}\\p{N}.)\\]-])-?\\.?)?\\d+(?:[.:/]\\d+)*',
+    '(?:(?<![\\p{L}\\p{N}.)\\]-])-?\\.?)?\\d+(?:\\.\\d+)*',
     `(?:(?![${UNSPACED}\\d])[\\p{L}\\p{M}\\p{N}])+`,
     '\\S',
   ].join('|'),
@@ -20,13 +20,14 @@ const PROSE_MARKS = new RegExp(
     '(?<=\\p{L}{2})\\.(?=\\p{L}{2})',
     '(?<=\\p{L}{2})-(?=[\\p{L}\\p{N}])|(?<=[\\p{L}\\p{N}])-(?=\\p{L}{2})',
     '(?<=\\p{L}{2}) ?(?:—| - ) ?(?=\\p{L}{2})',
-    ',(?! ?[)\\]])',
-    '[¿¡。、「」『』《》]',
+    '\\.$',
+    '[,¿¡。、「」『』《》]',
     `(?<=[${UNSPACED}])[!?:;·・]`,
   ].join('|'),
   'gu',
 )
 const QUOTES = /(?<![\p{L}\p{N}])["'“‘„«]|["'“”’»](?![\p{L}\p{N}])/gu
+const INITIALS = /(?<![\p{L}.])(?:\p{L}\.){1,8}\p{L}(?=\.|(?<=\p{Lu})(?!\p{L}))/gu
 const PRIME = /(?<=(?<![\p{L}\p{N}"'“‘])[\p{L}\p{N}])['’]+(?=[\s(]|$)/gu
 const GROUPED = /(?<![\d.,])\d{1,3}(?:,\d{3})+(?![\d,]\d|\d)/g
 
@@ -70,21 +71,29 @@ const shortest = (token: string): string =>
         .replace(/\.$/, '')
     : token
 
+/** Between brackets every mark counts, as in `x[a:b]` and `(1,)`. */
+function withoutProseMarks(text: string): string {
+  const [start, end] = [text.search(/[([{]/), Math.max(...[...')]}'].map((mark) => text.lastIndexOf(mark)))]
+  const isInside = (at: number): boolean => start >= 0 && at > start && at < end
+  return text.replace(PROSE_MARKS, (mark, at: number) => (isInside(at) && !mark.includes('-') ? mark : ' '))
+}
+
+function cleaned(text: string, isList: boolean | undefined): string {
+  // In a text of marks alone, such as Morse code, all of them count.
+  if (!isWord(text)) return text.replace(/^"(.+)"$/, '$1')
+  const plain = text
+    .replace(/(?<=^|\s)([*_])(\p{L}[^*_\n]{0,200})(?<!\s)\1(?![\p{L}\p{N}])/gu, '$2')
+    .replace(/(?<=\p{L}{2} ?)&(?= ?\p{L})|(?<=\p{Lu})&(?=\p{Lu})/gu, ' and ')
+    .replace(/(?<=\p{L})['’](?=\p{L})/gu, '')
+    .replace(PRIME, (primes) => '′'.repeat(primes.length))
+    .replace(QUOTES, '')
+    .replace(INITIALS, (initials) => initials.replaceAll('.', ''))
+    .replace(GROUPED, (number) => (isList ? number : number.replaceAll(',', '')))
+  return withoutProseMarks(plain)
+}
+
 export function tokens(text: string, { caseSensitive, isList, keepsZeros }: Spelling = {}): string[] {
-  const marked = undecorated(text).replace(/[−–‐]/g, '-')
-  const plain = !/[\p{L}\p{N}]/u.test(marked)
-    ? marked
-    : marked
-        .replace(/(?<=^|\s)([*_])(\p{L}[^*_\n]{0,200})(?<!\s)\1(?![\p{L}\p{N}])/gu, '$2')
-        .replace(/(?<=\p{L}{2} ?)&(?= ?\p{L})|(?<=\p{Lu})&(?=\p{Lu})/gu, ' and ')
-        .replace(/(?<=\p{L})['’](?=\p{L})/gu, '')
-        .replace(PRIME, (primes) => '′'.repeat(primes.length))
-        .replace(QUOTES, '')
-        .replace(/(?<![\p{L}.])(?:\p{L}\.){1,8}\p{L}(?=\.|(?<=\p{Lu})(?!\p{L}))/gu, (initials) =>
-          initials.replaceAll('.', ''),
-        )
-        .replace(GROUPED, (number) => (isList ? number : number.replaceAll(',', '')))
-        .replace(PROSE_MARKS, ' ')
+  const plain = cleaned(undecorated(text).replace(/[−–‐]/g, '-'), isList)
   const all = (caseSensitive ? plain : folded(plain)).match(TOKEN) ?? []
   return keepsZeros ? all : all.map(shortest)
 }

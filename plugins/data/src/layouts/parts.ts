@@ -15,7 +15,7 @@ const SPEAKS_OF_CODE =
   /\b(?:this|the|following|above|below|given) (?:\w+ )?(?:code|snippet|program|script|function)\b|\b(?:print|output|return)(?:s|ed)?\b/i
 /** What a model must not see, or has no use for. */
 const OTHER =
-  /id$|answer|solution|completion|response|reply|expla|rationale|reason|thought|cot$|hint|note|comment|source|url|licen[cs]e|meta|test|schema|query|sql|rubric|guideline|alias|label|categor|topic|subject|type|level|split|pred|gold|check|equation|formula|fol$/
+  /id$|answer|solution|completion|response|reply|expla|rationale|reason|thought|cot$|hint|note|comment|source|system|url|licen[cs]e|meta|test|schema|query|sql|rubric|guideline|alias|label|categor|topic|subject|type|level|split|pred|gold|check|equation|formula|fol$/
 
 const MOST = 0.5
 
