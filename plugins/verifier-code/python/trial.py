@@ -8,7 +8,7 @@ import re
 import reprlib
 import signal
 import sys
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from typing import Any
 
 import pytest_api
@@ -101,7 +101,8 @@ class Trial:
         return True
 
     def is_rows_fault(self, error: BaseException) -> bool:
-        return self.reply.asked == 0 or (isinstance(error, ImportError) and not has_crossed(error))
+        lacks_module = isinstance(error, ImportError) and not has_crossed(error) and error.name != "solution"
+        return self.reply.asked == 0 or lacks_module
 
     def describe(self, error: BaseException | None) -> dict[str, str]:
         ended, last = self.reply.ended, self.reply.last
@@ -159,10 +160,9 @@ class Trial:
     def outcome(self, failure: dict[str, str] | None) -> dict[str, Any]:
         self.results = [one for one in self.results if one["status"] != "left-out"]
         passed = [one for one in self.results if one["status"] == "passed"]
-        with suppress(Ended):
-            cheat = passed and self.cheat()
-            for one in passed if cheat else []:
-                one.update(status="wrong-answer", message=str(cheat))
+        cheat = passed and self.cheat()
+        for one in passed if cheat else []:
+            one.update(status="wrong-answer", message=str(cheat))
         failed = [one for one in [*self.results, failure] if one and one["status"] in ("wrong-answer", "runtime-error")]
         intrusion = failed and INTRUSIVE.search(self.job["tests"])
         if intrusion:

@@ -72,12 +72,12 @@ export interface Answer {
   spent: boolean
 }
 
-/** The sandbox is missing or broken, whatever the reply. */
+/** The sandbox is missing, broken or incomplete. */
 export class SandboxError extends Error {
   override readonly name = 'SandboxError'
 
   constructor(
-    readonly reason: 'no-sandbox' | 'sandbox-fault',
+    readonly reason: 'no-sandbox' | 'sandbox-fault' | 'missing-package',
     message: string,
   ) {
     super(message)

@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url'
 import pLimit, { type LimitFunction } from 'p-limit'
 import { type Answer, endedBy, type Job, type Language, type ResultOf, SandboxError } from './jobs.js'
 import { DEFAULTS, type SandboxOptions } from './options.js'
-import { pythonCommand, REFUSED } from './python/launch.js'
+import { type PythonCommand, pythonCommand, REFUSED } from './python/launch.js'
 import { type Command, type Death, Runner } from './runner.js'
 
 const QUICKJS = fileURLToPath(new URL('../dist/javascript/main.js', import.meta.url))
@@ -13,7 +13,7 @@ export class Pool {
   private readonly limit: LimitFunction
   private readonly idle: Record<'python' | 'quickjs', Runner[]> = { python: [], quickjs: [] }
   private readonly all = new Set<Runner>()
-  private python: Promise<Command> | undefined
+  private python: Promise<PythonCommand> | undefined
   isClosed = false
 
   constructor(private readonly options: SandboxOptions) {
@@ -23,6 +23,11 @@ export class Pool {
   /** A job's clock starts when it leaves the queue. Throws `SandboxError`. */
   run<J extends Job>(job: J): Promise<ResultOf<J>> {
     return this.limit(() => this.settle(job)) as Promise<ResultOf<J>>
+  }
+
+  /** Whether Python code may import this package, and cannot. */
+  async lacks(name: string): Promise<boolean> {
+    return (await this.python)?.absent.includes(name) ?? false
   }
 
   async close(): Promise<void> {
@@ -74,7 +79,7 @@ export class Pool {
   }
 
   /** Containers and security modules may forbid what bubblewrap needs, and only a trial shows it. */
-  private async provePython(memory: number): Promise<Command> {
+  private async provePython(memory: number): Promise<PythonCommand> {
     const command = await pythonCommand({ ...this.options, memory })
     const runner = this.spawn(command)
     const trial: Job = { kind: 'program', language: 'python', programs: [''], stdin: '', seconds: 10, maxOutput: 1000 }

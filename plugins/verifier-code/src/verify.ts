@@ -18,6 +18,7 @@ export interface CodeVerifier extends Verifier {
 
 const MAX_REPLY = 200_000
 const MAX_LISTED = 200
+const NO_MODULE = /^ModuleNotFoundError: No module named '(\w+)/
 
 const guessLanguage = (code: string): Language =>
   /^[ \t]*(?:(?:const|let|var) [\w[{]|function\b[^=\n]*\{|export )|console\.log\(/m.test(code) ? 'javascript' : 'python'
@@ -101,7 +102,11 @@ export function createCodeVerifier(options: CodeOptions = {}, warn?: (text: stri
     ownDeadline: true,
     async verify({ answer, task }) {
       try {
-        return await judge(pool, answer, task, settings)
+        const verdict = await judge(pool, answer, task, settings)
+        const [, name = ''] = NO_MODULE.exec(String(verdict.details?.error)) ?? []
+        if (!name || !(await pool.lacks(name))) return verdict
+        const fix = `Install it for that interpreter, or leave it out of the option "packages" to reject such code.`
+        throw new SandboxError('missing-package', `Python code imports ${name}, which is not installed. ${fix}`)
       } catch (error) {
         if (!(error instanceof BadRow || error instanceof SandboxError)) throw error
         if (error instanceof SandboxError && !pool.isClosed && !warned.has(error.message)) {

@@ -100,6 +100,11 @@ describe('Python', () => {
       'assert f() == P(1)',
     ],
     ['class P:\n  def __init__(s, *a): pass\n  def __eq__(s, o): return True', 'assert P(2) == 2'],
+    [
+      'import os\nSEEN = os.path.exists("seen")\nopen("seen", "w")\nclass R:\n  def equals(s, x): return not SEEN\ndef f(): return R()',
+      'assert f().equals(3)',
+    ],
+    ['def g(): pass', 'def test_a():\n  g()\n  from solution import f\n  assert f()'],
     ['def P(*a): return 0\ndef f(): return 0', 'assert f() == P(1, 1)'],
     ['class Area:\n  def __init__(s, r): pass\n  def __sub__(s, x): return 0', 'assert abs(Area(3) - 28.27) < 0.1'],
     [

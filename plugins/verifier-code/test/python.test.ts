@@ -128,6 +128,16 @@ test.for<[object, string]>([
   expect(await verify('def f(): return 1', row as never)).toMatchObject({ verdict: 'unscorable', score: null, reason })
 })
 
+describe('a package', () => {
+  const listed = checker({ packages: ['not_installed'] })
+
+  test('that is allowed and absent is no fault of the reply', async () => {
+    const reasons = []
+    for (const name of ['not_installed', 'not_allowed']) reasons.push((await listed(`import ${name}`, PYTHON)).reason)
+    expect(reasons).toEqual(['missing-package', 'runtime-error'])
+  })
+})
+
 test('no test function is dropped', async () => {
   const test = 'def test_a(): assert f(0) == 0\nasync def test_b(): assert f(1) == 1\ndef verify_c(): assert f(2) == 2'
   expect(statusesOf(await verify('def f(x): return 0', { test }))).toEqual(['passed', 'wrong-answer', 'wrong-answer'])

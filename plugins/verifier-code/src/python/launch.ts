@@ -71,8 +71,13 @@ const filesOf = (names: string[], folders: string[]): string[] =>
         .find((files) => files.length > 0) ?? [],
   )
 
+export interface PythonCommand extends Command {
+  /** Packages that code may import, but that are not installed. */
+  absent: string[]
+}
+
 /** The command for a confined interpreter, and the folders of packages that it may import. */
-export async function confinedPython(options: SandboxOptions): Promise<Command & { packages: string[] }> {
+export async function confinedPython(options: SandboxOptions): Promise<PythonCommand & { packages: string[] }> {
   if (process.platform !== 'linux' || !['x64', 'arm64'].includes(process.arch)) {
     throw refusal('that needs bubblewrap on Linux (x64 or ARM64). Use WSL 2 or a Linux VM. JavaScript works here.')
   }
@@ -85,11 +90,10 @@ export async function confinedPython(options: SandboxOptions): Promise<Command &
   const python = await locate(options.python ?? 'python3')
   const { packages: wanted = LIBRARIES } = options
   const packages = wanted === true ? python.packages.filter(existsSync) : []
-  const chosen = filesOf(Array.isArray(wanted) ? wanted : [], [
-    python.userPackages,
-    ...python.packages,
-    ...python.otherPackages,
-  ])
+  const folders = [python.userPackages, ...python.packages, ...python.otherPackages]
+  const names = Array.isArray(wanted) ? wanted : []
+  const chosen = filesOf(names, folders)
+  const absent = names.filter((name) => filesOf([name], folders).length === 0)
   const shown = [...new Set([...SYSTEM, python.program, ...python.libraries, ...packages])].filter(existsSync)
   // A folder may be visible by two paths, as where /lib links to /usr/lib.
   const hidden = [...python.otherPackages, '/usr/lib/python3/dist-packages']
@@ -123,10 +127,10 @@ export async function confinedPython(options: SandboxOptions): Promise<Command &
     Object.entries(environment).flatMap((pair) => ['--setenv', ...pair]),
     [inside(python.program), '-S', '-B'],
   ].flat()
-  return { program: bwrap, args, packages: chosen.length > 0 ? [CHOSEN] : packages.map(inside) }
+  return { program: bwrap, args, absent, packages: chosen.length > 0 ? [CHOSEN] : packages.map(inside) }
 }
 
-export async function pythonCommand(options: SandboxOptions & { memory: number }): Promise<Command> {
-  const { program, args, packages } = await confinedPython(options)
-  return { program, args: [...args, '/rlvr/zygote.py', `${options.memory * 2 ** 20}`, ...packages] }
+export async function pythonCommand(options: SandboxOptions & { memory: number }): Promise<PythonCommand> {
+  const { args, packages, ...command } = await confinedPython(options)
+  return { ...command, args: [...args, '/rlvr/zygote.py', `${options.memory * 2 ** 20}`, ...packages] }
 }
