@@ -33,11 +33,12 @@ export interface MadeRecipe {
 
 const BUDGET: Choice = { id: 'budget', options: { minutes: 10 }, reason: 'The time for everything. --minutes sets it.' }
 
-const MEMORY: Choice = {
+/** A wider model gets less beside its larger weights. */
+const memoryFor = (width: number): Choice => ({
   id: 'engine',
-  options: { memory: 2048 },
+  options: { memory: width > 768 ? 1280 : 2048 },
   reason: 'MiB on top of the weights, to suit a laptop.',
-}
+})
 
 export async function makeRecipe(request: RecipeRequest): Promise<MadeRecipe> {
   const started = now()
@@ -51,8 +52,9 @@ export async function makeRecipe(request: RecipeRequest): Promise<MadeRecipe> {
   const choices = [BUDGET, rows.data, verifier, style.extractor, REWARD]
 
   const plan = await planOf(request, { choices: [...choices, verifiedFrom()], stages: [] })
-  if (plan.stages[0]!.instances.some(({ plugin }) => plugin.name === '@rlvr/plugin-engine-onnx')) choices.push(MEMORY)
   const facts = await tryOut(request, withoutEngine(plan), (kernel) => survey(kernel, style))
+  const isEmbedded = plan.stages[0]!.instances.some(({ plugin }) => plugin.name === '@rlvr/plugin-engine-onnx')
+  if (isEmbedded) choices.push(memoryFor(facts.model.width))
   const spent = (): number => now() - started - facts.download
   const secondsLeft = (): number => facts.minutes * 60 - spent()
 

@@ -25,6 +25,9 @@ export interface SamplingContext {
   ended(request: number, seed: number, completion: Completion): void
 }
 
+/** The collector does not hurry for buffers outside its heap, and every token leaves a row of probabilities. */
+const MAX_GARBAGE = 128 << 20
+
 /** Replies to one prompt that are the same so far. They share a row until they differ. */
 interface Branch extends Seat {
   replies: OpenReply[]
@@ -78,7 +81,7 @@ async function decode(wave: OpenReply[][], context: SamplingContext, finishedBef
 
   live.sort((a, b) => a.group - b.group)
   const weights = withLayerPrefix(layers)
-  while (live.length > 0) {
+  for (let garbage = 0; live.length > 0; ) {
     tick()
     cache.keep(live)
     const leaders = live.map(({ replies }) => replies[0]!)
@@ -92,6 +95,10 @@ async function decode(wave: OpenReply[][], context: SamplingContext, finishedBef
     const frame = [...layers.map((_, at) => outputs[`${at}.joined`]!), outputs.y!]
     for (const [row, branch] of live.entries()) branch.entry = recording?.record(branch.entry, tokens[row]!, frame, row)
     live = await extend(live, outputs, predictions, context)
+    garbage += outputs.probs!.data.byteLength
+    if (garbage < MAX_GARBAGE) continue
+    globalThis.gc?.()
+    garbage = 0
   }
   await predictions.flush()
   tick()
