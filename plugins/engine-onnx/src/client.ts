@@ -22,6 +22,8 @@ const environment = {
   // glibc would hand every large buffer back to the system, and fault its pages in again for the next layer.
   MALLOC_MMAP_THRESHOLD_: String(2 ** 25),
   MALLOC_TRIM_THRESHOLD_: String(2 ** 32),
+  // With an arena for each thread, what sampling frees could not serve the update.
+  MALLOC_ARENA_MAX: '1',
   // Huge pages spare most page faults and address lookups. The user's own tunables come last, so they win.
   GLIBC_TUNABLES: ['glibc.malloc.hugetlb=1', process.env.GLIBC_TUNABLES].filter(Boolean).join(':'),
 }

@@ -2,6 +2,7 @@
 // ONNX Runtime without a copy and outputs do not.
 import type { Architecture } from '../families/family.js'
 import { MASKED } from '../graph/attention.js'
+import { discard } from './garbage.js'
 import { type Feed, type Feeds, type Floats, floats } from './session.js'
 
 /** A reply's place in the cache. `keep` moves it. */
@@ -160,5 +161,6 @@ function relocate(tensors: Floats[], shape: number[], moves: Move[]): void {
     for (const [from, to] of moves)
       moved.data.set(data.subarray(from * before, from * before + Math.min(before, after)), to * after)
     tensors[at] = moved
+    discard(data)
   }
 }

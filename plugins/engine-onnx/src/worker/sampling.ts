@@ -3,6 +3,7 @@ import type { Completion, SampleRequest } from '@rlvr/core'
 import { type OpenReply, replyOpener } from '@rlvr/core/engines'
 import { KeyValueCache, type Seat } from './cache.js'
 import { decodingStep, draw } from './draw.js'
+import { discard } from './garbage.js'
 import { type Network, withLayerPrefix } from './network.js'
 import { Predictions } from './predictions.js'
 import { prefill } from './prefill.js'
@@ -24,9 +25,6 @@ export interface SamplingContext {
   /** Called as each reply ends, with the places of its request and of its seed. */
   ended(request: number, seed: number, completion: Completion): void
 }
-
-/** The collector does not hurry for buffers outside its heap, and every token leaves a row of probabilities. */
-const MAX_GARBAGE = 128 << 20
 
 /** Replies to one prompt that are the same so far. They share a row until they differ. */
 interface Branch extends Seat {
@@ -81,7 +79,7 @@ async function decode(wave: OpenReply[][], context: SamplingContext, finishedBef
 
   live.sort((a, b) => a.group - b.group)
   const weights = withLayerPrefix(layers)
-  for (let garbage = 0; live.length > 0; ) {
+  while (live.length > 0) {
     tick()
     cache.keep(live)
     const leaders = live.map(({ replies }) => replies[0]!)
@@ -95,10 +93,7 @@ async function decode(wave: OpenReply[][], context: SamplingContext, finishedBef
     const frame = [...layers.map((_, at) => outputs[`${at}.joined`]!), outputs.y!]
     for (const [row, branch] of live.entries()) branch.entry = recording?.record(branch.entry, tokens[row]!, frame, row)
     live = await extend(live, outputs, predictions, context)
-    garbage += outputs.probs!.data.byteLength
-    if (garbage < MAX_GARBAGE) continue
-    globalThis.gc?.()
-    garbage = 0
+    discard(outputs.probs!.data)
   }
   await predictions.flush()
   tick()
