@@ -3,6 +3,7 @@ import type { Completion, SampleRequest } from '@rlvr/core'
 import { type OpenReply, replyOpener } from '@rlvr/core/engines'
 import { KeyValueCache, type Seat } from './cache.js'
 import { decodingStep, draw } from './draw.js'
+import { discard } from './garbage.js'
 import { type Network, withLayerPrefix } from './network.js'
 import { Predictions } from './predictions.js'
 import { prefill } from './prefill.js'
@@ -92,6 +93,7 @@ async function decode(wave: OpenReply[][], context: SamplingContext, finishedBef
     const frame = [...layers.map((_, at) => outputs[`${at}.joined`]!), outputs.y!]
     for (const [row, branch] of live.entries()) branch.entry = recording?.record(branch.entry, tokens[row]!, frame, row)
     live = await extend(live, outputs, predictions, context)
+    discard(outputs.probs!.data)
   }
   await predictions.flush()
   tick()
