@@ -100,7 +100,7 @@ function keepTime(ctx: PluginContext, minutes: number, spent: number): void {
   ctx.on('stageStart', ({ resumed }, at) => {
     ;[running, horizon] = [undefined, undefined]
     if (!resumed) timings = { ...timings, steps: [], stage: 0 }
-    // Another limit stopped the run, and this one may leave room.
+    // The limit has changed since it stopped the run, and may now leave room.
     else if (at.stopped === timings.reason && at.stopped !== outOfTime) at.stopped = decide()
   })
   ctx.on('tasks', () => {

@@ -7,6 +7,7 @@ import {
   prepareSequence,
   sumTerms,
 } from '@rlvr/core/engines'
+import { collect } from './garbage.js'
 import { type HeadPass, languageHead, type Target, valueHead } from './heads.js'
 import type { Network } from './network.js'
 import { type Pack, packs } from './pack.js'
@@ -64,8 +65,8 @@ export class Pass {
       const keeps = limits.fits(pack.tokens.length, pack.depth) ? 'activations' : 'inputs'
       const own = await this.train(pack, keeps, loss, gradient)
       for (const [at, { index }] of pack.members.entries()) terms[index] = own[at]!
-      // The collector does not hurry for buffers outside its heap, and the next pack needs the room.
-      globalThis.gc?.()
+      // The next pack needs the room.
+      collect()
     }
     return { gradient, ...sumTerms(terms) }
   }

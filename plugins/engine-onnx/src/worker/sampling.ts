@@ -3,7 +3,7 @@ import type { Completion, SampleRequest } from '@rlvr/core'
 import { type OpenReply, replyOpener } from '@rlvr/core/engines'
 import { KeyValueCache, type Seat } from './cache.js'
 import { decodingStep, draw } from './draw.js'
-import { discard } from './garbage.js'
+import { collect, discard } from './garbage.js'
 import { type Network, withLayerPrefix } from './network.js'
 import { Predictions } from './predictions.js'
 import { prefill } from './prefill.js'
@@ -43,7 +43,7 @@ export async function sample(requests: SampleRequest[], context: SamplingContext
   for (const wave of waves(groups, network)) {
     await decode(wave, context, finished)
     finished += wave.flat().length
-    globalThis.gc?.()
+    collect()
   }
   return groups.map((replies) => replies.map(({ completion }) => completion))
 }

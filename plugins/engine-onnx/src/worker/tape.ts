@@ -1,5 +1,6 @@
 // What sampling computed, kept for the update. Until the policy changes, the update's forward pass would compute the
 // same rows again.
+import { collect } from './garbage.js'
 import type { Pack } from './pack.js'
 import type { Floats } from './session.js'
 
@@ -52,7 +53,7 @@ export class Tape {
   shrinkTo(limit: number): void {
     if (this.bytes === 0 || this.bytes <= limit) return
     this.clear()
-    globalThis.gc?.()
+    collect()
   }
 
   /** Notes that `row` of `frame` is `token` after `parent`. A prefix that is known keeps its entry. */
