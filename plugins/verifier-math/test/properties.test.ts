@@ -73,15 +73,7 @@ test('integers of any size match only themselves, with or without separators', (
 })
 
 test('a number matches itself however it is written, and not with another digit or sign', () => {
-  const frames = fc.constantFrom(
-    '#',
-    '$#$',
-    '\\mathbf{#}',
-    'x = #',
-    '# \\text{ cm}',
-    '# (hats)',
-    '#€',
-  )
+  const frames = fc.constantFrom('#', '$#$', '\\mathbf{#}', 'x = #', '# \\text{ cm}', '# (hats)', '#€')
   fc.assert(
     fc.property(fc.integer({ min: 1, max: 10 ** 9 }), fc.nat(9), frames, frames, (cents, place, ours, theirs) => {
       const spellings = (n: number) => [
