@@ -60,7 +60,7 @@ class Captured(tuple):
 
 def capsys() -> Iterator[Any]:
     def readouterr() -> Captured:
-        captured = Captured(stream.getvalue() for stream in (sys.stdout, sys.stderr))  # type: ignore[attr-defined]
+        captured = Captured(stream.getvalue() for stream in (sys.stdout, sys.stderr))  # type: ignore[union-attr]
         sys.stdout, sys.stderr = io.StringIO(), io.StringIO()
         return captured
 

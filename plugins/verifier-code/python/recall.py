@@ -41,7 +41,9 @@ def plain_calls(reply: Reply) -> list[tuple[Step, tuple[Any, ...], Any]]:
     """The first calls of a function by its name that took and gave only plain data."""
     calls = []
     for step in [one for one in reply.history[0].steps[:100] if one.request[0] == "call"][:MAX_CASES]:
-        if step.result[0] == "return" and isinstance(step.request[3][1][1], str) and "'mine'" not in repr(step):
+        # The function is the only stand-in.
+        is_plain = "'mine'" not in repr(step) and repr(step).count("'yours'") == 1
+        if step.result[0] == "return" and isinstance(step.request[3][1][1], str) and is_plain:
             args = Table(reply).unpack(["tuple", *step.request[3][2][1:], *step.request[3][4][1:]], step.request[4])
             calls.append((step, args, result_of(step, reply)))
     return calls

@@ -62,7 +62,7 @@ class Remote:
 
     def __contains__(self, item: Any) -> bool:
         if not self._is_asked_for and self._reply.ask("iterable", self):
-            return any(one == item for one in self)
+            return any(one == item for one in self.__iter__())
         is_in = self._reply.ask("contains", self, item)
         if not self._is_asked_for:
             self._reply.controls.doubt_method(self, "__contains__", is_in)
@@ -81,6 +81,8 @@ class Remote:
 
 class RemoteFunction(Remote):
     __slots__ = ()
+    # `mock.patch` would replace an awaitable with an `AsyncMock`.
+    __await__ = None  # type: ignore[assignment]
 
     def __call__(self, *args: Any, **named: Any) -> Any:
         reply, (owner, name) = self._reply, self._owner or (None, "")

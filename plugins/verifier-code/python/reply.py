@@ -201,7 +201,7 @@ class Reply:
         return self.records[name]
 
     def export(self, value: Any) -> list[Any]:
-        if isinstance(value, types.CoroutineType) and value.cr_code is awaited.__code__:
+        if isinstance(value, types.CoroutineType) and value.cr_code is awaited.__code__ and value.cr_frame:
             value = value.cr_frame.f_locals["remote"]
         if isinstance(value, Remote):
             self.controls.uses[value._handle] += 1
