@@ -102,7 +102,7 @@ export class Scan {
     const isAllBad = this.bad.count === this.rows
     this.isRefused = isAllBad || this.bad.count > Math.ceil(maxBadRows * this.rows)
     if (!this.isRefused) return
-    const cure = isAllBad ? 'Mend them.' : 'Mend them, or skip them with --set data.maxBadRows=1.'
+    const cure = isAllBad ? 'Fix them.' : 'Fix them, or skip them with --set data.maxBadRows=1.'
     throw new InputError(
       `${this.bad.count.toLocaleString('en')} of ${plural(this.rows, 'row')} cannot be used:${this.bad.list()}\n${cure}`,
     )

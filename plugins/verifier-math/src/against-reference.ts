@@ -32,6 +32,8 @@ interface Expected {
 const MAX_WORDS = 8
 /** What is left of `\frac`, `\boxed`, `\times` or `\neq` after one round of string escapes too many. */
 const BROKEN_ESCAPE = /(?![\t\n\r])\p{Cc}|\t(?:imes|ext|an|heta|frac)|\r(?:ight|ho|angle)|\neq\b/u
+/** What exports and spreadsheets write in a cell that has no value. */
+const MISSING = /^(?:nan|null|<na>|#?n\/a|#[a-z/0]+[!?])$/i
 const EULER = /(?<![\d.a-zA-Z\\])e(?![a-zA-Z])|\de(?![+-]?\d)(?![a-zA-Z])/
 const INTEGER = /^-?\d{1,100}$/
 const GROUPED = /\d,\d{3}/
@@ -55,7 +57,7 @@ function sameLabel(got: Token[], want: Token[]): boolean | undefined {
 function readExpected(reference: string, hints: Hints, comparer: Comparer): Expected {
   const unfit = (problem: string): BadTask => new BadTask('bad-reference', `The reference ${problem}.`)
   const text = answerIn(reference)
-  if (!text) throw unfit('holds no answer')
+  if (!text || MISSING.test(text)) throw unfit('holds no answer')
   if (BROKEN_ESCAPE.test(reference.length < 200 ? reference : text)) {
     throw unfit('has a control character. Double the backslashes in its LaTeX')
   }

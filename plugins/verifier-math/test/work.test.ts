@@ -114,3 +114,10 @@ test('expanding and factoring each accept only their own form', () => {
     { seed: 3, numRuns: 30 },
   )
 })
+
+test.for(['NaN', 'n/a', 'null', '#N/A', '#DIV/0!'])(
+  'a reference of %s is missing, so its row is unscorable',
+  (reference) => {
+    expect(verifyMath('4', reference)).toMatchObject({ verdict: 'unscorable', reason: 'bad-reference' })
+  },
+)
