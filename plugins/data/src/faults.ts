@@ -2,14 +2,18 @@
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: they are what it looks for
 import type { Task } from '@rlvr/core'
 
-/** With one backslash in JSON, `\frac`, `\boxed`, `\times` and `\right` turn into a control character and a stump. */
+/**
+ * With one backslash in JSON, `\frac`, `\boxed`, `\times` and `\right` turn into a control character and a stump.
+ * Each branch opens with that character. One that opened with a look-behind would be tried at every place of every row.
+ */
 const BROKEN_LATEX = new RegExp(
   [
     /\x08[a-z]{2}|\f(?:rac|orall|box|lat\b)/,
-    /\t(?:imes\b|heta\b|ext\w*\{|frac|ilde\b|riangle\b(?= [A-Z]{3}))|(?<=[ $(=^{])\t(?:an|au|o)\b(?! [a-z]{2})/,
+    /\t(?:imes\b|heta\b|ext\w*\{|frac|ilde\b|riangle\b(?= [A-Z]{3}))|\t(?<=[ $(=^{]\t)(?:an|au|o)\b(?! [a-z]{2})/,
     /\r(?:ight[)\]\\|.}]|ightarrow|ho\b|angle\b|floor|ceil|m\b)/,
     // A line of text or code may start with these letters too, but hardly after a space.
-    /\n(?:abla|otin|leq|geq|mid)\b(?! ?=)|(?<=[\w})][ $]|\$)\n(?:eq?|u|ot)\b(?! ?[=.):])|(?<=[\w})])\neq(?= ?[-\d\\])/,
+    /\n(?:abla|otin|leq|geq|mid)\b(?! ?=)|\n(?<=(?:[\w})][ $]|\$)\n)(?:eq?|u|ot)\b(?! ?[=.):])/,
+    /\n(?<=[\w})]\n)eq(?= ?[-\d\\])/,
   ]
     .map(({ source }) => source)
     .join('|'),
