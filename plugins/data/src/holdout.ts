@@ -24,6 +24,7 @@ export class Holdout {
 
   /** Whether a source other than `own` has the task's problem in one of these splits. */
   async hasElsewhere(task: Task, own: number, splits: HeldOut[]): Promise<boolean> {
+    const problem = problemOf(task)
     for (const [at, dataset] of this.datasets.entries()) {
       for (const split of at === own ? [] : splits) {
         const name = `${at} ${split}`
@@ -31,7 +32,7 @@ export class Holdout {
           const tasks = await dataset.heldOut(split, dataset.size === undefined ? this.covered : Infinity)
           this.keys.set(name, new Set(tasks.map(problemOf)))
         }
-        if (this.keys.get(name)!.has(problemOf(task))) return true
+        if (this.keys.get(name)!.has(problem)) return true
       }
     }
     return false

@@ -1,12 +1,12 @@
 // What only a file's rows taken together can tell about how to read each of them.
-import { InputError, isInputError, type Task } from '@rlvr/core'
+import { InputError, isInputError } from '@rlvr/core'
 import { readRows } from './formats/index.js'
 import { BadRow, type FormatOptions, peek, type Row, type Values } from './formats/rows.js'
 import { type Numbering, numberingsOf } from './layouts/choices.js'
 import { Columns, fold, quoted } from './layouts/columns.js'
 import { decimalMarkOf } from './layouts/decimals.js'
 import type { FileFacts } from './layouts/layout.js'
-import { Mapper, type Recipe } from './layouts/mapper.js'
+import { Mapper } from './layouts/mapper.js'
 import { partsOf } from './layouts/parts.js'
 import { holdsQuery, mayHoldRows } from './layouts/sql.js'
 import { DEFAULT_DISTINCT_BY, type ReadOptions } from './options.js'
@@ -15,7 +15,7 @@ import { DEFAULT_DISTINCT_BY, type ReadOptions } from './options.js'
 const SAMPLE_ROWS = 100
 const SEARCHED_ROWS = 20_000
 
-type Mapped = { task: Task; recipe: Recipe }
+type Mapped = ReturnType<Mapper['map']>
 
 const valuesOf = (rows: Row[]): Values[] => rows.flatMap(({ values }) => (values instanceof BadRow ? [] : [values]))
 

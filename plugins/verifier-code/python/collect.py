@@ -68,10 +68,9 @@ class Collector:
             elif name.startswith("Test"):
                 for method in [one for one in dir(value) if one.startswith("test") and callable(getattr(value, one))]:
                     yield from self.cases_of(f"{name}.{method}", getattr(value, method), value)
-                for inner in [
-                    one for one in vars(value).values() if isinstance(one, type) and one.__name__.startswith("Test")
-                ]:
-                    raise Unsupported(f"they nest the class {inner.__name__}")
+                for inner in vars(value).values():
+                    if isinstance(inner, type) and inner.__name__.startswith("Test"):
+                        raise Unsupported(f"they nest the class {inner.__name__}")
 
     def cases_of(self, name: str, function: Any, kind: Any) -> Iterator[Case]:
         if inspect.isgeneratorfunction(function):

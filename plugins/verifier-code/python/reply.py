@@ -12,7 +12,7 @@ from typing import Any
 
 from candidate import Candidate, Ended
 from controls import Controls, Step
-from errors import Classes, Unsupported, ancestry
+from errors import Classes, Unsupported, ancestry, has_crossed
 from lending import can_lend, operate
 from remote import Remote, RemoteFunction, awaited
 from wire import Table
@@ -146,7 +146,7 @@ class Reply:
             sys.stderr.write(process.take(process.stderr))
         try:
             value = table.unpack(*message[1:])
-            if message[0] != "return" and not (isinstance(value, self.errors.base) and "__said__" in vars(value)):
+            if message[0] != "return" and not (isinstance(value, self.errors.base) and has_crossed(value)):
                 raise TypeError("not an exception")
         except Exception:
             raise process.garbled() from None

@@ -1,7 +1,7 @@
 // The layouts that need no mapping.
 import type { Message } from '@rlvr/core'
 import { parseJson } from '../formats/json-value.js'
-import { isValues, toText } from '../formats/rows.js'
+import { isValues, toText, type Value } from '../formats/rows.js'
 import { splitChat } from './chat.js'
 import { CHOICE_LAYOUTS } from './choices.js'
 import { asLines, fold, isBlank, literalIn } from './columns.js'
@@ -53,6 +53,8 @@ const chat = (name: string, column: string): Layout => ({
     first(get, ...USUAL_COLUMNS.reference.slice(0, 3).flat(), 'solution') ?? splitChat(get(column)).reply,
   completion: (get) => splitChat(get(column)).reply,
 })
+
+const testListOf = (get: Get): Value => literalIn(get('test_list')) ?? get('test_list')!
 
 const asksByPrompt = ({ needs }: Layout): boolean => needs[0] === 'prompt'
 
@@ -113,7 +115,7 @@ export const LAYOUTS: Layout[] = [
       needs: [column, 'test_list'],
       // Only a test gives the function's name. The others stay hidden, so that a table of them cannot be learned.
       prompt(get, { shownTests = 1 }) {
-        const tests = literalIn(get('test_list')) ?? get('test_list')
+        const tests = testListOf(get)
         const shown = (Array.isArray(tests) ? tests : asLines(tests).split('\n')).slice(0, shownTests)
         return (
           asLines(get(column)) &&
@@ -121,7 +123,7 @@ export const LAYOUTS: Layout[] = [
         )
       },
       reference: (get) => get('code'),
-      fields: (get) => ({ test_list: literalIn(get('test_list')) ?? get('test_list')! }),
+      fields: (get) => ({ test_list: testListOf(get) }),
       checksItself: true,
     }),
   ),
