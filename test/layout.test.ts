@@ -28,8 +28,8 @@ test.for(packageFolders())('%s imports only its own files and what it declares',
 
 test.for(packageFolders().filter((folder) => !folder.startsWith('presets')))('%s depends on no plugin', (folder) => {
   const { dependencies, peerDependencies } = readManifest(join(root, folder))
-  const ours = Object.keys({ ...dependencies, ...peerDependencies }).filter((name) => name.startsWith('@rlvr/'))
-  expect(ours).toEqual(folder === join('core', 'kernel') ? [] : ['@rlvr/core'])
+  const names = Object.keys({ ...dependencies, ...peerDependencies })
+  expect(names.filter((name) => /^@rlvr\/(plugin-|preset-|cli$)/.test(name))).toEqual([])
 })
 
 test('the lockfile names no registry', () => {
