@@ -1,4 +1,4 @@
-import type { Episode, Grade, GradedEpisode, Group, Task } from './records.js'
+import type { Episode, Grade, Task } from './records.js'
 import type { Grader } from './services.js'
 
 const contentOf = (task: Task, episode: Episode): string => JSON.stringify([task, episode])
@@ -8,10 +8,9 @@ export class EarlyGrades {
   /** By the array of tokens, which copies of an episode share. */
   private readonly started = new Map<number[], { content: string; grade: Promise<Grade> }>()
 
-  constructor(private readonly grader: Grader | undefined) {}
+  constructor(private readonly grader: Grader) {}
 
   start(task: Task, episode: Episode): void {
-    if (!this.grader) return
     const content = contentOf(task, episode)
     const grade = Promise.resolve(this.grader.grade(task, episode))
     // A failure counts only if the grade is asked for.
@@ -23,18 +22,8 @@ export class EarlyGrades {
     await Promise.allSettled([...this.started.values()].map(({ grade }) => grade))
   }
 
-  of(groups: readonly Group[]): Promise<Group<GradedEpisode>[]> {
-    const grading = groups.map(async ({ task, episodes }) => ({
-      task,
-      episodes: await Promise.all(episodes.map((episode) => this.graded(task, episode))),
-    }))
-    return Promise.all(grading)
-  }
-
-  private async graded(task: Task, episode: Episode): Promise<GradedEpisode> {
+  grade(task: Task, episode: Episode): Promise<Grade> {
     const early = this.started.get(episode.tokens)
-    const isCurrent = early && early.content === contentOf(task, episode)
-    const grade = await (isCurrent ? early.grade : this.grader?.grade(task, episode))
-    return { ...episode, answer: null, verdict: null, ...grade }
+    return early?.content === contentOf(task, episode) ? early.grade : this.grader.grade(task, episode)
   }
 }

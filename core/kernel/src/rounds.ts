@@ -4,12 +4,13 @@ import type { Kernel } from './kernel.js'
 import { deriveSeed } from './random.js'
 import type { Group, Position, ScoredEpisode, Task } from './records.js'
 import { rollOut } from './rollout.js'
-import type { LoopServices, Timer } from './step.js'
+import { scoreGroups, type Timer } from './score.js'
+import type { LoopServices } from './step.js'
 import { providerFor, usesEngine } from './wiring.js'
 
 interface Played {
   groups: Group[]
-  grades: EarlyGrades
+  grades: EarlyGrades | undefined
 }
 
 /** One stage's rounds of sampling. */
@@ -34,18 +35,8 @@ export class Rounds {
   async collect(round: number, timed: Timer): Promise<Group<ScoredEpisode>[]> {
     const { kernel } = this
     const { groups, grades } = await this.next(round, timed)
-    const graded = await timed('verify', async () => {
-      const sampled = await kernel.emit('rollout', groups)
-      return kernel.emit('verification', await grades.of(sampled))
-    })
-    return timed('reward', async () => {
-      const scoring = graded.map(async (group) => {
-        const rewards = await this.services.reward.score(group, kernel.position)
-        const episodes = group.episodes.map((episode, at) => ({ ...episode, reward: rewards[at] ?? null }))
-        return { ...group, episodes }
-      })
-      return kernel.emit('reward', await Promise.all(scoring))
-    })
+    const sampled = await timed('verify', () => kernel.emit('rollout', groups))
+    return scoreGroups(sampled, { grader: grades, training: { kernel, reward: this.services.reward, timed } })
   }
 
   /** Runs `train`, and meanwhile the next step's first round where that is allowed. Both have ended on return. */
@@ -77,7 +68,7 @@ export class Rounds {
     const start = performance.now()
     const played = await this.play(tasks, at, 0, signal)
     this.secondsAhead = (performance.now() - start) / 1000
-    await played.grades.settled()
+    await played.grades?.settled()
     return played
   }
 
@@ -98,7 +89,7 @@ export class Rounds {
   private async play(tasks: Task[], at: Position, round: number, signal: AbortSignal): Promise<Played> {
     const { environment, sampler, model, grader } = this.services
     const { seed, groupSize, temperature, maxTokens } = this.kernel.stage.settings
-    const grades = new EarlyGrades(grader)
+    const grades = grader && new EarlyGrades(grader)
     const players = { environment, sampler, tokenizer: model.tokenizer }
     const groups = await rollOut(tasks, players, {
       groupSize,
@@ -109,7 +100,7 @@ export class Rounds {
       willTrain: true,
       signal,
       onProgress: (done, total) => this.kernel.host.reporter.progress({ label: 'sampling', done, total }),
-      onEpisode: this.gradesEarly ? (task, episode) => grades.start(task, episode) : undefined,
+      onEpisode: this.gradesEarly ? (task, episode) => grades?.start(task, episode) : undefined,
     })
     return { groups, grades }
   }

@@ -5,6 +5,7 @@ import type { Kernel } from './kernel.js'
 import type { Need } from './plugin.js'
 import { episodesOf, type Group, type Metrics, type Sample, type ScoredEpisode } from './records.js'
 import type { Rounds } from './rounds.js'
+import type { Timer } from './score.js'
 import type { RewardedEpisode, Services } from './services.js'
 
 const required = [
@@ -24,7 +25,6 @@ export const loopNeeds: Need[] = [...required, ...optional.map((kind) => ({ kind
 
 export type LoopServices = Pick<Services, (typeof required)[number]> &
   Partial<Pick<Services, (typeof optional)[number]>>
-export type Timer = <T>(phase: string, work: () => T) => Promise<Awaited<T>>
 
 export async function loopServices(kernel: Kernel): Promise<LoopServices> {
   const services: Record<string, unknown> = {}
@@ -97,7 +97,7 @@ async function learn(kernel: Kernel, { learner, loss, optimizer }: LoopServices,
 
 const timer =
   (seconds: Metrics): Timer =>
-  async <T>(phase: string, work: () => T): Promise<Awaited<T>> => {
+  async (phase, work) => {
     const start = performance.now()
     const result = await work()
     seconds[phase] = (seconds[phase] ?? 0) + (performance.now() - start) / 1000
