@@ -73,7 +73,7 @@ function benchmark() {
 const parts = {
   'The worker, on recorded calls': () => run(python, 'test/python/torch_replay.py', `--device=${device}`),
   'Conformance, gradients and short trainings': () =>
-    run(process.execPath, VITEST, 'run', '--project=full', '--reporter=verbose', 'test/full/gpu.test.ts'),
+    run(process.execPath, VITEST, 'run', '--reporter=verbose', 'test/full/torch/gpu.test.ts'),
   'One step beside TRL': benchmark,
 }
 // A GPU may be lent only briefly, so a failure does not stop the later parts.

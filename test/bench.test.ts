@@ -1,4 +1,4 @@
-// The benchmarks' own arithmetic and bookkeeping. test/full/bench.test.ts runs each of them on a tiny model.
+// The benchmarks' own arithmetic and bookkeeping. test/full/bench/bench.test.ts runs each of them on a tiny model.
 import { appendFileSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { sum } from '@rlvr/core'

@@ -1,4 +1,4 @@
-// The manual's samples. test/full/docs.test.ts runs the commands that this only checks.
+// The manual's samples. test/full/manual/docs.test.ts runs the commands that this only checks.
 import { spawnSync } from 'node:child_process'
 import { readdirSync } from 'node:fs'
 import { basename, join } from 'node:path'

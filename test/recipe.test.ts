@@ -1,4 +1,4 @@
-// `rlvr train --data FILE` and its relatives, on a tiny model. test/full/recipes.test.ts has the real ones.
+// `rlvr train --data FILE` and its relatives, on a tiny model. test/full has the real ones.
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { train } from '@rlvr/cli'

@@ -1,7 +1,7 @@
 """Checks the PyTorch engine's worker on a device, from Python alone, with no Node and no network.
 
 It replays calls that the plugin made on a CPU, and compares each answer with the recorded one.
-test/full/torch-replay.test.ts makes the recording.
+test/full/torch/torch-replay.test.ts makes the recording.
 """
 
 import argparse

@@ -1,0 +1,39 @@
+// NOVER on the real small model. docs/nover.md has the figures.
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { root } from '../../../scripts/workspace.js'
+import { rlvr } from '../../support/cli.js'
+import { needData, needModel } from '../../support/needs.js'
+import { comparePerplexities } from '../../support/nover.js'
+import { lossOf, optimizer, sample, start } from '../../support/parity.js'
+import { scratch } from '../../support/scratch.js'
+import { readJson } from '../../support/tiny-run.js'
+
+test("a real model's perplexities match transformers and PEFT", async (context) => {
+  const ours = await start(needModel(context))
+  const { model, learner } = ours
+  // One update makes the adapter differ from the base.
+  const { sequences } = await sample(ours, [model.tokenizer.encode('Why is the sky blue?')], 8, 1)
+  const derivatives = sequences.map(({ tokens }) => ({ dLogprobs: tokens.map(() => -1) }))
+  await learner.update(sequences, lossOf(derivatives), { optimizer })
+  const adapter = scratch()
+  await model.writeAdapter(adapter, await learner.getAdapter())
+  await comparePerplexities(context, [{ model: model.name, adapter }])
+})
+
+test("NOVER raises the held-out format rate and lowers the reference's NLL", async (context) => {
+  const cwd = scratch()
+  const data = join(needData(context), 'fallacies/argotario_en.jsonl')
+  const train = ['train', join(root, 'docs/examples/nover.config.yaml'), '--model', needModel(context), '--data', data]
+  const formatOnly = ['reward.weights.rank=0', 'reward.weights.efficiency=0', 'eval.before=false']
+  for (const [out, set] of Object.entries({ nover: [], control: formatOnly })) {
+    const { code, stderr } = await rlvr([...train, '--out', out, ...set.flatMap((one) => ['--set', one])], { cwd })
+    expect(code, stderr).toBe(0)
+  }
+  const { metrics } = readJson(cwd, 'nover/summary.json').eval.after
+  const { measures } = (await rlvr(['eval', 'control', 'nover', '--json'], { cwd })).lines().at(-1)
+  await context.annotate(JSON.stringify({ nover: metrics, overControl: measures }))
+  expect(measures.referenceNll.n).toBe(73)
+  expect(metrics.formatRateGainLow).toBeGreaterThan(0)
+  expect(metrics.referenceNllGainHigh).toBeLessThan(0)
+})
