@@ -88,6 +88,18 @@ importers:
         specifier: ^7.7.0
         version: 7.8.0
 
+  core/text:
+    dependencies:
+      '@rlvr/core':
+        specifier: workspace:^
+        version: link:../kernel
+      chardet:
+        specifier: ^2.2.0
+        version: 2.2.3
+      iconv-lite:
+        specifier: ^0.7.0
+        version: 0.7.3
+
   plugins/audit:
     dependencies:
       '@rlvr/core':
@@ -157,6 +169,9 @@ importers:
       '@rlvr/core':
         specifier: workspace:^
         version: link:../../core/kernel
+      '@rlvr/text':
+        specifier: workspace:^
+        version: link:../../core/text
       '@uwdata/flechette':
         specifier: ^2.8.1
         version: 2.8.1
@@ -172,9 +187,6 @@ importers:
       hyparquet-compressors:
         specifier: ^1.1.2
         version: 1.1.2
-      iconv-lite:
-        specifier: ^0.7.0
-        version: 0.7.3
       json5:
         specifier: ^2.2.3
         version: 2.2.3
@@ -1536,6 +1548,9 @@ packages:
     resolution: {integrity: sha512-XWAtwJ6OHO+tj0EKCs0Y2UamnyOxseZWltU4x2U2wh8g4AigdjwvtUjvLP2tqkA/avxHEtzxNaqGq/YGNwckKg==}
     engines: {node: '>=18'}
 
+  chardet@2.2.3:
+    resolution: {integrity: sha512-UB6D/2JZKb4nm80yAIxutimuzzAVbujZSxxjMHhNI3OlLItLAfbiBat/ueMage7BPXDeif9GEf36B5XJaULCrg==}
+
   chownr@3.0.0:
     resolution: {integrity: sha512-+IxzY9BZOQd/XuYPRmrvEVjF/nqj5kgT4kEq7VofrDoM1MxoRjEWkrCC3EtLi59TVawxTAn+orJwFQcrqEN1+g==}
     engines: {node: '>=18'}
@@ -2801,6 +2816,8 @@ snapshots:
       ioredis: 6.2.0
 
   chai@6.3.0: {}
+
+  chardet@2.2.3: {}
 
   chownr@3.0.0: {}
 

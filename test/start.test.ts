@@ -42,6 +42,7 @@ test('rlvr verify math loads only what reads and grades a row', () => {
   const allowed = [
     ...ALWAYS,
     ...['reward', 'data', 'extract', 'verifier-math'].map((name) => `plugins/${name}`),
+    'core/text',
     ...['json5', 'p-limit', 'p-map', 'yocto-queue', 'mathjs', '@babel/runtime', 'fraction.js'],
   ]
   const { packages, files } = loadedBy('verify', 'math', rows)

@@ -5,10 +5,10 @@ import { pipeline, Readable } from 'node:stream'
 import { buffer } from 'node:stream/consumers'
 import { createGunzip } from 'node:zlib'
 import { InputError, isInputError, messageOf } from '@rlvr/core'
+import { type Chunk, toUtf8 } from '@rlvr/text'
 import { quoted } from '../layouts/columns.js'
 import { openingLines, readJson } from './json.js'
 import { type FormatOptions, peek, type Row } from './rows.js'
-import { type Chunk, toUtf8 } from './text.js'
 
 const CHUNK_BYTES = 2 ** 20
 
@@ -38,8 +38,25 @@ async function* inLargePieces(stream: AsyncIterable<Buffer>): AsyncGenerator<Buf
   if (size > 0) yield Buffer.concat(parts)
 }
 
-async function* withoutOffsets(chunks: AsyncIterable<Chunk>): AsyncGenerator<Chunk> {
-  for await (const { bytes } of chunks) yield { bytes }
+/** UTF-8 whose lines end with LF, with its place in the file if it can be read again from there. */
+async function* textOf(
+  source: AsyncIterable<Buffer>,
+  isSeekable: boolean,
+  options: FormatOptions,
+): AsyncGenerator<Chunk> {
+  const { label, encoding, warn } = options
+  const fix = 'Save it as UTF-8, or set the option "encoding", such as windows-1251, gbk or shift_jis.'
+  const onWindows1252 = (near: string): void =>
+    warn(
+      'encoding',
+      `it is not UTF-8, so it was read as Windows-1252: ${near}. If that looks wrong, set the option "encoding".`,
+    )
+  let endsLinesWithCr: boolean | undefined
+  for await (const { bytes, offset } of toUtf8(source, { label, encoding, fix, onWindows1252 })) {
+    endsLinesWithCr ??= !bytes.includes('\n') && bytes.subarray(0, -1).includes('\r')
+    if (endsLinesWithCr) yield { bytes: Buffer.from(bytes.toString().replace(/\r\n?/g, '\n')) }
+    else yield { bytes, offset: isSeekable ? offset : undefined }
+  }
 }
 
 type Rows = AsyncIterable<Row> | Iterable<Row>
@@ -84,11 +101,11 @@ async function open(path: string, options: FormatOptions, content?: Buffer): Pro
     )
   }
 
-  const [[first], chunks] = await peek(toUtf8(bytes, options))
+  const [[first], chunks] = await peek(textOf(bytes, isSeekable, options))
   if (!first) return []
   const opening = openingLines(first.bytes)
   if (/\.(jsonl?|ndjson)(\.gz)?$/i.test(path) || /^\s*(\{\s*("|$)|\[\s*(\{|$))/.test(opening[0] ?? '')) {
-    return readJson(isSeekable ? chunks : withoutOffsets(chunks), opening, options)
+    return readJson(chunks, opening, options)
   }
   return (await import('./table.js')).readTable(chunks, first.bytes, options)
 }

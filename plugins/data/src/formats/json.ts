@@ -1,9 +1,11 @@
 // JSON Lines, a JSON array, or objects one after another, whatever the file's extension says.
 import { InputError } from '@rlvr/core'
+import type { Chunk } from '@rlvr/text'
 import { unwrap } from './json-document.js'
 import { parseRow } from './json-value.js'
 import { BadRow, type FormatOptions, MAX_ROW_BYTES, peek, type Row } from './rows.js'
-import { type Chunk, LF } from './text.js'
+
+const LF = 0x0a
 
 /** A comment, or the fence of a block copied from a chat. */
 const REMARK = /^(?:\/\/|#|```)/

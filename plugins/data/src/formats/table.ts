@@ -1,10 +1,10 @@
 // CSV and TSV as spreadsheets and people save them. Every cell stays text.
 import { pipeline, Readable } from 'node:stream'
 import { InputError, messageOf } from '@rlvr/core'
+import type { Chunk } from '@rlvr/text'
 import { CsvError, type Options, parse } from 'csv-parse'
 import { parse as parseAll } from 'csv-parse/sync'
 import { BadRow, composed, type FormatOptions, MAX_ROW_BYTES, type Row, type Values } from './rows.js'
-import { type Chunk, countLines } from './text.js'
 
 const DELIMITERS = [',', ';', '\t', '|']
 const MAX_ROWS_ABOVE_HEADER = 50
@@ -18,6 +18,7 @@ interface Dialect {
 }
 
 const unix = (bytes: Buffer): string => bytes.toString().replace(/\r\n?/g, '\n')
+const countLines = (text: string): number => text.match(/\n/g)?.length ?? 0
 const filled = (cells: string[]): number => cells.filter((cell) => cell.trim() !== '').length
 
 function parserFor(delimiter: string, sample: string): Dialect['parser'] {
