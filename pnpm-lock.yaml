@@ -81,6 +81,9 @@ importers:
 
   core/kernel:
     dependencies:
+      '@rlvr/run':
+        specifier: workspace:^
+        version: link:../run
       ajv:
         specifier: ^8.20.0
         version: 8.20.0
@@ -107,6 +110,12 @@ importers:
         specifier: ^7.7.0
         version: 7.8.0
 
+  core/run:
+    dependencies:
+      '@rlvr/core':
+        specifier: workspace:^
+        version: link:../kernel
+
   core/text:
     dependencies:
       '@rlvr/core':
@@ -124,6 +133,9 @@ importers:
       '@rlvr/core':
         specifier: workspace:^
         version: link:../../core/kernel
+      '@rlvr/run':
+        specifier: workspace:^
+        version: link:../../core/run
 
   plugins/budget:
     dependencies:
@@ -148,6 +160,9 @@ importers:
       '@rlvr/core':
         specifier: workspace:^
         version: link:../../core/kernel
+      '@rlvr/run':
+        specifier: workspace:^
+        version: link:../../core/run
 
   plugins/create:
     dependencies:
@@ -163,6 +178,9 @@ importers:
       '@rlvr/core':
         specifier: workspace:^
         version: link:../../core/kernel
+      '@rlvr/run':
+        specifier: workspace:^
+        version: link:../../core/run
     devDependencies:
       '@fontsource-variable/inter':
         specifier: ^5.3.2
@@ -281,6 +299,9 @@ importers:
       '@rlvr/core':
         specifier: workspace:^
         version: link:../../core/kernel
+      '@rlvr/run':
+        specifier: workspace:^
+        version: link:../../core/run
 
   plugins/export:
     dependencies:
@@ -421,6 +442,9 @@ importers:
       '@rlvr/core':
         specifier: workspace:^
         version: link:../../core/kernel
+      '@rlvr/run':
+        specifier: workspace:^
+        version: link:../../core/run
 
   plugins/tasks:
     dependencies:

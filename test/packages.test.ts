@@ -72,8 +72,10 @@ test('packing one package packs what it needs, and no more', () => {
   const folder = scratch()
   const printed = pack(folder, 'verifier-math')
   expect(printed).toEqual(
-    ['rlvr-core-1.0.0.tgz', 'rlvr-plugin-verifier-math-1.0.0.tgz'].map((file) => join(folder, file)),
+    ['rlvr-core-1.0.0.tgz', 'rlvr-run-1.0.0.tgz', 'rlvr-plugin-verifier-math-1.0.0.tgz'].map((file) =>
+      join(folder, file),
+    ),
   )
-  expect(readdirSync(folder)).toHaveLength(2)
+  expect(readdirSync(folder)).toHaveLength(3)
   expect(() => pack(folder, 'lojic')).toThrow(/no package "lojic"/)
 })

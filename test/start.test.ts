@@ -27,7 +27,15 @@ function loadedBy(...args: string[]): { packages: string[]; files: number } {
   return { packages: [...new Set(files.map(packageOf))], files: files.length }
 }
 
-const ALWAYS = ['core/cli', 'core/kernel', 'awilix', 'commander', 'fastest-levenshtein', 'import-meta-resolve']
+const ALWAYS = [
+  'core/cli',
+  'core/kernel',
+  'core/run',
+  'awilix',
+  'commander',
+  'fastest-levenshtein',
+  'import-meta-resolve',
+]
 
 test('rlvr --help loads no plugin and no heavy library', () => {
   const { packages, files } = loadedBy('--help')

@@ -20,7 +20,7 @@ export const afterStep =
 export const whileSaving =
   (from: number): Moment =>
   (run) =>
-    names(join(run, 'checkpoints')).some((name) => Number(/^\.step-(\d+)\.partial$/.exec(name)?.[1]) >= from)
+    names(join(run, 'checkpoints')).some((name) => Number(/^\.step-(\d+)\.\w+\.partial$/.exec(name)?.[1]) >= from)
 
 /** Starts or resumes the run in `out`, and sends `signal` at `delay` ms past the moment. */
 export async function cutShort(

@@ -1,7 +1,7 @@
 import { rename, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { definePlugin, describePlan, InputError, type Json, messageOf, type PluginContext } from '@rlvr/core'
-import { RUN_FORMAT } from '@rlvr/core/helpers'
+import { RUN_FORMAT } from '@rlvr/run'
 import { Auditor, type AuditState, keyOf, stagesOf } from './auditor.js'
 import { auditCommand } from './command.js'
 import { type Finding, findingLine } from './finding.js'

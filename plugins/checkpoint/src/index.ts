@@ -1,8 +1,6 @@
-import { mkdir } from 'node:fs/promises'
-import { join } from 'node:path'
 import { definePlugin, messageOf, type PluginState } from '@rlvr/core'
+import { type Best, Checkpoints, type Snapshot, writeWeights } from '@rlvr/run'
 import { newestIntact } from './resume.js'
-import { type Best, Shelf, type Snapshot } from './shelf.js'
 
 export default definePlugin({
   name: '@rlvr/plugin-checkpoint',
@@ -31,7 +29,7 @@ export default definePlugin({
   requires: ['store', 'model', 'learner'],
   setup(ctx, { every, minutes, keep }) {
     const [store, model, learner] = [ctx.get('store'), ctx.get('model'), ctx.get('learner')]
-    const shelf = new Shelf(join(store.folder, 'checkpoints'))
+    const checkpoints = new Checkpoints(store.folder)
     /** The last finished step, which an interrupt can still save. */
     let committed: Snapshot | undefined
     let savedStep: number | undefined
@@ -45,15 +43,14 @@ export default definePlugin({
       const { step } = position
       const nextBest = contender?.step === step ? contender : best
       try {
-        await shelf.write({ position, state: { ...state, [ctx.id]: { best: nextBest } } }, async (folder) => {
-          await mkdir(join(folder, 'learner'))
-          await learner.save(join(folder, 'learner'))
-          if (learner.writeModel) await learner.writeModel(join(folder, 'model'))
-          else await model.writeAdapter(join(folder, 'adapter'), await learner.getAdapter())
+        const snapshot = { position, state: { ...state, [ctx.id]: { best: nextBest } } }
+        await checkpoints.write(snapshot, async (folder, learnerFolder) => {
+          await learner.save(learnerFolder)
+          await writeWeights(folder, learner, model)
         })
         ;[savedStep, savedAt, best] = [step, performance.now(), nextBest]
-        await shelf.markBest(best)
-        for (const old of (await shelf.steps()).slice(keep)) if (old !== best?.step) await shelf.remove(old)
+        await checkpoints.markBest(best)
+        for (const old of checkpoints.steps().slice(keep)) if (old !== best?.step) await checkpoints.remove(old)
       } catch (error) {
         const cause = /ENOSPC|EDQUOT/.test(messageOf(error)) ? 'the disk is full' : messageOf(error)
         const outcome = savedStep === step ? 'Older checkpoints were not tidied' : `Step ${step} was not saved`
@@ -63,16 +60,16 @@ export default definePlugin({
     const fallback = (): string => (savedStep === undefined ? 'the beginning' : `the checkpoint of step ${savedStep}`)
 
     ctx.on('resume', async () => {
-      const found = ctx.settings.resume ? await newestIntact(ctx, shelf) : undefined
+      const found = ctx.settings.resume ? await newestIntact(ctx, checkpoints) : undefined
       savedStep = found?.position.step
       return found
     })
     ctx.on('restore', async (state, { step }) => {
-      await learner.load(join(shelf.pathOf(step), 'learner'))
-      const steps = await shelf.steps()
+      await learner.load(checkpoints.learnerOf(step))
+      const steps = checkpoints.steps()
       const known = (state[ctx.id] as { best: Best } | undefined)?.best
       best = known && steps.includes(known.step) ? known : null
-      await shelf.markBest(best)
+      await checkpoints.markBest(best)
       ctx.log.info(`Resuming from the checkpoint of step ${step}.`)
     })
     ctx.on('evaluation', async ({ split, step, strict, metrics: { score = strict } }, { stage, stageStep }) => {
@@ -83,7 +80,7 @@ export default definePlugin({
       if (savedStep !== step) return
       // A validation that Ctrl-C put off belongs to the checkpoint that has just been loaded.
       best = contender
-      await shelf.markBest(best)
+      await checkpoints.markBest(best)
     })
     ctx.on('commit', async ({ last }, position) => {
       const state: PluginState = {}

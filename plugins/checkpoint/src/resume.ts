@@ -1,14 +1,13 @@
 import { InputError, type PluginContext } from '@rlvr/core'
-import type { Shelf, Snapshot } from './shelf.js'
+import type { Checkpoints, Snapshot } from '@rlvr/run'
 
 /** The newest checkpoint that is intact, or undefined if none was ever made. */
-export async function newestIntact(ctx: PluginContext, shelf: Shelf): Promise<Snapshot | undefined> {
-  await shelf.sweep()
+export async function newestIntact(ctx: PluginContext, checkpoints: Checkpoints): Promise<Snapshot | undefined> {
   const damaged = new Map<number, string>()
-  for (const step of await shelf.steps()) {
-    const found = await shelf.read(step)
+  for (const step of checkpoints.steps()) {
+    const found = await checkpoints.read(step)
     if (typeof found === 'string') {
-      damaged.set(step, `${shelf.pathOf(step)} is damaged (${found}).`)
+      damaged.set(step, `${checkpoints.paths.checkpointOf(step)} is damaged (${found}).`)
       continue
     }
     const { stage, stageStep } = found.position
@@ -18,7 +17,7 @@ export async function newestIntact(ctx: PluginContext, shelf: Shelf): Promise<Sn
     }
     for (const [bad, problem] of damaged) {
       ctx.log.warn(`${problem} Falling back to the checkpoint of step ${step}.`)
-      await shelf.setAside(bad)
+      await checkpoints.setAside(bad)
     }
     return found
   }

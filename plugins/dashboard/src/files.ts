@@ -3,7 +3,8 @@
 
 import { closeSync, constants, fstatSync, lstatSync, openSync, readdirSync, readSync, realpathSync } from 'node:fs'
 import { basename } from 'node:path'
-import { isObject, RUN_FORMAT } from '@rlvr/core/helpers'
+import { isObject } from '@rlvr/core/helpers'
+import { RUN_FORMAT } from '@rlvr/run'
 
 export const MB = 2 ** 20
 const LARGEST_FILE = 128 * MB

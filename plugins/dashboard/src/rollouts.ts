@@ -2,7 +2,8 @@
 
 import { join, sep } from 'node:path'
 import { sum } from '@rlvr/core'
-import { isObject, RUN_FORMAT } from '@rlvr/core/helpers'
+import { isObject } from '@rlvr/core/helpers'
+import { RUN_FORMAT } from '@rlvr/run'
 import { isPlainFolder, MB, namesIn, type OpenFile, readWhole, recordsIn, statOf, withFile } from './files.js'
 import { outlineOf } from './matching.js'
 import type { Group, Outline, Place, Reply, Task } from './protocol.js'

@@ -9,7 +9,7 @@ import {
   messageOf,
   type Plan,
 } from '@rlvr/core'
-import { RUN_FORMAT } from '@rlvr/core/helpers'
+import { RUN_FORMAT } from '@rlvr/run'
 import { driftOf } from './drift.js'
 import { compareMeasures } from './measures.js'
 import { schema } from './options.js'

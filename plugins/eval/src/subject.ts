@@ -3,7 +3,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { type Evaluation, InputError, type PlanSource } from '@rlvr/core'
-import { findWeights, type RunWeights, readRunFile, weightsIn } from '@rlvr/core/helpers'
+import { findWeights, type RunWeights, readRunFile, weightsIn } from '@rlvr/run'
 import type { Recorded } from './drift.js'
 
 export interface Subject {

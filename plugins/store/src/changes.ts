@@ -1,7 +1,8 @@
 // Whether a config is still that of the same run.
 import { isDeepStrictEqual } from 'node:util'
 import type { InstanceDescription } from '@rlvr/core'
-import { isObject, type RunConfig } from './config.js'
+import type { RunConfig } from '@rlvr/run'
+import { isObject } from './config.js'
 
 export interface Leeway {
   /** Ids and options that the user lets differ. */

@@ -1,18 +1,8 @@
 // config.json: what made the run.
 import { isDeepStrictEqual } from 'node:util'
-import { describePlan, type Plan, type PlanDescription, type PlanSource, redact } from '@rlvr/core'
-import { type Input, inputsOf } from './inputs.js'
-
-export interface RunConfig extends PlanDescription {
-  created: string
-  cwd: string
-  /** Without secrets, which must be given again. Absent for a config that exists only in memory. */
-  source?: PlanSource
-  /** For each stage, the files and folders that its options name, by option. */
-  inputs: Record<string, Input>[]
-  /** The ids and options that their plugins say may differ on resume. */
-  mayChange?: string[]
-}
+import { describePlan, type Plan, type PlanSource, redact } from '@rlvr/core'
+import type { RunConfig } from '@rlvr/run'
+import { inputsOf } from './inputs.js'
 
 export const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null

@@ -1,46 +1,18 @@
-import { mkdir } from 'node:fs/promises'
-import { join, resolve } from 'node:path'
-import {
-  definePlugin,
-  type Evaluation,
-  InputError,
-  messageOf,
-  type Observe,
-  type PluginContext,
-  type RunResult,
-  type StepReport,
-} from '@rlvr/core'
-import { stageFolder } from '@rlvr/core/helpers'
+import { resolve } from 'node:path'
+import { definePlugin, InputError, messageOf, type PluginContext, type RunResult, type StepReport } from '@rlvr/core'
+import { RunWriter, replaceText, type Summary, writeRunFile, writeWeights } from '@rlvr/run'
 import { changesBetween } from './changes.js'
-import { configOf, type RunConfig } from './config.js'
+import { configOf } from './config.js'
 import { estimateKl } from './drift.js'
-import { replaceFolder, writeJson } from './files.js'
-import { RunFolder } from './folder.js'
-import { type StepMetrics, stepMetrics } from './metrics.js'
+import { stepMetrics } from './metrics.js'
 import { createSpeller, type Speller } from './pieces.js'
-import { type RunSummary, type StoredEvaluation, type Summary, summarize } from './summary.js'
+import { rolloutLines } from './rollouts.js'
+import { indexLines } from './search-index.js'
+import { summarize } from './summary.js'
 
-export type { RunConfig, RunSummary, StepMetrics, StoredEvaluation, Summary }
+// With it come the types of the hooks.
+export type { Store } from '@rlvr/run'
 export { stepMetrics }
-
-export interface Store {
-  /** The run folder, absolute. It is locked while the run lasts, and a plugin may keep files of its own in it. */
-  readonly folder: string
-  /** The evaluations so far, oldest first, with those from before a resume. */
-  evaluations(split: Evaluation['split']): Promise<StoredEvaluation[]>
-}
-
-declare module '@rlvr/core' {
-  interface Services {
-    store: Store
-  }
-  interface Hooks {
-    /** A step's figures, as stored. */
-    metrics: Observe<StepMetrics>
-    /** The run has ended, and its folder is complete. */
-    summary: Observe<RunSummary>
-  }
-}
 
 export default definePlugin({
   name: '@rlvr/plugin-store',
@@ -77,21 +49,21 @@ export default definePlugin({
   hooks: { metrics: 'observe', summary: 'observe' },
   async setup(ctx, { runs, rollouts, klShare, allowChanges }) {
     const opened = performance.now()
-    const folder = await openFolder(ctx, runs)
+    const run = await openFolder(ctx, runs)
     let discard = false
-    ctx.onDispose(() => folder.close(discard))
+    ctx.onDispose(() => run.close(discard))
 
     const config = await configOf(ctx.plan)
-    const old = await folder.readConfig()
-    const previous = await folder.readSummary()
+    const old = run.config()
+    const previous = run.summary()
     if (old)
       refuseChanges(
-        folder.path,
+        run.folder,
         changesBetween(old, config, { allowed: allowChanges, engine: ctx.providerOf('learner') }),
       )
     else {
       discard = true
-      await writeJson(folder.at('config.json'), config)
+      await writeRunFile(run.paths.config, config)
     }
 
     let spell: Speller | undefined
@@ -101,7 +73,7 @@ export default definePlugin({
     const writing = (work: Promise<void>): Promise<void> =>
       work.catch((error: unknown) => {
         if (!/ENOSPC|EDQUOT/.test(messageOf(error))) throw error
-        throw new Error(`the disk that holds ${folder.path} is full. Free some space, then carry on with --resume.`)
+        throw new Error(`the disk that holds ${run.folder} is full. Free some space, then carry on with --resume.`)
       })
 
     let share = klShare
@@ -115,7 +87,7 @@ export default definePlugin({
         },
       )
 
-    ctx.provide('store', { folder: folder.path, evaluations: (split) => folder.evaluations(split) })
+    ctx.provide('store', { folder: run.folder, evaluations: async (split) => run.evaluations(split) })
     ctx.on('checkpoint', (state) => {
       state[ctx.id] = { seconds: seconds() }
     })
@@ -126,17 +98,17 @@ export default definePlugin({
       )
     })
     ctx.on('runStart', async ({ resumed }, { step }) => {
-      if (ctx.settings.resume && !resumed) startAfresh(ctx, folder.path, previous)
-      if (old) await writing(writeJson(folder.at('config.json'), { ...config, created: old.created }))
-      await writing(folder.rewind(step))
+      if (ctx.settings.resume && !resumed) startAfresh(ctx, run.folder, previous)
+      if (old) await writing(writeRunFile(run.paths.config, { ...config, created: old.created }))
+      await writing(run.rewind(step))
       ;[started, discard] = [true, false]
-      ctx.log.info(`Run folder: ${folder.path}`)
+      ctx.log.info(`Run folder: ${run.folder}`)
     })
     // By now the stage before has chosen the weights that it hands over.
     ctx.on('stageStart', async ({ resumed }, { stage }) => {
       if (stage === 0 || resumed) return
-      const home = stageFolder(folder.path, ctx.plan.stages[stage - 1]!.name)
-      await writing(mkdir(home, { recursive: true }).then(() => writeWeights(ctx, home)))
+      const home = run.paths.stageOf(ctx.plan.stages[stage - 1]!.name)
+      await writing(writeWeights(home, ctx.get('learner'), ctx.get('model')))
     })
     ctx.on('stepEnd', async (report, { version }) => {
       const engine = await ctx.get('learner').memory()
@@ -148,15 +120,15 @@ export default definePlugin({
       })
       metrics.kl ??= await measureKl(report)
       spell ??= createSpeller(ctx.get('model').tokenizer)
-      if (rollouts) await writing(folder.addRollouts(report, spell))
+      if (rollouts) await writing(addRollouts(run, report, spell))
       // The metrics line goes last, so a reader that sees it finds the step's rollouts too.
-      await writing(folder.addMetrics(metrics))
+      await writing(run.addMetrics(metrics))
       await ctx.emit('metrics', metrics)
     })
     ctx.on('evaluation', (evaluation, { stage }) => {
       const { stages } = ctx.plan
       const stored = { stage: stages[stage]!.name, ...evaluation }
-      return writing(folder.addEvaluation(stored, stages.length > 1 ? stage : undefined))
+      return writing(writeRunFile(run.paths.evaluationOf(stored, stages.length > 1 ? stage : undefined), stored))
     })
     ctx.on('runEnd', async (result) => {
       if (!started) {
@@ -165,20 +137,20 @@ export default definePlugin({
         return
       }
       const unchanged = previous?.status === 'finished' && previous.steps === result.steps
-      const ending = writing(finish(ctx, folder, result, unchanged ? previous.seconds : seconds()))
+      const ending = writing(finish(ctx, run, result, unchanged ? previous.seconds : seconds()))
       // After an interrupt or a failure, later handlers must still get to save a checkpoint.
       await (result.status === 'finished' ? ending : ending.catch((error: unknown) => ctx.log.warn(messageOf(error))))
     })
   },
 })
 
-function openFolder({ settings: { out, resume }, plan, baseOf }: PluginContext, runs: string): Promise<RunFolder> {
+function openFolder({ settings: { out, resume }, plan, baseOf }: PluginContext, runs: string): Promise<RunWriter> {
   if (out === undefined) {
     if (resume) throw new InputError('--resume needs to know which run. Name its folder with --out.')
-    return RunFolder.fresh(resolve(baseOf('runs'), runs))
+    return RunWriter.fresh(resolve(baseOf('runs'), runs))
   }
   const base = plan.stages[0]!.instances.find(({ id }) => id === 'run')?.setBy.out?.base ?? plan.cwd
-  return RunFolder.claim(resolve(base, out), resume)
+  return RunWriter.claim(resolve(base, out), resume)
 }
 
 function refuseChanges(folder: string, changes: string[]): void {
@@ -199,22 +171,27 @@ function startAfresh(ctx: PluginContext, folder: string, previous: Summary | und
   ctx.log.warn(`${folder} has no checkpoint yet, so the run starts from the beginning.`)
 }
 
-function writeWeights(ctx: PluginContext, home: string): Promise<void> {
-  const [learner, model] = [ctx.get('learner'), ctx.get('model')]
-  return learner.writeModel
-    ? replaceFolder(join(home, 'model'), (path) => learner.writeModel!(path))
-    : replaceFolder(join(home, 'adapter'), async (path) => model.writeAdapter(path, await learner.getAdapter()))
+async function addRollouts({ paths }: RunWriter, report: StepReport, spell: Speller): Promise<void> {
+  const sizes: number[] = []
+  function* measured(): Generator<string> {
+    for (const group of rolloutLines(report, spell)) {
+      sizes.push(Buffer.byteLength(group))
+      yield group
+    }
+  }
+  await replaceText(paths.rolloutsOf(report.step), measured())
+  await replaceText(paths.indexOf(report.step), indexLines(report.groups, sizes))
 }
 
-async function finish(ctx: PluginContext, folder: RunFolder, result: RunResult, seconds: number): Promise<void> {
+async function finish(ctx: PluginContext, run: RunWriter, result: RunResult, seconds: number): Promise<void> {
   try {
-    await writeWeights(ctx, folder.path)
+    await writeWeights(run.folder, ctx.get('learner'), ctx.get('model'))
   } catch (error) {
     if (result.status === 'finished') throw error
     ctx.log.warn(`The weights could not be written: ${messageOf(error)}`)
   }
-  const ending = summarize(result, seconds, await folder.evaluations('test'))
-  await writeJson(folder.at('summary.json'), ending.summary)
-  Object.assign(result, { folder: folder.path, eval: ending.summary.eval })
-  await ctx.emit('summary', { folder: folder.path, ...ending })
+  const ending = summarize(result, seconds, run.evaluations('test'))
+  await writeRunFile(run.paths.summary, ending.summary)
+  Object.assign(result, { folder: run.folder, eval: ending.summary.eval })
+  await ctx.emit('summary', { folder: run.folder, ...ending })
 }

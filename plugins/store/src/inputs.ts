@@ -4,12 +4,7 @@ import { createReadStream } from 'node:fs'
 import { stat } from 'node:fs/promises'
 import { resolve } from 'node:path'
 import { redact, type StagePlan } from '@rlvr/core'
-
-export interface Input {
-  path: string
-  /** Of a data set's file: a hash of its size and of both its ends. */
-  digest?: string
-}
+import type { Input } from '@rlvr/run'
 
 /** Reading a whole large file would delay every start. */
 const END_BYTES = 32 << 20

@@ -1,15 +1,9 @@
 // A step's figures, computed once for the run folder, the terminal and anything else that listens.
 import { type Group, policyLength, type ScoredEpisode, type StepReport, sum } from '@rlvr/core'
-
-/** A line of metrics.jsonl. Null stands for a figure that the step does not have. docs/runs.md defines each. */
-export type StepMetrics = { step: number; stage: string } & Record<Figure, number | null> &
-  Record<string, number | string | null>
+import type { StepMetrics } from '@rlvr/run'
 
 /** Figures that come from the loss, and are null where it has none to give. */
 const UNREPORTED = { kl: null, clipShare: null, samplerGap: null }
-
-type Figure =
-  keyof ReturnType<typeof samplingFigures> | keyof typeof UNREPORTED | 'loss' | 'gradNorm' | 'updates' | 'seconds'
 
 const mean = (values: number[]): number | null => (values.length > 0 ? sum(values) / values.length : null)
 const share = (flags: boolean[]): number | null => mean(flags.map(Number))

@@ -1,7 +1,7 @@
 // A step's file in `index/`: what a search needs, in about a tenth of the bytes of the step's rollouts.
 
 import { type Group, mean, type ScoredEpisode, sum, type Task, transcriptOf } from '@rlvr/core'
-import { RUN_FORMAT } from '@rlvr/core/helpers'
+import { RUN_FORMAT } from '@rlvr/run'
 
 const TITLE_LENGTH = 120
 

@@ -1,26 +1,5 @@
-import type { Evaluation, RunResult } from '@rlvr/core'
-
-export interface StoredEvaluation extends Evaluation {
-  stage: string
-}
-
-/** An evaluation without its replies. */
-export type Score = Pick<Evaluation, 'n' | 'strict' | 'lenient' | 'metrics'> &
-  Partial<Omit<StoredEvaluation, 'replies' | 'when' | 'split'>>
-
-export interface Summary extends Omit<RunResult, 'folder' | 'eval'> {
-  seconds: number
-  /** `stages` has the figure after each stage, in a run of several. */
-  eval: { before: Score; after: Score; stages?: Score[] }
-}
-
-/** What the `summary` hook carries. */
-export interface RunSummary {
-  folder: string
-  summary: Summary
-  before?: StoredEvaluation
-  after?: StoredEvaluation
-}
+import type { RunResult } from '@rlvr/core'
+import type { RunSummary, Score, StoredEvaluation } from '@rlvr/run'
 
 function scoreOf(evaluation: StoredEvaluation | undefined): Score {
   if (!evaluation) return { n: 0, strict: null, lenient: null, metrics: {} }

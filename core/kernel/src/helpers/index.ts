@@ -1,4 +1,6 @@
 // What several plugins share. The kernel itself calls none of it.
+
+export { findWeights, readRunFile, weightsIn } from '@rlvr/run'
 export { centred, rewardsByToken, variance, whiten } from './advantages.js'
 export { createDialogue, type Dialogue, type DialogueOptions } from './dialogue.js'
 export { provideGenerated, type Split, splitOf } from './generated.js'
@@ -7,5 +9,4 @@ export { isObject } from './json.js'
 export { messagesOf, questionOf, rewordQuestion } from './messages.js'
 export { defineProblems, type Problem, type ProblemGenerator, type ProblemSettings, type Problems } from './problems.js'
 export { type Routes, routedIds, routeOf, routesSchema } from './routes.js'
-export { findWeights, RUN_FORMAT, type RunWeights, readRunFile, stageFolder, weightsIn } from './run-folder.js'
 export { isVerifierName, type VerifierName, verifierEntry } from './verifiers.js'

@@ -1,12 +1,12 @@
 // One run at a time in a folder. Each claimant leaves an empty file that names it, then looks for rivals,
 // so two can never both go on, and a dead one's file needs no takeover.
 import { createHash } from 'node:crypto'
-import { readFileSync } from 'node:fs'
-import { rm, stat, utimes, writeFile } from 'node:fs/promises'
+import { readFileSync, statSync } from 'node:fs'
+import { rm, utimes, writeFile } from 'node:fs/promises'
 import { hostname } from 'node:os'
-import { join } from 'node:path'
+import { basename, join } from 'node:path'
 import { InputError } from '@rlvr/core'
-import { codeOf, ignoreMissing, namesIn } from './files.js'
+import { codeOf, namesIn } from './files.js'
 
 const LOCK = /^\.lock-([0-9a-f]+)-(\d+)-(\d+)$/
 const HEARTBEAT_MS = 10_000
@@ -15,10 +15,26 @@ const STALE_MS = 60_000
 
 export const isLock = (name: string): boolean => LOCK.test(name)
 
+const thisMachine = (): string => createHash('sha256').update(hostname()).digest('hex').slice(0, 8)
+
+/** Who holds the lock at `path`, in words, or undefined if it is stale. */
+function holderOf(path: string): string | undefined {
+  const [, machine, pid, start] = LOCK.exec(basename(path))!
+  if (machine === thisMachine()) return isRunning(Number(pid), start!) ? `process ${pid}` : undefined
+  const touched = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0
+  return Date.now() - touched < STALE_MS ? 'another machine, as of the last minute,' : undefined
+}
+
+const locksIn = (folder: string): string[] =>
+  namesIn(folder)
+    .filter(isLock)
+    .map((name) => join(folder, name))
+
+export const isLocked = (folder: string): boolean => locksIn(folder).some(holderOf)
+
 /** Returns the function that unlocks. */
 export async function lockFolder(folder: string): Promise<() => Promise<void>> {
-  const host = createHash('sha256').update(hostname()).digest('hex').slice(0, 8)
-  const name = `.lock-${host}-${process.pid}-${startOf(process.pid) ?? 0}`
+  const name = `.lock-${thisMachine()}-${process.pid}-${startOf(process.pid) ?? 0}`
   const path = join(folder, name)
   const locked = (by: string) =>
     new InputError(`${folder} is locked: ${by} is training there. Wait for it to end, or choose another --out.`)
@@ -26,14 +42,10 @@ export async function lockFolder(folder: string): Promise<() => Promise<void>> {
   await writeFile(path, '', { flag: 'wx' }).catch((error: unknown) => {
     throw codeOf(error) === 'EEXIST' ? locked('this process') : error
   })
-  for (const rival of (await namesIn(folder)).filter((other) => isLock(other) && other !== name)) {
-    const [, itsHost, pid, start] = LOCK.exec(rival)!
-    const touched = (await stat(join(folder, rival)).catch(ignoreMissing))?.mtimeMs ?? 0
-    if (itsHost === host ? isRunning(Number(pid), start!) : Date.now() - touched < STALE_MS) {
-      await rm(path)
-      throw locked(itsHost === host ? `process ${pid}` : 'another machine, as of the last minute,')
-    }
-    await rm(join(folder, rival), { force: true })
+  for (const rival of locksIn(folder).filter((other) => other !== path)) {
+    const holder = holderOf(rival)
+    await rm(holder ? path : rival, { force: true })
+    if (holder) throw locked(holder)
   }
   const heartbeat = setInterval(() => utimes(path, new Date(), new Date()).catch(() => {}), HEARTBEAT_MS).unref()
   return async () => {

@@ -1,0 +1,197 @@
+// Reads a run folder, whether the run finished, crashed or still goes on.
+import { createHash } from 'node:crypto'
+import { existsSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+import { type Evaluation, InputError, messageOf } from '@rlvr/core'
+import { type ByteRange, namesIn, RunFileError, readBytes } from './files.js'
+import { damaged, parseRunFile, type Row, readLines, rowsIn } from './json.js'
+import { evaluationNames, pathsOf, type RunPaths, stepOf } from './layout.js'
+import { isLocked } from './lock.js'
+import type { Rollout, RunConfig, StepMetrics, StoredEvaluation, StoredScore, Summary } from './records.js'
+
+export interface ReadOptions {
+  /** Hears of each file or line that is skipped. Without it, a damaged file throws and a damaged line is skipped. */
+  onDamage?: (error: RunFileError) => void
+  /**
+   * For a server that must not reach outside the folder: no link is followed, and no read exceeds 128 MB.
+   * The folder must be a real path. The streams `metrics` and `rollouts` are not guarded.
+   */
+  guarded?: boolean
+}
+
+/** The lines that metrics.jsonl has gained. */
+export interface NewMetrics {
+  /** Undefined stands for a damaged line. */
+  rows: Iterable<Row | undefined>
+  /** False if the rows start from the top, as they do after a resume has cut the file back. */
+  continues: boolean
+  more: boolean
+  cursor: string
+}
+
+/** A cursor is an offset with a digest of this many bytes before it, which tells whether the file has the same past. */
+const CURSOR_BYTES = 4096
+
+const isConfig = ({ stages }: Row): boolean =>
+  Array.isArray(stages) && stages.length > 0 && stages.every((stage) => Array.isArray(stage?.plugins))
+
+const isEvaluation = ({ step, metrics }: Row): boolean => typeof step === 'number' && metrics instanceof Object
+
+const isStepMetrics = ({ step, stage }: Row): boolean => Number.isInteger(step) && typeof stage === 'string'
+
+const isRollout = ({ group, task, text, answer, reward, spans, logprobs, entropies }: Partial<Rollout>): boolean =>
+  Number.isInteger(group) &&
+  task?.id !== undefined &&
+  typeof text === 'string' &&
+  (answer === null || typeof answer === 'string') &&
+  (reward === null || typeof reward?.parts === 'object') &&
+  [spans, logprobs, entropies].every(Array.isArray)
+
+/** The replies are nearly all of an evaluation's file. As it is indented, they can be cut out before parsing. */
+function withoutReplies(bytes: Buffer): string {
+  const opening = '\n  "replies": [\n'
+  const start = bytes.indexOf(opening)
+  const end = start < 0 ? -1 : bytes.indexOf('\n  ]', start)
+  return end < 0 ? bytes.toString() : bytes.toString('utf8', 0, start + opening.length) + bytes.toString('utf8', end)
+}
+
+/** A file that is absent reads as undefined, or as empty. */
+export class Run {
+  readonly folder: string
+  readonly paths: RunPaths
+
+  constructor(
+    folder: string,
+    private readonly options: ReadOptions = {},
+  ) {
+    this.folder = resolve(folder)
+    this.paths = pathsOf(this.folder)
+  }
+
+  config(): RunConfig | undefined {
+    return this.json(this.paths.config, isConfig)
+  }
+
+  /** Absent while the run goes on, and after a kill. */
+  summary(): Summary | undefined {
+    return this.json(this.paths.summary)
+  }
+
+  /** Whether a process is training here. A run writes its summary and then unlocks, so ask this first. */
+  isLive(): boolean {
+    return isLocked(this.folder)
+  }
+
+  /** The files of the evaluations that the run made itself, oldest first. `rlvr eval` saves under other names. */
+  evaluationFiles(split?: Evaluation['split']): string[] {
+    const { evaluations } = this.paths
+    return evaluationNames(this.namesIn(evaluations), split).map((name) => join(evaluations, name))
+  }
+
+  evaluations(split?: Evaluation['split']): StoredEvaluation[] {
+    return this.evaluationFiles(split).flatMap((path) => this.json<StoredEvaluation>(path, isEvaluation) ?? [])
+  }
+
+  /** One of `evaluationFiles`, without its replies, which is much quicker to read. */
+  score(path: string): StoredScore | undefined {
+    const evaluation = this.json<StoredEvaluation>(path, isEvaluation, withoutReplies)
+    if (!evaluation) return undefined
+    const { replies: _, ...score } = evaluation
+    return score
+  }
+
+  scores(split?: Evaluation['split']): StoredScore[] {
+    return this.evaluationFiles(split).flatMap((path) => this.score(path) ?? [])
+  }
+
+  /** A step counts once its line is whole. */
+  metrics(): AsyncGenerator<StepMetrics> {
+    return this.lines(this.paths.metrics, isStepMetrics)
+  }
+
+  /** Follows a live run: the whole lines after `cursor`, and at most `most` bytes of them. */
+  metricsAfter(cursor: string | undefined, most: number): NewMetrics {
+    const read = (start: number, length: number) => this.bytes(this.paths.metrics, { start, length }) ?? Buffer.alloc(0)
+    const cursorAt = (offset: number): string => {
+      const before = read(Math.max(0, offset - CURSOR_BYTES), Math.min(offset, CURSOR_BYTES))
+      return `${offset}-${createHash('sha256').update(before).digest('hex').slice(0, 16)}`
+    }
+    const offset = Number.parseInt(cursor ?? '', 10)
+    const continues = offset > 0 && cursorAt(offset) === cursor
+    const start = continues ? offset : 0
+    const bytes = read(start, most + 1)
+    const whole = bytes.subarray(0, bytes.lastIndexOf('\n', most - 1) + 1)
+    const more = bytes.length > most
+    if (more && whole.length === 0) {
+      throw new RunFileError(this.paths.metrics, 'unreadable', `a line is over the limit of ${most / 2 ** 20} MB`)
+    }
+    return { rows: rowsIn(whole), continues, more, cursor: cursorAt(start + whole.length) }
+  }
+
+  /** The steps whose rollouts were kept, in order. */
+  rolloutSteps(): number[] {
+    const names = this.namesIn(this.paths.rollouts).filter((name) => /^step-\d+\.jsonl$/.test(name))
+    return names.map(stepOf).sort((a, b) => a - b)
+  }
+
+  rollouts(step: number): AsyncGenerator<Rollout> {
+    return this.lines(this.paths.rolloutsOf(step), isRollout)
+  }
+
+  /** One of the run's JSON files, without its `format`. It counts as damaged unless `isValid` agrees. */
+  json<Content>(
+    path: string,
+    isValid: (content: Row) => boolean = () => true,
+    toText: (bytes: Buffer) => string = String,
+  ): Content | undefined {
+    try {
+      const bytes = this.bytes(path)
+      if (!bytes) return undefined
+      const { format, ...content } = parseRunFile(path, toText(bytes))
+      if (typeof format !== 'number' || !isValid(content)) throw damaged(path)
+      return content as Content
+    } catch (error) {
+      if (!this.options.onDamage || !(error instanceof RunFileError)) throw error
+      this.options.onDamage(error)
+      return undefined
+    }
+  }
+
+  bytes(path: string, range?: ByteRange): Buffer | undefined {
+    return readBytes(path, range, this.options.guarded)
+  }
+
+  private namesIn(folder: string): string[] {
+    return namesIn(folder, this.options.guarded)
+  }
+
+  private async *lines<Content>(path: string, isValid: (row: Row) => boolean): AsyncGenerator<Content> {
+    const { onDamage } = this.options
+    try {
+      for await (const { row } of readLines(path)) {
+        if (row && isValid(row)) yield row as Content
+        else onDamage?.(damaged(path))
+      }
+    } catch (error) {
+      if (!onDamage) throw error
+      onDamage(new RunFileError(path, 'unreadable', messageOf(error)))
+    }
+  }
+}
+
+/** True of a run that has begun, even if its config is damaged, and of one that has only written its config. */
+export function isRun(folder: string, { guarded }: ReadOptions = {}): boolean {
+  const run = new Run(folder, { guarded, onDamage: () => {} })
+  return existsSync(run.paths.metrics) || run.config() !== undefined
+}
+
+/** For a command that is pointed at a run. It refuses a folder without a usable config, whatever `onDamage` is. */
+export function openRun(folder: string, options?: ReadOptions): { run: Run; config: RunConfig } {
+  const run = new Run(folder, options)
+  if (!existsSync(run.folder)) {
+    throw new InputError(`${run.folder} does not exist. Name a run's folder, such as runs/first.`)
+  }
+  const config = new Run(folder, { guarded: options?.guarded }).config()
+  if (config) return { run, config }
+  throw new InputError(`${run.folder} is not a run: it has no config.json. Name the folder that training wrote.`)
+}
