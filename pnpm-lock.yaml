@@ -42,6 +42,12 @@ importers:
         specifier: ^2.9.1
         version: 2.9.1
 
+  core/answers:
+    dependencies:
+      '@rlvr/core':
+        specifier: workspace:^
+        version: link:../kernel
+
   core/cli:
     dependencies:
       '@rlvr/core':
@@ -311,6 +317,9 @@ importers:
 
   plugins/extract:
     dependencies:
+      '@rlvr/answers':
+        specifier: workspace:^
+        version: link:../../core/answers
       '@rlvr/core':
         specifier: workspace:^
         version: link:../../core/kernel
@@ -517,6 +526,9 @@ importers:
 
   plugins/verifier-math:
     dependencies:
+      '@rlvr/answers':
+        specifier: workspace:^
+        version: link:../../core/answers
       '@rlvr/core':
         specifier: workspace:^
         version: link:../../core/kernel
@@ -535,6 +547,9 @@ importers:
 
   plugins/verifier-text:
     dependencies:
+      '@rlvr/answers':
+        specifier: workspace:^
+        version: link:../../core/answers
       '@rlvr/core':
         specifier: workspace:^
         version: link:../../core/kernel

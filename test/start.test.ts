@@ -49,6 +49,7 @@ test('rlvr verify math loads only what reads and grades a row', () => {
   writeFileSync(rows, `${JSON.stringify({ reference: '1/2', response: 'It is \\boxed{0.5}.' })}\n`)
   const allowed = [
     ...ALWAYS,
+    'core/answers',
     ...['reward', 'data', 'extract', 'verifier-math'].map((name) => `plugins/${name}`),
     'core/text',
     ...['json5', 'p-limit', 'p-map', 'yocto-queue', 'mathjs', '@babel/runtime', 'fraction.js'],

@@ -1,13 +1,7 @@
 // Finds the JSON objects and lists in prose, in one pass.
+import { parseJson } from '@rlvr/answers'
 
-export function isJson(text: string): boolean {
-  try {
-    JSON.parse(text)
-    return true
-  } catch {
-    return false
-  }
-}
+export const isJson = (text: string): boolean => parseJson(text) !== undefined
 
 /** Unlike "[see above]" or "{name}", this was meant as JSON. */
 const MEANT = /^(?:\{\s*["']|\[\s*["'[{])/

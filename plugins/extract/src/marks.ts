@@ -1,4 +1,5 @@
 // Finds the places where a reply marks an answer. Each finder makes one pass over the text.
+import { boxesIn } from '@rlvr/answers'
 
 /** `text[start..end)` is the marker and its answer. */
 export interface Mark {
@@ -11,44 +12,28 @@ export interface Mark {
 export type Marks = Mark[] | string
 
 /** Only the last few marks can bear on the final answer. */
-export const MAX_MARKS = 12
+const MAX_MARKS = 12
 
-export function lastMatches(text: string, pattern: RegExp): RegExpExecArray[] {
-  let matches: RegExpExecArray[] = []
-  for (const match of text.matchAll(pattern)) {
-    if (matches.push(match) > 1000) matches = matches.slice(-MAX_MARKS)
-  }
-  return matches.slice(-MAX_MARKS)
+function lastOf<T>(items: Iterable<T>): T[] {
+  const last: T[] = []
+  for (const item of items) if (last.push(item) > MAX_MARKS) last.shift()
+  return last
 }
+
+export const lastMatches = (text: string, pattern: RegExp): RegExpExecArray[] => lastOf(text.matchAll(pattern))
 
 export function lineEnd(text: string, from: number): number {
   const end = text.indexOf('\n', from)
   return end < 0 ? text.length : end
 }
 
-/** The index just past the brace that closes the one before `from`, or -1. */
-function closeOf(text: string, from: number): number {
-  for (let at = from, depth = 1; at < text.length; at++) {
-    const char = text[at]
-    if (char === '\\') at++
-    else if (char === '{') depth++
-    else if (char === '}' && --depth === 0) return at + 1
-  }
-  return -1
-}
+/** TeX also takes one item without braces, as in `\boxed 5`. */
+const BOX = /\\(?:boxed|fbox|framebox)(?:(?:\[[^\]]{0,20}\])?\s{0,8}\{| (\d{1,20})(?=\.?(?:\$|\\[)\]]|$)))/g
 
 export function findBoxes(text: string): Marks {
-  // TeX also takes one item without braces, as in `\boxed 5`.
-  const opening = /\\(?:boxed|fbox|framebox)(?:(?:\[[^\]]{0,20}\])?\s{0,8}\{| (\d{1,20})(?=\.?(?:\$|\\[)\]]|$)))/g
-  let marks: Mark[] = []
-  for (let match = opening.exec(text); match; match = opening.exec(text)) {
-    const end = match[1] ? opening.lastIndex : closeOf(text, opening.lastIndex)
-    if (end < 0) return 'unclosed-box'
-    const answer = match[1] ?? text.slice(opening.lastIndex, end - 1).trim()
-    if (marks.push({ start: match.index, end, answer }) > 1000) marks = marks.slice(-MAX_MARKS)
-    opening.lastIndex = end
-  }
-  return marks.slice(-MAX_MARKS)
+  const boxes = lastOf(boxesIn(text, BOX))
+  if (boxes.some(({ content }) => content === undefined)) return 'unclosed-box'
+  return boxes.map(({ start, end, content }) => ({ start, end, answer: content!.trim() }))
 }
 
 export function findTags(text: string): Marks {

@@ -1,11 +1,12 @@
 // Judges an answer against a reference answer.
+import { BadTask } from '@rlvr/answers'
 import type { Comparer } from './algebra/compare.js'
 import { type Reading, read } from './answers/interpret.js'
 import { type Choice, choiceOf, phraseOf, spell, timeOf } from './answers/labels.js'
 import { sameValue } from './answers/match.js'
-import { answerIn, boxesIn } from './answers/reference.js'
+import { answerIn, boxedParts } from './answers/reference.js'
 import { formulasOf, type Value } from './answers/values.js'
-import { BadTask, type Judge } from './judge.js'
+import type { Judge } from './limits.js'
 import { attempt, Refusal, refuse } from './limits.js'
 import { type Hints, NO_HINTS, type Token, tokenize } from './syntax/tokens.js'
 import { formulasIn } from './work/question.js'
@@ -151,7 +152,7 @@ function judgeByValue(reference: string, rules: Rules, comparer: Comparer): Judg
   return (answer) => {
     const outcome = judge(answer)
     // An extractor takes the last box, and the parts of one answer may each have their own.
-    const boxes = outcome === 'mismatch' && want && holdsMany(want.value) ? boxesIn(rules.reply) : []
+    const boxes = outcome === 'mismatch' && want && holdsMany(want.value) ? boxedParts(rules.reply) : []
     return boxes.length > 1 && attempt(() => judge(boxes.join(', '))) === 'match' ? 'match' : outcome
   }
 }

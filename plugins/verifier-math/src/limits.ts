@@ -19,6 +19,9 @@ export class Refusal {
   constructor(readonly fault: Fault) {}
 }
 
+/** Gives `match`, or the reason why the answer is wrong. It may throw a `Refusal`, which the answer caused. */
+export type Judge = (answer: string) => string
+
 export function refuse(fault: Fault): never {
   throw new Refusal(fault)
 }

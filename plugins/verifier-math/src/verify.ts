@@ -1,4 +1,5 @@
-import { accepted, rejected, type Task, unscorable, type Verdict } from '@rlvr/core'
+import { BadTask, parseJson } from '@rlvr/answers'
+import { accepted, rejected, type Task, type Verdict } from '@rlvr/core'
 import { questionOf } from '@rlvr/core/helpers'
 import { againstReference } from './against-reference.js'
 import { Comparer } from './algebra/compare.js'
@@ -7,7 +8,7 @@ import { countdown } from './checks/countdown.js'
 import type { Fields } from './checks/fields.js'
 import { factor, simplify } from './checks/rewriting.js'
 import { solve } from './checks/solve.js'
-import { BadTask, type Judge } from './judge.js'
+import type { Judge } from './limits.js'
 import { attempt, Refusal } from './limits.js'
 import { parse } from './syntax/parse.js'
 import { isSimplest } from './work/simplest.js'
@@ -40,13 +41,8 @@ const isPuzzle = (fields: Fields): boolean =>
 
 /** verl keeps a Countdown puzzle where the reference goes, as an object. */
 function puzzleIn(reference = ''): Fields | undefined {
-  if (!/^\s*\{\s*"/.test(reference)) return undefined
-  try {
-    const fields: Fields = JSON.parse(reference)
-    return isPuzzle(fields) ? fields : undefined
-  } catch {
-    return undefined
-  }
+  const fields = /^\s*\{\s*"/.test(reference) ? (parseJson(reference) as Fields | undefined) : undefined
+  return fields && isPuzzle(fields) ? fields : undefined
 }
 
 function judgeFor(task: MathTask, options: MathOptions, comparer: Comparer): Judge {
@@ -99,7 +95,7 @@ export function verifyMath(answer: string, against: string | MathTask, options: 
     const extras = { confidence: stage === 'numeric' ? NUMERIC_CONFIDENCE : 1, details: { stage } }
     return outcome === 'match' ? accepted(stage, extras) : rejected(outcome, extras)
   } catch (error) {
-    if (error instanceof BadTask) return unscorable(error.reason, { details: { problem: error.message } })
+    if (error instanceof BadTask) return error.verdict()
     throw error
   }
 }

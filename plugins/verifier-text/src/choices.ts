@@ -1,9 +1,10 @@
 // Finds a row's options, and which of them are right.
 
+import { BadTask } from '@rlvr/answers'
 import type { Json } from '@rlvr/core'
 import { isObject } from '@rlvr/core/helpers'
 import type { TextOptions } from './options.js'
-import { BadRow, field, questionIn, type Row, referenceOf } from './row.js'
+import { field, questionIn, type Row, referenceOf } from './row.js'
 import { normalize, undecorated } from './words.js'
 
 export interface Choice {
@@ -21,7 +22,7 @@ const labelAt = (at: number): string => LETTERS[at] ?? String(at + 1)
 export function choicesOf(row: Row, options: TextOptions): Choice[] | undefined {
   const given = field(row, 'options', 'choices') ?? options.choices ?? letterColumns(row)
   const choices = given === undefined ? lettered(questionIn(row)) : read(given)
-  if (choices.length > MAX_CHOICES) throw new BadRow('bad-options', `A row may have ${MAX_CHOICES} options.`)
+  if (choices.length > MAX_CHOICES) throw new BadTask('bad-options', `A row may have ${MAX_CHOICES} options.`)
   return choices.length >= 2 ? choices : undefined
 }
 
@@ -114,7 +115,7 @@ export function keyOf(row: Row, choices: Choice[], { referenceIs }: TextOptions)
   }
   const { text, index } = readings
   if (!referenceIs && !readings.label && text && index && text[0] !== index[0]) {
-    throw new BadRow(
+    throw new BadTask(
       'ambiguous-reference',
       'The reference is the text of one option and the index of another. Set "referenceIs".',
     )
@@ -122,6 +123,6 @@ export function keyOf(row: Row, choices: Choice[], { referenceIs }: TextOptions)
   // "E. coli" is a text, and "A, B" may be one too. A single label is always a label.
   const preferred = readings.label?.length === 1 ? readings.label : (text ?? readings.label ?? index)
   const key = referenceIs ? readings[referenceIs] : preferred
-  if (!key) throw new BadRow('bad-reference', 'The reference names none of the options.')
+  if (!key) throw new BadTask('bad-reference', 'The reference names none of the options.')
   return key
 }

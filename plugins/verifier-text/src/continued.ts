@@ -1,7 +1,8 @@
 // An extractor ends "The answer is …" at the first full stop, but an option or a reference may have more sentences.
+import { BadTask } from '@rlvr/answers'
 import { choicesOf } from './choices.js'
 import type { TextOptions } from './options.js'
-import { BadRow, type Row } from './row.js'
+import type { Row } from './row.js'
 import { normalize } from './words.js'
 
 const SENTENCE_END = /(?<=[.!?])\s+/
@@ -12,7 +13,7 @@ function knownTexts(row: Row, options: TextOptions): string[] {
     return [row.reference ?? '', ...(choicesOf(row, options) ?? []).map(({ text }) => text)]
   } catch (error) {
     // The verdict itself reports a bad row.
-    if (error instanceof BadRow) return []
+    if (error instanceof BadTask) return []
     throw error
   }
 }

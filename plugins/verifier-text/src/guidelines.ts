@@ -1,9 +1,10 @@
 // Writing rules that a program can check.
 
+import { BadTask } from '@rlvr/answers'
 import { accepted, rejected, suggest, type Verdict } from '@rlvr/core'
 import { isObject } from '@rlvr/core/helpers'
 import { type Guidelines, guidelinesSchema, type TextOptions } from './options.js'
-import { BadRow, field, type Row } from './row.js'
+import { field, type Row } from './row.js'
 import { compile, problemOf } from './schemas.js'
 import { normalize, tokens, UNSPACED } from './words.js'
 
@@ -127,7 +128,7 @@ const withoutNulls = (value: unknown): unknown =>
     : value
 
 function rulesOf(row: Row, options: TextOptions): Guidelines {
-  const fail = (problem: string): BadRow => new BadRow('bad-guidelines', problem)
+  const fail = (problem: string): BadTask => new BadTask('bad-guidelines', problem)
   const own = withoutNulls(field(row, 'guidelines') ?? {})
   if (!isObject(own)) throw fail('"guidelines" must be an object, such as { "words": { "max": 50 } }.')
   const rules: Guidelines = { ...options.guidelines, ...own }

@@ -1,4 +1,5 @@
-import { type AnswerKind, definePlugin, lastTurn, rejected, unscorable, type Verdict, type Verifier } from '@rlvr/core'
+import { BadTask, parseJson } from '@rlvr/answers'
+import { type AnswerKind, definePlugin, lastTurn, rejected, type Verdict, type Verifier } from '@rlvr/core'
 import { isObject } from '@rlvr/core/helpers'
 import { verifyChoice } from './choice.js'
 import { choicesOf, labelsIn, withText } from './choices.js'
@@ -7,7 +8,7 @@ import { verifyGuidelines } from './guidelines.js'
 import { ownSchema, verifyJson } from './json.js'
 import { listedIn, verifyExact, verifyF1 } from './match.js'
 import { type Mode, modes, schema, type TextOptions } from './options.js'
-import { BadRow, field, parseJson, type Row } from './row.js'
+import { field, type Row } from './row.js'
 import { compile } from './schemas.js'
 import { meaningOf, verifyYesNo } from './yes-no.js'
 
@@ -58,8 +59,8 @@ export function verifyText(answer: string, against: string | Row, options: TextO
     const refusal = answer.length > MAX_ANSWER ? 'too-long' : answer.trim() === '' && 'empty'
     return { ...(refusal ? rejected(refusal) : verdict), details: { mode, ...(!refusal && verdict.details) } }
   } catch (error) {
-    if (!(error instanceof BadRow)) throw error
-    return unscorable(error.reason, { details: { mode, problem: error.message } })
+    if (!(error instanceof BadTask)) throw error
+    return error.verdict({ mode })
   }
 }
 

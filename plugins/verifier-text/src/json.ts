@@ -1,10 +1,11 @@
 import { createContext, Script } from 'node:vm'
+import { BadTask, parseJson } from '@rlvr/answers'
 import { accepted, type Json, messageOf, rejected, type Verdict } from '@rlvr/core'
 import { isObject } from '@rlvr/core/helpers'
 import type { ValidateFunction } from 'ajv'
 import { compareFields } from './fields.js'
 import type { TextOptions } from './options.js'
-import { BadRow, field, parseJson, type Row } from './row.js'
+import { field, type Row } from './row.js'
 import { compile, problemOf } from './schemas.js'
 
 const MAX_DEPTH = 128
@@ -24,12 +25,12 @@ export function verifyJson(answer: string, row: Row, options: TextOptions): Verd
   const schema = stated ?? (isSchema(reference) ? reference : undefined)
   const compares = reference !== undefined && schema !== reference && !options.ignoreReference
   if (schema === undefined && !compares)
-    throw new BadRow('no-schema', 'The row needs a "schema", or JSON as its reference.')
+    throw new BadTask('no-schema', 'The row needs a "schema", or JSON as its reference.')
   if (compares && isDeeperThan(reference, MAX_DEPTH))
-    throw new BadRow('bad-reference', `The reference nests more than ${MAX_DEPTH} deep.`)
+    throw new BadTask('bad-reference', `The reference nests more than ${MAX_DEPTH} deep.`)
   const validate = schema === undefined ? undefined : validatorOf(schema)
   if (compares && validate && !passes(validate, reference)) {
-    throw new BadRow('bad-reference', 'The reference does not satisfy the schema.')
+    throw new BadTask('bad-reference', 'The reference does not satisfy the schema.')
   }
 
   const sources = parseJson(answer) === undefined ? fencedBlocks(answer) : [answer]
@@ -54,7 +55,7 @@ function validatorOf(schema: unknown): ValidateFunction {
     if (!isObject(schema)) throw new Error('it is not a JSON object')
     return compile(schema)
   } catch (error) {
-    throw new BadRow('bad-schema', `The schema cannot be used: ${messageOf(error)}`)
+    throw new BadTask('bad-schema', `The schema cannot be used: ${messageOf(error)}`)
   }
 }
 
@@ -79,6 +80,6 @@ function passes(validate: ValidateFunction, value: Json): boolean | undefined {
     return guard.script.runInContext(guard.context, { timeout: DEADLINE_MS })
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT') return undefined
-    throw new BadRow('bad-schema', `The schema cannot be used: ${messageOf(error)}`)
+    throw new BadTask('bad-schema', `The schema cannot be used: ${messageOf(error)}`)
   }
 }

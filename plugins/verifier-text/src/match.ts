@@ -1,9 +1,10 @@
 // Free text against a reference: exactly, or by token F1.
 
+import { parseJson } from '@rlvr/answers'
 import { accepted, rejected, type Verdict } from '@rlvr/core'
 import { isObject } from '@rlvr/core/helpers'
 import type { TextOptions } from './options.js'
-import { field, parseJson, questionIn, type Row, referenceOf } from './row.js'
+import { field, questionIn, type Row, referenceOf } from './row.js'
 import { isArticle, isWord, normalize, tokens, undecorated } from './words.js'
 
 /** A question that wants the list itself. */

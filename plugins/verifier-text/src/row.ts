@@ -1,3 +1,4 @@
+import { BadTask, parseJson } from '@rlvr/answers'
 import type { Json, Task } from '@rlvr/core'
 import { questionOf } from '@rlvr/core/helpers'
 
@@ -5,24 +6,6 @@ import { questionOf } from '@rlvr/core/helpers'
 export type Row = Partial<Pick<Task, 'prompt' | 'reference' | 'fields'>>
 
 export const questionIn = ({ prompt = '' }: Row): string => questionOf({ prompt })
-
-/** A fault of the row, which makes every reply to it unscorable. */
-export class BadRow extends Error {
-  constructor(
-    readonly reason: string,
-    problem: string,
-  ) {
-    super(problem)
-  }
-}
-
-export function parseJson(text: string): Json | undefined {
-  try {
-    return JSON.parse(text)
-  } catch {
-    return undefined
-  }
-}
 
 /** The first of the named columns that is filled, in any letter case. JSON in a text cell, as in a CSV file, is parsed. */
 export function field({ fields = {} }: Row, ...names: string[]): Json | undefined {
@@ -32,6 +15,6 @@ export function field({ fields = {} }: Row, ...names: string[]): Json | undefine
 }
 
 export function referenceOf({ reference }: Row): string {
-  if (!reference?.trim()) throw new BadRow('no-reference', 'The row needs a reference.')
+  if (!reference?.trim()) throw new BadTask('no-reference', 'The row needs a reference.')
   return reference.trim()
 }

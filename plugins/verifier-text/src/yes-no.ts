@@ -1,5 +1,6 @@
+import { BadTask } from '@rlvr/answers'
 import { accepted, rejected, type Verdict } from '@rlvr/core'
-import { BadRow, type Row, referenceOf } from './row.js'
+import { type Row, referenceOf } from './row.js'
 import { lastSentence, normalize, statedAnswers, undecorated } from './words.js'
 
 const meanings = new Map([
@@ -41,7 +42,7 @@ function offered(text: string): string[] {
 export function verifyYesNo(answer: string, row: Row): Verdict {
   const reference = referenceOf(row)
   const wanted = meaningOf({ 1: 'yes', 0: 'no' }[Number(reference)] ?? reference)
-  if (!wanted) throw new BadRow('bad-reference', 'The reference must be yes, no or maybe.')
+  if (!wanted) throw new BadTask('bad-reference', 'The reference must be yes, no or maybe.')
   const [given, second] = offered(undecorated(answer))
   if (!given) return rejected('not-yes-or-no')
   if (second) return rejected('several-answers')

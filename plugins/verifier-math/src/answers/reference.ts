@@ -1,31 +1,18 @@
 // The answer inside a reference, which may be bare, in `$…$`, or a whole worked solution.
+import { boxesIn, parseJson } from '@rlvr/answers'
 import { isUnitWord } from '../syntax/units.js'
 import { FUNCTIONS } from '../syntax/vocabulary.js'
 
-interface Box {
-  content: string
-  /** The text since the last box. */
-  gap: string
-}
+const BOX = /\\(?:boxed|fbox|framebox)(?:\s*\{| +([^\s${]+))/g
 
-/** A box that is never closed holds nothing, and is the last. */
-function* boxesOf(text: string): Generator<Box> {
-  const opening = /\\(?:boxed|fbox|framebox)(?:\s*\{| +([^\s${]+))/g
-  for (let end = 0, match = opening.exec(text); match; match = opening.exec(text)) {
-    const start = opening.lastIndex
-    let at = start
-    for (let depth = match[1] ? 0 : 1; depth > 0; at++) {
-      if (at >= text.length) return yield { content: '', gap: '' }
-      if (text[at] === '\\') at++
-      else depth += Number(text[at] === '{') - Number(text[at] === '}')
-    }
-    yield { content: match[1] ?? text.slice(start, at - 1), gap: text.slice(end, match.index) }
-    opening.lastIndex = end = at
-  }
-}
+/** Each box, with the text since the one before. A box that is never closed holds nothing. */
+const boxesOf = (text: string): { content: string; gap: string }[] =>
+  [...boxesIn(text, BOX)].map(({ start, content }, at, all) =>
+    content === undefined ? { content: '', gap: '' } : { content, gap: text.slice(all[at - 1]?.end, start) },
+  )
 
 /** The different things that a completion boxes after its thinking, each with any `x =` before its box. */
-export function boxesIn(reply: string): string[] {
+export function boxedParts(reply: string): string[] {
   const named = new Set<string>()
   for (const { content, gap } of boxesOf(reply.slice(reply.lastIndexOf('</think>') + 1))) {
     const [name = ''] = (!content.includes('=') && /(?<=^|[\s$(,])[a-z](?:_\d)? ?= ?$/.exec(gap.slice(-20))) || []
@@ -67,19 +54,13 @@ const withoutNouns = (text: string): string =>
 
 const LAST_LINE = /^(?:.*####|A:(?!\w:)|(?:Final )?Answer:|.*\bThe (?:final )?answer is:?)(.+)$/i
 
+/** A JSON list of strings holds the parts of one answer. */
 const STRINGS = /^\[\s*".*"\s*\]$/s
 
-/** A JSON list of strings holds the parts of one answer. */
-function listed(json: string): string | undefined {
-  try {
-    return (JSON.parse(json) as unknown[]).join(', ')
-  } catch {
-    return undefined
-  }
-}
-
 export function answerIn(reference: string): string {
-  const text = reference.trim().replace(STRINGS, (list) => listed(list) ?? list)
+  const text = reference
+    .trim()
+    .replace(STRINGS, (list) => (parseJson(list) as string[] | undefined)?.join(', ') ?? list)
   const line = text.slice(text.lastIndexOf('\n') + 1)
   // "A:B" alone is a ratio.
   const marked =

@@ -1,7 +1,7 @@
 import type { Comparer } from '../algebra/compare.js'
 import { differentiate } from '../algebra/derivative.js'
 import { samplesFor } from '../algebra/points.js'
-import type { Judge } from '../judge.js'
+import type { Judge } from '../limits.js'
 import { attempt, Refusal, refuse } from '../limits.js'
 import { parse } from '../syntax/parse.js'
 import { type Hints, NO_HINTS } from '../syntax/tokens.js'

@@ -1,7 +1,8 @@
 // Reach the target with + - × ÷, using each number exactly once.
+import { BadTask } from '@rlvr/answers'
 import type { Json } from '@rlvr/core'
 import type { Comparer } from '../algebra/compare.js'
-import { BadTask, type Judge } from '../judge.js'
+import type { Judge } from '../limits.js'
 import { parse } from '../syntax/parse.js'
 import { NO_HINTS } from '../syntax/tokens.js'
 import { integer, isDigits, type Node } from '../syntax/tree.js'

@@ -1,8 +1,8 @@
 // What the checks read from a task and from an answer.
+import { BadTask } from '@rlvr/answers'
 import type { Json } from '@rlvr/core'
 import type { Comparer } from '../algebra/compare.js'
 import { isFormula } from '../answers/scalars.js'
-import { BadTask } from '../judge.js'
 import { attempt, Refusal, refuse } from '../limits.js'
 import { parse } from '../syntax/parse.js'
 import { type Hints, NO_HINTS } from '../syntax/tokens.js'

@@ -1,9 +1,10 @@
 // Checks that the answer equals the task's expression and has the form that was asked for.
+import { BadTask } from '@rlvr/answers'
 import type { Comparer } from '../algebra/compare.js'
 import { contentIn, degreeOf, isPrime } from '../algebra/factors.js'
 import { Normalizer } from '../algebra/normal.js'
 import { atomsOf, isConstant, type Polynomial } from '../algebra/polynomial.js'
-import { BadTask, type Judge } from '../judge.js'
+import type { Judge } from '../limits.js'
 import { parse } from '../syntax/parse.js'
 import { NO_HINTS } from '../syntax/tokens.js'
 import { isDigits, type Node, size, variablesOf } from '../syntax/tree.js'
