@@ -53,6 +53,9 @@ importers:
       '@rlvr/core':
         specifier: workspace:^
         version: link:../kernel
+      '@rlvr/run':
+        specifier: workspace:^
+        version: link:../run
       commander:
         specifier: ^14.0.0
         version: 14.0.3
@@ -148,6 +151,9 @@ importers:
       '@rlvr/core':
         specifier: workspace:^
         version: link:../../core/kernel
+      '@rlvr/run':
+        specifier: workspace:^
+        version: link:../../core/run
 
   plugins/buffer:
     dependencies:
@@ -314,6 +320,9 @@ importers:
       '@rlvr/core':
         specifier: workspace:^
         version: link:../../core/kernel
+      '@rlvr/run':
+        specifier: workspace:^
+        version: link:../../core/run
 
   plugins/extract:
     dependencies:
@@ -341,6 +350,9 @@ importers:
       '@rlvr/core':
         specifier: workspace:^
         version: link:../../core/kernel
+      '@rlvr/run':
+        specifier: workspace:^
+        version: link:../../core/run
       pino:
         specifier: ^10.4.0
         version: 10.4.0
@@ -372,6 +384,9 @@ importers:
       '@rlvr/core':
         specifier: workspace:^
         version: link:../../core/kernel
+      '@rlvr/run':
+        specifier: workspace:^
+        version: link:../../core/run
 
   plugins/ppo:
     dependencies:
@@ -384,6 +399,9 @@ importers:
       '@rlvr/core':
         specifier: workspace:^
         version: link:../../core/kernel
+      '@rlvr/run':
+        specifier: workspace:^
+        version: link:../../core/run
       bullmq:
         specifier: ^6.9.0
         version: 6.9.0(ioredis@6.2.0)
@@ -396,6 +414,9 @@ importers:
       '@rlvr/core':
         specifier: workspace:^
         version: link:../../core/kernel
+      '@rlvr/run':
+        specifier: workspace:^
+        version: link:../../core/run
 
   plugins/reward:
     dependencies:
@@ -484,6 +505,9 @@ importers:
       '@rlvr/core':
         specifier: workspace:^
         version: link:../../core/kernel
+      '@rlvr/run':
+        specifier: workspace:^
+        version: link:../../core/run
       crc-32:
         specifier: ^1.2.2
         version: 1.2.2

@@ -1,5 +1,6 @@
 // The command's own subcommands, and where to find the others.
-import { type Command, checkTrainable, describePlan, type InstanceDescription, runPlan } from '@rlvr/core'
+import { type Command, checkTrainable, runPlan } from '@rlvr/core'
+import { describePlan, type InstanceDescription } from '@rlvr/run'
 
 /** Built-in plugins that have commands, by first word. Only the one that is asked for loads. */
 export const pluginCommands: Record<string, { from: string; description: string }> = {

@@ -1,7 +1,8 @@
 // A stored run keeps the settings that it had, whatever a preset or a default would choose today.
 import { join } from 'node:path'
-import type { Instance, InstanceDescription, Plan, PlanDescription, PlanSource, Plugin, RunSettings } from '@rlvr/core'
+import type { Instance, Plan, PlanSource, Plugin, RunSettings } from '@rlvr/core'
 import { isObject, readRunFile } from '@rlvr/core/helpers'
+import type { InstanceDescription, PlanDescription } from '@rlvr/run'
 import { loadModule } from './modules.js'
 
 export type StoredConfig = PlanDescription & { source?: PlanSource }

@@ -105,6 +105,8 @@ export interface Hooks {
   restore: Observe<PluginState>
   runStart: Observe<{ resumed: boolean }>
   stageStart: Observe<{ resumed: boolean }>
+  /** On resume: the reason with which `stop` had ended the stage, if any. A plugin may withdraw its own, or give one. */
+  reconsider: Transform<{ reason?: string | undefined }>
   /** Names a round's tasks, in place of new ones from the data set. */
   draw: Decide<undefined, Task[]>
   tasks: Transform<Task[]>
@@ -137,6 +139,7 @@ export const hookModes = {
   restore: 'observe',
   runStart: 'observe',
   stageStart: 'observe',
+  reconsider: 'transform',
   draw: 'decide',
   tasks: 'transform',
   rollout: 'transform',

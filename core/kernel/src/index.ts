@@ -1,7 +1,6 @@
 export type * from './command.js'
 export type { Config, Entry, Preset, Stage, Use } from './config.js'
 export { configure, defineConfig, definePreset, remove, stage, use } from './config.js'
-export * from './describe.js'
 export type * from './engine.js'
 export type { Loader } from './entries.js'
 export { InputError, isInputError, messageOf, PluginError } from './errors.js'

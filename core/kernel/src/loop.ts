@@ -60,6 +60,7 @@ async function runStage(kernel: Kernel, resumed: boolean): Promise<string | unde
   const source = new Rounds(kernel, services)
   await services.sampler.sync(position.version)
   await kernel.emit('stageStart', { resumed })
+  if (resumed) position.stopped = (await kernel.emit('reconsider', { reason: position.stopped })).reason
 
   let skipped = 0
   while (position.stageStep < steps && position.stopped === undefined) {

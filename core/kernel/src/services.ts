@@ -167,20 +167,6 @@ export interface Optimizer {
   settings(at: Position): OptimizerSettings
 }
 
-/** The run's time: how much is left, and how many steps fit. Evaluation tells it what it needs. */
-export interface Budget {
-  /** The steps that the current stage will make: as configured, or fewer once time is running short. */
-  steps(): number
-  /** Until the run ends, by the pace so far. Undefined before the first step. */
-  secondsLeft(): number | undefined
-  /** The longest that an evaluation may take now. Infinite without a time limit. */
-  allowance(moment: 'opening' | 'closing'): number
-  /** Declares the current stage's evaluations, in episodes, and any time limit that the stage has of its own. */
-  expect(work: { perStep: number; closing: number; secondsLeft(): number }): void
-  /** Reports an evaluation, whose pace then stands for those to come. */
-  evaluated(episodes: number, seconds: number): void
-}
-
 export interface SandboxRequest {
   language: 'python' | 'javascript' | 'typescript'
   code: string
@@ -217,7 +203,6 @@ export interface Services {
   loss: Loss
   buffer: ExperienceBuffer
   optimizer: Optimizer
-  budget: Budget
   /** Its provider takes over `host.reporter`. A command asks for it first, to show what follows as training would. */
   reporter: Reporter
 }

@@ -1,3 +1,4 @@
+import { describePlan } from '@rlvr/run'
 import { describe, expect, test } from 'vitest'
 import {
   type Config,
@@ -5,7 +6,6 @@ import {
   configure,
   definePlugin,
   definePreset,
-  describePlan,
   type Entry,
   remove,
   resolvePlan,

@@ -1,5 +1,6 @@
-// What a run folder holds, and the service and hooks through which plugins reach the folder of the current run.
-import type { Evaluation, Observe, PlanDescription, PlanSource, RunResult, ScoredEpisode, Task } from '@rlvr/core'
+// What a run folder holds.
+import type { Evaluation, PlanSource, RunResult, ScoredEpisode, Task } from '@rlvr/core'
+import type { PlanDescription } from './describe.js'
 
 /** A file or folder that an option names. */
 export interface Input {
@@ -64,23 +65,4 @@ export interface RunSummary {
   summary: Summary
   before?: StoredEvaluation
   after?: StoredEvaluation
-}
-
-export interface Store {
-  /** The run folder, absolute. It is locked while the run lasts, and a plugin may keep files of its own in it. */
-  readonly folder: string
-  /** The evaluations so far, oldest first, with those from before a resume. */
-  evaluations(split: Evaluation['split']): Promise<StoredEvaluation[]>
-}
-
-declare module '@rlvr/core' {
-  interface Services {
-    store: Store
-  }
-  interface Hooks {
-    /** A step's figures, as stored. */
-    metrics: Observe<StepMetrics>
-    /** The run has ended, and its folder is complete. */
-    summary: Observe<RunSummary>
-  }
 }

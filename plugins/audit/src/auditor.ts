@@ -1,13 +1,6 @@
 // Takes a run's steps and evaluations in order, and keeps its findings. Training and `rlvr audit` both use it.
-import {
-  type Evaluation,
-  type Group,
-  isDemonstration,
-  type PlanDescription,
-  type ScoredEpisode,
-  sum,
-  type Task,
-} from '@rlvr/core'
+import { type Evaluation, type Group, isDemonstration, type ScoredEpisode, sum, type Task } from '@rlvr/core'
+import type { PlanDescription } from '@rlvr/run'
 import type { Check, Claim, Score, StageFacts, Tested, View } from './checks/check.js'
 import { answerCollapse, entropyCollapse } from './checks/collapse.js'
 import { formatOnly } from './checks/format.js'

@@ -8,13 +8,13 @@ import {
   type Evaluation,
   type Group,
   InputError,
-  type PlanDescription,
   type PlanSource,
   type RunResult,
   type ScoredEpisode,
   type Task,
 } from '@rlvr/core'
 import { readRunFile } from '@rlvr/core/helpers'
+import type { PlanDescription } from '@rlvr/run'
 import type { Finding } from './finding.js'
 
 export type StepLine = { step: number; stage: string } & Record<string, unknown>

@@ -1,4 +1,5 @@
-import { type Budget, definePlugin, mean, type PluginContext } from '@rlvr/core'
+import { definePlugin, mean, type PluginContext } from '@rlvr/core'
+import type { Budget } from '@rlvr/run'
 import { type Forecast, forecast } from './forecast.js'
 
 /** The pace follows this many steps. */
@@ -97,12 +98,14 @@ function keepTime(ctx: PluginContext, minutes: number, spent: number): void {
       if (running) running.since += seconds
     },
   })
-  ctx.on('stageStart', ({ resumed }, at) => {
+  ctx.on('stageStart', ({ resumed }) => {
     ;[running, horizon] = [undefined, undefined]
     if (!resumed) timings = { ...timings, steps: [], stage: 0 }
-    // The limit has changed since it stopped the run, and may now leave room.
-    else if (at.stopped === timings.reason && at.stopped !== outOfTime) at.stopped = decide()
   })
+  // The limit has changed since it stopped the run, and may now leave room.
+  ctx.on('reconsider', ({ reason }) =>
+    reason === timings.reason && reason !== outOfTime ? { reason: decide() } : undefined,
+  )
   ctx.on('tasks', () => {
     running ??= { step: position.step, since: now() }
   })

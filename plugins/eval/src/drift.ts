@@ -1,6 +1,7 @@
 // A run's config file may have been edited since, for the next experiment. The run must still be evaluated as it was.
 import { isDeepStrictEqual } from 'node:util'
-import { describePlan, type Entry, type Plan, type PlanDescription } from '@rlvr/core'
+import type { Entry, Plan } from '@rlvr/core'
+import { describePlan, type PlanDescription } from '@rlvr/run'
 
 /** The part of a run's config.json that says what it used. */
 export interface Recorded extends PlanDescription {

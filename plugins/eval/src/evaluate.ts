@@ -1,6 +1,5 @@
 // Samples replies to held-out tasks and grades them. It changes no state, so training does not notice it.
 import {
-  type Budget,
   type Decoding,
   deriveSeed,
   type Environment,
@@ -20,6 +19,7 @@ import {
   textEpisode,
   transcriptOf,
 } from '@rlvr/core'
+import type { Budget } from '@rlvr/run'
 import { addMeasures } from './measures.js'
 import type { EvalOptions } from './options.js'
 import { byDomain, domainScores, scoresOf } from './scores.js'

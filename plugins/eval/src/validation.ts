@@ -65,11 +65,9 @@ export async function scheduleValidation(ctx: PluginContext, options: EvalOption
     size,
     secondsLeft: () => (stop.minutes ?? Infinity) * 60 - now().seconds,
     begin: () =>
-      ctx.on('stageStart', async ({ resumed }, at) => {
+      ctx.on('stageStart', (_, at) => {
         since = performance.now()
-        await validateIfDue(at)
-        // On resume, the last validation may have been put off, and the limits may have been raised.
-        if (resumed && (at.stopped === undefined || at.stopped === given)) at.stopped = decide()
+        return validateIfDue(at)
       }),
   }
   ctx.on('checkpoint', (state) => {
@@ -84,6 +82,8 @@ export async function scheduleValidation(ctx: PluginContext, options: EvalOption
   }
   ctx.on('stepEnd', (_, at) => validateIfDue(at).catch(unlessInterrupted))
   ctx.on('stop', decide)
+  // On resume, the last validation may have been put off, and the limits may have been raised.
+  ctx.on('reconsider', ({ reason }) => (reason === undefined || reason === given ? { reason: decide() } : undefined))
   // The weights of a stage that ends early are contenders too, and its last checkpoint should know their score.
   ctx.on('commit', ({ last }, at) => last && keepBest && validate(at).catch(unlessInterrupted))
   ctx.on('stageEnd', async (_, at) => {

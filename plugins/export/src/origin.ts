@@ -2,8 +2,9 @@
 
 import { existsSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { InputError, type PlanDescription } from '@rlvr/core'
+import { InputError } from '@rlvr/core'
 import { findWeights, readRunFile } from '@rlvr/core/helpers'
+import type { PlanDescription } from '@rlvr/run'
 
 const DEFAULT_ENGINE = '@rlvr/plugin-engine-onnx'
 const PEFT_CONFIG = 'adapter_config.json'

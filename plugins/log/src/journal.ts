@@ -1,7 +1,8 @@
 // log.jsonl: what a run said and did, for people and programs to read afterwards.
 import { appendFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { messageOf, type Plan, printable, redact } from '@rlvr/core'
+import { messageOf, type Plan, printable } from '@rlvr/core'
+import { redact } from '@rlvr/run'
 import type { Logger } from 'pino'
 
 export const LEVELS = ['debug', 'info', 'warn', 'error'] as const

@@ -1,4 +1,5 @@
 import { definePlugin } from '@rlvr/core'
+import type {} from '@rlvr/run'
 import { keepWithin } from './trust-region.js'
 
 /** From the share of the decay that has passed to the share of the rate that is left. */

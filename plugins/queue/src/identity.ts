@@ -1,6 +1,7 @@
 // What decides a verdict. A trainer and a worker share jobs only if they agree on all of it.
 import { createHash } from 'node:crypto'
-import { dependenciesOf, type Instance, redact, type StagePlan } from '@rlvr/core'
+import { dependenciesOf, type Instance, type StagePlan } from '@rlvr/core'
+import { redact } from '@rlvr/run'
 import type { QueueOptions } from './options.js'
 import { PROTOCOL } from './protocol.js'
 

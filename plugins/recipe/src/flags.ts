@@ -1,5 +1,6 @@
 // Writes the user's flags into a recipe, so that it shows what will run and can stand alone as a config.
-import { describePlan, type InstanceDescription, type Plan } from '@rlvr/core'
+import type { Plan } from '@rlvr/core'
+import { describePlan, type InstanceDescription } from '@rlvr/run'
 import type { Choice, Recipe } from './choices.js'
 
 /** They belong to one command, not to the recipe. */

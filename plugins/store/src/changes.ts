@@ -1,7 +1,6 @@
 // Whether a config is still that of the same run.
 import { isDeepStrictEqual } from 'node:util'
-import type { InstanceDescription } from '@rlvr/core'
-import type { RunConfig } from '@rlvr/run'
+import type { InstanceDescription, RunConfig } from '@rlvr/run'
 import { isObject } from './config.js'
 
 export interface Leeway {

@@ -1,7 +1,8 @@
 // config.json: what made the run.
 import { isDeepStrictEqual } from 'node:util'
-import { describePlan, type Plan, type PlanSource, redact } from '@rlvr/core'
+import type { Plan, PlanSource } from '@rlvr/core'
 import type { RunConfig } from '@rlvr/run'
+import { describePlan, redact } from '@rlvr/run'
 import { inputsOf } from './inputs.js'
 
 export const isObject = (value: unknown): value is Record<string, unknown> =>

@@ -3,8 +3,9 @@ import { createHash } from 'node:crypto'
 import { createReadStream } from 'node:fs'
 import { stat } from 'node:fs/promises'
 import { resolve } from 'node:path'
-import { redact, type StagePlan } from '@rlvr/core'
+import type { StagePlan } from '@rlvr/core'
 import type { Input } from '@rlvr/run'
+import { redact } from '@rlvr/run'
 
 /** Reading a whole large file would delay every start. */
 const END_BYTES = 32 << 20

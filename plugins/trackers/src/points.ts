@@ -1,6 +1,7 @@
 // From what a run reports to what a tracker takes. All trackers get the same names.
 import { createHash } from 'node:crypto'
-import { describePlan, type Evaluation, type Json, type Metrics, type Plan } from '@rlvr/core'
+import type { Evaluation, Json, Metrics, Plan } from '@rlvr/core'
+import { describePlan } from '@rlvr/run'
 import type { Point } from './sink.js'
 
 /** With a hash and its group, a name stays within MLflow's 250 characters. */

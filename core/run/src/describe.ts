@@ -1,6 +1,5 @@
-import { isRecord, type Origin } from './entries.js'
-import type { Plan } from './plan.js'
-import type { Json } from './records.js'
+// A plan as config.json holds it.
+import type { Instance, Json, Plan } from '@rlvr/core'
 
 export interface InstanceDescription {
   id: string
@@ -17,6 +16,9 @@ export interface InstanceDescription {
 export interface PlanDescription {
   stages: { name: string; plugins: InstanceDescription[] }[]
 }
+
+const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && [Object.prototype, null].includes(Object.getPrototypeOf(value))
 
 const SECRET_KEY = /(secret|password|api[-_]?key|authorization|(access|auth|hf)[-_]?token|^token)$/i
 
@@ -52,7 +54,7 @@ export const describePlan = ({ stages }: Plan): PlanDescription => ({
   })),
 })
 
-function reasonsOf(setBy: Record<string, Origin>): Pick<InstanceDescription, 'reasons'> {
+function reasonsOf(setBy: Instance['setBy']): Pick<InstanceDescription, 'reasons'> {
   const reasons = Object.entries(setBy).flatMap(([option, { reason }]) => (reason ? [[option, reason]] : []))
   return reasons.length > 0 ? { reasons: Object.fromEntries(reasons) } : {}
 }
