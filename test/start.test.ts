@@ -52,7 +52,7 @@ test('rlvr verify math loads only what reads and grades a row', () => {
     'core/answers',
     ...['reward', 'data', 'extract', 'verifier-math'].map((name) => `plugins/${name}`),
     'core/text',
-    ...['json5', 'p-limit', 'p-map', 'yocto-queue', 'mathjs', '@babel/runtime', 'fraction.js'],
+    ...['json5', 'strip-json-comments', 'p-limit', 'p-map', 'yocto-queue', 'mathjs', '@babel/runtime', 'fraction.js'],
   ]
   const { packages, files } = loadedBy('verify', 'math', rows)
   expect(packages).toContain('plugins/verifier-math')

@@ -1,10 +1,13 @@
 // What `rlvr data` does, as functions that need no kernel.
-import { closeSync, existsSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { createWriteStream, existsSync } from 'node:fs'
+import { mkdir, rename, rm } from 'node:fs/promises'
 import { join, resolve } from 'node:path'
+import { pipeline } from 'node:stream/promises'
 import { InputError, isInputError, messageOf, type Task } from '@rlvr/core'
 import { Catalog } from './catalog.js'
+import type { Tally } from './messages.js'
 import type { DataOptions } from './options.js'
-import { type Context, filesOf, Scan, type Tally } from './scan.js'
+import { type Context, filesOf, Scan } from './scan.js'
 import { SPLITS, type Split } from './split-names.js'
 import { type Splits, splitCatalog } from './splits.js'
 
@@ -58,12 +61,12 @@ const SAMPLED_REFERENCES = 20_000
 async function withSplits<T>(
   options: DataOptions,
   context: DataContext,
-  work: (catalog: Catalog, splits: Splits) => T,
+  work: (catalog: Catalog, splits: Splits) => T | Promise<T>,
 ): Promise<T> {
   const full = complete(context)
   const catalog = await Catalog.read(options, full)
   try {
-    return work(catalog, splitCatalog(catalog, options, full.log))
+    return await work(catalog, splitCatalog(catalog, options, full.log))
   } finally {
     catalog.close()
   }
@@ -120,23 +123,20 @@ export async function writeSplits(
   const fileOf = (split: Split): string => join(resolve(folder), `${split}.jsonl`)
   const existing = SPLITS.map(fileOf).find((file) => existsSync(file))
   if (existing) throw new InputError(`${existing} exists already. Remove it, or choose another folder with --out.`)
-  return withSplits(options, context, (catalog, splits) => {
+  return withSplits(options, context, async (catalog, splits) => {
     const filled = SPLITS.filter((split) => splits[split].length > 0)
     const partOf = (split: Split): string => `${fileOf(split)}.part`
-    const started: string[] = []
+    function* linesOf(split: Split): Generator<string> {
+      for (const index of splits[split].toSorted((a, b) => a - b))
+        yield `${JSON.stringify(asRecord(catalog.task(index)))}\n`
+    }
     try {
-      mkdirSync(folder, { recursive: true })
-      for (const split of filled) {
-        started.push(partOf(split))
-        writeTasks(
-          partOf(split),
-          catalog,
-          splits[split].toSorted((a, b) => a - b),
-        )
-      }
-      for (const split of filled) renameSync(partOf(split), fileOf(split))
+      await mkdir(folder, { recursive: true })
+      for (const split of filled)
+        await pipeline(linesOf(split), createWriteStream(partOf(split), { highWaterMark: 2 ** 20 }))
+      for (const split of filled) await rename(partOf(split), fileOf(split))
     } catch (error) {
-      for (const part of started) rmSync(part, { force: true })
+      await Promise.allSettled(filled.map((split) => rm(partOf(split))))
       throw isInputError(error)
         ? error
         : new InputError(`Cannot write to ${folder} (${messageOf(error)}). Choose another folder with --out.`)
@@ -152,17 +152,3 @@ export const asRecord = ({ id, prompt, reference, ...rest }: Task): object => ({
   reference: reference ?? null,
   ...rest,
 })
-
-function writeTasks(path: string, catalog: Catalog, indexes: number[]): void {
-  const file = openSync(path, 'w')
-  try {
-    for (let start = 0; start < indexes.length; start += 256) {
-      const lines = indexes
-        .slice(start, start + 256)
-        .map((index) => `${JSON.stringify(asRecord(catalog.task(index)))}\n`)
-      writeFileSync(file, lines.join(''))
-    }
-  } finally {
-    closeSync(file)
-  }
-}

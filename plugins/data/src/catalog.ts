@@ -1,9 +1,8 @@
 // A data set, read once: every task by its index, with a few numbers about each.
 import type { Task } from '@rlvr/core'
-import type { Row } from './formats/rows.js'
+import { placeOf, type Row } from './formats/rows.js'
 import { spellId } from './identity.js'
 import type { DataOptions } from './options.js'
-import { placeOf } from './read-tasks.js'
 import { type Context, filesOf, Scan } from './scan.js'
 import type { SplitFile } from './sources.js'
 import { createSplitKey } from './split-key.js'
@@ -15,6 +14,8 @@ interface Part extends Origin {
   unit: Row['unit']
   /** The index of its first task. */
   start: number
+  /** Some row's own `split` says so. */
+  saysTrain?: boolean
 }
 
 export class Catalog {
@@ -57,8 +58,8 @@ export class Catalog {
 
   /** Such as `train.jsonl, line 12`. */
   place(index: number): string {
-    const { label, unit } = this.parts.findLast(({ start }) => start <= index)!
-    return placeOf(label, { unit, line: this.lines[index]! })
+    const { file, unit } = this.parts.findLast(({ start }) => start <= index)!
+    return placeOf(file.label, { unit, line: this.lines[index]! })
   }
 
   digest(): string {
@@ -71,20 +72,10 @@ export class Catalog {
 
   private async fill(files: SplitFile[], options: DataOptions): Promise<void> {
     const domains = new Map<string | undefined, string | undefined>()
-    const labelled = new Map<Part, Split[]>()
     const splitKeyOf = createSplitKey(options)
     for await (const scanned of this.scan.read(files)) {
-      const { file, open, row, mapped } = scanned
-      if (this.parts.at(-1)?.file !== file) {
-        this.parts.push({
-          file,
-          path: file.path,
-          label: file.label,
-          remap: open.remap,
-          unit: row.unit,
-          start: this.length,
-        })
-      }
+      const { file, mapper, row, mapped } = scanned
+      if (this.parts.at(-1)?.file !== file) this.parts.push({ file, mapper, unit: row.unit, start: this.length })
       const part = this.parts.at(-1)!
       const { task, key, id, text } = mapped
       this.store.add(task, row, part)
@@ -96,18 +87,14 @@ export class Catalog {
       // One string for each domain, and not one for each row.
       if (!domains.has(task.domain)) domains.set(task.domain, task.domain)
       this.domains.push(domains.get(task.domain))
-      this.declared.push(file.split)
       const label = row.split ?? task.fields?.split
       const own = typeof label === 'string' && file.split === 'train' ? splitNamed(label) : undefined
-      if (own && !labelled.has(part)) labelled.set(part, [])
-      if (own) labelled.get(part)![this.length - 1 - part.start] = own
+      this.declared.push(own ?? file.split)
+      part.saysTrain ||= own === 'train'
     }
-    for (const [{ start }, splits] of labelled) {
-      // A file whose rows all say "test" is still the file that the user chose to train on.
-      if (!splits.includes('train')) continue
-      splits.forEach((split, at) => {
-        this.declared[start + at] = split
-      })
+    // A file whose rows all say "test" is still the file that the user chose to train on.
+    for (const [at, { file, start, saysTrain }] of this.parts.entries()) {
+      if (!saysTrain) this.declared.fill(file.split, start, this.parts[at + 1]?.start)
     }
   }
 }

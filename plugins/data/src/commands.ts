@@ -1,8 +1,8 @@
 import { once } from 'node:events'
 import { type Command, type CommandContext, type Entry, InputError, type Plan } from '@rlvr/core'
 import { asRecord, type DataContext, type DataStats, dataStats, type ReadTask, readTasks, writeSplits } from './api.js'
+import { plural } from './messages.js'
 import type { FullOptions } from './options.js'
-import { plural } from './scan.js'
 
 const PLUGIN = '@rlvr/plugin-data'
 const SHOWN_BY_DEFAULT = 5

@@ -1,5 +1,5 @@
 // Remembers the tasks that the policy sometimes solves and sometimes fails: only those give a group a gradient.
-import type { Random, ScoredEpisode } from '@rlvr/core'
+import { mean, type Random, type ScoredEpisode, sum } from '@rlvr/core'
 
 /** Bounds the state that goes into every checkpoint. The oldest entries leave first. */
 const MAX_TASKS = 2048
@@ -11,17 +11,17 @@ export class Curriculum {
   /** Judges by verdicts, so that a bonus for format or length does not make a group look mixed. */
   observe(index: number, episodes: readonly Pick<ScoredEpisode, 'verdict'>[]): void {
     const scores = episodes.flatMap(({ verdict }) => verdict?.score ?? [])
-    const mean = scores.reduce((sum, score) => sum + score, 0) / scores.length
+    const centre = mean(scores)
     this.mixed.delete(index)
     if (new Set(scores).size < 2) return
-    this.mixed.set(index, scores.reduce((sum, score) => sum + (score - mean) ** 2, 0) / scores.length)
+    this.mixed.set(index, mean(scores.map((score) => (score - centre) ** 2)))
     if (this.mixed.size > MAX_TASKS) this.mixed.delete(this.mixed.keys().next().value!)
   }
 
   /** One of the `allowed` tasks, the more likely the nearer it is to half right. */
   pick(random: Random, allowed: (index: number) => boolean): number | undefined {
     const candidates = [...this.mixed].filter(([index]) => allowed(index))
-    let left = random.next() * candidates.reduce((sum, [, weight]) => sum + weight, 0)
+    let left = random.next() * sum(candidates.map(([, weight]) => weight))
     for (const [index, weight] of candidates) {
       left -= weight
       if (left <= 0) return index

@@ -1,10 +1,11 @@
 // The `dataset` service over files.
-import { deriveSeed, InputError, type PluginContext, type Position, type Task } from '@rlvr/core'
+import { type Dataset, deriveSeed, InputError, type PluginContext, type Task } from '@rlvr/core'
 import { Catalog } from './catalog.js'
 import { type DrawState, Draws } from './draws.js'
 import { Lengths } from './lengths.js'
+import { plural, withoutRepeats } from './messages.js'
 import type { FullOptions } from './options.js'
-import { plural } from './scan.js'
+import { preview } from './preview.js'
 import { splitCatalog } from './splits.js'
 import { STATE_VERSION, savedState } from './state.js'
 
@@ -19,20 +20,6 @@ function lengthsFor(ctx: PluginContext, catalog: Catalog, { maxPromptTokens }: F
     : undefined
 }
 
-/** What has been said of loading, by run. A run has one position, which stands for it here. */
-const said = new WeakMap<Position, Set<string>>()
-
-/** Each stage reads the files again, and would repeat what the last one said of them. */
-function withoutRepeats({ id, position, log }: PluginContext): PluginContext['log'] {
-  const texts = said.get(position) ?? new Set()
-  said.set(position, texts)
-  const once = (say: (text: string) => void) => (text: string) => {
-    if (!texts.has(`${id} ${text}`)) say(text)
-    texts.add(`${id} ${text}`)
-  }
-  return { debug: log.debug, info: once(log.info), warn: once(log.warn) }
-}
-
 export async function setUpDataset(ctx: PluginContext, options: FullOptions): Promise<void> {
   const { signal, progress, baseOf } = ctx
   const log = withoutRepeats(ctx)
@@ -41,9 +28,6 @@ export async function setUpDataset(ctx: PluginContext, options: FullOptions): Pr
   const splits = splitCatalog(catalog, options, log)
   const { train, validation, test } = splits
   const { testOnly } = options
-  ctx.on('runStart', () => {
-    if (testOnly) throw new InputError('"testOnly" is for evaluation. Remove it to train.')
-  })
   if (train.length === 0 && !testOnly) {
     throw new InputError(
       'every training row is also in a held-out split. Give "test" and "validation" other files than "path".',
@@ -66,7 +50,7 @@ export async function setUpDataset(ctx: PluginContext, options: FullOptions): Pr
 
   /** The tasks whose results the curriculum waits for. */
   const pending = new Map<string, number>()
-  ctx.provide('dataset', {
+  const dataset: Dataset = {
     size: train.length,
     async take(count) {
       const indexes = await draws.take(count)
@@ -86,6 +70,11 @@ export async function setUpDataset(ctx: PluginContext, options: FullOptions): Pr
       lengths?.report()
       return tasks
     },
+  }
+  ctx.provide('dataset', dataset)
+  ctx.on('runStart', () => {
+    if (testOnly) throw new InputError('"testOnly" is for evaluation. Remove it to train.')
+    return preview(ctx, dataset)
   })
   ctx.on('reward', (groups) => {
     for (const { task, episodes } of groups) {

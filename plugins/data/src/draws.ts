@@ -2,8 +2,8 @@
 import { createRandom, InputError, suggest } from '@rlvr/core'
 import type { Catalog } from './catalog.js'
 import { Curriculum } from './curriculum.js'
-import { quoted } from './layouts/columns.js'
 import type { Lengths } from './lengths.js'
+import { quoted } from './messages.js'
 import type { FullOptions } from './options.js'
 import { Rota } from './rota.js'
 

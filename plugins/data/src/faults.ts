@@ -1,6 +1,10 @@
 // What makes a task unfit to train on, and what only deserves a second look.
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: they are what it looks for
-import type { Task } from '@rlvr/core'
+import type { Row } from './formats/rows.js'
+import type { Mapped } from './layouts/mapper.js'
+import type { Log } from './messages.js'
+import type { ReadOptions } from './options.js'
+import type { OpenFile } from './survey.js'
 
 /**
  * With one backslash in JSON, `\frac`, `\boxed`, `\times` and `\right` turn into a control character and a stump.
@@ -21,23 +25,51 @@ const BROKEN_LATEX = new RegExp(
 const SPREADSHEET_ERROR = /^(#(DIV\/0!|N\/A|NAME\?|NULL!|NUM!|REF!|VALUE!)|#{4,})$/
 const SPREADSHEET_GUESS = /^(\d\d?-(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)|-?\d\.\d+E\+(1[1-9]|[2-9]\d))$/
 const UNSEEN = /[\0-\x08\x0b\x0c\x0e-\x1f\xa0\u200b\ufffd]/
+/** Characters that do not show come from how a file was made, so its start is enough to look at. */
+const INSPECTED_PROMPTS = 10_000
 
-/** Why the task cannot be used, if so. `prompt` is its whole text. */
-export function faultOf({ reference = '' }: Task, prompt: string): string | undefined {
-  if (!/\S/.test(prompt)) return 'it has no prompt'
-  if (SPREADSHEET_ERROR.test(reference)) return `its reference is the spreadsheet error ${reference}`
-  const broken = BROKEN_LATEX.exec(reference) ?? BROKEN_LATEX.exec(prompt)
-  return broken ? `its LaTeX ${JSON.stringify(broken[0])} was read as an escape; write each backslash twice` : undefined
+/** Gives a function that says why a row of the file cannot be used, if so, and otherwise remarks on what is odd in it. */
+export function inspector(
+  { sample, format }: OpenFile,
+  options: ReadOptions,
+  log: Log,
+): (row: Row, mapped: Mapped) => string | undefined {
+  const referenced = sample.filter(({ task }) => task.reference !== undefined).length
+  const needsReference = options.reference !== false && referenced > 0 && referenced * 2 >= sample.length
+  let promptsToInspect = INSPECTED_PROMPTS
+  return ({ unit, line }, { task, text, reading }) => {
+    const { reference = '' } = task
+    const lacksReference = task.reference === undefined && !reading.layout?.checksItself
+    if (task.prompt.length === 0 || !/\S/.test(text)) return 'it has no prompt'
+    if (SPREADSHEET_ERROR.test(reference)) return `its reference is the spreadsheet error ${reference}`
+    const broken = BROKEN_LATEX.exec(reference) ?? BROKEN_LATEX.exec(text)
+    if (broken) return `its LaTeX ${JSON.stringify(broken[0])} was read as an escape; write each backslash twice`
+    if (lacksReference && needsReference) return 'it has no reference'
+
+    const remark = (topic: string, what: string | undefined): void => {
+      if (what) format.warn(topic, `${unit} ${line} ${what}.`)
+    }
+    remark('guess', guessIn(reference))
+    if (reading.answers !== 'reply') remark('unseen', unseenIn(reference))
+    if (lacksReference && reading.sources.reference)
+      remark('unreferenced', 'has no reference, like most rows. They are kept')
+    const unseen = promptsToInspect-- > 0 && unseenIn(text)
+    if (unseen) {
+      promptsToInspect = 0
+      log.info(`${format.label}: ${unit} ${line} ${unseen}.`)
+    }
+    return undefined
+  }
 }
 
 /** A remark on a reference that a spreadsheet seems to have rewritten. It is kept as typed. */
-export const guessIn = ({ reference = '' }: Task): string | undefined =>
+const guessIn = (reference: string): string | undefined =>
   SPREADSHEET_GUESS.test(reference)
     ? `has the reference ${reference}, which a spreadsheet may have made of a fraction or a long number. Format that column as text`
     : undefined
 
 /** A remark on a character that does not show. */
-export function unseenIn(text = ''): string | undefined {
+function unseenIn(text: string): string | undefined {
   const [unseen] = UNSEEN.exec(text) ?? []
   if (!unseen) return undefined
   const point = `U+${unseen.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}`

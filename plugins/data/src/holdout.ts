@@ -1,13 +1,12 @@
 // The tasks that each source of a mix holds out. A source keeps its own out of training, but knows nothing of the others'.
 import type { Dataset, Task } from '@rlvr/core'
 import { keyOf, promptText } from './identity.js'
-import { DEFAULT_DISTINCT_BY } from './options.js'
 
 type HeldOut = Parameters<Dataset['heldOut']>[0]
 
 const MAX_GENERATED = 10_000
 
-const problemOf = (task: Task): number => keyOf(promptText(task), task, DEFAULT_DISTINCT_BY)
+const problemOf = (task: Task): number => keyOf(promptText(task), task)
 
 export class Holdout {
   /** How many tasks are known of a source that generates them without end. A file's are all known. */

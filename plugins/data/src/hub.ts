@@ -6,7 +6,7 @@ import { readHubSettings } from '@rlvr/core/helpers'
 import { DATA_FILE } from './formats/index.js'
 import { isValues, type Value, type Values } from './formats/rows.js'
 import { HubCache, Refusal } from './hub-cache.js'
-import { quoted } from './layouts/columns.js'
+import { quoted } from './messages.js'
 import { assignSplits, type Choice, groupByName, isDataFile, type SplitFile, type Surroundings } from './sources.js'
 
 const MAX_LISTING_BYTES = 32 * 2 ** 20

@@ -1,5 +1,6 @@
 // Stable names for tasks. A million prompts pass through here, so the hash is a fast one, not a cryptographic one.
 import type { Task } from '@rlvr/core'
+import { DEFAULT_DISTINCT_BY } from './options.js'
 
 /** 53 bits that depend on the text's words, but not on the case of A to Z or the spaces between them. */
 export function hashText(text: string, seed = 0): number {
@@ -43,7 +44,7 @@ export function promptText({ prompt, context }: Pick<Task, 'prompt' | 'context'>
 }
 
 /** A hash of the problem: its whole prompt, and those of `columns` that it has. Duplicates share it. */
-export function keyOf(text: string, { fields }: Task, columns: readonly string[]): number {
+export function keyOf(text: string, { fields }: Task, columns: readonly string[] = DEFAULT_DISTINCT_BY): number {
   let key = hashText(text)
   for (const column of columns) {
     const value = fields && Object.hasOwn(fields, column) ? fields[column] : null

@@ -2,7 +2,6 @@ import { definePlugin } from '@rlvr/core'
 import { commands } from './commands.js'
 import { setUpDataset } from './dataset.js'
 import { DEFAULT_SHARES, type FullOptions, schema } from './options.js'
-import { withPreview } from './preview.js'
 
 export {
   type DataContext,
@@ -38,5 +37,5 @@ export default definePlugin<typeof schema, FullOptions>({
     }
     return weights && !Object.values(weights).some(Boolean) ? 'every one of "weights" is 0. Raise one.' : undefined
   },
-  setup: (ctx, options) => setUpDataset(withPreview(ctx), options),
+  setup: setUpDataset,
 })

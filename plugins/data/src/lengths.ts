@@ -1,8 +1,7 @@
 // Keeps prompts that are too long for the model away from it, and counts them.
 import { type Environment, InputError, messageOf } from '@rlvr/core'
 import type { Catalog } from './catalog.js'
-import type { Log } from './read-tasks.js'
-import { plural, Tally } from './scan.js'
+import { type Log, plural, Tally } from './messages.js'
 
 /** The survey at the start tokenises no more than this, and ends once so many prompts in a row fit. */
 const SURVEY_CHARACTERS = 2_000_000
@@ -60,13 +59,13 @@ export class Lengths {
   }
 
   refusal(problem: string, more = ''): InputError {
-    return new InputError(`${problem}:${this.skipped.list(5)}\n${this.cure()}${more}`)
+    return new InputError(`${problem}:${this.skipped.list(5)}\n${this.fix()}${more}`)
   }
 
   /** Says how many tasks were skipped so far, if that has changed. */
   report(qualifier = ''): void {
     if (this.skipped.count === this.reported) return
-    const examples = this.reported === 0 ? `:${this.skipped.list(5)}\n${this.cure()}` : ' so far.'
+    const examples = this.reported === 0 ? `:${this.skipped.list(5)}\n${this.fix()}` : ' so far.'
     this.log.warn(
       `Skipping ${qualifier}${plural(this.skipped.count, 'task')} too long or unfit for the model${examples}`,
     )
@@ -78,7 +77,7 @@ export class Lengths {
     if (this.skipped.count >= 2 * this.reported) this.report()
   }
 
-  private cure(): string {
+  private fix(): string {
     return `Prompts may have ${this.limits.promptTokens} tokens (data.maxPromptTokens) of the model's ${this.limits.contextLength}. Shorten them, or raise the limit.`
   }
 

@@ -1,6 +1,7 @@
 // One data set from several, whichever plugins provide them.
 import { definePlugin, InputError, suggest, type Task } from '@rlvr/core'
 import { Holdout } from './holdout.js'
+import { withoutRepeats } from './messages.js'
 import { Rota } from './rota.js'
 import { STATE_VERSION, savedState } from './state.js'
 
@@ -48,11 +49,7 @@ export const mix = definePlugin({
     const holdout = new Holdout(datasets)
     /** Sources with nothing left to train on. */
     let spent = new Set<number>()
-    const said = new Set<string>()
-    function warnOnce(text: string): void {
-      if (!said.has(text)) ctx.log.warn(text)
-      said.add(text)
-    }
+    const log = withoutRepeats(ctx)
 
     /** Up to `count` tasks that no other source holds out. */
     async function draw(at: number, count: number): Promise<Task[]> {
@@ -64,7 +61,7 @@ export const mix = definePlugin({
           const isHeldOut = await holdout.hasElsewhere(task, at, ['test', 'validation'])
           skips = isHeldOut ? skips + 1 : 0
           if (!isHeldOut) tasks.push(task)
-          else warnOnce(`Some tasks of "${ids[at]}" are held out by another source, so they are not trained on.`)
+          else log.warn(`Some tasks of "${ids[at]}" are held out by another source, so they are not trained on.`)
         }
       }
       return labelled(tasks, at)

@@ -9,16 +9,7 @@ declare module '@rlvr/core' {
 
 const TASKS_PER_SPLIT = 16
 
-/** `ctx`, made to fire `preview` for the data set that is provided through it. */
-export const withPreview = (ctx: PluginContext): PluginContext => ({
-  ...ctx,
-  provide(kind, service) {
-    ctx.provide(kind, service)
-    if (kind === 'dataset') ctx.on('runStart', () => preview(ctx, service as Dataset))
-  },
-})
-
-async function preview(ctx: PluginContext, dataset: Dataset): Promise<void> {
+export async function preview(ctx: PluginContext, dataset: Dataset): Promise<void> {
   const { position, plan, settings } = ctx
   // One part of a mix does not speak for the whole.
   const datasets = plan.stages[position.stage]!.instances.filter(({ plugin }) => plugin.provides?.includes('dataset'))

@@ -1,9 +1,9 @@
 import { resolve } from 'node:path'
 import { definePlugin, InputError, type Task } from '@rlvr/core'
+import { BadRow, placeOf } from './formats/rows.js'
 import { readProperties } from './options.js'
-import { formatOptions, mapRow, placeOf } from './read-tasks.js'
 import { locate } from './sources.js'
-import { openRows } from './survey.js'
+import { openFile } from './survey.js'
 
 /** Reads a file's rows as tasks, with no splits and no validation. */
 export interface Reader {
@@ -28,13 +28,12 @@ export const reader = definePlugin({
         const where = { base: resolve(ctx.plan.cwd), log: ctx.log, signal: ctx.signal, progress: ctx.progress }
         for (const file of await locate(path, {}, where)) {
           // Here `response` is the reply to be judged, and never the reference.
-          const format = formatOptions(file, options, ctx.log)
-          const { rows, mapper } = await openRows(file.path, options, format, ['response'], () => {})
+          const { rows, mapper } = await openFile(file, options, ctx.log, ['response'])
           for await (const row of rows) {
-            const result = mapRow(mapper, row)
-            if (result.problem !== undefined) throw new InputError(`${placeOf(file.label, row)}: ${result.problem}.`)
+            const mapped = mapper.map(row.values)
+            if (mapped instanceof BadRow) throw new InputError(`${placeOf(file.label, row)}: ${mapped.message}.`)
             // Rows without a prompt would share an id.
-            yield { line: row.line, task: { ...result.mapped.task, id: `${result.mapped.task.id}-${row.line}` } }
+            yield { line: row.line, task: { ...mapped.task, id: `${mapped.task.id}-${row.line}` } }
           }
         }
       },

@@ -1,36 +1,18 @@
 // One pass over all the files that the options name, with an account of the bad rows.
 import { InputError } from '@rlvr/core'
-import type { Row } from './formats/rows.js'
+import { inspector } from './faults.js'
+import { BadRow, placeOf, type Row } from './formats/rows.js'
+import { describe, type Mapped, type Mapper } from './layouts/mapper.js'
+import { plural, Tally } from './messages.js'
 import { type DataOptions, DEFAULT_MAX_BAD_ROWS } from './options.js'
-import { type Mapped, type OpenFile, openTasks, placeOf } from './read-tasks.js'
 import { locate, type SplitFile, type Surroundings } from './sources.js'
 import type { Split } from './split-names.js'
-
-const MAX_EXAMPLES = 20
+import { openFile } from './survey.js'
 
 export interface Context extends Omit<Surroundings, 'base'> {
   /** The folder that relative paths in an option start from. */
   baseOf(option: string): string
 }
-
-/** A count, with the first few of what it counts. */
-export class Tally {
-  count = 0
-  readonly examples: string[] = []
-
-  add(example: () => string): void {
-    if (this.count++ < MAX_EXAMPLES) this.examples.push(example())
-  }
-
-  list(limit = MAX_EXAMPLES): string {
-    const shown = this.examples.slice(0, limit)
-    const more = this.count > shown.length ? [`and ${plural(this.count - shown.length, 'more', 'more')}`] : []
-    return [...shown, ...more].map((line) => `\n  ${line}`).join('')
-  }
-}
-
-export const plural = (count: number, one: string, many = `${one}s`): string =>
-  `${count.toLocaleString('en')} ${count === 1 ? one : many}`
 
 export async function filesOf(options: DataOptions, context: Context): Promise<SplitFile[]> {
   const { subset, split } = options
@@ -51,7 +33,7 @@ export async function filesOf(options: DataOptions, context: Context): Promise<S
 
 export interface Scanned {
   file: SplitFile
-  open: OpenFile
+  mapper: Mapper
   row: Row
   mapped: Mapped
 }
@@ -72,16 +54,22 @@ export class Scan {
     const { log, signal } = this.context
     try {
       for (const file of files) {
-        const open = await openTasks(file, this.options, log)
-        if (open.layout !== 'none' && !this.layouts.has(open.layout)) {
-          this.layouts.add(open.layout)
-          log.info(`${file.label}: read as ${open.layout}.`)
+        const open = await openFile(file, this.options, log)
+        const { rows, mapper, sample } = open
+        const first = sample.find(({ task }) => task.reference !== undefined) ?? sample[0]
+        const layout = first && describe(first, this.options)
+        if (layout && !this.layouts.has(layout)) {
+          this.layouts.add(layout)
+          log.info(`${file.label}: read as ${layout}.`)
         }
+        const inspect = inspector(open, this.options, log)
         const before = this.rows
-        for await (const result of open.rows) {
+        for await (const row of rows) {
           if (++this.rows % 1024 === 0) signal?.throwIfAborted()
-          if (result.problem === undefined) yield { file, open, row: result.row, mapped: result.mapped }
-          else this.bad.add(() => `${placeOf(file.label, result.row)}: ${result.problem}.`)
+          const mapped = mapper.map(row.values)
+          const problem = mapped instanceof BadRow ? mapped.message : inspect(row, mapped)
+          if (problem) this.bad.add(() => `${placeOf(file.label, row)}: ${problem}.`)
+          else yield { file, mapper, row, mapped: mapped as Mapped }
         }
         if (this.rows === before && files.length > 1) log.warn(`${file.label} has no rows.`)
       }
@@ -102,9 +90,9 @@ export class Scan {
     const isAllBad = this.bad.count === this.rows
     this.isRefused = isAllBad || this.bad.count > Math.ceil(maxBadRows * this.rows)
     if (!this.isRefused) return
-    const cure = isAllBad ? 'Fix them.' : 'Fix them, or skip them with --set data.maxBadRows=1.'
+    const fix = isAllBad ? 'Fix them.' : 'Fix them, or skip them with --set data.maxBadRows=1.'
     throw new InputError(
-      `${this.bad.count.toLocaleString('en')} of ${plural(this.rows, 'row')} cannot be used:${this.bad.list()}\n${cure}`,
+      `${this.bad.count.toLocaleString('en')} of ${plural(this.rows, 'row')} cannot be used:${this.bad.list()}\n${fix}`,
     )
   }
 }

@@ -4,8 +4,7 @@ import { homedir } from 'node:os'
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path'
 import { InputError, messageOf, type Progress, suggest } from '@rlvr/core'
 import { DATA_FILE } from './formats/index.js'
-import { quoted } from './layouts/columns.js'
-import type { DataFile, Log } from './read-tasks.js'
+import { type Log, quoted } from './messages.js'
 import { type Split, splitNamed, splitWithin } from './split-names.js'
 
 export interface Surroundings {
@@ -22,6 +21,12 @@ export interface Choice {
   split?: string | undefined
   /** Instead of all splits, the source's own of this kind, or failing that all that it has to train on. */
   only?: Split
+}
+
+export interface DataFile {
+  path: string
+  /** What to call it in messages. */
+  label: string
 }
 
 export interface SplitFile extends DataFile {

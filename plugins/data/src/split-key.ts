@@ -1,22 +1,21 @@
 // What decides a row's split: rows with one key stay together.
 import { InputError } from '@rlvr/core'
-import { BadRow, type Row } from './formats/rows.js'
+import { BadRow, placeOf, type Row } from './formats/rows.js'
 import { hashText } from './identity.js'
 import { asLines, Columns, checkMapping, fold, isBlank, isTemplate, namesIn } from './layouts/columns.js'
 import { Mapper } from './layouts/mapper.js'
 import type { DataOptions } from './options.js'
-import { mapRow, placeOf } from './read-tasks.js'
 import type { Scanned } from './scan.js'
 
 export function createSplitKey(options: DataOptions): (scanned: Scanned) => number {
-  const { splitBy, distinctBy } = options
+  const { splitBy } = options
   const bare = bareMapper(options)
   return ({ file, row, mapped }) => {
     if (splitBy !== undefined && file.split === 'train') return hashColumn(row, splitBy, file.label)
     if (!bare) return mapped.key
     // A value that is only text inside a template can read as a broken chat on its own.
-    const read = mapRow(bare, row, distinctBy)
-    return read.problem === undefined ? read.mapped.key : mapped.key
+    const read = bare.map(row.values)
+    return read instanceof BadRow ? mapped.key : read.key
   }
 }
 

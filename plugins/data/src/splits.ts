@@ -2,9 +2,8 @@
 import { deriveSeed } from '@rlvr/core'
 import type { Catalog } from './catalog.js'
 import { drawFor } from './identity.js'
+import { type Log, plural, Tally } from './messages.js'
 import { type DataOptions, DEFAULT_SHARES } from './options.js'
-import type { Log } from './read-tasks.js'
-import { plural, Tally } from './scan.js'
 import type { Split } from './split-names.js'
 
 /** With fewer prompts than this, none is held out. */

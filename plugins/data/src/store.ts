@@ -5,7 +5,9 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { InputError, messageOf, type Task } from '@rlvr/core'
 import { parseRow } from './formats/json-value.js'
-import { BadRow, type Row, type Values } from './formats/rows.js'
+import { BadRow, type Row } from './formats/rows.js'
+import type { Mapper } from './layouts/mapper.js'
+import type { DataFile } from './sources.js'
 
 const FLUSH_BYTES = 2 ** 20
 /** Up to here tasks are copied, so that editing the file does a run no harm. Later rows are read in place if they can be. */
@@ -13,9 +15,8 @@ const COPIED_BYTES = 64 * 2 ** 20
 
 /** A file whose rows can be read again by their place. */
 export interface Origin {
-  path: string
-  label: string
-  remap(values: Values): { task: Task }
+  file: DataFile
+  mapper: Mapper
 }
 
 export class TaskStore {
@@ -61,20 +62,19 @@ export class TaskStore {
       this.flush()
       return JSON.parse(this.read(this.spool!, index))
     }
-    let task: Task | undefined
+    let handle: number | undefined
     try {
-      const file = openSync(origin.path, 'r')
-      try {
-        const values = parseRow(this.read(file, index).trim())
-        task = values instanceof BadRow ? undefined : origin.remap(values).task
-      } finally {
-        closeSync(file)
-      }
+      handle = openSync(origin.file.path, 'r')
+      const mapped = origin.mapper.map(parseRow(this.read(handle, index).trim()))
+      if (!(mapped instanceof BadRow) && mapped.task.id === id) return mapped.task
     } catch {
       // A file that is gone or unreadable has changed too.
+    } finally {
+      if (handle !== undefined) closeSync(handle)
     }
-    if (task?.id === id) return task
-    throw new InputError(`${origin.label} has changed since it was read. Put it back as it was, and resume the run.`)
+    throw new InputError(
+      `${origin.file.label} has changed since it was read. Put it back as it was, and resume the run.`,
+    )
   }
 
   close(): void {

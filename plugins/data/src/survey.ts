@@ -1,34 +1,25 @@
 // What only a file's rows taken together can tell about how to read each of them.
 import { InputError, isInputError } from '@rlvr/core'
 import { readRows } from './formats/index.js'
-import { BadRow, type FormatOptions, peek, type Row, type Values } from './formats/rows.js'
-import { type Numbering, numberingsOf } from './layouts/choices.js'
-import { Columns, fold, quoted } from './layouts/columns.js'
+import { type FormatOptions, isValues, peek, type Row, type Values, withoutBad } from './formats/rows.js'
+import { numberingsOf } from './layouts/choices.js'
+import { Columns, checkMapping, fold, isTemplate, namesIn } from './layouts/columns.js'
 import { decimalMarkOf } from './layouts/decimals.js'
-import type { FileFacts } from './layouts/layout.js'
-import { Mapper } from './layouts/mapper.js'
+import { isKnownColumn } from './layouts/known.js'
+import { type FileFacts, type Numbering, ROLES } from './layouts/layout.js'
+import { type Mapped, Mapper } from './layouts/mapper.js'
 import { partsOf } from './layouts/parts.js'
 import { holdsQuery, mayHoldRows } from './layouts/sql.js'
+import { type Log, quoted } from './messages.js'
 import { DEFAULT_DISTINCT_BY, type ReadOptions } from './options.js'
+import type { DataFile } from './sources.js'
 
 /** How many rows settle most things, and how many are searched for what those leave open. */
 const SAMPLE_ROWS = 100
 const SEARCHED_ROWS = 20_000
 
-type Mapped = ReturnType<Mapper['map']>
-
-const valuesOf = (rows: Row[]): Values[] => rows.flatMap(({ values }) => (values instanceof BadRow ? [] : [values]))
-
-function mapAll(mapper: Mapper, rows: Values[]): Mapped[] {
-  return rows.flatMap((values) => {
-    try {
-      return mapper.map(values)
-    } catch (error) {
-      if (error instanceof BadRow) return []
-      throw error
-    }
-  })
-}
+const valuesOf = (rows: Row[]): Values[] => withoutBad(rows.map(({ values }) => values))
+const mapAll = (mapper: Mapper, rows: Values[]): Mapped[] => withoutBad(rows.map((values) => mapper.map(values)))
 
 class Survey {
   private readonly sample: Values[]
@@ -99,7 +90,7 @@ class Survey {
 
   private parts(mapped: Mapped[]): string[] {
     const { label, warn } = this.format
-    const { layout, sources, rest } = mapped[0]!.recipe
+    const { layout, sources, rest } = mapped[0]!.reading
     // Other layouts belong to one data set each, and know all of its columns.
     if (layout && !/^(?:multiple choice|prompt\/reference)$/.test(layout.name)) return []
     const shown = this.options.distinctBy ?? DEFAULT_DISTINCT_BY
@@ -133,7 +124,7 @@ class Survey {
     const mapper = new Mapper(this.format.label, options, reserved, facts)
     const mapped = mapAll(mapper, sample)
     if (mapped.length === 0) return mapper
-    const layouts = mapped.map(({ recipe }) => recipe.layout?.name)
+    const layouts = mapped.map(({ reading }) => reading.layout?.name)
     if (layouts.includes('multiple choice')) facts.numbering = options.optionsFrom ?? (await this.numbering())
     facts.decimal = options.decimal ?? (layouts.includes('SQL') ? '.' : await this.decimal(mapper))
     // A prompt or a context that the user wrote holds all that they want the model to see.
@@ -142,23 +133,78 @@ class Survey {
     if (joins && !isWritten && reserved.length === 0) facts.parts = this.parts(mapped)
     return mapper
   }
+
+  /** The sample's tasks. Throws where the fault is the file's or the mapping's, and not one row's. */
+  check(mapper: Mapper): Mapped[] {
+    const { options, sample } = this
+    const { label, warn } = this.format
+    if (sample.length === 0) return []
+    const names = sample.flatMap((values) =>
+      Object.keys(isValues(values.fields) ? { ...values, ...values.fields } : values),
+    )
+    const columns = new Columns([...new Set(names)])
+    for (const role of ROLES) {
+      const given = options[role]
+      if (typeof given === 'string' && (role !== 'domain' || isTemplate(given)))
+        checkMapping(role, given, columns, label)
+    }
+    const mapped = mapAll(mapper, sample)
+    if (mapped.length === 0) return []
+    if (!mapped.some(({ reading }) => reading.sources.prompt)) throw mapper.ambiguous('prompt', [], columns)
+    if (options.reference !== false && !mapped.some(({ reading }) => reading.sources.reference)) {
+      const unused = mapped[0]!.reading.rest.filter((name) => fold(name) !== 'id')
+      // TRL's prompt-only layout hands its other columns to the reward. Elsewhere one of them is likely the answer.
+      if (unused.length > 0 && columns.all('prompt').length === 0) throw mapper.ambiguous('reference', [], columns)
+      const fix = 'Name its column in the option "reference", or set that to false if the verifier needs none.'
+      warn('reference', `no column is known to hold the reference. Its columns are ${quoted(columns.names)}. ${fix}`)
+    }
+    if (typeof options.reference === 'string' && mapped.every(({ task }) => task.reference === undefined)) {
+      throw new InputError(
+        `${label}: "${options.reference}", which the option "reference" names, is empty in its first rows. Check the name.`,
+      )
+    }
+    return mapped.filter(({ task }) => task.prompt.length > 0)
+  }
 }
 
-/** A file's rows, and the mapper that suits them. `check` sees the first rows. `reserved` columns fill no role. */
-export async function openRows<T>(
-  path: string,
+function formatOptions(label: string, options: ReadOptions, log: Log): FormatOptions {
+  const mapped = new Set(
+    ROLES.flatMap((role) => (typeof options[role] === 'string' ? namesIn(options[role]) : [])).map(fold),
+  )
+  const said = new Set<string>()
+  return {
+    ...options,
+    label,
+    isKnown: (column) => isKnownColumn(column) || mapped.has(fold(column)),
+    warn(topic, text) {
+      if (!said.has(topic)) log.warn(`${label}: ${text}`)
+      said.add(topic)
+    },
+  }
+}
+
+export interface OpenFile {
+  rows: AsyncIterable<Row>
+  mapper: Mapper
+  format: FormatOptions
+  /** The first rows' tasks. */
+  sample: Mapped[]
+}
+
+/** A file's rows, and the mapper that suits them. `reserved` columns fill no role, and with any, nothing is checked. */
+export async function openFile(
+  { path, label }: DataFile,
   options: ReadOptions,
-  format: FormatOptions,
-  reserved: readonly string[],
-  check: (head: Row[], mapper: Mapper) => T,
-): Promise<{ rows: AsyncGenerator<Row>; mapper: Mapper; checked: T }> {
+  log: Log,
+  reserved: readonly string[] = [],
+): Promise<OpenFile> {
+  const format = formatOptions(label, options, log)
   const [head, rows] = await peek(readRows(path, format), SAMPLE_ROWS)
   try {
-    const mapper = await new Survey(path, head, options, format).mapper(reserved)
-    return { rows, mapper, checked: check(head, mapper) }
+    const survey = new Survey(path, head, options, format)
+    const mapper = await survey.mapper(reserved)
+    return { rows, mapper, format, sample: reserved.length > 0 ? [] : survey.check(mapper) }
   } catch (error) {
-    // A generator that has not started would skip its clean-up.
-    await rows.next()
     await rows.return(undefined)
     throw error
   }

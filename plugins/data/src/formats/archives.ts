@@ -2,7 +2,7 @@
 import { InputError } from '@rlvr/core'
 import { unzipSync } from 'fflate'
 import readWorkbook from 'read-excel-file/node'
-import { quoted } from '../layouts/columns.js'
+import { quoted } from '../messages.js'
 import { splitNamed } from '../split-names.js'
 import type { FormatOptions, Row } from './rows.js'
 import { readTable } from './table.js'

@@ -1,5 +1,5 @@
 // What Parquet and Arrow share: typed cells, and the class names that Python's `datasets` stores beside them.
-import { BadRow, composed, MAX_DEPTH, mapValues, Numeral, type Value, type Values } from './rows.js'
+import { BadRow, composed, MAX_DEPTH, mapValues, Numeral, orBadRow, type Value, type Values } from './rows.js'
 
 /** Changes a column's cells, other than nulls, before they become values. */
 export type Conversions = Map<string, (cell: never) => unknown>
@@ -47,10 +47,5 @@ export function toValues(record: Record<string, unknown>, conversions: Conversio
   for (const [column, convert] of conversions) {
     if (record[column] !== null && record[column] !== undefined) record[column] = convert(record[column] as never)
   }
-  try {
-    return toValue(record, 0) as Values
-  } catch (error) {
-    if (error instanceof BadRow) return error
-    throw error
-  }
+  return orBadRow(() => toValue(record, 0) as Values)
 }

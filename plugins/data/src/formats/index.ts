@@ -6,7 +6,7 @@ import { buffer } from 'node:stream/consumers'
 import { createGunzip } from 'node:zlib'
 import { InputError, isInputError, messageOf } from '@rlvr/core'
 import { type Chunk, toUtf8 } from '@rlvr/text'
-import { quoted } from '../layouts/columns.js'
+import { quoted } from '../messages.js'
 import { openingLines, readJson } from './json.js'
 import { type FormatOptions, peek, type Row } from './rows.js'
 
@@ -81,21 +81,17 @@ async function open(path: string, options: FormatOptions, content?: Buffer): Pro
   const isGzip = startsWith('\x1f\x8b')
   if (isGzip) [[head], bytes] = await peek(inLargePieces(pipeline(bytes, createGunzip(), () => {})))
   const isSeekable = !isGzip && !content && (await stat(path)).isFile()
-  const stop = async (): Promise<void> => {
-    await bytes.next()
-    await bytes.return(undefined)
-  }
 
   if (startsWith('PK\x03\x04')) return openArchive(await buffer(bytes), options, content !== undefined)
   if (startsWith('PAR1') || startsWith('ARROW1') || startsWith('\xff\xff\xff\xff')) {
-    const source = isSeekable ? await stop().then(() => path) : await buffer(bytes)
+    const source = isSeekable ? await bytes.return(undefined).then(() => path) : await buffer(bytes)
     if (startsWith('PAR1')) return (await import('./parquet.js')).readParquet(source)
     return (await import('./arrow.js')).readArrow(typeof source === 'string' ? await readFile(source) : source)
   }
   const isTar = head?.toString('latin1', 257, 262) === 'ustar'
   const unreadable = isTar ? 'a tar archive. Unpack it' : UNREADABLE.find(([start]) => startsWith(start))?.[1]
   if (unreadable || /\.(parquet|pq|arrow|feather|xlsx)$/i.test(path)) {
-    await stop()
+    await bytes.return(undefined)
     throw new InputError(
       `${options.label} is ${unreadable ?? 'not in the format that its name says. Save or copy it again'}.`,
     )
@@ -117,12 +113,12 @@ export async function* readRows(path: string, options: FormatOptions): AsyncGene
   } catch (error) {
     if (isInputError(error)) throw error
     const { code = '' } = error as NodeJS.ErrnoException
-    const cure =
+    const fix =
       code === 'ERR_FS_FILE_TOO_LARGE' || /compression/i.test(messageOf(error))
         ? 'Save it as Parquet.'
         : /^E[A-Z]+$/.test(code)
           ? 'Check the path and its permissions.'
           : 'It may be damaged or cut short: save or copy it again.'
-    throw new InputError(`${options.label} cannot be read (${messageOf(error)}). ${cure}`, { cause: error })
+    throw new InputError(`${options.label} cannot be read (${messageOf(error)}). ${fix}`, { cause: error })
   }
 }

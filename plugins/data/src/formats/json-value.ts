@@ -1,11 +1,10 @@
 // Parses one JSON text natively, and keeps the spelling of numbers that `JSON.parse` would lose.
 import { messageOf } from '@rlvr/core'
-import { BadRow, composed, isValues, MAX_DEPTH, Numeral, type Value, type Values } from './rows.js'
+import stripComments from 'strip-json-comments'
+import { BadRow, composed, isValues, MAX_DEPTH, Numeral, orBadRow, type Value, type Values } from './rows.js'
 
-const STRING = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"`
-const NUMBERS = new RegExp(String.raw`${STRING}|-?\d[\d.eE+-]*|-?Infinity|NaN`, 'g')
-const COMMENTS = new RegExp(String.raw`(${STRING})|//.*|/\*[^]*?(?:\*/|$)`, 'g')
-const LAST_COMMAS = new RegExp(String.raw`(${STRING})|,(?=\s*(?:[\]}]|$))`, 'g')
+/** A string matches even if it is never closed, or the search would start again at each of its quotes. */
+const STRINGS_AND_NUMBERS = /"[^"\\]*(?:\\.[^"\\]*)*"?|-?\d[\d.eE+-]*|-?Infinity|NaN/g
 /** Finds every number that may not survive a double, and some text that only looks like one. */
 const MAY_BE_INEXACT = /[:,[]\s*(-0|-?\d+[.eE][\d.eE+-]+|-?\d{16,})(?=\s*[,\]}])/g
 /** Starts a string that stands for a number. No text starts with this noncharacter. */
@@ -33,7 +32,7 @@ export function parseJson(text: string): Value {
     const seen = { number: false }
     const value = finish(JSON.parse(text), seen, 0)
     if (!seen.number || !hasInexactNumber(text)) return value
-    return finish(JSON.parse(text.replace(NUMBERS, markNumber)), seen, 0)
+    return finish(JSON.parse(text.replace(STRINGS_AND_NUMBERS, markNumber)), seen, 0)
   } catch (error) {
     if (error instanceof BadRow) throw error
     return parseLoosely(text, error)
@@ -43,10 +42,8 @@ export function parseJson(text: string): Value {
 /** Also takes what people and Python write: comments, a comma after the last item, NaN, and zeros in front. */
 function parseLoosely(text: string, original: unknown): Value {
   try {
-    // Text with an unclosed string would make the patterns below start again at every quote.
-    if (text.replace(/\\.|[^"\\]+/g, '').length % 2 === 1) throw original
-    const mended = text.replace(COMMENTS, '$1').replace(LAST_COMMAS, '$1').replace(NUMBERS, markNumber)
-    return finish(JSON.parse(mended.trim()), { number: false }, 0)
+    const plain = stripComments(text, { trailingCommas: true }).trim().replace(/,$/, '')
+    return finish(JSON.parse(plain.replace(STRINGS_AND_NUMBERS, markNumber)), { number: false }, 0)
   } catch (error) {
     if (error instanceof BadRow) throw error
     const hint = /\\[^"\\/bfnrtu]/.test(text.replaceAll('\\\\', ''))
@@ -72,11 +69,4 @@ function finish(value: Value, seen: { number: boolean }, depth: number): Value {
 export const asRow = (value: Value): Values | BadRow =>
   isValues(value) ? value : new BadRow('it is not an object with named columns')
 
-export function parseRow(text: string): Values | BadRow {
-  try {
-    return asRow(parseJson(text))
-  } catch (error) {
-    if (error instanceof BadRow) return error
-    throw error
-  }
-}
+export const parseRow = (text: string): Values | BadRow => orBadRow(() => asRow(parseJson(text)))

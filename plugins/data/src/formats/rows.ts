@@ -15,6 +15,19 @@ export type Values = { [column: string]: Value }
 /** A fault of one row. The rest of the file can still be read. */
 export class BadRow extends Error {}
 
+/** What `read` gives, or the `BadRow` that it throws. */
+export function orBadRow<T>(read: () => T): T | BadRow {
+  try {
+    return read()
+  } catch (error) {
+    if (error instanceof BadRow) return error
+    throw error
+  }
+}
+
+export const withoutBad = <T>(items: (T | BadRow)[]): T[] =>
+  items.filter((item): item is T => !(item instanceof BadRow))
+
 export interface Row {
   /** Counts from 1: lines in a text file, and rows where the format has no lines. */
   line: number
@@ -27,6 +40,9 @@ export interface Row {
   /** Where its JSON lies in the file, if it can be read again from there. */
   span?: { offset: number; length: number } | undefined
 }
+
+export const placeOf = (label: string, { unit, line }: Pick<Row, 'unit' | 'line'>): string =>
+  `${label}, ${unit} ${line}`
 
 export interface FormatOptions {
   /** What to call the file in messages. */
@@ -73,7 +89,7 @@ function spell(value: Value): string {
   return `{${pairs.join(', ')}}`
 }
 
-/** Takes up to `count` items for a look, and gives the whole sequence back beside them. */
+/** Takes up to `count` items for a look, and gives the whole sequence back beside them. Its `return` closes the source. */
 export async function peek<T>(source: AsyncGenerator<T>, count = 1): Promise<[T[], AsyncGenerator<T>]> {
   const head: T[] = []
   while (head.length < count) {
@@ -81,13 +97,12 @@ export async function peek<T>(source: AsyncGenerator<T>, count = 1): Promise<[T[
     if (next.done) break
     head.push(next.value)
   }
-  async function* all(): AsyncGenerator<T> {
-    try {
-      yield* head
-      yield* source
-    } finally {
-      await source.return(undefined)
-    }
+  let at = 0
+  const all: AsyncGenerator<T> = {
+    next: () => (at < head.length ? Promise.resolve({ value: head[at++]! }) : source.next()),
+    return: (value) => source.return(value),
+    throw: (error) => source.throw(error),
+    [Symbol.asyncIterator]: () => all,
   }
-  return [head, all()]
+  return [head, all]
 }

@@ -1,12 +1,9 @@
 // Multiple choice: a row's options, however they are laid out, and the one that its answer names.
 import { BadRow, isValues, toText, type Value } from '../formats/rows.js'
 import { asLines, fold, isBlank, literalIn } from './columns.js'
-import { first, type Get, type Layout, paragraphs } from './layout.js'
+import { first, type Get, type Layout, type Numbering, paragraphs } from './layout.js'
 
 type Choices = [label: string, text: Value][]
-
-/** What an answer that is a number stands for: an option's own text, or its place counted from 0 or 1. */
-export type Numbering = 'text' | 0 | 1
 
 const LETTERS = [...'ABCDEFGHIJKLMNOPQRSTUVWXYZ']
 const QUESTIONS = ['question', 'problem', 'prompt', 'query', 'input']

@@ -2,6 +2,7 @@
 import { InputError, suggest } from '@rlvr/core'
 import JSON5 from 'json5'
 import { BadRow, isValues, toText, type Value, type Values } from '../formats/rows.js'
+import { quoted } from '../messages.js'
 
 /** `Final Answer`, `final_answer` and `finalAnswer` are one name. */
 export const fold = (name: string): string =>
@@ -15,12 +16,6 @@ export const isBlank = (value: Value | undefined): value is null | undefined =>
   value === null ||
   (typeof value === 'string' && !/\S/.test(value)) ||
   (Array.isArray(value) && value.length === 0)
-
-export const quoted = (names: readonly string[]): string =>
-  names
-    .slice(0, 40)
-    .map((name) => JSON.stringify(name.slice(0, 60)))
-    .join(', ') + (names.length > 40 ? ', …' : '')
 
 /** One set of column names. Rows that share it share the work of finding columns. */
 export class Columns {

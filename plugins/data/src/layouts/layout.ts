@@ -1,7 +1,6 @@
 // What a layout is: a way to read the parts of a task from a row's columns.
 import type { Message } from '@rlvr/core'
 import type { Value } from '../formats/rows.js'
-import type { Numbering } from './choices.js'
 import { asLines, isBlank } from './columns.js'
 
 export const ROLES = ['prompt', 'reference', 'context', 'completion', 'domain'] as const
@@ -12,6 +11,9 @@ export type Get = (path: string) => Value | undefined
 
 /** A column's name, or a function that builds the value. A named column leaves the task's `fields`. */
 export type Source = string | ((get: Get, file: FileFacts) => Value | Message[] | undefined)
+
+/** What an answer that is a number stands for: an option's own text, or its place counted from 0 or 1. */
+export type Numbering = 'text' | 0 | 1
 
 /** What the file's other rows, or the options, say about how to read a row. */
 export interface FileFacts {

@@ -1,19 +1,19 @@
 // Turns rows into tasks: recognises the layout, and lays the user's mapping over it.
 import { InputError, type Json, type Message, type Task } from '@rlvr/core'
-import { BadRow, isValues, toJson, toText, type Value, type Values } from '../formats/rows.js'
+import { BadRow, isValues, orBadRow, toJson, toText, type Value, type Values } from '../formats/rows.js'
+import { identify, keyOf, promptText, spellId } from '../identity.js'
+import { quoted } from '../messages.js'
+import type { ReadOptions } from '../options.js'
 import { boxedAnswer, markedAnswer } from './answers.js'
 import { toMessages } from './chat.js'
-import { asLines, Columns, fill, fold, isBlank, isTemplate, quoted } from './columns.js'
+import { asLines, Columns, fill, fold, isBlank, isTemplate } from './columns.js'
 import { withPoint } from './decimals.js'
 import { LAYOUTS, REPLY_COLUMNS, USUAL_COLUMNS } from './known.js'
 import { type FileFacts, type Get, type Layout, paragraphs, ROLES, type Role, type Source } from './layout.js'
 import { SQL_LAYOUTS } from './sql.js'
 
-/** For each role a column, a path or a template. `false` leaves the role empty. */
-export type Mapping = Partial<Record<Role, string | boolean | undefined>> & { sql?: boolean | undefined }
-
 /** How rows with one set of columns and one layout become tasks. */
-export interface Recipe {
+export interface Reading {
   layout: Layout | undefined
   sources: Partial<Record<Role, Source>>
   /** Columns that could fill the same role as the chosen one. */
@@ -24,10 +24,21 @@ export interface Recipe {
   answers: 'plain' | 'worked' | 'solution' | 'reply'
 }
 
+export interface Mapped {
+  task: Task
+  reading: Reading
+  /** The hash of its problem, which duplicates share. */
+  key: number
+  /** Its id, as a number. */
+  id: number
+  /** Its whole prompt. */
+  text: string
+}
+
 interface Shape {
   columns: Columns
   candidates: Layout[]
-  recipes: Map<Layout | undefined, Recipe>
+  readings: Map<Layout | undefined, Reading>
 }
 
 const MAX_SHAPES = 1000
@@ -39,24 +50,28 @@ export class Mapper {
   /** `reserved` columns never fill a role. */
   constructor(
     private readonly label: string,
-    private readonly mapping: Mapping,
+    private readonly options: ReadOptions,
     private readonly reserved: readonly string[] = [],
     private readonly file: FileFacts = {},
   ) {}
 
-  /** The task has no id yet, and its prompt may be empty. Throws `BadRow`. */
-  map(given: Values): { task: Task; recipe: Recipe } {
+  /** The task's prompt may be empty. */
+  map(values: Values | BadRow): Mapped | BadRow {
+    return values instanceof BadRow ? values : orBadRow(() => this.taskOf(values))
+  }
+
+  private taskOf(given: Values): Mapped {
     const row = isValues(given.fields) ? flattened(given, given.fields) : given
-    const { columns, candidates, recipes } = this.shapeOf(Object.keys(row))
+    const { columns, candidates, readings } = this.shapeOf(Object.keys(row))
     const get: Get = (path) => columns.get(row, path)
     const layout = candidates.find(({ fits }) => fits?.(get, this.file) ?? true)
-    if (!recipes.has(layout)) recipes.set(layout, this.plan(columns, layout))
-    const recipe = recipes.get(layout)!
+    if (!readings.has(layout)) readings.set(layout, this.plan(columns, layout))
+    const reading = readings.get(layout)!
     const read = (role: Role): Value | undefined => {
-      const source = recipe.sources[role]
+      const source = reading.sources[role]
       return typeof source === 'string' ? get(source) : (source?.(get, this.file) as Value | undefined)
     }
-    for (const [role, chosen, others] of recipe.rivals) {
+    for (const [role, chosen, others] of reading.rivals) {
       const differing = others.filter((other) => !isBlank(row[other]) && asLines(row[other]) !== asLines(row[chosen]))
       if (differing.length > 0) throw this.ambiguous(role, [chosen, ...differing], columns)
     }
@@ -66,13 +81,13 @@ export class Mapper {
     if (context) task.context = context
     const expected = read('reference')
     const whole = layout?.keepsShape && Array.isArray(expected) ? toText(expected) : answerOf(expected)
-    const short = whole === undefined ? undefined : shorten(whole, recipe.answers)
+    const short = whole === undefined ? undefined : shorten(whole, reading.answers)
     const pointed = whole !== undefined && this.file.decimal === ',' ? withPoint(short ?? whole) : undefined
     if (whole !== undefined) task.reference = pointed ?? short ?? whole
     const domain = asLines(read('domain')).trim()
     if (domain) task.domain = domain
 
-    const fields = recipe.rest.map((name): [string, Json] => {
+    const fields = reading.rest.map((name): [string, Json] => {
       const value = toJson(row[name]!)
       // A reply that is a bare number stays as typed, like a reference.
       return [name, typeof value === 'number' && this.reserved.includes(name) ? toText(row[name]!) : value]
@@ -80,22 +95,29 @@ export class Mapper {
     for (const [name, value] of Object.entries(layout?.fields?.(get) ?? {})) fields.push([name, toJson(value)])
     if (pointed) fields.push(['decimal', ','])
     // A reference of several values is JSON text. Verifiers may prefer the values themselves.
-    const [column] = typeof recipe.sources.reference === 'string' ? columns.all(recipe.sources.reference) : []
+    const [column] = typeof reading.sources.reference === 'string' ? columns.all(reading.sources.reference) : []
     if (
       column &&
       column !== 'reference' &&
-      recipe.answers !== 'reply' &&
+      reading.answers !== 'reply' &&
       (Array.isArray(row[column]) || isValues(row[column]))
     ) {
       fields.push([column, toJson(row[column])])
     }
     const isReply =
-      short !== undefined || recipe.answers === 'reply' || (recipe.answers === 'solution' && /\s/.test(whole ?? ''))
+      short !== undefined || reading.answers === 'reply' || (reading.answers === 'solution' && /\s/.test(whole ?? ''))
     const completion =
-      answerOf(read('completion')) ?? (isReply && this.mapping.completion !== false ? whole : undefined)
+      answerOf(read('completion')) ?? (isReply && this.options.completion !== false ? whole : undefined)
     if (completion !== undefined) fields.push(['completion', completion])
     if (fields.length > 0) task.fields = Object.fromEntries(fields)
-    return { task, recipe }
+
+    const text = promptText(task)
+    const key = keyOf(text, task, this.options.distinctBy)
+    const id = identify(task, key)
+    task.id = spellId(id)
+    // A file that we wrote carries the id, which is no column of the user's.
+    if (task.fields?.id === task.id) delete task.fields.id
+    return { task, reading, key, id, text }
   }
 
   ambiguous(role: Role, candidates: string[], { names }: Columns): InputError {
@@ -116,31 +138,31 @@ export class Mapper {
     if (!shape) {
       if (this.shapes.size >= MAX_SHAPES) this.shapes.clear()
       const columns = new Columns(names)
-      const layouts = this.mapping.sql === false ? LAYOUTS : [...SQL_LAYOUTS, ...LAYOUTS]
+      const layouts = this.options.sql === false ? LAYOUTS : [...SQL_LAYOUTS, ...LAYOUTS]
       const candidates = layouts.filter(({ needs }) => needs.every((name) => columns.all(name).length > 0))
-      shape = { columns, candidates, recipes: new Map() }
+      shape = { columns, candidates, readings: new Map() }
       this.shapes.set(key, shape)
     }
     return shape
   }
 
-  private plan(columns: Columns, layout: Layout | undefined): Recipe {
-    const sources: Recipe['sources'] = {}
-    const rivals: Recipe['rivals'] = []
-    const taken = new Set(this.mapping.prompt === undefined ? layout?.uses?.flatMap((name) => columns.all(name)) : [])
+  private plan(columns: Columns, layout: Layout | undefined): Reading {
+    const sources: Reading['sources'] = {}
+    const rivals: Reading['rivals'] = []
+    const taken = new Set(this.options.prompt === undefined ? layout?.uses?.flatMap((name) => columns.all(name)) : [])
     const take = (role: Role, source: Source): void => {
       sources[role] = source
       if (typeof source === 'string') for (const name of columns.all(source).slice(0, 1)) taken.add(name)
     }
     for (const role of ROLES) {
-      const given = this.mapping[role]
+      const given = this.options[role]
       if (typeof given !== 'string') continue
       if (isTemplate(given)) take(role, (get) => fill(given, get))
       else take(role, role === 'domain' && columns.root(given) === undefined ? () => given : given)
     }
     // A prompt that the user wrote already holds all that they want the model to see.
     const isOpen = (role: Role): boolean =>
-      this.mapping[role] === undefined && !(role === 'context' && isTemplate(String(this.mapping.prompt ?? '')))
+      this.options[role] === undefined && !(role === 'context' && isTemplate(String(this.options.prompt ?? '')))
     for (const role of ROLES.filter(isOpen)) {
       const own = layout?.[role]
       const free = (tier: string[]): string[] =>
@@ -161,13 +183,13 @@ function flattened({ fields: _, ...outer }: Values, nested: Values): Values {
   return { ...nested, ...outer, ...('id' in nested && { id: nested.id! }) }
 }
 
-function answersIn(source: Source | undefined, layout: Layout | undefined): Recipe['answers'] {
+function answersIn(source: Source | undefined, layout: Layout | undefined): Reading['answers'] {
   const column = typeof source === 'string' ? fold(source) : 'reference'
   if (layout?.isSupervised || REPLIES.includes(column)) return 'reply'
   return column === 'reference' ? 'plain' : column.includes('solution') ? 'solution' : 'worked'
 }
 
-function shorten(whole: string, answers: Recipe['answers']): string | undefined {
+function shorten(whole: string, answers: Reading['answers']): string | undefined {
   if (answers === 'plain' || answers === 'reply') return undefined
   return markedAnswer(whole) ?? (answers === 'solution' ? boxedAnswer(whole) : undefined)
 }
@@ -190,12 +212,12 @@ function answerOf(value: Value | undefined): string | undefined {
 }
 
 /** Such as `question/answer (prompt from "Question", reference from "Answer")`. */
-export function describe({ layout, sources }: Recipe, mapping: Mapping, task: Task): string {
+export function describe({ task, reading: { layout, sources } }: Mapped, options: ReadOptions): string {
   const column = (role: Role): string | undefined => (typeof sources[role] === 'string' ? sources[role] : undefined)
   const pair = [column('prompt'), column('reference') ?? 'no reference'].join('/').toLowerCase()
   const { completion } = task.fields ?? {}
   const name =
-    typeof mapping.prompt === 'string' || typeof mapping.reference === 'string'
+    typeof options.prompt === 'string' || typeof options.reference === 'string'
       ? 'your mapping'
       : (layout?.name ??
         (/^prompt\/(completion|chosen|no reference)$/.test(pair) || Array.isArray(task.prompt)
