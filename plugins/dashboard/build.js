@@ -4,7 +4,15 @@ import { fileURLToPath } from 'node:url'
 import { build } from 'esbuild'
 
 const here = fileURLToPath(new URL('.', import.meta.url))
-const BUNDLED = ['preact', 'uplot', 'katex', '@fontsource-variable/inter', '@fontsource-variable/jetbrains-mono']
+const BUNDLED = [
+  'preact',
+  '@preact/signals',
+  '@tanstack/preact-query',
+  'uplot',
+  'katex',
+  '@fontsource-variable/inter',
+  '@fontsource-variable/jetbrains-mono',
+]
 
 /** Their licences ask to go with every copy, and a report is one. */
 const notices = BUNDLED.map((name) => `${name}\n\n${readFileSync(`${here}node_modules/${name}/LICENSE`, 'utf8')}`)

@@ -5,16 +5,17 @@ import './styles/parts.css'
 import './styles/overview.css'
 import './styles/rollouts.css'
 import './styles/narrow.css'
+import { QueryClientProvider } from '@tanstack/preact-query'
 import { render } from 'preact'
 import { useEffect } from 'preact/hooks'
 import type { RunUpdate } from '../src/protocol.js'
 import { number, visible } from './format.js'
-import { ThemeContext, useKeys, useTheme } from './hooks.js'
-import { useCards, useRuns } from './live.js'
-import { Icon, Notice, Problems, StatusBadge } from './parts/bits.js'
+import { useKeys } from './keys.js'
+import { Failure, Icon, Notice, Problems, StatusBadge } from './parts/bits.js'
 import { toneOf } from './parts/finding.js'
 import { LIST_TITLE, Shell } from './parts/shell.js'
-import { go, link, type Route, useRoute } from './route.js'
+import { client, useCards, useRuns } from './queries.js'
+import { go, link, route } from './route.js'
 import { addressOf, report } from './source.js'
 import { Audit } from './views/audit.js'
 import { Compare } from './views/compare.js'
@@ -32,11 +33,6 @@ const TABS = [
   { view: 'config', label: 'Config', View: Config },
 ]
 
-interface PageProps {
-  route: Route
-  switchTheme(): void
-}
-
 function Ending({ run: { status, reason } }: { run: RunUpdate }) {
   const resume = '"rlvr train --resume" carries it on.'
   if (status === 'crashed') return <Notice text={`This run stopped without a summary. ${resume}`} />
@@ -45,21 +41,22 @@ function Ending({ run: { status, reason } }: { run: RunUpdate }) {
   return reason ? <Notice tone="neutral" text={`This run ended early: ${reason}`} /> : null
 }
 
-function RunPage({ id, route, switchTheme }: PageProps & { id: string }) {
-  const { value: [run] = [], error } = useRuns([id])
-  const tab = TABS.find(({ view }) => view === route.view) ?? TABS[0]!
+function RunPage({ id }: { id: string }) {
+  const { data: runs, error } = useRuns([id])
+  const [run] = runs
+  const tab = TABS.find(({ view }) => view === route.value.view) ?? TABS[0]!
   useKeys(Object.fromEntries(TABS.map(({ view }, at) => [at + 1, () => go(link(view, { run: id }))])))
   const [gravest] = run?.findings ?? []
   const planned = run?.plannedSteps ? ` of ${number(run.plannedSteps)}` : ''
   const tabs = (
     <nav class="tabs" aria-label="Views">
       {TABS.map(({ view, label }) => (
-        <a key={view} href={link(view, { run: id })} aria-current={view === tab.view && 'page'}>
+        <a key={view} class="row" href={link(view, { run: id })} aria-current={view === tab.view && 'page'}>
           {label}
           {view === 'audit' && gravest && <span class={`badge ${toneOf(gravest)}`}>{run?.findings?.length}</span>}
         </a>
       ))}
-      <span class="hint">{visible(run?.model ?? '')}</span>
+      <span class="hint clipped">{visible(run?.model ?? '')}</span>
     </nav>
   )
   const status = run && (
@@ -76,52 +73,49 @@ function RunPage({ id, route, switchTheme }: PageProps & { id: string }) {
     </a>
   )
   return (
-    <Shell title={visible(id)} {...{ switchTheme, status, actions, tabs }}>
-      {error && <Notice tone="critical" text={error} />}
+    <Shell title={visible(id)} {...{ status, actions, tabs }}>
+      <Failure error={error} />
       {run && tab === TABS[0] && <Ending run={run} />}
-      {run && <Problems problems={run.problems} />}
-      {run ? <tab.View run={run} route={route} /> : !error && <div class="loading" />}
+      {run && <Problems problems={[...run.problems, ...run.table.problems]} />}
+      {run ? <tab.View run={run} /> : !error && <div class="loading" />}
     </Shell>
   )
 }
 
-function RunsPage({ route, switchTheme }: PageProps) {
-  const { value: cards, error } = useCards()
+function RunsPage() {
+  const { view, params } = route.value
+  const { data: cards, error } = useCards()
   // An address that names no view opens a lone run at once.
-  const only = route.view !== 'runs' && cards?.length === 1 ? cards[0] : undefined
+  const only = view !== 'runs' && cards?.length === 1 ? cards[0] : undefined
   useEffect(() => {
-    if (only) location.replace(link(route.view || 'overview', { ...route.params, run: only.id }))
+    if (only) location.replace(link(view || 'overview', { ...params, run: only.id }))
   }, [only?.id])
   return (
-    <Shell title={LIST_TITLE} switchTheme={switchTheme}>
-      {error && <Notice tone="critical" text={error} />}
-      {cards && !only && <Runs cards={cards} route={route} />}
+    <Shell title={LIST_TITLE}>
+      <Failure error={error} />
+      {cards && !only && <Runs cards={cards} />}
     </Shell>
   )
 }
 
-function Page(props: PageProps) {
-  const { view, params } = props.route
+function Page() {
+  const { view, params } = route.value
+  useEffect(() => scrollTo(0, 0), [view, params.run])
   const id = report?.run.id ?? params.run
-  if (id !== undefined) return <RunPage key={id} id={id} {...props} />
-  if (view !== 'compare') return <RunsPage {...props} />
+  if (id !== undefined) return <RunPage key={id} id={id} />
+  if (view !== 'compare') return <RunsPage />
   return (
-    <Shell title="Comparison" switchTheme={props.switchTheme}>
-      <Compare route={props.route} />
+    <Shell title="Comparison">
+      <Compare />
     </Shell>
   )
 }
 
-function App() {
-  const route = useRoute()
-  const [theme, switchTheme] = useTheme()
-  useEffect(() => scrollTo(0, 0), [route.view, route.params.run])
-  return (
-    <ThemeContext.Provider value={theme}>
-      <Page route={route} switchTheme={switchTheme} />
-    </ThemeContext.Provider>
-  )
-}
+const app = (
+  <QueryClientProvider client={client}>
+    <Page />
+  </QueryClientProvider>
+)
 
 // A canvas does not draw again when its font arrives, so the font comes first.
-void document.fonts.load('11px Inter').finally(() => render(<App />, document.getElementById('app')!))
+void document.fonts.load('11px Inter').finally(() => render(app, document.getElementById('app')!))

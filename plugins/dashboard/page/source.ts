@@ -11,8 +11,7 @@ import {
   type RunUpdate,
 } from '../src/protocol.js'
 
-export interface Source {
-  runs(): Promise<RunCard[]>
+interface Source {
   run(id: string, cursor?: string): Promise<RunUpdate>
   domains(id: string): Promise<string[]>
   search(id: string, query: Query, limit: number): Promise<Found>
@@ -37,8 +36,9 @@ async function get<T>(name: string, params: Params = {}): Promise<T> {
   return body
 }
 
+export const fetchCards = (): Promise<RunCard[] | null> => get('runs')
+
 const server: Source = {
-  runs: () => get('runs'),
   run: (run, cursor) => get('run', { run, cursor }),
   domains: (run) => get('domains', { run }),
   search: (run, query, limit) => get('search', { run, ...query, limit }),
@@ -46,7 +46,6 @@ const server: Source = {
 }
 
 const embedded = ({ run, groups }: Report): Source => ({
-  runs: async () => [{ ...run, steps: run.table.steps.at(-1) ?? 0, curve: [], before: null, after: null }],
   run: async () => run,
   domains: async () => [...new Set(groups.flatMap(({ task }) => task.domain ?? []))].sort(),
   async search(_, query) {

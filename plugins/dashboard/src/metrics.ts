@@ -21,10 +21,11 @@ function cursorAt(file: OpenFile, offset: number): string {
   return `${offset}-${createHash('sha256').update(before).digest('hex').slice(0, 16)}`
 }
 
-function tableOf(bytes: Buffer, problems: string[]): Table {
+function tableOf(bytes: Buffer): Table {
   const steps: number[] = []
   const stages: Table['stages'] = []
   const columns = new Map<string, (number | null)[]>()
+  const problems: string[] = []
   let damaged = 0
   for (const line of recordsIn(bytes)) {
     const step = line?.step
@@ -45,7 +46,7 @@ function tableOf(bytes: Buffer, problems: string[]): Table {
   }
   for (const column of columns.values()) while (column.length < steps.length) column.push(null)
   if (damaged > 0) problems.push(`metrics.jsonl has lines that are damaged or out of order. ${damaged} left out.`)
-  return { steps, stages, columns: Object.fromEntries(columns) }
+  return { steps, stages, columns: Object.fromEntries(columns), problems }
 }
 
 /** The whole lines after `cursor`, or from the start if the file has been rewritten since. */
@@ -62,10 +63,12 @@ export function readMetrics(
     const bytes = wholeLines(file.read(start, most))
     const more = start + most < file.size
     if (more && bytes.length === 0) throw new Error(`a line is over the limit of ${most / MB} MB`)
-    return { table: tableOf(bytes, problems), continues, more, cursor: cursorAt(file, start + bytes.length) }
+    return { table: tableOf(bytes), continues, more, cursor: cursorAt(file, start + bytes.length) }
   }
   const update = attempt(join(folder, 'metrics.jsonl'), problems, (path) => withFile(path, read))
-  return update ?? { table: { steps: [], stages: [], columns: {} }, continues: false, more: false, cursor: '' }
+  return (
+    update ?? { table: { steps: [], stages: [], columns: {}, problems: [] }, continues: false, more: false, cursor: '' }
+  )
 }
 
 /** The last step and a coarse curve. It reads a few windows of the file, so that a list of long runs is quick. */
@@ -76,7 +79,7 @@ export function glanceAtMetrics(folder: string, problems: string[]): { steps: nu
     const windows = Array.from({ length: count }, (_, at) => {
       const start = at === 0 ? 0 : Math.floor(((file.size - length) * at) / (count - 1))
       // The line that a window cuts at its start counts as damaged, and is left out.
-      return tableOf(wholeLines(file.read(start, length)), [])
+      return tableOf(wholeLines(file.read(start, length)))
     })
     const key = windows.some(({ columns }) => columns.accuracy) ? 'accuracy' : 'reward'
     const values = windows.flatMap(({ columns }) => columns[key] ?? []).filter((value) => value !== null)

@@ -75,6 +75,8 @@ export interface Table {
   columns: Record<string, (number | null)[]>
   /** The first step of each stage. */
   stages: { name: string; step: number }[]
+  /** Of these lines alone, so the page keeps them as the table grows. */
+  problems: string[]
 }
 
 export interface RunUpdate extends RunHead {

@@ -142,7 +142,7 @@ test('a damaged or newer file is named, and hides nothing else', async () => {
   appendFileSync(join(run, 'metrics.jsonl'), 'null\n\0\0\n{"step":2,"__proto__":3}\r\n{"step":3,"acc')
   const { table, problems } = await getJson(url, 'run?run=run')
   expect(table).toMatchObject({ steps: [1, 2], columns: { accuracy: [1, null] } })
-  expect(problems).toEqual([
+  expect([...problems, ...table.problems]).toEqual([
     'summary.json is left out: it is damaged, or not a file of a run.',
     'config.json is left out: it has format 2, and this version reads up to 1. Upgrade rlvr.',
     'audit.json is left out: it is damaged.',

@@ -2,6 +2,7 @@
 import type { ComponentChildren } from 'preact'
 import type { Status } from '../../src/protocol.js'
 import { visible } from '../format.js'
+import { adjust, route } from '../route.js'
 
 const ICONS = {
   good: 'M4 16l5-5 4 3 7-8M15 6h5v5',
@@ -40,6 +41,8 @@ export const Notice = ({ tone = 'warning', text }: { tone?: 'warning' | 'critica
   </p>
 )
 
+export const Failure = ({ error }: { error: Error | null }) => error && <Notice tone="critical" text={error.message} />
+
 const MOST_PROBLEMS = 3
 
 export const Problems = ({ problems }: { problems: string[] }) => (
@@ -58,8 +61,18 @@ export const Empty = ({ title, children }: { title: string; children?: Component
   </div>
 )
 
+/** A box that sets or clears a parameter of the address. `inverted` ticks it while the parameter is absent. */
+export function Switch({ label, param, inverted = false }: { label: string; param: string; inverted?: boolean }) {
+  const isSet = !!route.value.params[param]
+  return (
+    <label class="row switch">
+      <input type="checkbox" checked={isSet !== inverted} onChange={() => adjust({ [param]: !isSet })} /> {label}
+    </label>
+  )
+}
+
 export const Tile = ({ label, value, note }: { label: string; value: string; note?: string }) => (
-  <div class="tile">
+  <div class="tile hint">
     <dt>{label}</dt>
     <dd>
       <b>{value}</b>

@@ -1,12 +1,12 @@
-import type { ComponentChildren } from 'preact'
-import { useContext, useLayoutEffect, useRef, useState } from 'preact/hooks'
+import { useLayoutEffect, useRef, useState } from 'preact/hooks'
 import uPlot from 'uplot'
 import type { Table } from '../../src/protocol.js'
 import { number, visible } from '../format.js'
-import { ThemeContext } from '../hooks.js'
 import type { Panel, Series } from '../panels.js'
 import { dataOf, optionsOf, PALETTE_SIZE, type PlotState } from '../plot.js'
-import { adjust, countOf, go, link, type Route } from '../route.js'
+import { adjust, countOf, go, link, route } from '../route.js'
+import { theme } from '../theme.js'
+import { Switch } from './bits.js'
 
 /** What the charts of a view share. */
 export interface Frame extends Omit<PlotState, 'panel'> {
@@ -15,7 +15,8 @@ export interface Frame extends Omit<PlotState, 'panel'> {
 }
 
 /** The frame that the address asks for. A click opens the rollouts of `run`, if one is given. */
-export function frameOf({ params }: Route, tables: Table[], run?: string): Frame {
+export function frameOf(tables: Table[], run?: string): Frame {
+  const { params } = route.value
   const last = Math.max(1, ...tables.map(({ steps }) => steps.at(-1) ?? 0))
   const from = countOf(params.from) ?? 0
   const pick = (step: number) => go(link('rollouts', { run, from: Math.max(1, step), to: Math.max(1, step) }))
@@ -27,18 +28,16 @@ export function frameOf({ params }: Route, tables: Table[], run?: string): Frame
   }
 }
 
-export function ChartControls({ route: { params } }: { route: Route }) {
-  const isZoomed = params.from !== undefined || params.to !== undefined
+function Controls() {
+  const { from, to } = route.value.params
   return (
-    <div class="controls">
-      {isZoomed && (
+    <div class="row controls">
+      {(from ?? to) !== undefined && (
         <button type="button" onClick={() => adjust({ from: undefined, to: undefined })}>
           Show all steps
         </button>
       )}
-      <label class="switch">
-        <input type="checkbox" checked={!params.raw} onChange={() => adjust({ raw: !params.raw })} /> Smooth
-      </label>
+      <Switch label="Smooth" param="raw" inverted />
     </div>
   )
 }
@@ -58,12 +57,12 @@ function nearest({ steps, values }: Series, step: number): number {
 
 function Legend({ panel: { series, format }, step }: { panel: Panel; step: number }) {
   return (
-    <ul class="legend">
+    <ul class="legend hint">
       {series.map((one) => {
         const at = nearest(one, step)
         const [low, high] = [one.marks?.low[at], one.marks?.high[at]]
         return (
-          <li key={one.label} title={`Step ${number(one.steps[at])}`}>
+          <li key={one.label} class="row" title={`Step ${number(one.steps[at])}`}>
             <Swatch color={one.color} shape={one.marks?.shape} />
             <span>{visible(one.label)}</span>
             <b>{format(one.values[at])}</b>
@@ -79,17 +78,19 @@ interface ChartProps {
   panel: Panel
   frame: Frame
   height?: number
-  children?: ComponentChildren
+  /** The first chart of a view has the controls for all. */
+  isLead?: boolean
 }
 
-export function Chart({ panel, frame, height = 150, children }: ChartProps) {
-  const theme = useContext(ThemeContext)
+export function Chart({ panel, frame, height = 150, isLead }: ChartProps) {
   const holder = useRef<HTMLDivElement>(null)
   const plot = useRef<uPlot>(null)
   const latest = useRef({ ...frame, panel })
   latest.current = { ...frame, panel }
   const [hovered, hover] = useState<number | undefined>(undefined)
-  const looks = JSON.stringify(panel.series.map(({ label, color, steps }) => [label, color, steps.length < 12]))
+  // A canvas keeps its colours, so a new theme needs a new plot.
+  const looks =
+    theme.value + JSON.stringify(panel.series.map(({ label, color, steps }) => [label, color, steps.length < 12]))
 
   useLayoutEffect(() => {
     const element = holder.current
@@ -110,18 +111,15 @@ export function Chart({ panel, frame, height = 150, children }: ChartProps) {
       made.destroy()
       plot.current = null
     }
-  }, [looks, theme])
-  useLayoutEffect(
-    () => plot.current?.setData(dataOf(latest.current)),
-    [looks, theme, panel, frame.smooth, ...frame.range],
-  )
+  }, [looks])
+  useLayoutEffect(() => plot.current?.setData(dataOf(latest.current)), [looks, panel, frame.smooth, ...frame.range])
 
   return (
     <figure class="card chart" aria-label={visible(panel.title)}>
       <figcaption>
         <h3>{visible(panel.title)}</h3>
         <span class="hint">{hovered === undefined ? panel.hint : `Step ${number(Math.round(hovered))}`}</span>
-        {children}
+        {isLead && <Controls />}
       </figcaption>
       <Legend panel={panel} step={hovered ?? frame.range[1]} />
       {panel.series.length > 0 ? (

@@ -1,8 +1,9 @@
+import { useQuery } from '@tanstack/preact-query'
 import { useEffect, useLayoutEffect, useRef } from 'preact/hooks'
 import { type Query, VERDICT_FILTERS } from '../../src/protocol.js'
 import { visible } from '../format.js'
-import { useKeys, useLoad } from '../hooks.js'
-import { adjust, countOf, link, type Route } from '../route.js'
+import { useKeys } from '../keys.js'
+import { adjust, countOf, link } from '../route.js'
 import { type Params, source } from '../source.js'
 
 const TYPING_MS = 200
@@ -14,7 +15,7 @@ const VERDICTS = {
   mixed: 'Right and wrong',
 }
 
-export const queryOf = ({ params }: Route): Query => ({
+export const queryOf = (params: Record<string, string | undefined>): Query => ({
   from: countOf(params.from),
   to: countOf(params.to),
   domain: params.domain,
@@ -70,7 +71,7 @@ function Choice({ name, label, value = '', options }: FieldProps & { options: st
 
 /** `seen` are domains that the page has met, which the server's sample may lack. */
 export function Filters({ run, query, seen }: { run: string; query: Query; seen: string[] }) {
-  const { value: sampled = [] } = useLoad(run, () => source.domains(run))
+  const { data: sampled = [] } = useQuery({ queryKey: ['domains', run], queryFn: () => source.domains(run) })
   const domains = [...new Set([...sampled, ...seen, ...(query.domain === undefined ? [] : [query.domain])])].sort()
   useKeys({ '/': () => document.getElementById('filter-text')?.focus() })
   const { oldestFirst, ...filters } = query
@@ -81,7 +82,7 @@ export function Filters({ run, query, seen }: { run: string; query: Query; seen:
   return (
     <search class="filters">
       <Field name="text" label="Search replies, prompts and reasons" value={query.text} />
-      <div class="steps">
+      <div class="row steps">
         Steps <Field name="from" label="From step" placeholder="first" value={query.from} />
         to <Field name="to" label="To step" placeholder="last" value={query.to} />
       </div>

@@ -24,7 +24,7 @@ export function titleOf({ kind }: Finding): string {
 export function FindingCard({ run, finding }: { run: string; finding: Finding }) {
   const { severity, message, advice, domain, steps, examples } = finding
   return (
-    <article class="card finding">
+    <article class="card stack finding">
       <header>
         <span class={`sign ${toneOf(finding)}`}>
           <Icon name={toneOf(finding)} />

@@ -1,10 +1,11 @@
 // One task, with its replies side by side.
+import { useQuery } from '@tanstack/preact-query'
 import { useMemo } from 'preact/hooks'
 import { matchesOf } from '../../src/matching.js'
 import type { Place, Query, Task } from '../../src/protocol.js'
 import { number, visible } from '../format.js'
-import { useKeys, useLoad } from '../hooks.js'
-import { adjust, countOf, go, link, linkHere, type Route } from '../route.js'
+import { useKeys } from '../keys.js'
+import { adjust, countOf, go, link, linkHere, route } from '../route.js'
 import { source } from '../source.js'
 import { Notice } from './bits.js'
 import { Details, FULL_ENTROPY, MODES, type Mode, ReplyCard } from './reply.js'
@@ -28,24 +29,25 @@ function Prompt({ task, math, needle }: { task: Task; math: boolean; needle: str
   )
 }
 
-export function GroupView({ run, place, query, route }: { run: string; place: Place; query: Query; route: Route }) {
-  const { value: group, error } = useLoad(JSON.stringify([run, place]), () => source.group(run, place))
+export function GroupView({ run, place, query }: { run: string; place: Place; query: Query }) {
+  const { params } = route.value
+  const { data: group, error } = useQuery({ queryKey: ['group', run, place], queryFn: () => source.group(run, place) })
   const matches = useMemo(() => (group ? matchesOf(group, query) : []), [group, query])
-  const mode = MODE_NAMES.find((name) => name === route.params.mode) ?? 'math'
+  const mode = MODE_NAMES.find((name) => name === params.mode) ?? 'math'
   const show = (next: Mode) => adjust({ mode: next === 'math' ? undefined : next })
-  const following = link('rollouts', { run, task: group?.task.id, ...place, mode: route.params.mode })
+  const following = link('rollouts', { run, task: group?.task.id, ...place, mode: params.mode })
   useKeys({
     m: () => show(MODE_NAMES[(MODE_NAMES.indexOf(mode) + 1) % MODE_NAMES.length]!),
     f: () => group && go(following),
   })
-  if (error) return <Notice text={error} />
+  if (error) return <Notice text={error.message} />
   if (!group) return <div class="loading" />
 
   const { task, replies } = group
-  const chosen = countOf(route.params.reply)
+  const chosen = countOf(params.reply)
   const isAside = (at: number) => matches.length > 0 && !matches.includes(at)
   return (
-    <div class="group">
+    <div class="stack group">
       <section class="card task">
         <header>
           <h2>{`Step ${number(place.step)}, group ${place.group}`}</h2>
@@ -69,7 +71,7 @@ export function GroupView({ run, place, query, route }: { run: string; place: Pl
         </dl>
         <Details label="Other fields" value={task.fields} />
       </section>
-      <div class="controls modes">
+      <div class="row modes">
         <fieldset class="segments" aria-label="How to show the replies">
           {MODE_NAMES.map((name) => (
             <button key={name} type="button" aria-pressed={name === mode} onClick={() => show(name)}>
@@ -78,7 +80,7 @@ export function GroupView({ run, place, query, route }: { run: string; place: Pl
           ))}
         </fieldset>
         {(mode === 'logprob' || mode === 'entropy') && (
-          <span class={`scale ${mode}`}>
+          <span class={`row hint scale ${mode}`}>
             {SCALES[mode][0]} <i /> {SCALES[mode][1]}
           </span>
         )}

@@ -75,7 +75,7 @@ function Body({ reply, mode, needle }: { reply: Reply; mode: Mode; needle: strin
 export const Details = ({ label, value }: { label: string; value: object | undefined }) =>
   value && Object.keys(value).length > 0 ? (
     <details>
-      <summary>{label}</summary>
+      <summary class="hint">{label}</summary>
       <pre>{visible(JSON.stringify(value, null, 2))}</pre>
     </details>
   ) : null

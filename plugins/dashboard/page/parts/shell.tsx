@@ -1,9 +1,10 @@
 // What surrounds every view: the bar at the top, the list of keys, and a net for errors.
 import type { ComponentChildren } from 'preact'
 import { useEffect, useErrorBoundary, useRef } from 'preact/hooks'
-import { messageOf, useKeys } from '../hooks.js'
-import { go, link } from '../route.js'
+import { useKeys } from '../keys.js'
+import { go, link, route } from '../route.js'
 import { report } from '../source.js'
+import { switchTheme } from '../theme.js'
 import { Icon, Notice } from './bits.js'
 
 export const LIST_TITLE = 'Runs'
@@ -22,20 +23,15 @@ const KEYS = [
 /** A run's files are data from outside, so one odd value must not take the whole page down. */
 function Net({ children }: { children: ComponentChildren }) {
   const [error, reset] = useErrorBoundary()
-  useEffect(() => {
-    const retry = () => error && reset()
-    addEventListener('hashchange', retry)
-    return () => removeEventListener('hashchange', retry)
-  }, [error])
+  useEffect(() => error && reset(), [route.value])
   if (!error) return <>{children}</>
   return (
-    <Notice tone="critical" text={`This view cannot be shown. A file of the run may be damaged: ${messageOf(error)}`} />
+    <Notice tone="critical" text={`This view cannot be shown. A file of the run may be damaged: ${error.message}`} />
   )
 }
 
-export interface ShellProps {
+interface ShellProps {
   title: string
-  switchTheme(): void
   /** Beside the title, at the right of the bar, and under it. */
   status?: ComponentChildren
   actions?: ComponentChildren
@@ -43,7 +39,7 @@ export interface ShellProps {
   children: ComponentChildren
 }
 
-export function Shell({ title, switchTheme, status, actions, tabs, children }: ShellProps) {
+export function Shell({ title, status, actions, tabs, children }: ShellProps) {
   const help = useRef<HTMLDialogElement>(null)
   const showHelp = () => help.current?.showModal()
   useKeys({ t: switchTheme, '?': showHelp, r: () => report || go(link('runs')) })
@@ -53,8 +49,8 @@ export function Shell({ title, switchTheme, status, actions, tabs, children }: S
   return (
     <>
       <header class="top">
-        <div class="bar">
-          <a class="brand" href={link(report ? 'overview' : 'runs')} title={report ? undefined : 'All runs'}>
+        <div class="row bar">
+          <a class="row brand" href={link(report ? 'overview' : 'runs')} title={report ? undefined : 'All runs'}>
             <Icon name="logo" /> <span>rlvr</span>
           </a>
           {!report && title !== LIST_TITLE && (
@@ -62,9 +58,9 @@ export function Shell({ title, switchTheme, status, actions, tabs, children }: S
               {LIST_TITLE}
             </a>
           )}
-          <h1>{title}</h1>
+          <h1 class="clipped">{title}</h1>
           {status}
-          <div class="controls">
+          <div class="row controls">
             {actions}
             <button type="button" class="quiet keys" aria-label="Keys" title="Keys (?)" onClick={showHelp}>
               <Icon name="keys" />
@@ -82,7 +78,7 @@ export function Shell({ title, switchTheme, status, actions, tabs, children }: S
         </div>
         {tabs}
       </header>
-      <main>
+      <main class="stack">
         <Net>{children}</Net>
       </main>
       <dialog ref={help} class="card" aria-label="Keys">

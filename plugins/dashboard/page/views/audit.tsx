@@ -1,8 +1,8 @@
+import type { RunUpdate } from '../../src/protocol.js'
 import { Empty } from '../parts/bits.js'
 import { FindingCard } from '../parts/finding.js'
-import type { ViewProps } from './view.js'
 
-export function Audit({ run: { id, findings } }: ViewProps) {
+export function Audit({ run: { id, findings } }: { run: RunUpdate }) {
   if (!findings) {
     return (
       <Empty title="This run has not been audited">
@@ -18,11 +18,5 @@ export function Audit({ run: { id, findings } }: ViewProps) {
       </Empty>
     )
   }
-  return (
-    <>
-      {findings.map((finding, at) => (
-        <FindingCard key={at} run={id} finding={finding} />
-      ))}
-    </>
-  )
+  return findings.map((finding, at) => <FindingCard key={at} run={id} finding={finding} />)
 }

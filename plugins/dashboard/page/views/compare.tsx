@@ -2,20 +2,20 @@
 import { useMemo } from 'preact/hooks'
 import type { RunUpdate } from '../../src/protocol.js'
 import { number, percent, points, visible } from '../format.js'
-import { useRuns } from '../live.js'
 import { HEALTH, lineOf, marksOf, type Panel, SPEED, UPDATES } from '../panels.js'
-import { Empty, Notice, OptionName, Sheet } from '../parts/bits.js'
-import { Chart, ChartControls, Charts, frameOf, Swatch } from '../parts/chart.js'
+import { Empty, Failure, OptionName, Sheet } from '../parts/bits.js'
+import { Chart, Charts, frameOf, Swatch } from '../parts/chart.js'
 import { Estimate } from '../parts/held-out.js'
+import { useRuns } from '../queries.js'
 import { readingOf } from '../reading.js'
-import { link, type Route } from '../route.js'
+import { link, route } from '../route.js'
 
 /** Every run has a folder of its own, so these tell nothing. */
 const ALWAYS_DIFFERENT = /(^|: )run\.(out|resume)$/
 
-export function idsIn({ params }: Route): string[] {
+export function chosenRuns(): string[] {
   try {
-    return JSON.parse(params.runs ?? '[]').map(String)
+    return JSON.parse(route.value.params.runs ?? '[]').map(String)
   } catch {
     return []
   }
@@ -36,7 +36,7 @@ function overlaysOf(runs: RunUpdate[]): Panel[] {
 }
 
 const Name = ({ id, color }: { id: string; color: number }) => (
-  <a class="run-name" href={link('overview', { run: id })}>
+  <a class="row run-name" href={link('overview', { run: id })}>
     <Swatch color={color} /> {visible(id)}
   </a>
 )
@@ -98,25 +98,19 @@ function Differences({ runs }: { runs: RunUpdate[] }) {
   )
 }
 
-export function Compare({ route }: { route: Route }) {
-  const { value: runs, error } = useRuns(idsIn(route))
-  const [lead, ...rest] = useMemo(() => overlaysOf(runs ?? []), [runs])
-  if (!runs) return error ? <Notice tone="critical" text={error} /> : <div class="loading" />
-  if (runs.length === 0) return <Empty title="Nothing to compare">Tick some runs in the list of runs.</Empty>
-  const frame = frameOf(
-    route,
-    runs.map(({ table }) => table),
-  )
+export function Compare() {
+  const ids = chosenRuns()
+  const { data: runs, error } = useRuns(ids)
+  const [lead, ...rest] = useMemo(() => overlaysOf(runs), [runs])
+  if (ids.length === 0) return <Empty title="Nothing to compare">Tick some runs in the list of runs.</Empty>
+  if (runs.length === 0) return error ? <Failure error={error} /> : <div class="loading" />
+  const frame = frameOf(runs.map(({ table }) => table))
   return (
     <>
-      {error && <Notice tone="critical" text={error} />}
+      <Failure error={error} />
       <Results runs={runs} />
       <Differences runs={runs} />
-      {lead && (
-        <Chart panel={lead} frame={frame} height={240}>
-          <ChartControls route={route} />
-        </Chart>
-      )}
+      {lead && <Chart panel={lead} frame={frame} height={240} isLead />}
       <Charts panels={rest} frame={frame} />
     </>
   )

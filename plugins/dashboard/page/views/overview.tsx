@@ -4,19 +4,18 @@ import { endsOf, lastStageOf, mean } from '../figures.js'
 import { counted, type Format, interval, number, percent, visible } from '../format.js'
 import { domainPanels, HEALTH, leadPanel, measurePanels, otherPanels, panelsOf, UPDATES } from '../panels.js'
 import { Icon, Tile } from '../parts/bits.js'
-import { Chart, ChartControls, Charts, frameOf } from '../parts/chart.js'
+import { Chart, Charts, frameOf } from '../parts/chart.js'
 import { titleOf, toneOf } from '../parts/finding.js'
 import { HeldOutTable } from '../parts/held-out.js'
 import { readingOf } from '../reading.js'
 import { link } from '../route.js'
-import type { ViewProps } from './view.js'
 
 function Headline({ run }: { run: RunUpdate }) {
   const { tone, title, detail } = useMemo(() => readingOf(run), [run])
   const { id, findings } = run
   const audit = link('audit', { run: id })
   return (
-    <div class="headline">
+    <div class="row headline">
       <span class={`sign large ${tone}`}>
         <Icon name={tone} />
       </span>
@@ -70,7 +69,7 @@ function Tiles({ run: { table, evaluations } }: { run: RunUpdate }) {
   )
 }
 
-export function Overview({ run, route }: ViewProps) {
+export function Overview({ run }: { run: RunUpdate }) {
   const { table } = run
   const { lead, health, updates, others } = useMemo(
     () => ({
@@ -82,16 +81,14 @@ export function Overview({ run, route }: ViewProps) {
     [run],
   )
   const [showsOthers, showOthers] = useState(false)
-  const frame = frameOf(route, [table], run.id)
+  const frame = frameOf([table], run.id)
   return (
     <>
       <section class="card summary" aria-label="Summary">
         <Headline run={run} />
         <Tiles run={run} />
       </section>
-      <Chart panel={lead} frame={frame} height={240}>
-        <ChartControls route={route} />
-      </Chart>
+      <Chart panel={lead} frame={frame} height={240} isLead />
       <Charts panels={health} frame={frame} />
       <HeldOutTable evaluations={run.evaluations} />
       {updates.length > 0 && <h2 class="section">Updates</h2>}

@@ -1,16 +1,15 @@
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks'
-import type { Hit, Place } from '../../src/protocol.js'
+import type { Hit, Place, RunUpdate } from '../../src/protocol.js'
 import { counted, number, percent, visible } from '../format.js'
-import { useHits } from '../hits.js'
-import { useKeys } from '../hooks.js'
+import { useKeys } from '../keys.js'
 import type { Panel } from '../panels.js'
-import { Empty, Notice, Problems } from '../parts/bits.js'
+import { Empty, Failure, Notice, Problems } from '../parts/bits.js'
 import { Chart, frameOf } from '../parts/chart.js'
 import { Filters, queryOf } from '../parts/filters.js'
 import { GroupView } from '../parts/group.js'
-import { adjust, countOf, linkHere } from '../route.js'
+import { useHits } from '../queries.js'
+import { adjust, countOf, linkHere, route } from '../route.js'
 import { report } from '../source.js'
-import type { ViewProps } from './view.js'
 
 const PAGE = 40
 /** A followed task is charted over the whole run, so all its groups are fetched. */
@@ -35,7 +34,7 @@ function HitRow({ hit, isOpen }: { hit: Hit; isOpen: boolean }) {
   const summary = `${countIn(verdicts, 'a')} of ${verdicts.length} accepted`
   return (
     <a ref={row} class="hit" href={linkHere(opening(hit))} aria-current={isOpen}>
-      <span class="line">
+      <span class="row">
         <b>{`Step ${number(step)}`}</b>
         {verdicts.length > MOST_DOTS ? (
           <span class="hint">{summary}</span>
@@ -50,7 +49,7 @@ function HitRow({ hit, isOpen }: { hit: Hit; isOpen: boolean }) {
           {number(reward)}
         </span>
       </span>
-      <span class="title">{visible(title)}</span>
+      <span class="title clipped">{visible(title)}</span>
     </a>
   )
 }
@@ -74,23 +73,24 @@ function trailOf(hits: Hit[]): Panel {
   }
 }
 
-export function Rollouts({ run, route }: ViewProps) {
-  const queryText = JSON.stringify(queryOf(route))
-  const query = useMemo(() => queryOf(route), [queryText])
+export function Rollouts({ run }: { run: RunUpdate }) {
+  const { params } = route.value
+  const queryText = JSON.stringify(queryOf(params))
+  const query = useMemo(() => queryOf(params), [queryText])
   const lastStep = run.table.steps.at(-1) ?? 0
   // New steps do not move the list under the reader, who is offered them instead.
   const [edition, setEdition] = useState(lastStep)
   const [more, setMore] = useState({ queryText, count: PAGE })
   const shown = more.queryText === queryText ? more.count : PAGE
-  const found = useHits(run.id, query, query.task === undefined ? shown : MOST_FOLLOWED, edition)
-  const { hits, searching, next } = found
+  const wanted = query.task === undefined ? shown : MOST_FOLLOWED
+  const { hits, searching, next, error, problems } = useHits(run.id, query, wanted, edition)
   const searchedAt = useMemo(() => lastStep, [query, edition])
   const isBehind = lastStep !== searchedAt && (query.to ?? Number.POSITIVE_INFINITY) > Math.min(lastStep, searchedAt)
   useEffect(() => {
     if (isBehind && !searching && hits.length === 0) setEdition(lastStep)
   })
 
-  const [step, group] = [countOf(route.params.step), countOf(route.params.group)]
+  const [step, group] = [countOf(params.step), countOf(params.group)]
   const place =
     step !== undefined ? { step, group: group ?? 0 } : hits[0] && { step: hits[0].step, group: hits[0].group }
   const openAt = hits.findIndex((hit) => hit.step === place?.step && hit.group === place.group)
@@ -119,12 +119,12 @@ export function Rollouts({ run, route }: ViewProps) {
           text={`This report holds a sample of the run: ${counted(report.groups.length, 'group')}.`}
         />
       )}
-      {found.error && <Notice tone="critical" text={found.error} />}
-      <Problems problems={found.problems} />
-      {trail && <Chart panel={trail} frame={{ ...frameOf(route, [run.table]), onPick: openNear }} height={130} />}
+      <Failure error={error} />
+      <Problems problems={problems} />
+      {trail && <Chart panel={trail} frame={{ ...frameOf([run.table]), onPick: openNear }} height={130} />}
       <div class="browser">
         <nav class="card hits" aria-label="Groups" aria-busy={searching}>
-          <header>
+          <header class="hint">
             <span role="status">{searching ? `Searching${next ? `, at step ${number(next)}` : ''}…` : tally}</span>
             {isBehind && (
               <button type="button" class="refresh" onClick={() => setEdition(lastStep)}>
@@ -143,7 +143,7 @@ export function Rollouts({ run, route }: ViewProps) {
             )}
           </div>
         </nav>
-        {place && <GroupView run={run.id} place={place} query={query} route={route} />}
+        {place && <GroupView run={run.id} place={place} query={query} />}
         {!place && !searching && (
           <Empty title="No rollouts match">
             {isKept ? 'Try fewer filters, or a wider range of steps.' : 'This run keeps none: store.rollouts is false.'}

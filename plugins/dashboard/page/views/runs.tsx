@@ -2,8 +2,8 @@ import type { RunCard } from '../../src/protocol.js'
 import { counted, date, number, percent, visible } from '../format.js'
 import { Empty, Sheet, Sparkline, StatusBadge } from '../parts/bits.js'
 import { toneOf } from '../parts/finding.js'
-import { adjust, go, link, type Route } from '../route.js'
-import { idsIn } from './compare.js'
+import { adjust, go, link, route } from '../route.js'
+import { chosenRuns } from './compare.js'
 
 function AuditCell({ card: { id, findings } }: { card: RunCard }) {
   if (!findings?.[0]) return <span class="hint">{findings ? 'Nothing found' : 'Not audited'}</span>
@@ -14,7 +14,7 @@ function AuditCell({ card: { id, findings } }: { card: RunCard }) {
   )
 }
 
-export function Runs({ cards, route }: { cards: RunCard[]; route: Route }) {
+export function Runs({ cards }: { cards: RunCard[] }) {
   if (cards.length === 0) {
     return (
       <Empty title="No runs here yet">
@@ -22,7 +22,7 @@ export function Runs({ cards, route }: { cards: RunCard[]; route: Route }) {
       </Empty>
     )
   }
-  const chosen = idsIn(route)
+  const chosen = chosenRuns()
   function toggle(id: string): void {
     const ids = chosen.includes(id) ? chosen.filter((other) => other !== id) : [...chosen, id]
     adjust({ runs: ids.length > 0 && JSON.stringify(ids) })
@@ -33,12 +33,12 @@ export function Runs({ cards, route }: { cards: RunCard[]; route: Route }) {
       <header>
         <h3>{counted(cards.length, 'run')}</h3>
         <span class="hint">Tick two or more to compare them</span>
-        <div class="controls">
+        <div class="row controls">
           <button
             type="button"
             class="primary"
             disabled={chosen.length < 2}
-            onClick={() => go(link('compare', route.params))}
+            onClick={() => go(link('compare', route.value.params))}
           >
             Compare
           </button>

@@ -1,12 +1,11 @@
 // Where the time goes.
 import { useMemo } from 'preact/hooks'
-import type { Table } from '../../src/protocol.js'
+import type { RunUpdate, Table } from '../../src/protocol.js'
 import { keysUnder, mean, sum } from '../figures.js'
 import { bytes, duration, number, percent, visible } from '../format.js'
 import { panelsOf, SPEED } from '../panels.js'
 import { Empty, Tile } from '../parts/bits.js'
-import { Chart, ChartControls, Charts, frameOf } from '../parts/chart.js'
-import type { ViewProps } from './view.js'
+import { Chart, Charts, frameOf } from '../parts/chart.js'
 
 const RECENT_STEPS = 20
 
@@ -45,13 +44,13 @@ function Shares({ title, hint, parts }: { title: string; hint: string; parts: Re
   )
 }
 
-export function Time({ run: { id, table, status, plannedSteps }, route }: ViewProps) {
+export function Time({ run: { id, table, status, plannedSteps } }: { run: RunUpdate }) {
   const [lead, ...rest] = useMemo(() => panelsOf(table, SPEED), [table])
   if (!lead) return <Empty title="No step has finished yet" />
   const { seconds = [], elapsed = [], tokensPerSecond = [], memoryPeak = [] } = table.columns
   const recent = mean(seconds.slice(-RECENT_STEPS))
   const left = status === 'running' && plannedSteps && recent && (plannedSteps - table.steps.at(-1)!) * recent
-  const frame = frameOf(route, [table], id)
+  const frame = frameOf([table], id)
   const outside = Math.max(0, (elapsed.at(-1) ?? 0) - sum(seconds))
   return (
     <>
@@ -74,9 +73,7 @@ export function Time({ run: { id, table, status, plannedSteps }, route }: ViewPr
           parts={partsOf(table, 'secondsByPlugin/').map((part) => ({ ...part, color: 0 }))}
         />
       </div>
-      <Chart panel={lead} frame={frame} height={200}>
-        <ChartControls route={route} />
-      </Chart>
+      <Chart panel={lead} frame={frame} height={200} isLead />
       <Charts panels={rest} frame={frame} />
     </>
   )
