@@ -12,8 +12,8 @@ import {
   type Verifier,
 } from '@rlvr/core'
 import buffer from '@rlvr/plugin-buffer'
-import { stepMetrics } from '@rlvr/plugin-store'
 import { describe, expect, test } from 'vitest'
+import { stepMetrics } from '../plugins/store/src/metrics.js'
 import { useEngine } from './support/shared-engine.js'
 import { inline, trainToy } from './support/toy.js'
 

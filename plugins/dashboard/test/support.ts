@@ -1,8 +1,10 @@
 // Run folders with chosen contents, written by the store's own code.
+
+import { join } from 'node:path'
 import { type Group, type ScoredEpisode, type StepReport, type Task, textEpisode } from '@rlvr/core'
-import { stepMetrics } from '@rlvr/plugin-store'
-import { writeJson } from '../../store/dist/files.js'
-import { RunFolder } from '../../store/dist/folder.js'
+import { RunWriter, writeRunFile } from '@rlvr/run'
+import { stepMetrics } from '../../store/dist/metrics.js'
+import { addRollouts } from '../../store/dist/rollouts.js'
 
 export type Verdict = 'accepted' | 'rejected' | 'unscorable'
 
@@ -38,7 +40,7 @@ export async function writeRun(
   steps: Group<ScoredEpisode>[][],
   files: Record<string, object> = {},
 ): Promise<string> {
-  const folder = await RunFolder.claim(path, false)
+  const folder = await RunWriter.claim(path, false)
   for (const [at, given] of steps.entries()) {
     const groups = given.map(({ task, episodes }) => ({
       task,
@@ -55,11 +57,11 @@ export async function writeRun(
     } as StepReport
     const texts = groups.flatMap(({ episodes }) => episodes.map(({ text }) => text))
     if (at === 0) await folder.rewind(0)
-    await folder.addRollouts(report, () => [texts.shift()!])
+    await addRollouts(folder, report, () => [texts.shift()!])
     await folder.addMetrics(stepMetrics(report))
   }
   for (const [name, value] of Object.entries({ 'config.json': { stages: [] }, ...files }))
-    await writeJson(folder.at(name), value)
+    await writeRunFile(join(path, name), value)
   await folder.close()
   return path
 }

@@ -1,18 +1,16 @@
 import { resolve } from 'node:path'
 import { definePlugin, InputError, messageOf, type PluginContext, type RunResult, type StepReport } from '@rlvr/core'
-import { RunWriter, replaceText, type Summary, writeRunFile, writeWeights } from '@rlvr/run'
+import { RunWriter, type Summary, writeRunFile, writeWeights } from '@rlvr/run'
 import { changesBetween } from './changes.js'
 import { configOf } from './config.js'
 import { estimateKl } from './drift.js'
 import { stepMetrics } from './metrics.js'
 import { createSpeller, type Speller } from './pieces.js'
-import { rolloutLines } from './rollouts.js'
-import { indexLines } from './search-index.js'
+import { addRollouts } from './rollouts.js'
 import { summarize } from './summary.js'
 
 // With it come the types of the hooks.
 export type { Store } from '@rlvr/run'
-export { stepMetrics }
 
 export default definePlugin({
   name: '@rlvr/plugin-store',
@@ -169,18 +167,6 @@ function startAfresh(ctx: PluginContext, folder: string, previous: Summary | und
     throw new InputError(`${folder} holds a finished run, but no checkpoint to carry on from. Choose another --out.`)
   }
   ctx.log.warn(`${folder} has no checkpoint yet, so the run starts from the beginning.`)
-}
-
-async function addRollouts({ paths }: RunWriter, report: StepReport, spell: Speller): Promise<void> {
-  const sizes: number[] = []
-  function* measured(): Generator<string> {
-    for (const group of rolloutLines(report, spell)) {
-      sizes.push(Buffer.byteLength(group))
-      yield group
-    }
-  }
-  await replaceText(paths.rolloutsOf(report.step), measured())
-  await replaceText(paths.indexOf(report.step), indexLines(report.groups, sizes))
 }
 
 async function finish(ctx: PluginContext, run: RunWriter, result: RunResult, seconds: number): Promise<void> {

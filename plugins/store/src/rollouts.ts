@@ -1,5 +1,7 @@
 import type { Episode, Sample, StepReport } from '@rlvr/core'
+import { type Run, replaceText } from '@rlvr/run'
 import type { Speller } from './pieces.js'
+import { indexLines } from './search-index.js'
 
 /** A float32 holds about 7 digits; printing it as a double would double the file. */
 const short = (values: number[]): number[] => values.map((value) => Number(value.toPrecision(7)))
@@ -33,4 +35,16 @@ export function* rolloutLines({ step, groups, batch }: StepReport, spell?: Spell
     })
     yield lines.map((line) => `${line}\n`).join('')
   }
+}
+
+export async function addRollouts({ paths }: Run, report: StepReport, spell: Speller): Promise<void> {
+  const sizes: number[] = []
+  function* measured(): Generator<string> {
+    for (const group of rolloutLines(report, spell)) {
+      sizes.push(Buffer.byteLength(group))
+      yield group
+    }
+  }
+  await replaceText(paths.rolloutsOf(report.step), measured())
+  await replaceText(paths.indexOf(report.step), indexLines(report.groups, sizes))
 }
