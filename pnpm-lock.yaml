@@ -56,6 +56,9 @@ importers:
       '@rlvr/run':
         specifier: workspace:^
         version: link:../run
+      ajv:
+        specifier: ^8.20.0
+        version: 8.20.0
       commander:
         specifier: ^14.0.0
         version: 14.0.3
@@ -69,11 +72,17 @@ importers:
         specifier: ^2.9.1
         version: 2.9.1
 
+  core/contracts:
+    dependencies:
+      fastest-levenshtein:
+        specifier: ^1.0.16
+        version: 1.0.16
+
   core/http:
     dependencies:
-      '@rlvr/core':
+      '@rlvr/contracts':
         specifier: workspace:^
-        version: link:../kernel
+        version: link:../contracts
       p-retry:
         specifier: ^7.1.1
         version: 7.1.1
@@ -90,6 +99,9 @@ importers:
 
   core/kernel:
     dependencies:
+      '@rlvr/contracts':
+        specifier: workspace:^
+        version: link:../contracts
       '@rlvr/run':
         specifier: workspace:^
         version: link:../run
@@ -99,9 +111,6 @@ importers:
       awilix:
         specifier: ^14.0.2
         version: 14.0.2
-      fastest-levenshtein:
-        specifier: ^1.0.16
-        version: 1.0.16
       json-schema-to-ts:
         specifier: ^3.1.1
         version: 3.1.1
@@ -121,15 +130,15 @@ importers:
 
   core/run:
     dependencies:
-      '@rlvr/core':
+      '@rlvr/contracts':
         specifier: workspace:^
-        version: link:../kernel
+        version: link:../contracts
 
   core/text:
     dependencies:
-      '@rlvr/core':
+      '@rlvr/contracts':
         specifier: workspace:^
-        version: link:../kernel
+        version: link:../contracts
       chardet:
         specifier: ^2.2.0
         version: 2.2.3

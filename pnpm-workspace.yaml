@@ -8,5 +8,3 @@ publicHoistPattern:
   - "@rlvr/*"
 confirmModulesPurge: false
 updateNotifier: false
-# The authors' kit in @rlvr/core offers a few functions of @rlvr/run and @rlvr/hub, which use the kernel's types.
-ignoreWorkspaceCycles: true

@@ -4,7 +4,15 @@ import { join } from 'node:path'
 import { build } from 'esbuild'
 import { filesBelow, root } from './workspace.js'
 
-const PACKAGES = ['core/kernel', 'core/answers', 'core/run', 'plugins/data', 'plugins/extract', 'plugins/verifier-math']
+const PACKAGES = [
+  'core/contracts',
+  'core/kernel',
+  'core/answers',
+  'core/run',
+  'plugins/data',
+  'plugins/extract',
+  'plugins/verifier-math',
+]
 const ENTRIES = ['index.js', join('helpers', 'index.js'), join('engines', 'index.js')]
 
 /** @param {string} file */

@@ -31,16 +31,17 @@ function publish(folder) {
 const folders = packageFolders()
 const manifests = ['pnpm-lock.yaml', ...folders.map((folder) => join(folder, 'package.json'))]
 const sources = folders.flatMap((folder) => filesBelow(join(root, folder, 'src')).map((f) => join(folder, 'src', f)))
+const finishers = ['scripts/fuse.js', 'scripts/precompile.js']
 const outputs = folders.map((folder) => join(folder, 'dist'))
 
 // Scripts stay off: `prepare` would recurse, and onnxruntime-node would download CUDA libraries.
 whenChanged('installed', manifests, [], () =>
   pnpm(['install', '--frozen-lockfile', '--ignore-scripts', '--prod=false']),
 )
-whenChanged('built', ['tsconfig.json', 'scripts/fuse.js', ...manifests, ...sources], outputs, () => {
+whenChanged('built', ['tsconfig.json', ...finishers, ...manifests, ...sources], outputs, () => {
   run(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.json'])
   folders.forEach(publish)
-  run(process.execPath, ['scripts/fuse.js'])
+  for (const script of finishers) run(process.execPath, [script])
 })
 
 const dashboard = join('plugins', 'dashboard')

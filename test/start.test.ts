@@ -3,13 +3,12 @@ import { spawnSync } from 'node:child_process'
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { type Plugin, resolvePlan } from '@rlvr/core'
 import { expect, test } from 'vitest'
-import { packageFolders, root } from '../scripts/workspace.js'
+import { root } from '../scripts/workspace.js'
 import { scratch } from './support/scratch.js'
 
-/** The packages that the command runs code from, and the count of files. */
-function loadedBy(...args: string[]): { packages: string[]; files: number } {
+/** The packages that the command runs code from, and the files. */
+function loadedBy(...args: string[]): { packages: string[]; files: string[] } {
   const list = join(scratch(), 'loaded.json')
   const probe = pathToFileURL(join(root, 'test/support/list-loaded.js')).href
   const { status, stderr } = spawnSync(
@@ -24,11 +23,12 @@ function loadedBy(...args: string[]): { packages: string[]; files: number } {
   const files: string[] = JSON.parse(readFileSync(list, 'utf8')).filter((url: string) => url !== probe)
   const packageOf = (url: string) =>
     (/.*\/node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(url) ?? /.*\/(\w+\/[^/]+)\/dist\//.exec(url))?.[1] ?? url
-  return { packages: [...new Set(files.map(packageOf))], files: files.length }
+  return { packages: [...new Set(files.map(packageOf))], files }
 }
 
 const ALWAYS = [
   'core/cli',
+  'core/contracts',
   'core/kernel',
   'core/run',
   'awilix',
@@ -41,7 +41,7 @@ test('rlvr --help loads no plugin and no heavy library', () => {
   const { packages, files } = loadedBy('--help')
   expect(packages).toContain('commander')
   expect(packages.filter((name) => !ALWAYS.includes(name))).toEqual([])
-  expect(files).toBeLessThan(50)
+  expect(files.length).toBeLessThan(50)
 })
 
 test('rlvr verify math loads only what reads and grades a row', () => {
@@ -50,6 +50,7 @@ test('rlvr verify math loads only what reads and grades a row', () => {
   const allowed = [
     ...ALWAYS,
     'core/answers',
+    ...['ajv', 'fast-deep-equal'],
     ...['reward', 'data', 'extract', 'verifier-math'].map((name) => `plugins/${name}`),
     'core/text',
     ...['json5', 'strip-json-comments', 'p-limit', 'p-map', 'yocto-queue', 'mathjs', '@babel/runtime', 'fraction.js'],
@@ -58,31 +59,7 @@ test('rlvr verify math loads only what reads and grades a row', () => {
   expect(packages).toContain('plugins/verifier-math')
   expect(packages.filter((name) => !allowed.includes(name))).toEqual([])
   // A file costs about a millisecond, and mathjs's entry point alone would add a thousand.
-  expect(files).toBeLessThan(100)
-})
-
-const isPlugin = (value: unknown): value is Plugin => typeof (value as Plugin | undefined)?.setup === 'function'
-
-async function optionsOf(plugin: Plugin, name: string): Promise<unknown> {
-  const alone = { ...plugin, name, requires: [], check: undefined }
-  return resolvePlan({ plugins: [{ use: alone, id: 'it' }] }).then(
-    ({ stages }) => stages[0]!.instances.find(({ id }) => id === 'it')!.options,
-    (error: Error) => error.message.replaceAll(name, ''),
-  )
-}
-
-// Under another name, a plugin goes through ajv even with no options.
-test.for(packageFolders().filter((folder) => folder.startsWith('plugins')))(
-  'with no options, %s gets what ajv would give it',
-  async (folder) => {
-    const exported = Object.values(await import(pathToFileURL(join(root, folder, 'dist/index.js')).href))
-    for (const plugin of exported.filter(isPlugin)) {
-      expect(await optionsOf(plugin, plugin.name), plugin.name).toEqual(await optionsOf(plugin, 'outsider'))
-    }
-  },
-)
-
-test("with no options, the loop's settings are what ajv would give", async () => {
-  const settingsOf = async (given: object) => (await resolvePlan({ plugins: [], ...given })).stages[0]!.settings
-  expect(await settingsOf({})).toEqual(await settingsOf({ seed: 0 }))
+  expect(files.length).toBeLessThan(100)
+  // Options are checked by precompiled validators, which need none of ajv's compiler.
+  expect(files.filter((url) => /ajv\/dist\/(?!runtime)/.test(url))).toEqual([])
 })

@@ -2,8 +2,8 @@
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import type { Entry, Plugin } from '@rlvr/core'
-import { flatten } from '../../core/kernel/src/entries.js'
-import { runSettings } from '../../core/kernel/src/settings.js'
+import { flatten } from '../../core/kernel/src/plan/entries.js'
+import { runSettings } from '../../core/kernel/src/plan/resolve.js'
 import { packageFolders, readManifest, root } from '../workspace.js'
 import type { Schema } from './schemas.js'
 

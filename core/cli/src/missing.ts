@@ -52,11 +52,16 @@ export function howToInstall(specifier: string, base: string): string {
 export function notFound(name: string, candidates: string[], base: string): InputError {
   const builtIns = builtInPackages()
   const builtIn = candidates.find((candidate) => builtIns.includes(candidate))
-  if (builtIn) return new InputError(`${builtIn} is not installed in ${base}. ${howToInstall(builtIn, base)}`)
+  if (builtIn)
+    return new InputError(`${builtIn} is not installed in ${base}. ${howToInstall(builtIn, base)}`, {
+      code: 'not-installed',
+    })
 
   const presets = builtIns.flatMap((one) => /^@rlvr\/preset-(.+)/.exec(one)?.[1] ?? [])
   const plugin = builtIns.find((one) => one === `@rlvr/plugin-${name}`)
   const guess = plugin ? ` Did you mean "${plugin}"?` : suggest(name, name.startsWith('@rlvr/') ? builtIns : presets)
   const listed = candidates.length > 1 ? ` The built-in presets are: ${presets.join(', ')}.` : ''
-  return new InputError(`Cannot find "${name}" from ${base}.${guess}${listed} ${howToInstall(name, base)}`)
+  return new InputError(`Cannot find "${name}" from ${base}.${guess}${listed} ${howToInstall(name, base)}`, {
+    code: 'not-found',
+  })
 }

@@ -4,6 +4,7 @@ import { findConfig, isConfigFile, readConfig } from './config-file.js'
 import { loadModule } from './modules.js'
 import { type Overrides, overrideEntries } from './overrides.js'
 import { asStored, isFlag, isUser, storedConfig } from './stored.js'
+import { precompiled } from './validators.js'
 
 export interface PlanRequest extends Overrides {
   /** A config file, a preset's name or a config. The default is the `rlvr.config.*` in `cwd`. */
@@ -29,6 +30,7 @@ export async function loadPlan(request: PlanRequest = {}): Promise<Plan> {
     ...(file && { label: basename(file), base: dirname(file) }),
     overrides: [overrideEntries(request), request.extra ?? []],
     load: loadModule,
+    precompiled,
     incomplete: request.incomplete,
     source: isJson(stored) ? { module: import.meta.url, request: JSON.parse(JSON.stringify(stored)) } : undefined,
   })

@@ -1,6 +1,6 @@
 // One exchange with a server, within a deadline and a size limit.
 import { text as textOf } from 'node:stream/consumers'
-import { isInputError, messageOf, printable } from '@rlvr/core'
+import { isInputError, messageOf, printable } from '@rlvr/contracts'
 import { codeOf, type Headers, HttpError, retryAfterOf } from './errors.js'
 import type { Proxied, Routes } from './routes.js'
 

@@ -1,5 +1,5 @@
 // The connections of one client: direct, or through the proxy that the environment names for each address.
-import { InputError } from '@rlvr/core'
+import { InputError } from '@rlvr/contracts'
 import { getProxyForUrl } from 'proxy-from-env'
 import { Agent, type Dispatcher, interceptors, ProxyAgent } from 'undici'
 

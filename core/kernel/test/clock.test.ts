@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { Clock } from '../src/clock.js'
+import { Clock } from '../src/wire/clock.js'
 
 function fakeClock(): Clock {
   vi.useFakeTimers({ toFake: ['performance', 'setTimeout'] })

@@ -107,6 +107,11 @@ describe('a wrong config is refused by name, with the cure', () => {
     ['a wrong choice', [{ use: clip, options: { mode: 'x' } }], /must be one of token, sequence/],
     ['every bad option at once', [{ use: clip, options: { a: 1, low: 'x' } }], /"a".*\n.*"low"/],
     ['a missing option', [plugin('p', { schema: { required: ['path'] } })], /--set p.path=VALUE/],
+    [
+      'a built-in with a bad default',
+      [plugin('@rlvr/p', { schema: { properties: { n: { type: 'integer', default: 'x' } } } })],
+      /"n" must be integer/,
+    ],
     ['a failed check', [plugin('p', { check: () => 'these disagree.' })], /p \(p\): these disagree/],
     ['another kernel', [plugin('old', { kernel: '^0.3.0' })], /old.*needs kernel \^0.3.0, but this is 1.0.0. Install/],
     ['no kernel range', [{ name: 'p', setup() {} }], /needs "kernel"/],

@@ -1,5 +1,12 @@
 // A plan as config.json holds it.
-import type { Instance, Json, Plan } from '@rlvr/core'
+import type { Json } from '@rlvr/contracts'
+
+/** As much of the kernel's instance as is stored. */
+interface Instance extends Pick<InstanceDescription, 'id' | 'origins'> {
+  plugin: { name: string; schema?: unknown }
+  options: object
+  setBy: Record<string, { label: string; reason?: string }>
+}
 
 export interface InstanceDescription {
   id: string
@@ -40,7 +47,7 @@ export function redact(value: unknown, schema?: unknown, key = ''): Json {
 }
 
 /** The plan as JSON that is safe to print and store. */
-export const describePlan = ({ stages }: Plan): PlanDescription => ({
+export const describePlan = ({ stages }: { stages: { name: string; instances: Instance[] }[] }): PlanDescription => ({
   stages: stages.map(({ name, instances }) => ({
     name,
     plugins: instances.map(({ id, plugin, options, origins, setBy }) => ({

@@ -11,7 +11,7 @@ import {
   realpathSync,
 } from 'node:fs'
 import { dirname } from 'node:path'
-import { InputError } from '@rlvr/core'
+import { InputError } from '@rlvr/contracts'
 
 const LARGEST_GUARDED_MB = 128
 
@@ -19,7 +19,7 @@ const LARGEST_GUARDED_MB = 128
 export class RunFileError extends InputError {
   constructor(
     readonly path: string,
-    readonly code: 'damaged' | 'newer' | 'unreadable',
+    override readonly code: 'damaged' | 'newer' | 'unreadable',
     readonly reason: string,
   ) {
     super(`${path} cannot be read: ${reason}.${code === 'newer' ? '' : ' Restore it, or name another.'}`)

@@ -1,6 +1,6 @@
 // Every path in a run folder. docs/runs.md says what each holds.
 import { join } from 'node:path'
-import type { Evaluation } from '@rlvr/core'
+import type { Evaluation } from '@rlvr/contracts'
 
 export const stepName = (step: number): string => `step-${String(step).padStart(6, '0')}`
 

@@ -1,5 +1,5 @@
 // What a run folder holds.
-import type { Evaluation, PlanSource, RunResult, ScoredEpisode, Task } from '@rlvr/core'
+import type { Evaluation, PlanSource, RunResult, ScoredEpisode, Task } from '@rlvr/contracts'
 import type { PlanDescription } from './describe.js'
 
 /** A file or folder that an option names. */

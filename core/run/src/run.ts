@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { type Evaluation, InputError, messageOf } from '@rlvr/core'
+import { type Evaluation, InputError, messageOf } from '@rlvr/contracts'
 import { type ByteRange, namesIn, RunFileError, readBytes } from './files.js'
 import { damaged, parseRunFile, type Row, readLines, rowsIn } from './json.js'
 import { evaluationNames, pathsOf, type RunPaths, stepOf } from './layout.js'

@@ -1,5 +1,5 @@
 // How a plugin reaches the folder and the clock of the run that it is part of.
-import type { Evaluation, Observe } from '@rlvr/core'
+import type { Evaluation, Observe } from '@rlvr/contracts'
 import type { RunSummary, StepMetrics, StoredEvaluation } from './records.js'
 
 export interface Store {
@@ -23,7 +23,7 @@ export interface Budget {
   evaluated(episodes: number, seconds: number): void
 }
 
-declare module '@rlvr/core' {
+declare module '@rlvr/contracts' {
   interface Services {
     store: Store
     budget: Budget

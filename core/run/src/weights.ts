@@ -1,7 +1,7 @@
 // The policy's weights, which a run keeps at its top, for each stage and in each checkpoint.
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { InputError, type Learner, type Model } from '@rlvr/core'
+import { InputError, type Learner, type Model } from '@rlvr/contracts'
 import { replacePath } from './atomic.js'
 import { Checkpoints } from './checkpoints.js'
 import { namesIn } from './files.js'

@@ -1,7 +1,7 @@
 // The folder of the run that this process is training.
 import { mkdir, open, rmdir, truncate } from 'node:fs/promises'
 import { basename, join } from 'node:path'
-import { InputError, messageOf } from '@rlvr/core'
+import { InputError, messageOf } from '@rlvr/contracts'
 import { isDraft, removeAll, removeDrafts } from './atomic.js'
 import { codeOf, namesIn } from './files.js'
 import { readLines } from './json.js'

@@ -1,7 +1,7 @@
 // Turns the bytes of a user's file into text. Plain UTF-8 loads neither library.
 import { isUtf8 } from 'node:buffer'
 import { readFile } from 'node:fs/promises'
-import { InputError } from '@rlvr/core'
+import { InputError } from '@rlvr/contracts'
 
 /** Valid UTF-8. `offset` is its place in the input, unless it had to be converted. */
 export interface Chunk {

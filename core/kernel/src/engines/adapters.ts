@@ -1,7 +1,7 @@
 // New adapters, and the flat tensors (`MODULE.a` and `MODULE.b`) in which checkpoints hold them.
-import { InputError } from '../errors.js'
-import type { Adapter, Tensor } from '../model.js'
-import { createRandom } from '../random.js'
+import { type Adapter, InputError, type Tensor } from '@rlvr/contracts'
+
+import { createRandom } from '../helpers/random.js'
 
 /** Options that every engine has, so that a config can change its engine and nothing else. */
 export const engineOptions = {

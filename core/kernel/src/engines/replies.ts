@@ -1,8 +1,6 @@
 // A sampler's replies, from their requests to their stop strings.
-import type { Completion, DecodingStrategy, SampleRequest } from '../engine.js'
-import { InputError } from '../errors.js'
-import type { Tokenizer } from '../model.js'
-import { createRandom, type Random } from '../random.js'
+import { type Completion, type DecodingStrategy, InputError, type SampleRequest, type Tokenizer } from '@rlvr/contracts'
+import { createRandom, type Random } from '../helpers/random.js'
 import { checkTokens, type ModelLimits } from './sequences.js'
 
 /** A reply that is being drawn. */

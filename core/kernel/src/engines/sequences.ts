@@ -1,7 +1,5 @@
 // From a learner's sequences to what its network must compute, and from a loss's terms to their totals.
-import type { LossTerm, Sequence } from '../engine.js'
-import { InputError } from '../errors.js'
-import type { Metrics } from '../records.js'
+import { InputError, type LossTerm, type Metrics, type Sequence } from '@rlvr/contracts'
 
 export interface ModelLimits {
   vocabulary: number

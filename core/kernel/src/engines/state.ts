@@ -1,7 +1,8 @@
 // A learner's state on disk. Engines share the layout, so that a LoRA run can move between them.
+
 import { mkdir, readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { InputError } from '../errors.js'
+import { InputError } from '@rlvr/contracts'
 
 const FORMAT_VERSION = 1
 

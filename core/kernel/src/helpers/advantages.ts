@@ -1,7 +1,7 @@
 // The arithmetic that advantage estimators share.
-import { policyLength } from '../records.js'
-import type { RewardedEpisode } from '../services.js'
-import { mean, sum } from '../stats.js'
+import { policyLength, type RewardedEpisode } from '@rlvr/contracts'
+
+import { mean, sum } from './stats.js'
 
 /** The reward at each policy token: any token rewards, plus the episode's total on the last. */
 export function rewardsByToken(episode: RewardedEpisode): number[] {

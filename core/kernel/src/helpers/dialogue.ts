@@ -1,8 +1,13 @@
 // Writes the tokens around an episode's turns. Each observation is encoded alone, so sampled ids are never re-encoded.
-import { InputError } from '../errors.js'
-import type { Tokenizer } from '../model.js'
-import type { Json, Message } from '../records.js'
-import type { Action, Attempt, Observation } from '../services.js'
+import {
+  type Action,
+  type Attempt,
+  InputError,
+  type Json,
+  type Message,
+  type Observation,
+  type Tokenizer,
+} from '@rlvr/contracts'
 
 export interface DialogueOptions {
   /** Use the model's chat template, or plain lines. By default the template, if there is one. */

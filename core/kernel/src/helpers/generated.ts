@@ -1,9 +1,8 @@
 // What every dataset of generated tasks needs: endless lists, held-out sets without repeats, and a saved position.
+import { InputError, type Task } from '@rlvr/contracts'
 
-import { InputError } from '../errors.js'
-import type { PluginContext } from '../plugin.js'
-import { deriveSeed } from '../random.js'
-import type { Task } from '../records.js'
+import { deriveSeed } from '../loop/seed.js'
+import type { PluginContext } from '../plan/plugin.js'
 
 export type Split = 'train' | 'validation' | 'test'
 

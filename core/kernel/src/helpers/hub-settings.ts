@@ -1,8 +1,9 @@
 // The environment variables of Hugging Face's own clients, which models and data sets both follow.
+
 import { readFile } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
-import { InputError } from '../errors.js'
+import { InputError } from '@rlvr/contracts'
 
 export interface HubSettings {
   home: string

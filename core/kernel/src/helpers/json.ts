@@ -1,4 +1,4 @@
-import type { Json } from '../records.js'
+import type { Json } from '@rlvr/contracts'
 
 /** Whether a parsed value is an object with fields, and not a list or null. */
 export const isObject = (value: unknown): value is Record<string, Json> =>

@@ -1,4 +1,4 @@
-import type { Message, Task } from '../records.js'
+import type { Message, Task } from '@rlvr/contracts'
 
 /** The prompt as a conversation. */
 export const messagesOf = ({ prompt }: Pick<Task, 'prompt'>): Message[] =>

@@ -1,9 +1,10 @@
 // A data set of generated problems, in several kinds and five levels.
-import { InputError } from '../errors.js'
-import { definePlugin, KERNEL_VERSION, type Plugin } from '../plugin.js'
-import { createRandom, deriveSeed, type Random } from '../random.js'
-import type { Json, Task } from '../records.js'
+import { InputError, type Json, type Task } from '@rlvr/contracts'
+
+import { deriveSeed } from '../loop/seed.js'
+import { definePlugin, KERNEL_VERSION, type Plugin } from '../plan/plugin.js'
 import { distinctTasks, provideGenerated, type Split, splitOf } from './generated.js'
+import { createRandom, type Random } from './random.js'
 
 export interface Problem {
   prompt: string

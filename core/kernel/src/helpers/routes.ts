@@ -1,6 +1,5 @@
 // The options of a plugin that hands each task to another instance, by the task's domain.
-import type { Task } from '../records.js'
-import type { ServiceKind } from '../services.js'
+import type { ServiceKind, Task } from '@rlvr/contracts'
 
 export interface Routes {
   domains: Record<string, string>

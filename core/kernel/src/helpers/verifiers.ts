@@ -1,4 +1,4 @@
-import type { Use } from '../config.js'
+import type { Use } from '../plan/config.js'
 
 const builtIn = (name: string, options?: Use['options']): Use => ({
   id: 'verifier',

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import type { LossTerm, Sequence, SequenceLoss } from '../engine.js'
+import type { LossTerm, Sequence, SequenceLoss } from '@rlvr/contracts'
 import {
   assertSame,
   type Checks,

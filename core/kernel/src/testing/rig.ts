@@ -1,6 +1,8 @@
 // What the engine checks work with: an engine at known weights, some inputs, and ways to compare results.
+
 import assert from 'node:assert/strict'
 import type {
+  Adapter,
   Completion,
   Learner,
   OptimizerSettings,
@@ -8,10 +10,10 @@ import type {
   Sampler,
   Sequence,
   SequenceLoss,
+  Tokenizer,
   TokenScores,
-} from '../engine.js'
-import type { Adapter, Tokenizer } from '../model.js'
-import { createRandom } from '../random.js'
+} from '@rlvr/contracts'
+import { createRandom } from '../helpers/random.js'
 
 export interface Ports {
   sampler: Sampler

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import type { Completion } from '../engine.js'
+import type { Completion } from '@rlvr/contracts'
 import {
   type Checks,
   draw,

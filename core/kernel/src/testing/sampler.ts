@@ -1,5 +1,4 @@
-import type { Completion, SampleRequest, Sampler } from '../engine.js'
-import type { Tokenizer } from '../model.js'
+import type { Completion, SampleRequest, Sampler, Tokenizer } from '@rlvr/contracts'
 
 /** Replies that are given in turn, over and over, or a function that writes each. `index` counts within a request. */
 export type Script =

@@ -2,8 +2,7 @@ import assert from 'node:assert/strict'
 import { mkdtemp, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import type { Learner, WeightsName } from '../engine.js'
-import type { Adapter } from '../model.js'
+import type { Adapter, Learner, WeightsName } from '@rlvr/contracts'
 import {
   assertSame,
   type Checks,

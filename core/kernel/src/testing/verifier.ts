@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict'
-import type { AnyPlugin, Entry } from '../config.js'
-import { Kernel } from '../kernel.js'
-import { resolvePlan } from '../plan.js'
-import { defineVerifier } from '../plugin.js'
-import { type Task, textEpisode, type Verdict } from '../records.js'
-import type { Verifier } from '../services.js'
+import { type Task, textEpisode, type Verdict, type Verifier } from '@rlvr/contracts'
+import type { Entry } from '../plan/config.js'
+import type { AnyPlugin } from '../plan/plugin.js'
+import { defineVerifier } from '../plan/plugin.js'
+import { resolvePlan } from '../plan/resolve.js'
+import { Kernel } from '../wire/kernel.js'
 import { suite } from './runner.js'
 
 /** An answer, with the fields of its task. */

@@ -1,36 +1,18 @@
 // One training step. GRPO, PPO and supervised training differ in their services, not here.
-import type { Update } from './engine.js'
-import type { StepReport } from './events.js'
-import type { Kernel } from './kernel.js'
-import type { Need } from './plugin.js'
-import { episodesOf, type Group, type Metrics, type Sample, type ScoredEpisode } from './records.js'
+import {
+  episodesOf,
+  type Group,
+  type Metrics,
+  type RewardedEpisode,
+  type Sample,
+  type ScoredEpisode,
+  type StepReport,
+  type Update,
+} from '@rlvr/contracts'
+import type { Kernel } from '../wire/kernel.js'
 import type { Rounds } from './rounds.js'
 import type { Timer } from './score.js'
-import type { RewardedEpisode, Services } from './services.js'
-
-const required = [
-  'model',
-  'sampler',
-  'learner',
-  'dataset',
-  'environment',
-  'reward',
-  'advantage',
-  'loss',
-  'optimizer',
-] as const
-const optional = ['grader', 'buffer'] as const
-
-export const loopNeeds: Need[] = [...required, ...optional.map((kind) => ({ kind, optional: true }))]
-
-export type LoopServices = Pick<Services, (typeof required)[number]> &
-  Partial<Pick<Services, (typeof optional)[number]>>
-
-export async function loopServices(kernel: Kernel): Promise<LoopServices> {
-  const services: Record<string, unknown> = {}
-  for (const kind of [...required, ...optional]) services[kind] = await kernel.timed(kind)
-  return services as LoopServices
-}
+import type { LoopServices } from './services.js'
 
 export async function runStep(kernel: Kernel, services: LoopServices, source: Rounds): Promise<StepReport> {
   const { position } = kernel

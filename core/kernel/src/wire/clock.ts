@@ -1,4 +1,4 @@
-import type { Metrics } from './records.js'
+import type { Metrics } from '@rlvr/contracts'
 
 /** Wall time by owner. Each moment goes to the newest call still running, so nested and parallel calls count once. */
 export class Clock {

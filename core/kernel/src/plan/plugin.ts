@@ -1,11 +1,21 @@
+// A plugin, and the plan that it is part of. Each refers to the other.
+import type {
+  Awaitable,
+  Handler,
+  HookMode,
+  HookName,
+  Hooks,
+  Host,
+  Json,
+  Metrics,
+  PlanSource,
+  Position,
+  Progress,
+  ServiceKind,
+  Services,
+  Verifier,
+} from '@rlvr/contracts'
 import type { FromSchema, JSONSchema } from 'json-schema-to-ts'
-import type { Command } from './command.js'
-import type { HookName, Hooks, Progress } from './events.js'
-import type { Handler, HookMode } from './hooks.js'
-import type { Host } from './host.js'
-import type { Plan } from './plan.js'
-import type { Awaitable, Json, Metrics, Position } from './records.js'
-import type { ServiceKind, Services, Verifier } from './services.js'
 import type { RunSettings } from './settings.js'
 
 export const KERNEL_VERSION = '1.0.0'
@@ -45,7 +55,8 @@ export interface PluginContext {
   progress(progress: Progress): void
 }
 
-interface Manifest<Options> {
+/** The command merges `commands` into it. */
+export interface Manifest<Options> {
   name: string
   /** The range of kernel versions that it works with. */
   kernel: string
@@ -63,7 +74,6 @@ interface Manifest<Options> {
   storedDefaults?: Record<string, Json>
   /** The hooks that it adds. */
   hooks?: Record<string, HookMode>
-  commands?: Record<string, Command>
   requires?: readonly Need[] | ((options: Options) => readonly Need[])
   /** Checks that a schema cannot express. Runs before any set-up, and returns the problem, if any. */
   check?(options: Options): string | undefined
@@ -106,4 +116,43 @@ export function defineVerifier(verifier: Verifier & { name: string }): Plugin<Re
     provides: ['verifier'],
     setup: (ctx) => ctx.provide('verifier', verifier),
   }
+}
+
+// biome-ignore lint/suspicious/noExplicitAny: a list holds plugins with any options
+export type AnyPlugin = Plugin<any>
+export type Options = Record<string, unknown>
+
+export interface Origin {
+  /** A preset's name, a config file or a flag. */
+  label: string
+  /** The folder that its relative paths start from. */
+  base: string
+  reason?: string
+}
+
+/** A plugin with its options, under an id. */
+export interface Instance {
+  id: string
+  plugin: AnyPlugin
+  options: Options
+  /** The entry that added it, then each that changed it. */
+  origins: string[]
+  /** Who last set each option. */
+  setBy: Record<string, Origin>
+  /** The same for each value inside an option, by a path such as `parts.format.weight`. */
+  leavesSetBy: Record<string, Origin>
+}
+
+export interface StagePlan {
+  name: string
+  settings: RunSettings
+  /** In preset order. */
+  instances: Instance[]
+}
+
+export interface Plan {
+  stages: StagePlan[]
+  cwd: string
+  /** Absent for a config that exists only in memory. */
+  source?: PlanSource
 }

@@ -1,10 +1,19 @@
 // Plays episodes of one turn or many. All of them advance together, one sampler call per turn.
-import type { Completion, SampleOptions, SampleRequest, Sampler } from './engine.js'
-import { InputError } from './errors.js'
-import type { Tokenizer } from './model.js'
-import { deriveSeed } from './random.js'
-import type { Episode, Group, Task, Turn } from './records.js'
-import type { Attempt, Environment } from './services.js'
+import {
+  type Attempt,
+  type Completion,
+  type Environment,
+  type Episode,
+  type Group,
+  InputError,
+  type SampleOptions,
+  type SampleRequest,
+  type Sampler,
+  type Task,
+  type Tokenizer,
+  type Turn,
+} from '@rlvr/contracts'
+import { deriveSeed } from './seed.js'
 
 export interface Players {
   environment: Environment

@@ -1,12 +1,13 @@
 // From tasks to scored episodes. Grading overlaps sampling, and sampling may overlap training.
+import type { Group, Position, ScoredEpisode, Task } from '@rlvr/contracts'
+
+import { providerFor, usesEngine } from '../plan/needs.js'
+import type { Kernel } from '../wire/kernel.js'
 import { EarlyGrades } from './grades.js'
-import type { Kernel } from './kernel.js'
-import { deriveSeed } from './random.js'
-import type { Group, Position, ScoredEpisode, Task } from './records.js'
 import { rollOut } from './rollout.js'
 import { scoreGroups, type Timer } from './score.js'
-import type { LoopServices } from './step.js'
-import { providerFor, usesEngine } from './wiring.js'
+import { deriveSeed } from './seed.js'
+import type { LoopServices } from './services.js'
 
 interface Played {
   groups: Group[]

@@ -1,29 +1,23 @@
 // From a config to a checked plan. No plugin's setup runs here.
+import { InputError, type PlanSource } from '@rlvr/contracts'
 import type { Config, Entry } from './config.js'
-import { applyEdits, type Draft, type Edit, flatten, isRecord, type Loader, nameOf } from './entries.js'
-import { InputError } from './errors.js'
-import type { PlanSource } from './host.js'
-import { type RunSettings, runSettings } from './settings.js'
-import { createValidator } from './validate.js'
-import { checkWiring, lastsTheRun, needsOf, withoutSpares } from './wiring.js'
+import { type Edit, flatten, isRecord, type Loader } from './entries.js'
+import { applyEdits, instancesOf } from './instances.js'
+import { checkWiring, lastsTheRun, nameOf } from './needs.js'
+import { definePlugin, type Instance, KERNEL_VERSION, type Plan } from './plugin.js'
+import { type RunSettings, settingsSchema } from './settings.js'
+import { problemsOf, type Validation } from './validate.js'
 
-export type Instance = Readonly<Draft>
+/** The loop's settings are the options of the entry `run`, so that presets and `--set` reach them like any other. */
+export const runSettings = definePlugin({
+  name: '@rlvr/core',
+  kernel: KERNEL_VERSION,
+  schema: settingsSchema,
+  mayChange: ['steps', 'out', 'resume', 'maxSkipped'],
+  setup() {},
+})
 
-export interface StagePlan {
-  name: string
-  settings: RunSettings
-  /** In preset order. */
-  instances: Instance[]
-}
-
-export interface Plan {
-  stages: StagePlan[]
-  cwd: string
-  /** Absent for a config that exists only in memory. */
-  source?: PlanSource
-}
-
-export interface ResolveOptions {
+export interface ResolveOptions extends Validation {
   /** What to call the config in messages. */
   label?: string
   /** The config's folder. */
@@ -33,8 +27,6 @@ export interface ResolveOptions {
   overrides?: Entry
   load?: Loader
   source?: PlanSource
-  /** Accepts instances that lack an input. Such a plan is for reading, not for running. */
-  incomplete?: boolean
 }
 
 const noLoader: Loader = async (specifier) => {
@@ -54,39 +46,19 @@ export async function resolvePlan(config: Config, options: ResolveOptions = {}):
   ].filter((edit) => edit.plugin || edit.remove || Object.keys(edit.options ?? {}).length > 0)
   const late = await flatten(overrides, { label: 'the command line', base: cwd }, load, names)
 
-  const validate = createValidator(options.incomplete)
   const ownEdits = (name: string): Edit[] => [undefined, name].flatMap((s) => edits.filter((edit) => edit.stage === s))
+  const idsIn = (name: string): string[] => applyEdits(ownEdits(name)).map(({ id }) => id)
   const stages = (names.size > 0 ? [...names] : ['train']).map((name) => {
-    const own = ownEdits(name)
-    const here = new Set(applyEdits(own).map(({ id }) => id))
-    const isForOthers = ({ id, plugin, stage }: Edit): boolean =>
-      stage === undefined ? !plugin && !here.has(id) && idsOfAnyStage().has(id) : stage !== name
-    const all = [...own, ...late.filter((edit) => !isForOthers(edit))]
-    return { name, instances: withoutSpares(all.filter(({ sole }) => sole).reduce(withoutRivals, applyEdits(all))) }
+    const isElsewhere = (id: string): boolean => !idsIn(name).includes(id) && [...names].flatMap(idsIn).includes(id)
+    const applies = ({ id, plugin, stage }: Edit): boolean => (stage ? stage === name : !!plugin || !isElsewhere(id))
+    return { name, instances: instancesOf([...ownEdits(name), ...late.filter(applies)]) }
   })
-  function idsOfAnyStage(): Set<string> {
-    return new Set([...names].flatMap((name) => applyEdits(ownEdits(name)).map(({ id }) => id)))
-  }
 
-  const problems = new Set(stages.flatMap(({ instances }) => instances.flatMap(validate)))
+  const problems = new Set(stages.flatMap(({ instances }) => instances.flatMap((one) => problemsOf(one, options))))
   if (problems.size > 0) throw new InputError([...problems].join('\n'))
   for (const { instances } of stages) checkWiring(instances)
   checkLifetimes(stages, edits)
   return { cwd, source, stages: stages.map((stage) => ({ ...stage, settings: settingsOf(stage.instances) })) }
-}
-
-function withoutRivals(drafts: Draft[], { id, plugin }: Edit): Draft[] {
-  const kinds = plugin?.provides ?? []
-  const needsIt = (draft: Draft): boolean => {
-    try {
-      return needsOf(draft).some((need) => need.id === id)
-    } catch {
-      // Its options are not checked yet. If they are wrong, the check will say so.
-      return false
-    }
-  }
-  if (!drafts.some((draft) => draft.id === id) || drafts.some(needsIt)) return drafts
-  return drafts.filter((draft) => draft.id === id || !kinds.some((kind) => draft.plugin.provides?.includes(kind)))
 }
 
 function settingsOf(instances: Instance[]): RunSettings {

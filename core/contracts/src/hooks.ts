@@ -1,26 +1,17 @@
 // The lifecycle hooks and what they carry.
 import type { Update } from './engine.js'
-import type { GradedEpisode, Group, Json, Metrics, Position, Sample, ScoredEpisode, Task } from './records.js'
+import type {
+  Awaitable,
+  GradedEpisode,
+  Group,
+  Json,
+  Metrics,
+  Position,
+  Sample,
+  ScoredEpisode,
+  Task,
+} from './records.js'
 import type { Measures, RewardedEpisode } from './services.js'
-
-/** Every handler runs, in preset order. */
-export interface Observe<Input> {
-  mode: 'observe'
-  input: Input
-  output: undefined
-}
-/** Each handler gets the last one's result. Returning nothing keeps the value. */
-export interface Transform<Value> {
-  mode: 'transform'
-  input: Value
-  output: Value
-}
-/** The first handler to return something decides. */
-export interface Decide<Input, Output> {
-  mode: 'decide'
-  input: Input
-  output: Output | undefined
-}
 
 export interface StepReport {
   /** Counts from 1, over all stages. */
@@ -76,6 +67,8 @@ export interface RunResult {
   steps: number
   /** Why it ended early. */
   reason?: string
+  /** The code of the error that ended it. */
+  code?: string
   /** The run folder. The store fills it in, and `eval` too. */
   folder?: string
   /** The test before and after, and after each stage of several. */
@@ -84,76 +77,59 @@ export interface RunResult {
 
 type TestScore = Pick<Evaluation, 'n' | 'strict' | 'lenient' | 'metrics'>
 
-export interface LogMessage {
-  level: 'debug' | 'info' | 'warn'
-  /** The instance id. */
-  from: string
-  text: string
-}
+/** Every handler runs, in preset order. */
+export type Observe<Input> = { mode: 'observe'; input: Input; output: undefined }
+/** Each handler gets the last one's result. Returning nothing keeps the value. */
+export type Transform<Value> = { mode: 'transform'; input: Value; output: Value }
+/** The first handler to return something decides. */
+export type Decide<Input, Output> = { mode: 'decide'; input: Input; output: Output | undefined }
 
-export interface Progress {
-  label: string
-  done: number
-  total: number
-  unit?: 'bytes'
-}
+const observe = <Input>() => ({ mode: 'observe' }) as Observe<Input>
+const transform = <Value>() => ({ mode: 'transform' }) as Transform<Value>
+const decide = <Input, Output>() => ({ mode: 'decide' }) as Decide<Input, Output>
 
-/** Every hook, in the order of a run. A plugin adds one by declaration merging and its manifest's `hooks`. */
-export interface Hooks {
+/** In the order of a run. */
+export const loopHooks = {
   /** Asked before any stage is set up, so only plugins that last the whole run can answer. */
-  resume: Decide<undefined, { position: Position; state: PluginState }>
-  restore: Observe<PluginState>
-  runStart: Observe<{ resumed: boolean }>
-  stageStart: Observe<{ resumed: boolean }>
+  resume: decide<undefined, { position: Position; state: PluginState }>(),
+  restore: observe<PluginState>(),
+  runStart: observe<{ resumed: boolean }>(),
+  stageStart: observe<{ resumed: boolean }>(),
   /** On resume: the reason with which `stop` had ended the stage, if any. A plugin may withdraw its own, or give one. */
-  reconsider: Transform<{ reason?: string | undefined }>
+  reconsider: transform<{ reason?: string | undefined }>(),
   /** Names a round's tasks, in place of new ones from the data set. */
-  draw: Decide<undefined, Task[]>
-  tasks: Transform<Task[]>
-  rollout: Transform<Group[]>
-  verification: Transform<Group<GradedEpisode>[]>
-  reward: Transform<Group<ScoredEpisode>[]>
+  draw: decide<undefined, Task[]>(),
+  tasks: transform<Task[]>(),
+  rollout: transform<Group[]>(),
+  verification: transform<Group<GradedEpisode>[]>(),
+  reward: transform<Group<ScoredEpisode>[]>(),
   /** Gets the step's scorable groups so far, after each round of sampling. */
-  selectGroups: Transform<Group<RewardedEpisode>[]>
+  selectGroups: transform<Group<RewardedEpisode>[]>(),
   /** True samples another round of tasks for this step. */
-  refill: Decide<{ selected: Group<RewardedEpisode>[]; rounds: number }, true>
-  advantages: Transform<Group<Sample>[]>
-  update: Observe<{ batch: Sample[]; update: Update }>
-  stepEnd: Observe<StepReport>
-  evaluation: Observe<Evaluation>
+  refill: decide<{ selected: Group<RewardedEpisode>[]; rounds: number }, true>(),
+  advantages: transform<Group<Sample>[]>(),
+  update: observe<{ batch: Sample[]; update: Update }>(),
+  stepEnd: observe<StepReport>(),
+  evaluation: observe<Evaluation>(),
   /** A reason ends the stage early. */
-  stop: Decide<StepReport, string>
+  stop: decide<StepReport, string>(),
   /** The step is final and its state is consistent: the moment to save. `last` ends the stage. */
-  commit: Observe<{ last: boolean }>
+  commit: observe<{ last: boolean }>(),
   /** Each plugin writes its state under its instance id. `restore` hands it back. */
-  checkpoint: Observe<PluginState>
-  stageEnd: Observe<{ reason?: string }>
+  checkpoint: observe<PluginState>(),
+  stageEnd: observe<{ reason?: string }>(),
   /** Also after a failure or an interrupt. */
-  runEnd: Observe<RunResult>
+  runEnd: observe<RunResult>(),
 }
+
+/** Every hook. A plugin adds one by declaration merging and its manifest's `hooks`. */
+export interface Hooks extends Readonly<typeof loopHooks> {}
 
 export type HookName = keyof Hooks
+export type HookMode = 'observe' | 'transform' | 'decide'
 
-export const hookModes = {
-  resume: 'decide',
-  restore: 'observe',
-  runStart: 'observe',
-  stageStart: 'observe',
-  reconsider: 'transform',
-  draw: 'decide',
-  tasks: 'transform',
-  rollout: 'transform',
-  verification: 'transform',
-  reward: 'transform',
-  selectGroups: 'transform',
-  refill: 'decide',
-  advantages: 'transform',
-  update: 'observe',
-  stepEnd: 'observe',
-  evaluation: 'observe',
-  stop: 'decide',
-  commit: 'observe',
-  checkpoint: 'observe',
-  stageEnd: 'observe',
-  runEnd: 'observe',
-} as const satisfies { [Name in HookName]?: Hooks[Name]['mode'] }
+export type Handler<Name extends HookName> = (
+  input: Hooks[Name]['input'],
+  at: Position,
+  // biome-ignore lint/suspicious/noConfusingVoidType: a handler may return nothing
+) => Hooks[Name]['mode'] extends 'observe' ? unknown : Awaitable<Hooks[Name]['output'] | void>

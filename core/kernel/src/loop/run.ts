@@ -1,23 +1,18 @@
-import { messageOf } from './errors.js'
-import type { RunResult } from './events.js'
-import type { Host } from './host.js'
-import { type Kernel, withKernel } from './kernel.js'
-import type { Plan } from './plan.js'
+// A whole run: its stages and their steps.
+import { codeOf, type Host, messageOf, type RunResult } from '@rlvr/contracts'
+import { lastsTheRun } from '../plan/needs.js'
+import type { Plan } from '../plan/plugin.js'
+import { type Kernel, withKernel } from '../wire/kernel.js'
 import { Rounds } from './rounds.js'
-import { loopNeeds, loopServices, runStep } from './step.js'
-import { lastsTheRun, providerFor } from './wiring.js'
-
-/** Throws unless every stage has one provider for each service that training needs. */
-export function checkTrainable(plan: Plan): void {
-  for (const { instances } of plan.stages) for (const need of loopNeeds) providerFor(instances, need, 'Training')
-}
+import { checkTrainable, loopServices } from './services.js'
+import { runStep } from './step.js'
 
 /** Trains through every stage of the plan. An interrupt is a result; a failure is thrown. */
 export async function runPlan(plan: Plan, host: Partial<Host> = {}): Promise<RunResult> {
   checkTrainable(plan)
   return withKernel(plan, host, async (kernel) => {
-    const end = async (status: RunResult['status'], reason?: string): Promise<RunResult> => {
-      const result = { status, steps: kernel.position.step, reason }
+    const end = async (status: RunResult['status'], reason?: string, code?: string): Promise<RunResult> => {
+      const result = { status, steps: kernel.position.step, reason, code }
       await kernel.emit('runEnd', result)
       return result
     }
@@ -26,7 +21,7 @@ export async function runPlan(plan: Plan, host: Partial<Host> = {}): Promise<Run
       reason = await runStages(kernel)
     } catch (error) {
       if (kernel.host.signal.aborted) return end('interrupted')
-      await end('failed', messageOf(error)).catch((also: unknown) => warn(kernel, messageOf(also)))
+      await end('failed', messageOf(error), codeOf(error)).catch((also: unknown) => kernel.warn(messageOf(also)))
       throw error
     }
     return end('finished', reason)
@@ -36,6 +31,7 @@ export async function runPlan(plan: Plan, host: Partial<Host> = {}): Promise<Run
 async function runStages(kernel: Kernel): Promise<string | undefined> {
   await kernel.start(lastsTheRun)
   const saved = await kernel.emit('resume', undefined)
+  if (saved) await kernel.enter(saved.position.stage)
   Object.assign(kernel.position, saved?.position)
   await kernel.start()
   if (saved) await kernel.emit('restore', saved.state)
@@ -68,7 +64,7 @@ async function runStage(kernel: Kernel, resumed: boolean): Promise<string | unde
     const report = await runStep(kernel, services, source)
     for (const { applied } of report.updates) {
       skipped = applied ? 0 : skipped + 1
-      if (!applied) warn(kernel, `Step ${report.step}: an update was not finite, and was skipped.`)
+      if (!applied) kernel.warn(`Step ${report.step}: an update was not finite, and was skipped.`)
       if (skipped >= maxSkipped) {
         throw new Error(
           `${skipped} updates in a row were not finite. The weights are those of the last good one. ` +
@@ -86,5 +82,3 @@ async function runStage(kernel: Kernel, resumed: boolean): Promise<string | unde
   await kernel.emit('stageEnd', { reason: position.stopped })
   return position.stopped
 }
-
-const warn = ({ host }: Kernel, text: string): void => host.reporter.message({ level: 'warn', from: 'run', text })

@@ -1,6 +1,6 @@
-import { definePlugin, KERNEL_VERSION, type OptionsOf } from './plugin.js'
+import type { FromSchema } from 'json-schema-to-ts'
 
-const schema = {
+export const settingsSchema = {
   type: 'object',
   properties: {
     steps: { type: 'integer', minimum: 0, default: 100, description: 'Rollouts in the stage.' },
@@ -16,13 +16,4 @@ const schema = {
   additionalProperties: false,
 } as const
 
-export type RunSettings = OptionsOf<typeof schema>
-
-/** The loop's settings are the options of the entry `run`, so that presets and `--set` reach them like any other. */
-export const runSettings = definePlugin({
-  name: '@rlvr/core',
-  kernel: KERNEL_VERSION,
-  schema,
-  mayChange: ['steps', 'out', 'resume', 'maxSkipped'],
-  setup() {},
-})
+export type RunSettings = FromSchema<typeof settingsSchema>

@@ -1,6 +1,12 @@
-import type { Entry } from './config.js'
-import type { Host, PlanSource } from './host.js'
-import type { Plan } from './plan.js'
+import type { Host, PlanSource } from '@rlvr/contracts'
+import type { Entry } from '../plan/config.js'
+import type { Plan } from '../plan/plugin.js'
+
+declare module '../plan/plugin.js' {
+  interface Manifest<Options> {
+    commands?: Record<string, Command>
+  }
+}
 
 export interface CommandContext {
   /** Positional arguments, in the order of `usage`. A variadic one is spread. */

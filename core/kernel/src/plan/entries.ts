@@ -1,43 +1,20 @@
-// Turns nested entries into a flat list of edits, and applies edits to a list of instances.
-import type { AnyPlugin, Entry, Options, Preset, Stage, Use } from './config.js'
-import { InputError } from './errors.js'
-import { suggest } from './text.js'
+// Turns a config's nested entries into a flat list of edits.
+import { InputError, suggest } from '@rlvr/contracts'
+import type { Entry, Preset, Stage, Use } from './config.js'
+import type { AnyPlugin, Options, Origin } from './plugin.js'
 
-export interface Origin {
-  /** A preset's name, a config file or a flag. */
-  label: string
-  /** The folder that its relative paths start from. */
-  base: string
-  reason?: string
-}
-
-export interface Edit {
+export interface Edit extends Pick<Use, 'options' | 'inherit' | 'sole'> {
   id: string
   plugin?: AnyPlugin
-  options?: Options
-  inherit?: boolean
-  sole?: boolean
   remove?: boolean
   stage?: string
   origin: Origin
 }
 
-export interface Draft {
-  id: string
-  plugin: AnyPlugin
-  options: Options
-  /** The entry that added it, then each that changed it. */
-  origins: string[]
-  /** Who last set each option. */
-  setBy: Record<string, Origin>
-  /** The same for each value inside an option, by a path such as `parts.format.weight`. */
-  leavesSetBy: Record<string, Origin>
-}
-
 /** Finds what a package or file name exports. */
 export type Loader = (specifier: string, base: string) => Promise<unknown>
 
-const MAX_DEPTH = 32
+export const MAX_DEPTH = 32
 
 export const isRecord = (value: unknown): value is Options =>
   typeof value === 'object' && value !== null && [Object.prototype, null].includes(Object.getPrototypeOf(value))
@@ -51,7 +28,7 @@ const defaultId = ({ name }: AnyPlugin): string => String(name).replace(/^.*#|^(
 export async function flatten(entries: Entry, origin: Origin, load: Loader, stages: Set<string>): Promise<Edit[]> {
   const edits: Edit[] = []
   async function visit(entry: unknown, origin: Origin, stage: string | undefined, depth: number): Promise<void> {
-    const fail = (problem: string): InputError => new InputError(`${origin.label}: ${problem}`)
+    const fail = (problem: string, code?: string): InputError => new InputError(`${origin.label}: ${problem}`, { code })
     const descend = (child: unknown, from = origin, within = stage) => visit(child, from, within, depth + 1)
     if (depth > MAX_DEPTH) throw fail(`entries nest more than ${MAX_DEPTH} deep. Does a preset include itself?`)
     if (typeof entry === 'string') return descend(await load(entry, origin.base))
@@ -77,7 +54,8 @@ export async function flatten(entries: Entry, origin: Origin, load: Loader, stag
     const plugin = typeof use === 'string' ? await load(use, origin.base) : use
     if ('use' in entry && !isPlugin(plugin)) {
       if (Object.keys(rest).length === 0) return descend(plugin)
-      throw fail(`"use" with an id or options needs a plugin. List a preset on its own, then change its entries by id.`)
+      const fix = 'List a preset on its own, then change its entries by id.'
+      throw fail(`"use" with an id or options needs a plugin. ${fix}`, 'not-a-plugin')
     }
     const id = rest.id ?? defaultId(plugin as AnyPlugin)
     edits.push({ ...rest, id, plugin: plugin as AnyPlugin | undefined, stage, origin: { ...origin, reason } })
@@ -102,8 +80,8 @@ function checkShape(entry: Options, fail: (problem: string) => InputError): void
   for (const [key, value] of Object.entries(entry)) {
     const keys = Object.keys(shape)
     if (!keys.includes(key)) {
-      const cure = 'options' in shape ? ' Options go under "options".' : ` It takes: ${keys.join(', ')}.`
-      throw fail(`${name} has an unknown key "${key}".${suggest(key, keys) || cure}`)
+      const fix = 'options' in shape ? ' Options go under "options".' : ` It takes: ${keys.join(', ')}.`
+      throw fail(`${name} has an unknown key "${key}".${suggest(key, keys) || fix}`)
     }
     const type = Array.isArray(value) ? 'list' : value === null ? 'null' : typeof value
     if (value !== undefined && shape[key] !== 'any' && shape[key] !== type) {
@@ -111,52 +89,3 @@ function checkShape(entry: Options, fail: (problem: string) => InputError): void
     }
   }
 }
-
-/** Objects merge, null unsets, and anything else replaces. Copies as it goes, since defaults are filled in place. */
-function merge(base: unknown, patch: unknown, depth = 0): unknown {
-  if (depth > MAX_DEPTH) throw new InputError(`Options nest more than ${MAX_DEPTH} deep. Flatten them.`)
-  if (Array.isArray(patch)) return patch.map((item) => merge(undefined, item, depth + 1))
-  if (!isRecord(patch)) return patch
-  const merged = new Map(Object.entries(isRecord(base) ? base : {}))
-  for (const [key, value] of Object.entries(patch)) {
-    if (value === null) merged.delete(key)
-    else if (value !== undefined) merged.set(key, merge(merged.get(key), value, depth + 1))
-  }
-  return Object.fromEntries(merged)
-}
-
-const leavesOf = (options: Options): string[] =>
-  Object.entries(options).flatMap(([key, value]) =>
-    isRecord(value) ? leavesOf(value).map((path) => `${key}.${path}`) : value === undefined ? [] : key,
-  )
-
-export function applyEdits(edits: readonly Edit[]): Draft[] {
-  const drafts = new Map<string, Draft>()
-  for (const { id, plugin, options = {}, inherit, remove, origin } of edits) {
-    const earlier = drafts.get(id)
-    if (!earlier && !plugin) {
-      const ids = [...drafts.keys()]
-      throw new InputError(
-        `${origin.label}: no entry has the id "${id}".${suggest(id, ids)} The ids are: ${ids.join(', ')}.`,
-      )
-    }
-    if (remove) {
-      drafts.delete(id)
-      continue
-    }
-    // Compared by name: two copies of one package are the same plugin.
-    const kept = !plugin || inherit || plugin.name === earlier?.plugin.name ? earlier : undefined
-    const setHere = (names: string[]) => Object.fromEntries(names.map((name) => [name, origin]))
-    drafts.set(id, {
-      id,
-      plugin: plugin ?? earlier!.plugin,
-      options: merge(kept?.options, options) as Options,
-      origins: [...new Set([...(earlier?.origins ?? []), origin.label])],
-      setBy: { ...kept?.setBy, ...setHere(Object.keys(options)) },
-      leavesSetBy: { ...kept?.leavesSetBy, ...setHere(leavesOf(options)) },
-    })
-  }
-  return [...drafts.values()]
-}
-
-export const nameOf = ({ id, plugin }: Draft): string => `${id} (${plugin.name})`

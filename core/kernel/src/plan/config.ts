@@ -1,9 +1,6 @@
-import type { Plugin } from './plugin.js'
+// What a config file holds.
+import type { AnyPlugin, Options, Plugin } from './plugin.js'
 import type { RunSettings } from './settings.js'
-
-// biome-ignore lint/suspicious/noExplicitAny: a list holds plugins with any options
-export type AnyPlugin = Plugin<any>
-export type Options = Record<string, unknown>
 
 /** Adds an instance, or replaces the one with the same id in place. The same plugin again merges its options. */
 export interface Use {

@@ -1,5 +1,4 @@
-import type { Episode, Grade, Task } from './records.js'
-import type { Grader } from './services.js'
+import type { Episode, Grade, Grader, Task } from '@rlvr/contracts'
 
 const contentOf = (task: Task, episode: Episode): string => JSON.stringify([task, episode])
 

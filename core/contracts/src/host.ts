@@ -1,5 +1,19 @@
-import type { LogMessage, Progress } from './events.js'
+// Between a plugin and the program that runs it.
 import type { Json } from './records.js'
+
+export interface LogMessage {
+  level: 'debug' | 'info' | 'warn'
+  /** The instance id. */
+  from: string
+  text: string
+}
+
+export interface Progress {
+  label: string
+  done: number
+  total: number
+  unit?: 'bytes'
+}
 
 /** Where messages go. A plugin such as `log` can take over by replacing `host.reporter`. */
 export interface Reporter {

@@ -1,0 +1,6 @@
+/** Spells out control characters, so that model or user text cannot drive a terminal. Keeps newlines and tabs. */
+export const printable = (text: string): string =>
+  text.replace(
+    /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu,
+    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  )
