@@ -230,6 +230,9 @@ importers:
 
   plugins/data:
     dependencies:
+      '@rlvr/answers':
+        specifier: workspace:^
+        version: link:../../core/answers
       '@rlvr/core':
         specifier: workspace:^
         version: link:../../core/kernel
@@ -429,6 +432,9 @@ importers:
 
   plugins/recipe:
     dependencies:
+      '@rlvr/answers':
+        specifier: workspace:^
+        version: link:../../core/answers
       '@rlvr/core':
         specifier: workspace:^
         version: link:../../core/kernel

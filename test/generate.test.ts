@@ -122,7 +122,7 @@ test('only tasks that the policy solves some of the time are kept, with an answe
   ])
   expect(verifyMath('x^2 + 2x^2', tasks[0]!).verdict).toBe('accepted')
   const strictly = await generateTasks(await planOf(lines, { samples: 4, lenient: false }, [], solver), { count: 2 })
-  expect(strictly).toMatchObject({ tasks: [], counts: { tooHard: 4 }, cure: expect.stringContaining('minPassRate=0') })
+  expect(strictly).toMatchObject({ tasks: [], counts: { tooHard: 4 }, fix: expect.stringContaining('minPassRate=0') })
 })
 
 test('the filters work as well where the model answers at once', async () => {
@@ -226,7 +226,7 @@ test('rlvr generate writes a file that --data reads, and overwrites nothing', as
   expect(readFileSync(join(cwd, 'made/tasks.jsonl'), 'utf8')).toBe(before)
 })
 
-test('a real model that poses nothing usable gets a cause and a cure, and leaves no file', async () => {
+test('a real model that poses nothing usable gets a cause and a fix, and leaves no file', async () => {
   const cwd = scratch()
   const { code, stderr } = await rlvr(
     ['generate', '--model', tinyModel, '--out', 'tasks.jsonl', '--set', 'data.patience=1'],

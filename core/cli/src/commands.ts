@@ -8,7 +8,7 @@ export const pluginCommands: Record<string, { from: string; description: string 
   check: { from: '@rlvr/plugin-check', description: 'Find what would go wrong, before training' },
   verify: { from: '@rlvr/plugin-reward', description: 'Run a verifier on a file of replies' },
   data: { from: '@rlvr/plugin-data', description: 'Show, measure or split a data set' },
-  generate: { from: '@rlvr/plugin-generate', description: 'Have a model pose tasks that a verifier can check' },
+  generate: { from: '@rlvr/plugin-generate', description: 'Have a model generate tasks that a verifier can check' },
   eval: { from: '@rlvr/plugin-eval', description: 'Evaluate a model, an adapter or a run, or compare two' },
   audit: { from: '@rlvr/plugin-audit', description: 'Find reward hacking, collapse and stalls in a run' },
   export: { from: '@rlvr/plugin-export', description: "Write a run's adapter, or a merged model" },

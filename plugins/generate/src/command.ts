@@ -9,19 +9,19 @@ import {
   type Plan,
   type Task,
 } from '@rlvr/core'
-import { countsText, posedOf } from './generator.js'
+import { countsText, posedOf } from './fates.js'
 import { direct, entryOf, generateTasks, NAME } from './standalone.js'
 
 const DEFAULT_COUNT = 100
 const MAX_COUNT = 100_000
 
 export const generateCommand: Command = {
-  description: 'Have a model pose tasks, and write those that are checkable, new and of the right difficulty',
+  description: 'Have a model generate tasks, and write those that are checkable, new and of the right difficulty',
   usage: '[config|preset]',
   flags: {
     '--out <file>': 'the JSONL file to write',
     '--count <n>': `tasks to keep (default: ${DEFAULT_COUNT})`,
-    '--kinds <list>': 'what to pose, such as derivative,solve',
+    '--kinds <list>': 'what to generate, such as derivative,solve',
   },
   runFlags: true,
   async run(ctx) {
@@ -41,9 +41,9 @@ export const generateCommand: Command = {
     const handle = create(file)
     try {
       const onTask = (task: Task): void => writeFileSync(handle, `${JSON.stringify(rowOf(task))}\n`)
-      const { tasks, counts, cure } = await generateTasks(plan, { count, onTask }, ctx.host)
-      if (tasks.length === 0) throw new InputError(`The model posed no usable task. ${countsText(counts)} ${cure}`)
-      if (cure) ctx.host.reporter.message({ level: 'warn', from: 'generate', text: `No more tasks came. ${cure}` })
+      const { tasks, counts, fix } = await generateTasks(plan, { count, onTask }, ctx.host)
+      if (tasks.length === 0) throw new InputError(`The model generated no usable task. ${countsText(counts)} ${fix}`)
+      if (fix) ctx.host.reporter.message({ level: 'warn', from: 'generate', text: `No more tasks came. ${fix}` })
       const record = { type: 'generated', file, tasks: tasks.length, posed: posedOf(counts), ...counts }
       ctx.host.print(record, `${countsText(counts)}\nWrote ${tasks.length} of ${count} tasks to ${file}`)
     } finally {

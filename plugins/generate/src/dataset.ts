@@ -1,6 +1,7 @@
-// The `dataset` service: tasks are posed as training asks for them, so their difficulty follows the policy.
+// The `dataset` service: tasks are generated as training asks for them, so their difficulty follows the policy.
 import { createRandom, deriveSeed, InputError, type Json, type PluginContext, type Task } from '@rlvr/core'
-import { countsText, cureFor, type GeneratorState, posedOf, TaskGenerator } from './generator.js'
+import { countsText, fixFor, posedOf } from './fates.js'
+import { type GeneratorState, TaskGenerator } from './generator.js'
 import type { GenerateOptions } from './schema.js'
 
 declare module '@rlvr/core' {
@@ -48,8 +49,8 @@ export async function setUpDataset(ctx: PluginContext, options: GenerateOptions)
   /** Earlier tasks in place of new ones. The kinds get one round at the next step, when the policy has moved. */
   function repeats(count: number): Task[] {
     const { counts, histories, round } = generator.state
-    const why = `${countsText(counts)} ${cureFor(counts, ctx.id)}`
-    if (spare.length === 0) throw new InputError(`${ctx.id}: the model posed no usable task. ${why}`)
+    const why = `${countsText(counts)} ${fixFor(counts, ctx.id)}`
+    if (spare.length === 0) throw new InputError(`${ctx.id}: the model generated no usable task. ${why}`)
     if (!hasWarned)
       ctx.log.warn(`No new task has come for ${options.patience} rounds, so earlier ones are used again. ${why}`)
     hasWarned = true
@@ -62,7 +63,7 @@ export async function setUpDataset(ctx: PluginContext, options: GenerateOptions)
   ctx.provide('dataset', {
     async take(count) {
       while (fresh.length < count && generator.live.length > 0) {
-        ctx.progress({ label: 'posing tasks', done: fresh.length, total: count })
+        ctx.progress({ label: 'generating tasks', done: fresh.length, total: count })
         fresh.push(...(await generator.round()))
       }
       const tasks = fresh.splice(0, count)
@@ -72,7 +73,7 @@ export async function setUpDataset(ctx: PluginContext, options: GenerateOptions)
       ctx.report(Object.fromEntries(figures.map(([name, value]) => [`${ctx.id}/${name}`, value])))
       return tasks.length < count ? [...tasks, ...repeats(count - tasks.length)] : tasks
     },
-    // Tasks that the policy has posed and sifted would be no fair test of it.
+    // Tasks that the policy has generated and filtered would be no fair test of it.
     heldOut: (split, limit) =>
       options.heldOut === undefined ? [] : ctx.get('dataset', options.heldOut).heldOut(split, limit),
   })

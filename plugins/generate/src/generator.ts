@@ -1,18 +1,14 @@
-// Poses tasks a round at a time, and keeps those that pass every filter.
+// Generates tasks a round at a time, and keeps those that pass every filter.
 import { deriveSeed, InputError, type Task } from '@rlvr/core'
+import { type Counts, FATES, type Fate } from './fates.js'
 import { type Kind, lineOf, taskOf } from './kinds.js'
 import { type Poser, pose } from './pose.js'
 import { type GenerateOptions, kindOf } from './schema.js'
 import { Seen } from './seen.js'
 import { type Examiner, faultOf, isSame, isTrivial, tryOut } from './sieve.js'
 
-/** What can become of a candidate, in the order of the filters. */
-export const FATES = ['malformed', 'duplicate', 'uncheckable', 'trivial', 'tooHard', 'tooEasy', 'kept'] as const
-export type Fate = (typeof FATES)[number]
-export type Counts = Record<Fate, number>
-
 /** One kind's past. It is plain JSON, for checkpoints. */
-export type History = {
+type History = {
   /** Lines that were kept. */
   kept: string[]
   /** Rounds since one was. */
@@ -22,7 +18,7 @@ export type History = {
 export type GeneratorState = { round: number; counts: Counts; histories: Record<string, History> }
 
 export class TaskGenerator {
-  readonly kinds: Kind[]
+  private readonly kinds: Kind[]
   readonly state: GeneratorState
   private readonly seen = new Map<Kind, Seen>()
 
@@ -50,7 +46,7 @@ export class TaskGenerator {
         if (fault) {
           throw new InputError(
             `the verifier cannot check the example "${example}" of the kind "${kind.name}" (${fault}). ` +
-              'Mend the recipe, or use a verifier that reads its fields.',
+              'Fix the recipe, or use a verifier that reads its fields.',
           )
         }
       }
@@ -68,7 +64,7 @@ export class TaskGenerator {
     return this.kinds.filter((kind) => this.historyOf(kind).barren < this.options.patience)
   }
 
-  /** Poses the live kind that has the fewest tasks, so that an easy one does not crowd the others out. */
+  /** Takes the live kind that has the fewest tasks, so that an easy one does not crowd the others out. */
   async round(): Promise<Task[]> {
     const [kind] = this.live.toSorted((a, b) => this.historyOf(a).kept.length - this.historyOf(b).kept.length)
     const history = this.historyOf(kind!)
@@ -127,36 +123,4 @@ export class TaskGenerator {
     }
     return kept
   }
-}
-
-const WORDS: Record<Fate, string> = {
-  malformed: 'malformed',
-  duplicate: 'duplicates',
-  uncheckable: 'uncheckable',
-  trivial: 'trivial',
-  tooHard: 'too hard',
-  tooEasy: 'too easy',
-  kept: 'kept',
-}
-
-export const posedOf = (counts: Counts): number => FATES.reduce((total, fate) => total + counts[fate], 0)
-
-export const countsText = (counts: Counts): string =>
-  `Of ${posedOf(counts)} posed: ${FATES.map((fate) => `${counts[fate]} ${WORDS[fate]}`).join(', ')}.`
-
-/** What to change, by the filter that dropped the most. */
-export function cureFor(counts: Counts, id: string): string {
-  const cures: [Fate, string][] = [
-    [
-      'tooHard',
-      `Use a stronger model or easier examples, raise run.maxTokens or ${id}.samples, or set ${id}.minPassRate=0.`,
-    ],
-    ['tooEasy', `Give harder examples in ${id}.recipes, or raise ${id}.maxPassRate.`],
-    ['duplicate', `Raise ${id}.temperature, or give more examples in ${id}.recipes.`],
-    ['trivial', `Give harder examples in ${id}.recipes.`],
-  ]
-  const [fate, cure] = cures.reduce((most, one) => (counts[one[0]] > counts[most[0]] ? one : most))
-  return counts[fate] >= counts.malformed + counts.uncheckable
-    ? cure
-    : `Use a stronger model, lower ${id}.temperature, or raise ${id}.maxTokens.`
 }

@@ -95,27 +95,21 @@ export const kindNames = [...BUILT_IN.keys()]
 
 export const fill = (template: string, text: string): string => template.replaceAll(SLOT, () => text)
 
-const filled = (value: Json, text: string): Json =>
-  typeof value === 'string'
-    ? fill(value, text)
-    : Array.isArray(value)
-      ? value.map((item) => filled(item, text))
-      : value && typeof value === 'object'
-        ? Object.fromEntries(Object.entries(value).map(([key, item]) => [key, filled(item, text)]))
-        : value
-
 export function taskOf({ name, prompt, reference, fields = {}, domain }: Kind, text: string): Task {
   const question = fill(prompt, text)
+  const filled = JSON.parse(JSON.stringify(fields), (_, value) =>
+    typeof value === 'string' ? fill(value, text) : value,
+  )
   return {
     id: `${name}-${deriveSeed(question).toString(36)}`,
     prompt: question,
     ...(reference !== undefined && { reference: fill(reference, text) }),
     ...(domain !== undefined && { domain }),
-    fields: { ...(filled(fields, text) as Record<string, Json>), kind: name },
+    fields: { ...filled, kind: name },
   }
 }
 
-/** The line that would pose `task`, if it is of this kind. Its question may be worded otherwise. */
+/** The line that would make `task`, if it is of this kind. Its question may be worded otherwise. */
 export function lineOf({ prompt, fields = {} }: Kind, task: Task): string | undefined {
   const [key] = Object.entries(fields).find(([, value]) => value === SLOT) ?? []
   const own = key !== undefined && task.fields?.check === fields.check ? task.fields?.[key] : undefined

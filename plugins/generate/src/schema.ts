@@ -37,15 +37,15 @@ export const schema = {
       minItems: 1,
       uniqueItems: true,
       default: ['derivative'],
-      description: `What to pose, in turns: ${kindNames.join(', ')}, or a name in "recipes".`,
+      description: `What to generate, in turns: ${kindNames.join(', ')}, or a name in "recipes".`,
     },
     recipes: {
       type: 'object',
       additionalProperties: recipe,
       description: 'Kinds of your own by name, or changes to built-in ones.',
     },
-    candidates: { type: 'integer', minimum: 1, maximum: 1024, default: 32, description: 'Lines posed in a round.' },
-    temperature: { type: 'number', exclusiveMinimum: 0, default: 1, description: 'For posing.' },
+    candidates: { type: 'integer', minimum: 1, maximum: 1024, default: 32, description: 'Lines generated in a round.' },
+    temperature: { type: 'number', exclusiveMinimum: 0, default: 1, description: 'For generating lines.' },
     maxTokens: { type: 'integer', minimum: 1, maximum: 1024, default: 40, description: 'The longest line.' },
     samples: {
       type: 'integer',
@@ -65,7 +65,7 @@ export const schema = {
     },
     heldOut: {
       type: 'string',
-      description: 'The id of the data set to evaluate on. None of its held-out tasks is posed.',
+      description: 'The id of the data set to evaluate on. None of its held-out tasks is generated.',
     },
     poser: {
       type: 'object',
@@ -75,7 +75,7 @@ export const schema = {
       },
       required: ['model', 'engine'],
       additionalProperties: false,
-      description: 'The ids of a second model and its engine, to pose the tasks. By default the policy does.',
+      description: 'The ids of a second model and its engine, to generate the tasks. By default the policy does.',
     },
   },
   additionalProperties: false,
@@ -93,14 +93,14 @@ function problemOf({ name, ask, examples, prompt, reference, fields, pattern }: 
   if (!ask || !examples || !prompt)
     return `the recipe "${name}" needs "ask", "examples" and "prompt". Add what is missing.`
   if (!prompt.includes('{text}'))
-    return `the "prompt" of the recipe "${name}" must hold {text}, where the posed line goes.`
+    return `the "prompt" of the recipe "${name}" must hold {text}, where the generated line goes.`
   if (!JSON.stringify([reference, fields]).includes('{text}')) {
-    return `the recipe "${name}" gives the verifier nothing of the posed line. Put {text} in its "reference" or "fields".`
+    return `the recipe "${name}" gives the verifier nothing of the generated line. Put {text} in its "reference" or "fields".`
   }
   try {
     return void new RegExp(pattern ?? '', 'u')
   } catch (error) {
-    return `the "pattern" of the recipe "${name}" is broken (${(error as Error).message}). Mend it.`
+    return `the "pattern" of the recipe "${name}" is broken (${(error as Error).message}). Fix it.`
   }
 }
 

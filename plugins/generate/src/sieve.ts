@@ -1,10 +1,11 @@
-// What the run's own verifier and policy make of a posed task.
+// What the run's own verifier and policy make of a generated task.
 import {
   type Extractor,
   type Grader,
   type Players,
   type RunSettings,
   rollOut,
+  scoreGroups,
   type Task,
   textEpisode,
   type Verdict,
@@ -59,12 +60,10 @@ export async function tryOut(
   const { grader, settings, signal } = examiner
   const { temperature, maxTokens } = settings
   const groups = await rollOut(tasks, examiner, { groupSize: samples, temperature, maxTokens, seed, signal })
-  const trials = groups.map(async ({ task, episodes }): Promise<Trial> => {
-    const grades = await Promise.all(episodes.map((episode) => grader.grade(task, episode, { lenient })))
-    const scored = grades.filter(({ verdict }) => verdict!.verdict !== 'unscorable')
+  return (await scoreGroups(groups, { grader, lenient })).map(({ episodes }) => {
+    const scored = episodes.filter(({ verdict }) => verdict!.verdict !== 'unscorable')
     const answers = scored.flatMap(({ verdict, answer }) => (verdict!.verdict === 'accepted' ? [answer ?? ''] : []))
     const [answer] = answers.toSorted((a, b) => a.length - b.length)
     return { passRate: scored.length > 0 ? answers.length / scored.length : null, answer }
   })
-  return Promise.all(trials)
 }

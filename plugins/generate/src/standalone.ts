@@ -8,7 +8,7 @@ import {
   type Task,
   withKernel,
 } from '@rlvr/core'
-import { type Counts, cureFor } from './generator.js'
+import { type Counts, fixFor } from './fates.js'
 
 export const NAME = '@rlvr/plugin-generate'
 
@@ -40,13 +40,13 @@ export interface Generated {
   tasks: Task[]
   counts: Counts
   /** What to change, if there are too few. */
-  cure?: string
+  fix?: string
 }
 
 export const entryOf = ({ stages }: Plan): Instance | undefined =>
   stages.at(-1)!.instances.find(({ plugin }) => plugin.name === NAME)
 
-/** Poses tasks with the last stage's services. It trains nothing and writes nothing. */
+/** Generates tasks with the last stage's services. It trains nothing and writes nothing. */
 export async function generateTasks(
   plan: Plan,
   { count, onTask }: GenerateRequest,
@@ -61,13 +61,13 @@ export async function generateTasks(
     await (await kernel.get('sampler')).sync(0)
     const tasks: Task[] = []
     while (tasks.length < count && generator.live.length > 0) {
-      kernel.host.reporter.progress({ label: 'posing tasks', done: tasks.length, total: count })
+      kernel.host.reporter.progress({ label: 'generating tasks', done: tasks.length, total: count })
       for (const task of (await generator.round()).slice(0, count - tasks.length)) {
         tasks.push(task)
         onTask?.(task)
       }
     }
     const { counts } = generator.state
-    return { tasks, counts, ...(tasks.length < count && { cure: cureFor(counts, entry.id) }) }
+    return { tasks, counts, ...(tasks.length < count && { fix: fixFor(counts, entry.id) }) }
   })
 }

@@ -1,15 +1,15 @@
 // Tries the model under several prompts, and settles the prompt, the length cap and what there is to teach.
 import { InputError, type Kernel, mean, type Sequence } from '@rlvr/core'
 import type { Style } from './answers.js'
-import { planOf, tryOut, type Workshop } from './bench.js'
 import { type Choice, clamp, count, percent } from './choices.js'
 import type { Demonstrations } from './demonstrations.js'
-import { bestTrial, examplesFrom, type Prompt, withExamples } from './prompts.js'
+import { bestTrial, examplesFrom, withExamples } from './prompts.js'
 import { BATCH } from './schedule.js'
 import type { Survey } from './survey.js'
-import { correctIn, sequencesOf, type Trial, timeTraining, tryPrompt } from './trials.js'
+import { correctIn, type Prompt, sequencesOf, type Trial, timeTraining, tryPrompt } from './trials.js'
+import { planOf, tryOut, type Workshop } from './workshop.js'
 
-export interface Brief extends Survey {
+interface Brief extends Survey {
   /** What is already chosen. */
   choices: Choice[]
   prompts: Prompt[]
@@ -18,7 +18,7 @@ export interface Brief extends Survey {
   secondsLeft(): number
 }
 
-export interface Outcome {
+interface Outcome {
   trials: Trial[]
   best: Trial
   demonstrations: Demonstrations
@@ -56,14 +56,11 @@ export async function audition(workshop: Workshop, brief: Brief): Promise<Outcom
   const isStuck = [...trials, explored].every(({ score }) => score === 0)
   if (isStuck && lastResort.found.length === 0) throw outOfReach([...trials, explored], model.name)
   // The model's own correct completions on training tasks can show it the way.
-  const own = examplesFrom(
-    correctIn([explored]).map(({ task, episode }) => ({ task, text: episode.text })),
-    1,
-  )
+  const own = examplesFrom(correctIn([explored]), 1)
   const more = style && own.length > 0 ? [withExamples(style, own, "of the model's own")] : []
   const lengths = isStuck
     ? lengthsOf(brief, lastResort)
-    : correctIn([...trials, explored]).map(({ episode }) => episode.tokens.length)
+    : correctIn([...trials, explored]).map(({ tokens }) => tokens.length)
   const cap = Math.min(OPEN_CAP, lengths.length > 0 ? capFor(lengths, 2) : OPEN_CAP)
   return withPrompts([...prompts, ...more], async (kernel) => {
     const rows = validation.slice(0, trials[0]!.tasks)
@@ -92,10 +89,7 @@ async function settle(
 ): Promise<Outcome> {
   const { found } = demonstrations
   const best = bestTrial(trials, found.length > 0)
-  const sampled = best.attempts.map(({ episode: { promptIds, tokens } }) => ({
-    promptIds,
-    tokens: tokens.slice(0, maxTokens),
-  }))
+  const sampled = best.attempts.map(({ promptIds, tokens }) => ({ promptIds, tokens: tokens.slice(0, maxTokens) }))
   const sequences = (found.length > 0 ? await sequencesOf(kernel, best.prompt, found) : sampled).map(
     (one): Sequence => ({ ...one, spans: [{ start: 0, end: one.tokens.length, version: 0 }] }),
   )
@@ -122,12 +116,12 @@ function capFor(lengths: number[], slack: number): number {
 function outOfReach(trials: Trial[], model: string): InputError {
   const attempts = trials.flatMap((trial) => trial.attempts)
   const prompts = new Set(trials.map(({ prompt }) => prompt)).size
-  const cutOff = attempts.filter(({ episode }) => episode.stop === 'length').length / attempts.length
-  const { episode, verdict } = attempts[0]!
+  const cutOff = attempts.filter(({ stop }) => stop === 'length').length / attempts.length
+  const { text, verdict } = attempts[0]!
   return new InputError(
     `${model} got none of ${count(attempts.length, 'attempt')} correct under ${count(prompts, 'prompt')} ` +
       `(${percent(cutOff)} were cut off), and no row shows a completion that the verifier accepts, so there is nothing to learn from. ` +
-      `The first attempt, ${JSON.stringify(episode.text.slice(0, 200))}, was rejected as "${verdict?.reason}".\n` +
+      `The first attempt, ${JSON.stringify(text.slice(0, 200))}, was rejected as "${verdict?.reason}".\n` +
       'Give 20 or more rows a correct answer in a column "completion", or choose a larger model with --model.',
   )
 }

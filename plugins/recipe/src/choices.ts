@@ -15,7 +15,7 @@ export interface Recipe {
 }
 
 /** The origin of a recipe's options, in `rlvr config` and in a run's config.json. */
-export const ORIGIN = 'recipe'
+const ORIGIN = 'recipe'
 export const BASE = 'r1-zero'
 
 export const configOf = ({ choices, stages }: Recipe): Config => ({

@@ -4,7 +4,7 @@ import { makeRecipe } from './recipe.js'
 import { DATA } from './rows.js'
 import { recipeSource } from './text.js'
 
-export { type MadeRecipe, makeRecipe, type RecipeRequest } from './recipe.js'
+export { makeRecipe }
 
 const FILE = 'rlvr.config.ts'
 

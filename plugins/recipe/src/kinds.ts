@@ -1,4 +1,5 @@
 // What kind of answer a file's rows have, told from their columns and references.
+import { parseJson } from '@rlvr/answers'
 import { InputError, type Task } from '@rlvr/core'
 import { isObject, questionOf, type VerifierName } from '@rlvr/core/helpers'
 
@@ -19,21 +20,13 @@ const ROWS_PER_LABEL = 4
 
 const shareOf = <T>(items: T[], test: (item: T) => boolean): number => items.filter(test).length / (items.length || 1)
 
-export const referencesOf = (tasks: Task[]): string[] => tasks.flatMap(({ reference }) => reference?.trim() || [])
+const referencesOf = (tasks: Task[]): string[] => tasks.flatMap(({ reference }) => reference?.trim() || [])
 
 /** The distinct references, commonest first. */
 export function labelsOf(tasks: Task[]): string[] {
   const counts = new Map<string, number>()
   for (const text of referencesOf(tasks)) counts.set(text, (counts.get(text) ?? 0) + 1)
   return [...counts.keys()].sort((a, b) => counts.get(b)! - counts.get(a)! || (a < b ? -1 : 1))
-}
-
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text)
-  } catch {
-    return undefined
-  }
 }
 
 const isQuery = (text: string): boolean => /^(?:select\b.+\bfrom\b|with\b.+\bas\s*\(.+\bselect\b)/is.test(text)
@@ -74,7 +67,7 @@ function byReferences(tasks: Task[], references: string[]): Reading {
   const areLabels = labels.length <= Math.min(MAX_LABELS, Math.max(2, references.length / ROWS_PER_LABEL))
   const asLabels: Reading = { kind: 'label', reason: `The references are ${labels.length} labels.` }
 
-  if (most((text) => isObject(parsed(text)) || Array.isArray(parsed(text)))) {
+  if (most((text) => isObject(parseJson(text)) || Array.isArray(parseJson(text)))) {
     // A list of numbers may be an interval or a vector, and one of texts may give several accepted answers.
     const rival = most((text) => /^\[[-\d\s.,]*\]$/.test(text))
       ? 'expression'
@@ -98,7 +91,7 @@ function byReferences(tasks: Task[], references: string[]): Reading {
     const reason = 'The references are mathematical expressions, compared by value.'
     return { kind: 'expression', reason, ...(mathematical < MOST && { rival: 'text' }) }
   }
-  const structured = shareOf(references, (text) => isObject(parsed(text)))
+  const structured = shareOf(references, (text) => isObject(parseJson(text)))
   const rival = mathematical >= 0.25 ? 'expression' : structured >= 0.25 ? 'json' : undefined
   return { kind: 'text', reason: 'The references are text, compared word for word.', rival }
 }
@@ -115,7 +108,7 @@ export function readKind(tasks: Task[], hasDatabase: boolean): Reading | undefin
 /** Compared as text, a correct query in other words would count as wrong. */
 export function refuseQueries(tasks: Task[]): void {
   const references = referencesOf(tasks)
-  const isOfSql = (text: string): boolean => isQuery(text) || Array.isArray(parsed(text))
+  const isOfSql = (text: string): boolean => isQuery(text) || Array.isArray(parseJson(text))
   if (!references.some(isQuery) || shareOf(references, isOfSql) < 0.5) return
   throw new InputError(
     'The references are SQL queries, which are checked by running them. Name the SQLite file with ' +

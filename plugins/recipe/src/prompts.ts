@@ -4,12 +4,7 @@ import type { Style } from './answers.js'
 import { type Choice, count, percent } from './choices.js'
 import type { Demonstration } from './demonstrations.js'
 import type { Kind } from './kinds.js'
-import type { Trial } from './trials.js'
-
-export interface Prompt {
-  name: string
-  options: Record<string, unknown>
-}
+import type { Prompt, Trial } from './trials.js'
 
 type Example = { prompt: string; reply: string }
 

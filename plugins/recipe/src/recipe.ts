@@ -3,7 +3,6 @@ import { type Config, InputError } from '@rlvr/core'
 import { isVerifierName } from '@rlvr/core/helpers'
 import { REWARD, styleOf, verifierChoice } from './answers.js'
 import { audition, OPEN_CAP } from './audition.js'
-import { now, planOf, tryOut, type Workshop, withoutEngine } from './bench.js'
 import { type Choice, choicesIn, configOf, type Recipe } from './choices.js'
 import { verifiedFrom } from './demonstrations.js'
 import { withFlags } from './flags.js'
@@ -13,6 +12,7 @@ import { type Rows, readRows } from './rows.js'
 import { schedule } from './schedule.js'
 import { survey } from './survey.js'
 import { recipeText } from './text.js'
+import { now, planOf, tryOut, type Workshop, withoutEngine } from './workshop.js'
 
 export interface RecipeRequest extends Workshop {
   /** What `--verifier` names. */

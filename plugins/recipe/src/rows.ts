@@ -1,7 +1,7 @@
 // A first look at the rows: how many there are, what they are like, and how many to hold out.
 import { definePlugin, InputError, type Task } from '@rlvr/core'
-import { optionsOf, planOf, tryOut, type Workshop, withoutEngine } from './bench.js'
 import { type Choice, clamp, count } from './choices.js'
+import { optionsOf, planOf, tryOut, type Workshop, withoutEngine } from './workshop.js'
 
 export interface Rows {
   /** Drawn at random. */

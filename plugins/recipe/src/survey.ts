@@ -1,9 +1,9 @@
 // What the chosen verifier makes of the rows. The model is fetched here, but not yet loaded.
 import { InputError, type Kernel, type Task } from '@rlvr/core'
 import type { Style } from './answers.js'
-import { now, optionsOf } from './bench.js'
 import { bestDemonstrations, checkScorable, type Demonstrations, findDemonstrations } from './demonstrations.js'
 import { SAMPLE } from './rows.js'
+import { now, optionsOf } from './workshop.js'
 
 export interface Survey {
   minutes: number
@@ -19,7 +19,7 @@ export interface Survey {
 }
 
 /** The most that a recipe evaluates on. */
-export const MAX_HELD_OUT = { validation: 200, test: 1000 }
+const MAX_HELD_OUT = { validation: 200, test: 1000 }
 
 export async function survey(kernel: Kernel, style: Style): Promise<Survey> {
   const dataset = await kernel.get('dataset')

@@ -1,4 +1,5 @@
 // A recipe for people: as the plan that is printed, and as a config file.
+import { inspect } from 'node:util'
 import { BASE, type Choice, type Recipe } from './choices.js'
 
 const WIDTH = 70
@@ -23,15 +24,9 @@ export const recipeText = ({ choices, stages }: Recipe): string =>
     '',
   ].join('\n')
 
-/** JSON is TypeScript, so only the quotes around plain keys have to go. */
-const literal = (value: unknown): string =>
-  Array.isArray(value)
-    ? `[${value.map(literal).join(', ')}]`
-    : value instanceof Object
-      ? `{ ${Object.entries(value)
-          .map(([key, item]) => `${/^[a-z]\w*$/i.test(key) ? key : JSON.stringify(key)}: ${literal(item)}`)
-          .join(', ')} }`
-      : JSON.stringify(value)
+const WHOLE = { depth: null, maxArrayLength: null, maxStringLength: null, breakLength: Infinity, compact: true }
+/** The copy has only plain objects, which are printed as source code. */
+const literal = (value: unknown): string => inspect(structuredClone(value), WHOLE)
 
 function sourceOf(choice: string | Choice, indent: string): string[] {
   if (typeof choice === 'string') return [`${indent}${literal(choice)},`]

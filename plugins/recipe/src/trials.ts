@@ -1,19 +1,22 @@
 // Tries the model: how it does under each prompt, and how fast this machine trains it.
 import {
-  type Episode,
-  episodesOf,
   InputError,
   type Kernel,
   mean,
   type Players,
   rollOut,
+  type ScoredEpisode,
   type Sequence,
+  scoreGroups,
   type Task,
-  type Verdict,
 } from '@rlvr/core'
-import { now } from './bench.js'
 import type { Demonstration } from './demonstrations.js'
-import type { Prompt } from './prompts.js'
+import { now } from './workshop.js'
+
+export interface Prompt {
+  name: string
+  options: Record<string, unknown>
+}
 
 export interface Trial {
   prompt: Prompt
@@ -21,7 +24,7 @@ export interface Trial {
   accuracy: number
   /** The verifier's mean score, which counts partial credit. */
   score: number
-  attempts: { task: Task; episode: Episode; verdict: Verdict | null }[]
+  attempts: (ScoredEpisode & { task: Task })[]
   secondsPerTask: number
 }
 
@@ -43,7 +46,8 @@ export async function tryPrompt(
   maxTokens: number,
   samples = 1,
 ): Promise<Trial> {
-  const { environment, sampler, tokenizer } = await playersFor(kernel, prompt)
+  const players = await playersFor(kernel, prompt)
+  const { environment, sampler } = players
   const grader = await kernel.get('grader')
   const tasks: Task[] = []
   for (const task of rows) {
@@ -53,29 +57,23 @@ export async function tryPrompt(
   const { signal, reporter } = kernel.host
   await sampler.sync(0)
   const started = now()
-  const groups = await rollOut(
-    tasks,
-    { environment, sampler, tokenizer },
-    {
-      groupSize: samples,
-      temperature: samples > 1 ? 1 : 0,
-      maxTokens,
-      seed: kernel.stage.settings.seed,
-      signal,
-      onProgress: (done, total) => reporter.progress({ label: `trying ${prompt.name}`, done, total }),
-    },
-  )
-  const grading = groups.flatMap(({ task, episodes }) =>
-    episodes.map(async (episode) => ({ task, episode, verdict: (await grader.grade(task, episode)).verdict })),
-  )
-  const attempts = await Promise.all(grading)
+  const groups = await rollOut(tasks, players, {
+    groupSize: samples,
+    temperature: samples > 1 ? 1 : 0,
+    maxTokens,
+    seed: kernel.stage.settings.seed,
+    signal,
+    onProgress: (done, total) => reporter.progress({ label: `trying ${prompt.name}`, done, total }),
+  })
+  const scored = await scoreGroups(groups, { grader })
+  const attempts = scored.flatMap(({ task, episodes }) => episodes.map((episode) => ({ ...episode, task })))
   return {
     prompt,
     tasks: rows.length,
     accuracy: mean(attempts.map(({ verdict }) => Number(verdict?.verdict === 'accepted'))),
     score: mean(attempts.map(({ verdict }) => verdict?.score ?? 0)),
     attempts,
-    secondsPerTask: (now() - started) / episodesOf(groups).length,
+    secondsPerTask: (now() - started) / attempts.length,
   }
 }
 

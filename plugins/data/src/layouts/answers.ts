@@ -1,4 +1,5 @@
 // Finds the short answer in a worked solution.
+import { boxesIn } from '@rlvr/answers'
 
 /** What follows GSM8K's `####` on the last line, or its authors' other mark, `A:`. */
 export function markedAnswer(solution: string): string | undefined {
@@ -11,17 +12,6 @@ export function markedAnswer(solution: string): string | undefined {
 
 /** What a solution boxes. Where it boxes different things, none of them is the whole answer. */
 export function boxedAnswer(solution: string): string | undefined {
-  const answers = new Set<string>()
-  const box = /\\(?:boxed|fbox)\s*\{/g
-  while (box.test(solution)) {
-    let [end, depth] = [box.lastIndex, 1]
-    for (; end < solution.length && depth > 0; end++) {
-      if (solution[end] === '\\') end++
-      else depth += Number(solution[end] === '{') - Number(solution[end] === '}')
-    }
-    if (depth > 0) return undefined
-    answers.add(solution.slice(box.lastIndex, end - 1).trim())
-    box.lastIndex = end
-  }
+  const answers = new Set([...boxesIn(solution, /\\(?:boxed|fbox)\s*\{/g)].map(({ content }) => content?.trim()))
   return (answers.size === 1 && [...answers][0]) || undefined
 }
