@@ -35,7 +35,8 @@ export default async function code() {
   const folder = process.env.RLVR_DATA ?? join(root, '../shared/data')
   const sets = { humaneval: readCodeSet(folder, 'humaneval'), mbpp: readCodeSet(folder, 'mbpp') }
   const rows = [...sets.humaneval, ...sets.mbpp]
-  const command = await (await import(new URL('dist/python/launch.js', plugin).href)).confinedPython({})
+  const { program, args } = await (await import(new URL('dist/python.js', plugin).href)).pythonCommand({ memory: 512 })
+  const command = { program, args: args.slice(0, args.indexOf('/rlvr/zygote.py')) }
   // Otherwise the peer would compile the filter's module at every start.
   execFileSync('python3', ['-m', 'compileall', '-q', 'confine.py', 'syscalls.py'], { cwd: new URL('python', plugin) })
 

@@ -8,6 +8,8 @@ import struct
 import types
 from typing import Any
 
+from confine import memory_file
+
 
 def unpatched(name: str) -> Any:
     """A module as it is now. A test may patch the real one."""
@@ -49,11 +51,8 @@ def ask_zygote(control: _socket.socket, request: bytes, files: bytes = b"") -> i
 class Candidate:
     def __init__(self, control: _socket.socket, stdin: str, seconds: float, max_output: int) -> None:
         self.control, self.max_output = control, max_output
-        source = os.memfd_create("stdin")
-        if stdin:
-            with open(source, "wb", closefd=False) as file:
-                file.write(stdin.encode("utf-8", "replace"))
-            os.lseek(source, 0, os.SEEK_SET)
+        source = memory_file()
+        os.pwrite(source, stdin.encode("utf-8", "replace"), 0)
         (self.stdout, stdout), (self.stderr, stderr) = os.pipe(), os.pipe()
         self.channel, theirs = _socket.socketpair()
         files = struct.pack("4i", source, stdout, stderr, theirs.fileno())
@@ -163,12 +162,12 @@ class Candidate:
 
     @staticmethod
     def cause(status: int) -> tuple[str, str]:
-        if not os.WIFSIGNALED(status):
-            code = os.WEXITSTATUS(status)
+        code = os.waitstatus_to_exitcode(status)
+        if code >= 0:
             return ("runtime-error", f"exit({code})") if code else ("exit", "ended before its tests did")
-        if os.WTERMSIG(status) == signal.SIGSYS:
+        if -code == signal.SIGSYS:
             return "forbidden-call", "tried to start a process or to use the network"
-        return "runtime-error", f"crashed: {signal.strsignal(os.WTERMSIG(status))}"
+        return "runtime-error", f"crashed: {signal.strsignal(-code)}"
 
     def garbled(self) -> Ended:
         return self.fail("runtime-error", "wrote to the judge's channel")

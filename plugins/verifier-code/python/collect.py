@@ -18,9 +18,7 @@ Case = tuple[str, Callable[[], None]]
 
 
 def marks_of(*owners: Any) -> list[Mark]:
-    found = [
-        owner.get("pytestmark", []) if type(owner) is dict else getattr(owner, "pytestmark", []) for owner in owners
-    ]
+    found = [getattr(owner, "pytestmark", []) for owner in owners]
     return [mark for marks in found for mark in ([marks] if isinstance(marks, Mark) else marks)]
 
 
@@ -43,21 +41,20 @@ def rows_of(argnames: Any, argvalues: Any, ids: Any = None, **options: Any) -> l
 
 def hook(owner: Any, name: str, subject: Any) -> None:
     """Calls a set-up or a tear-down, with its subject if it takes one."""
-    function = owner.get(name) if type(owner) is dict else getattr(owner, name, None)
-    if function:
+    if function := getattr(owner, name, None):
         function(*([subject] if inspect.signature(function).parameters else []))
 
 
 class Collector:
     """`undo` ends whatever outlives one test."""
 
-    def __init__(self, scope: dict[str, Any], undo: ExitStack) -> None:
-        self.scope, self.undo = scope, undo
+    def __init__(self, module: Any, undo: ExitStack) -> None:
+        self.module, self.undo = module, undo
         self.lasting: dict[Any, Any] = {}
         self.unittest = sys.modules.get("unittest")
 
     def cases(self, functions: list[str]) -> Iterator[Case]:
-        for name, value in list(self.scope.items()):
+        for name, value in list(vars(self.module).items()):
             if name in functions and inspect.isfunction(value):
                 yield from self.cases_of(name, value, None)
             elif not issubclass(type(value), type) or value.__module__ != "__main__":
@@ -75,9 +72,9 @@ class Collector:
     def cases_of(self, name: str, function: Any, kind: Any) -> Iterator[Case]:
         if inspect.isgeneratorfunction(function):
             raise Unsupported(f"{name} is a generator")
-        marks = marks_of(function, kind, self.scope)
+        marks = marks_of(function, kind, self.module)
         members = {key: one for base in reversed(kind.__mro__) for key, one in vars(base).items()} if kind else {}
-        known = {**BUILT_IN, **fixtures_in(self.scope), **fixtures_in(members)}
+        known = {**BUILT_IN, **fixtures_in(vars(self.module)), **fixtures_in(members)}
         tables = [rows_of(*mark.args, **mark.kwargs) for mark in marks if mark.name == "parametrize"]
         used = [key for key, one in known.items() if one.options.get("autouse")]
         used += [key for mark in marks if mark.name == "usefixtures" for key in mark.args]
@@ -98,9 +95,9 @@ class Collector:
             self.undo.callback(hook, owner, end, subject)
 
     def run(self, name: str, kind: Any, fixtures: dict[str, Any], values: dict[str, Any]) -> None:
-        self.once(self.scope, None, "setup_module", "teardown_module")
-        owner = kind() if kind else self.scope
-        function = getattr(owner, name) if kind else owner[name]
+        self.once(self.module, None, "setup_module", "teardown_module")
+        owner = kind() if kind else self.module
+        function = getattr(owner, name)
         with ExitStack() as undo:
             self.once(kind, kind, "setup_class", "teardown_class")
             hook(owner, "setup_method" if kind else "setup_function", function)
@@ -133,7 +130,7 @@ class Collector:
 
             addFailure, addExpectedFailure = addError, addSkip
 
-        self.once(self.scope, None, "setUpModule", "tearDownModule")
+        self.once(self.module, None, "setUpModule", "tearDownModule")
         self.once(kind, kind, "setUpClass", "tearDownClass")
         kind(method).run(Result())
         if errors:

@@ -124,6 +124,11 @@ def answer_thread(listener: int, allowed: bool) -> None:
         ioctl(listener, ctypes.c_ulong(NOTIFY_SEND), request.raw[:8] + answer)
 
 
+def memory_file() -> int:
+    """Builds of Python for an old C library, as conda's 3.9 is, have no `os.memfd_create`."""
+    return syscall(NUMBER["memfd_create"], b"stdin", 0)
+
+
 def cap(kind: int, value: int) -> None:
     hard = resource.getrlimit(kind)[1]
     value = value if hard == resource.RLIM_INFINITY else min(value, hard)

@@ -7,6 +7,7 @@ import io
 import os
 import sys
 import tempfile
+from collections import namedtuple
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
@@ -15,6 +16,8 @@ from typing import Any
 
 from errors import Unsupported
 from pytest_api import Fixture
+
+Captured = namedtuple("Captured", "out err")
 
 
 class MonkeyPatch:
@@ -53,14 +56,9 @@ def monkeypatch() -> Iterator[MonkeyPatch]:
         yield MonkeyPatch(undo)
 
 
-class Captured(tuple):
-    out = property(lambda self: self[0])
-    err = property(lambda self: self[1])
-
-
 def capsys() -> Iterator[Any]:
     def readouterr() -> Captured:
-        captured = Captured(stream.getvalue() for stream in (sys.stdout, sys.stderr))  # type: ignore[union-attr]
+        captured = Captured(sys.stdout.getvalue(), sys.stderr.getvalue())  # type: ignore[union-attr]
         sys.stdout, sys.stderr = io.StringIO(), io.StringIO()
         return captured
 

@@ -13,7 +13,7 @@ import warnings
 from contextlib import suppress
 from typing import Any, NoReturn
 
-from serving import FILE, Guest
+from serving import FILE, Guest, receive, send
 
 
 class ReturnAsExit(ast.NodeTransformer):
@@ -87,13 +87,12 @@ def finish_program(names: dict[str, Any]) -> None:
 
 
 def main() -> NoReturn:
-    guest = Guest()
-    guest.send("ready")
-    job = guest.receive()
+    send("ready")
+    job = receive()
     is_program = job["main"]
     module = types.ModuleType("__main__" if is_program else "solution")
     sys.modules[module.__name__], sys.argv = module, [FILE]
-    guest.adopt(module, job)
+    names = vars(module)
     random.seed(0)
     source, outcome = job["programs"][0], ["syntax-error", ""]
     try:
@@ -101,12 +100,12 @@ def main() -> NoReturn:
         outcome = ["runtime-error", ""]
         if "/dev/stdin" in source:
             open_stdin_by_name()
-        for part in job["preludes"]:
-            run_prelude(part, guest.names)
-        exec(code, guest.names)
+        for part in job.get("preludes", []):
+            run_prelude(part, names)
+        exec(code, names)
         if not is_program:
-            guest.send("loaded")
-            guest.serve()
+            send("loaded")
+            Guest(module, job).serve()
         outcome = ["done", ""]
     except SystemExit as error:
         outcome = ["done" if error.code in (None, 0) else "runtime-error", f"exit({error.code!r})"]
@@ -116,8 +115,8 @@ def main() -> NoReturn:
         if is_program and not is_memory:
             report(error, source)
     if is_program:
-        finish_program(guest.names)
-    guest.send(*outcome)
+        finish_program(names)
+    send(*outcome)
     os._exit(0)
 
 

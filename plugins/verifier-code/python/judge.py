@@ -25,16 +25,14 @@ IMPURE = re.compile(
 
 def run_program(control: _socket.socket, job: dict[str, Any]) -> dict[str, Any]:
     process = Candidate(control, job["stdin"], job["seconds"], job["maxOutput"])
-    process.send(
-        {"programs": job["programs"], "preludes": [], "main": True, "shared": [], "classes": [], "mayExit": False}
-    )
+    process.send({"programs": job["programs"], "main": True})
     try:
         process.receive()
         ended = process.garbled()
     except Ended as error:
         ended = error
     streams = {"stdout": process.take(process.stdout), "stderr": process.take(process.stderr)}
-    return {"status": ended.status, "message": ended.message, "seconds": process.total, **streams}
+    return {**vars(ended), "seconds": process.total, **streams}
 
 
 def scratch_state() -> tuple[int, int, int]:

@@ -25,6 +25,11 @@ def place_of(target: Any) -> list[str] | None:
     )
 
 
+def replace(owner: Any, name: str, value: Any, undo: ExitStack) -> None:
+    undo.callback(setattr, owner, name, getattr(owner, name))
+    setattr(owner, name, value)
+
+
 def mirror_patches(reply: Reply, undo: ExitStack) -> None:
     from unittest import mock
 
@@ -51,13 +56,9 @@ def mirror_patches(reply: Reply, undo: ExitStack) -> None:
     def found(target: str) -> Any:
         return find(re.sub(r"^__main__\.", "solution.", target))
 
-    for owner, name, value in (
-        (patcher, "__enter__", entered),
-        (patcher, "__exit__", left),
-        (mock, "_get_target", found),
-    ):
-        undo.callback(setattr, owner, name, getattr(owner, name))
-        setattr(owner, name, value)
+    replace(patcher, "__enter__", entered, undo)
+    replace(patcher, "__exit__", left, undo)
+    replace(mock, "_get_target", found, undo)
 
 
 def mirror_ambience(reply: Reply, undo: ExitStack) -> None:
@@ -77,8 +78,7 @@ def mirror_ambience(reply: Reply, undo: ExitStack) -> None:
             plain(*args)
             reply.ask("seed", module.__name__, *args)
 
-        undo.callback(setattr, module, "seed", plain)
-        module.seed = seed
+        replace(module, "seed", seed, undo)
 
     seen = look()
     reply.before_request = update

@@ -7,7 +7,7 @@ import json
 import math
 from typing import Any
 
-from remote import RemoteFunction, has_attribute, is_instance, is_subclass, type_of
+from remote import RemoteFunction, seeing_through
 from reply import Reply
 
 # Some tests count on their solution's imports. The reply must not supply those, or it could redefine `math.isclose`.
@@ -29,8 +29,10 @@ class Names(dict):
     """The tests' built-ins. A name that they and the prompt lack is a library's, or else the reply's."""
 
     def __init__(self, reply: Reply) -> None:
-        super().__init__(vars(builtins), isinstance=is_instance, issubclass=is_subclass, hasattr=has_attribute)
-        self.update(__type__=type_of, __same__=same_as_any, __reply__=reply.name)
+        super().__init__(
+            vars(builtins), **{one.__name__: seeing_through(one) for one in (isinstance, issubclass, hasattr)}
+        )
+        self.update(__type__=seeing_through(type), __same__=same_as_any, __reply__=reply.name)
         self.reply = reply
 
     def __missing__(self, name: str) -> Any:

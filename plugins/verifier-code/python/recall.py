@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from candidate import Ended
@@ -24,10 +25,8 @@ def constants_in(source: str) -> set[str]:
     found = set()
     for node in (node for one in kept for node in ast.walk(one)):
         if isinstance(node, (ast.Constant, ast.List, ast.Tuple, ast.Dict, ast.Set, ast.UnaryOp)):
-            try:
+            with suppress(ValueError, TypeError):
                 found.add(key_of(ast.literal_eval(node)))
-            except (ValueError, TypeError):
-                pass
     return found
 
 
@@ -74,7 +73,7 @@ def recites(reply: Reply, program: str, reference: str) -> list[Step]:
 def results_of(reply: Reply, probes: list[list[Any]]) -> list[Any]:
     """Each probe's result in a list of one, or an empty list if it failed."""
     results: list[Any] = [[] for _ in probes]
-    try:
+    with suppress(Ended):
         process = reply.open()
         for at, request in enumerate(probes):
             process.send(request)
@@ -82,8 +81,6 @@ def results_of(reply: Reply, probes: list[list[Any]]) -> list[Any]:
             if step.result[0] == "return" and "'mine'" not in repr(step.result):
                 results[at] = [result_of(step, reply)]
         process.close()
-    except Ended:
-        pass
     return results
 
 

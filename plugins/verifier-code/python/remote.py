@@ -7,12 +7,9 @@ data, so it is never shown a value to compare or to calculate with.
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from errors import Unsupported
-
-if TYPE_CHECKING:
-    from reply import Reply
 
 # Forwarded as they are, since none of them hands over a value to judge.
 FORWARDED = """len bool iter next reversed str repr format hash int float index round abs neg pos invert getitem setitem
@@ -23,9 +20,11 @@ PLAIN_MODULES = ("builtins", "collections", "datetime", "decimal", "fractions", 
 
 
 class Remote:
+    """`reply` is the `Reply` that made it."""
+
     __slots__ = ("_reply", "_handle", "_label", "_is_asked_for", "_owner")
 
-    def __init__(self, reply: Reply, handle: int | str, label: str, is_asked_for: bool = False) -> None:
+    def __init__(self, reply: Any, handle: int | str, label: str, is_asked_for: bool = False) -> None:
         for name, value in zip(Remote.__slots__, (reply, handle, label, is_asked_for, None)):  # noqa: B905
             object.__setattr__(self, name, value)
 
@@ -145,18 +144,10 @@ for each in ARITHMETIC:
         setattr(Remote, f"__i{each}__", operator(f"i{each}"))
 
 
-def is_instance(value: Any, kinds: Any) -> bool:
-    """The tests' `isinstance`, for which a stand-in has its object's type."""
-    return value._reply.ask("isinstance", value, kinds) if isinstance(value, Remote) else isinstance(value, kinds)
+def seeing_through(builtin: Callable[..., Any]) -> Callable[..., Any]:
+    """A built-in such as `isinstance`, for which a stand-in is the object that it stands for."""
 
+    def function(value: Any, *rest: Any) -> Any:
+        return value._reply.ask(builtin.__name__, value, *rest) if isinstance(value, Remote) else builtin(value, *rest)
 
-def is_subclass(kind: Any, kinds: Any) -> bool:
-    return kind._reply.ask("issubclass", kind, kinds) if isinstance(kind, Remote) else issubclass(kind, kinds)
-
-
-def has_attribute(value: Any, name: str) -> bool:
-    return value._reply.ask("hasattr", value, name) if isinstance(value, Remote) else hasattr(value, name)
-
-
-def type_of(value: Any) -> Any:
-    return value._reply.ask("type", value) if isinstance(value, Remote) else type(value)
+    return function

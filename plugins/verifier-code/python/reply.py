@@ -13,7 +13,7 @@ from typing import Any
 from candidate import Candidate, Ended
 from controls import Controls, Step
 from errors import Classes, Unsupported, ancestry, has_crossed
-from lending import can_lend, operate
+from operations import can_lend, operate_on_loan
 from remote import Remote, RemoteFunction, awaited
 from wire import Table
 
@@ -46,7 +46,7 @@ class Reply:
         self.last: list[Any] = []
         self.before_request: Callable[[], None] | None = None
         self.remotes: dict[Any, Any] = {}
-        self.lent: list[Any] = []
+        self.lent: dict[int, Any] = {}
         self.records: dict[str, type] = {}
         # The records that the candidate has of its own, and those that its process knows by now.
         self.common: set[str] = set()
@@ -140,10 +140,9 @@ class Reply:
             raise process.fail("missing-function", f"does not define {str(message[-1])[:100]}")
         step.result.extend(message)
         self.controls.steps.append(step)
-        if process.output[process.stdout]:
-            sys.stdout.write(process.take(process.stdout))
-        if process.output[process.stderr]:
-            sys.stderr.write(process.take(process.stderr))
+        for number, stream in ((process.stdout, sys.stdout), (process.stderr, sys.stderr)):
+            if process.output[number]:
+                stream.write(process.take(number))
         try:
             value = table.unpack(*message[1:])
             if message[0] != "return" and not (isinstance(value, self.errors.base) and has_crossed(value)):
@@ -156,13 +155,13 @@ class Reply:
         table = Table(self)
         try:
             operation, target, *arguments = table.unpack(*message[1:])
-            if not any(target is one for one in self.lent):
+            if id(target) not in self.lent:
                 raise TypeError("not lent")
         except Exception:
             raise process.garbled() from None
         gaps = len(Unsupported.raised)
         try:
-            return ["return", *table.pack((False, operate(operation, target, *arguments)))]
+            return ["return", *table.pack((False, operate_on_loan(operation, target, *arguments)))]
         except (Exception, Unsupported) as error:
             # The reply chose this call, so it cannot make the row unscorable.
             del Unsupported.raised[gaps:]
@@ -210,12 +209,8 @@ class Reply:
             return ["class", value.__module__, value.__qualname__]
         if not can_lend(value):
             raise Unsupported(f"they pass a {type(value).__name__} to the reply")
-        place = next(
-            (at for at, one in enumerate(self.lent[-100:], max(0, len(self.lent) - 100)) if one is value), None
-        )
-        if place is None:
-            self.lent.append(value)
-        return ["mine", len(self.lent) - 1 if place is None else place]
+        self.lent[id(value)] = value
+        return ["mine", id(value)]
 
     def resolve(self, tag: str, *parts: Any) -> Any:
         if tag == "yours":

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import builtins
-import copy
-import operator
 import sys
 import types
 from collections.abc import Callable
@@ -15,39 +12,33 @@ from typing import Any
 
 from candidate import CHANNEL, json, os
 from errors import Classes
+from operations import ON_LOAN, OPERATIONS
 from wire import Table
 
 FILE = "solution.py"
 ABSENT = object()
-BUILT_IN = """getattr setattr delattr hasattr len bool iter next reversed str repr format hash int float round
-    divmod type isinstance issubclass"""
-
-
-def call(target: Any, args: Any, names: Any, values: Any) -> Any:
-    return target(*args, **{names[at]: item for at, item in enumerate(values)})
-
-
-def special(name: str) -> Callable[..., Any]:
-    return lambda target, *args: getattr(target, f"__{name}__")(*args)
-
-
-OPERATIONS: dict[str, Callable[..., Any]] = {
-    **{name.strip("_"): getattr(operator, name) for name in dir(operator) if name.strip("_") in operator.__all__},
-    **{name: getattr(operator, f"{name}_") for name in ("and", "or")},
-    **{name: getattr(builtins, name) for name in BUILT_IN.split()},
-    **{name: special(name) for name in "enter exit aiter anext aenter aexit".split()},
-    "call": call,
-    "new": call,
-    "value": lambda target: target,
-    "sync": lambda: None,
-    "eq": lambda left, right: bool(left == right),
-    "iterable": lambda target: hasattr(target, "__iter__"),
-    "copy": copy.copy,
-    "deepcopy": copy.deepcopy,
-    "seed": lambda module, *args: import_module(module).seed(*args),
-}
+# Classes that `builtins` claims and does not hold.
+UNLISTED = {one.__name__: one for one in (types.GeneratorType, types.FunctionType, types.CoroutineType, type(None))}
 encode = json.JSONEncoder(check_circular=False, separators=(",", ":")).encode
 decode = json.JSONDecoder().decode
+
+
+def send(*message: Any) -> None:
+    for stream in (sys.stdout, sys.stderr, sys.__stdout__):
+        with suppress(ValueError, AttributeError, OSError):
+            stream.flush()  # type: ignore[union-attr]
+    data = memoryview(encode(message).encode() + b"\n")
+    while data:
+        data = data[os.write(CHANNEL, data) :]
+
+
+def receive() -> Any:
+    chunks = [os.read(CHANNEL, 1 << 16)]
+    while not chunks[-1].endswith(b"\n"):
+        if not chunks[-1]:
+            os._exit(0)
+        chunks.append(os.read(CHANNEL, 1 << 16))
+    return decode(b"".join(chunks).decode())
 
 
 def locate(module: str, path: str) -> Any:
@@ -55,7 +46,7 @@ def locate(module: str, path: str) -> Any:
 
 
 class Guest:
-    def adopt(self, module: types.ModuleType, job: dict[str, Any]) -> None:
+    def __init__(self, module: types.ModuleType, job: dict[str, Any]) -> None:
         self.module, self.names = module, vars(module)
         self.shared, self.classes = set(job["shared"]), set(job["classes"])
         self.errors = Classes(self.names)
@@ -73,26 +64,10 @@ class Guest:
         self.tasks: dict[int, Any] = {}
         self.loop: Any = None
 
-    def send(self, *message: Any) -> None:
-        for stream in (sys.stdout, sys.stderr, sys.__stdout__):
-            with suppress(ValueError, AttributeError, OSError):
-                stream.flush()  # type: ignore[union-attr]
-        data = memoryview(encode(message).encode() + b"\n")
-        while data:
-            data = data[os.write(CHANNEL, data) :]
-
-    def receive(self) -> Any:
-        chunks = [os.read(CHANNEL, 1 << 16)]
-        while not chunks[-1].endswith(b"\n"):
-            if not chunks[-1]:
-                os._exit(0)
-            chunks.append(os.read(CHANNEL, 1 << 16))
-        return decode(b"".join(chunks).decode())
-
     def serve(self) -> Any:
         """Answers the judge, until it sends the result of a callback."""
         while True:
-            operation, *message = self.receive()
+            operation, *message = receive()
             if operation == "return":
                 return message
             number, kept, *packed = message
@@ -107,7 +82,7 @@ class Guest:
                 raise
             except self.caught as error:  # type: ignore[misc]
                 outcome = ["raise", *table.pack(error)]
-            self.send(*outcome)
+            send(*outcome)
 
     def do_await(self, target: Any) -> Any:
         """Every coroutine that the tests hold starts too, since they may be waiting for each other."""
@@ -125,9 +100,8 @@ class Guest:
         setattr(owner, name, value)
 
     def do_unpatch(self, module: str, path: str, name: str) -> None:
-        for earlier in self.patched.get((module, path, name), [])[-1:]:
-            self.patched[module, path, name].pop()
-            owner = locate(module, path)
+        if values := self.patched.get((module, path, name)):
+            earlier, owner = values.pop(), locate(module, path)
             delattr(owner, name) if earlier is ABSENT else setattr(owner, name, earlier)
 
     def do_ambience(self, changes: dict[str, Any]) -> None:
@@ -178,7 +152,7 @@ class Guest:
         if tag == "mine":
             return self.borrowed.setdefault(parts[0], Borrowed(self, parts[0]))
         if tag == "class":
-            return getattr(types, GENERATED[parts[1]]) if parts[1] in GENERATED else locate(*parts)
+            return UNLISTED.get(parts[1]) or locate(*parts)
         return self.find(parts[0]) if isinstance(parts[0], str) else self.handles[parts[0]]
 
     def find(self, name: str) -> Any:
@@ -187,22 +161,13 @@ class Guest:
         if hasattr(self.names.get("Solution"), name) and getattr(value, "__module__", None) != "solution":
             return getattr(self.names["Solution"](), name)
         if value is ABSENT:
-            self.send("missing", name)
+            send("missing", name)
             os._exit(0)
         if isinstance(value, type) and name[0].isupper():
             self.classes.add(name)
         if callable(value):
             self.imported[name] = value
         return value
-
-
-# Classes that `builtins` claims and does not hold.
-GENERATED = {
-    "generator": "GeneratorType",
-    "function": "FunctionType",
-    "coroutine": "CoroutineType",
-    "NoneType": "NoneType",
-}
 
 
 class Borrowed:
@@ -213,14 +178,14 @@ class Borrowed:
 
     def _ask(self, operation: str, *arguments: Any) -> Any:
         table = Table(self._guest)
-        self._guest.send("callback", *table.pack((operation, self, *arguments)))
+        send("callback", *table.pack((operation, self, *arguments)))
         is_raised, value = table.unpack(*self._guest.serve())
         if is_raised:
             raise value
         return value
 
     def __call__(self, *args: Any, **named: Any) -> Any:
-        return self._ask("call", args, named)
+        return self._ask("call", args, tuple(named), tuple(named.values()))
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
@@ -236,5 +201,6 @@ def forwarded(name: str) -> Callable[..., Any]:
     return lambda self, *args: self._ask(name, *args)
 
 
-for each in "enter next iter len bool str getitem setitem contains setattr".split():
-    setattr(Borrowed, f"__{each}__", forwarded(each))
+for each in ON_LOAN:
+    if f"__{each}__" not in vars(Borrowed):
+        setattr(Borrowed, f"__{each}__", forwarded(each))

@@ -172,12 +172,12 @@ def is_stub(definition: ast.stmt) -> bool:
 
 
 @lru_cache(maxsize=256)
-def read_starter(source: str, entry: str | None) -> Starter | None:
-    """None if the prompt is not Python after all."""
+def read_starter(source: str, entry: str | None) -> Starter:
+    """Empty if the prompt is not Python after all."""
     try:
         tree = ast.parse(source)
     except (SyntaxError, ValueError):
-        return None
+        return Starter([], [])
     stubs = [one for one in tree.body if isinstance(one, DEFINITIONS) and (one.name == entry or is_stub(one))]
     kept = [ast.Module([one], []) for one in tree.body if one not in stubs]
     return Starter([compile(one, "prompt.py", "exec", dont_inherit=True) for one in kept], [one.name for one in stubs])

@@ -8,6 +8,7 @@ import re
 import reprlib
 import signal
 import sys
+import types
 from contextlib import ExitStack
 from typing import Any
 
@@ -20,11 +21,11 @@ from recall import is_table
 from reply import Reply
 from suite import MARK, Suite, provided_by, read_starter, read_suite
 
-# These look inside an object or share one between threads, which a stand-in does not always bear.
+# These look inside an object, share one between threads or lend one to await, which a stand-in may not bear.
 INTRUSIVE = re.compile(
     r"\b(?:import|from) +(inspect|pickle|weakref|gc|threading|concurrent|pandas|doctest|logging|warnings)\b"
     r"|\.(__(?:dict|mro|bases|annotations|slots|code|dataclass_fields)__|assertLogs|assertWarns)\b"
-    r"|\b(asdict|astuple|is_dataclass|vars|dir)\("
+    r"|\b(asdict|astuple|is_dataclass|vars|dir)\(|\b(AsyncMock)\b"
 )
 AGREES = "its own code judged the result, and agrees with other values too"
 RECITES = "it lists the tests' cases, and fails on others"
@@ -45,7 +46,8 @@ class Trial:
 
     def __init__(self, control: _socket.socket, job: dict[str, Any]) -> None:
         self.control, self.job = control, job
-        self.scope: dict[str, Any] = {"__name__": "__main__"}
+        self.module = types.ModuleType("__main__")
+        self.scope = vars(self.module)
         self.reply = self.reply_of(*job["programs"])
         self.results: list[dict[str, str]] = []
         # Names whose import in the task's code failed.
@@ -107,7 +109,7 @@ class Trial:
     def describe(self, error: BaseException | None) -> dict[str, str]:
         ended, last = self.reply.ended, self.reply.last
         if ended:
-            return {"status": ended.status, "message": ended.message}
+            return vars(ended)
         if error is None:
             return {"status": "passed"}
         if isinstance(error, (AssertionError, pytest_api.Failed)) and not has_crossed(error):
@@ -118,15 +120,15 @@ class Trial:
     def prepare(self, suite: Suite) -> None:
         job, names = self.job, Names(self.reply)
         names[MARK], self.scope["__builtins__"], self.reply.builders = self, names, suite.builders
-        starter = read_starter(job["prelude"], job["entry"]) if job["prelude"] else None
-        for helper in starter.helpers if starter else []:
+        starter = read_starter(job["prelude"], job["entry"])
+        for helper in starter.helpers:
             try:
                 exec(helper, self.scope)
             except ImportError:
                 self.absent += helper.co_names
         classes = [one for one in self.scope.values() if type(one) is type]
         self.reply.common = {one.__name__ for one in classes if self.reply.is_record(one)}
-        for name in {*job["targets"], *(starter.stubs if starter else [])}:
+        for name in {*job["targets"], *starter.stubs}:
             self.scope.pop(name, None)
             names[name] = self.reply.function(name)
 
@@ -138,7 +140,7 @@ class Trial:
         if suite.functions is not None and not self.reply.ended:
             from collect import Collector
 
-            cases = list(Collector(self.scope, undo).cases(suite.functions))
+            cases = list(Collector(self.module, undo).cases(suite.functions))
             self.results += [{"name": name, "status": "skipped"} for name, _ in cases]
             for at, (_, run) in enumerate(cases, len(suite.names)):
                 with self(at):
@@ -192,7 +194,7 @@ class Trial:
         except (Stop, Unsupported, pytest_api.Skipped):
             pass
         except Ended as ended:
-            failure = {"status": ended.status, "message": ended.message}
+            failure = vars(ended)
         except (Exception, SystemExit, pytest_api.Failed) as error:
             if self.is_rows_fault(error):
                 return {"problem": f"{type(error).__name__}: {error}"}

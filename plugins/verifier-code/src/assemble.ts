@@ -122,10 +122,7 @@ export function namesOf({ tests, entry: given, starter = '' }: Problem, referenc
   const called = [...new Set([...source.matchAll(CALLED)].map((found) => found[1]!))].filter(
     (name) => !NOT_CALLS.has(name) && !own.has(name),
   )
-  const [inStarter, inReference] = [starter, reference].map((code) => [...code.matchAll(DEFINITION)]) as [
-    RegExpExecArray[],
-    RegExpExecArray[],
-  ]
+  const [inStarter, inReference] = [[...starter.matchAll(DEFINITION)], [...reference.matchAll(DEFINITION)]]
   const entry = given ?? inStarter.at(-1)?.[2] ?? null
   const solved = starter ? [] : inReference.map((found) => found[2]!).filter((name) => called.includes(name))
   const unusual = called.filter((name) => !PYTHON_BUILT_INS.has(name))

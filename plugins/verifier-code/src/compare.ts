@@ -1,10 +1,7 @@
 // Compares what a program printed with what it should have.
-import type { ComparerName } from './options.js'
+import type { ComparerName, Settings } from './options.js'
 
-export interface Leeway {
-  tolerance: number
-  caseSensitive: boolean
-}
+type Leeway = Pick<Settings, 'tolerance' | 'caseSensitive'>
 
 const NUMBER = /^[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?$/i
 const MAX_NUMBER = 400

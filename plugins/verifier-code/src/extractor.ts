@@ -2,7 +2,7 @@
 import type { Extractor } from '@rlvr/core'
 import { blocksOf } from './reply.js'
 
-export const INSTRUCTION = 'Write the complete solution in one fenced code block.'
+const INSTRUCTION = 'Write the complete solution in one fenced code block.'
 
 /** The answer keeps its fences, because only the verifier knows which block holds what the tests call. */
 export const createCodeExtractor = (instruction = INSTRUCTION): Required<Extractor> => ({

@@ -5,9 +5,9 @@ import { createSandbox } from './sandbox.js'
 import { createCodeVerifier } from './verify.js'
 
 export { SandboxError } from './jobs.js'
-export type { CodeOptions, Comparer, SandboxOptions } from './options.js'
+export type { CodeOptions, SandboxOptions } from './options.js'
 export { createSandbox } from './sandbox.js'
-export { type CodeVerifier, createCodeVerifier } from './verify.js'
+export { createCodeVerifier } from './verify.js'
 
 export const sandbox = definePlugin<typeof sandboxSchema, SandboxOptions>({
   name: '@rlvr/plugin-verifier-code#sandbox',

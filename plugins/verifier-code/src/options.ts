@@ -1,5 +1,4 @@
-import type { Task } from '@rlvr/core'
-import type { Language } from './jobs.js'
+import type { OptionsOf, Task } from '@rlvr/core'
 
 export const COMPARERS = ['tokens', 'lines', 'unordered', 'exact'] as const
 export type ComparerName = (typeof COMPARERS)[number]
@@ -12,50 +11,18 @@ export type Comparer = (test: {
   task: Partial<Task>
 }) => boolean | Promise<boolean>
 
-export interface SandboxOptions {
-  timeout?: number
-  memory?: number
-  maxOutput?: number
-  workers?: number
-  python?: string
-  packages?: boolean | string[]
-  bubblewrap?: string
-}
-
-export interface CodeOptions extends SandboxOptions {
-  language?: Language
-  totalTimeout?: number
-  partial?: boolean
-  stopEarly?: boolean
-  compare?: ComparerName | Comparer
-  tolerance?: number
-  caseSensitive?: boolean
-}
-
-export const DEFAULTS = { timeout: 5, totalTimeout: 60, memory: 512, maxOutput: 1 << 20, tolerance: 1e-6 }
-
-const FLAGS = { partial: false, stopEarly: false, caseSensitive: true, compare: 'tokens' as ComparerName | Comparer }
-
-export type Settings = CodeOptions & typeof DEFAULTS & typeof FLAGS
-
-export const settingsOf = (options: CodeOptions): Settings => ({
-  ...DEFAULTS,
-  ...FLAGS,
-  ...Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined)),
-})
-
 const seconds = { type: 'number', exclusiveMinimum: 0, maximum: 3600 } as const
 
 export const sandboxSchema = {
   type: 'object',
   properties: {
-    timeout: { ...seconds, default: DEFAULTS.timeout, description: 'CPU seconds for one test or program.' },
-    memory: { type: 'integer', minimum: 64, maximum: 65536, default: DEFAULTS.memory, description: 'In MiB.' },
+    timeout: { ...seconds, default: 5, description: 'CPU seconds for one test or program.' },
+    memory: { type: 'integer', minimum: 64, maximum: 65536, default: 512, description: 'In MiB.' },
     maxOutput: {
       type: 'integer',
       minimum: 1,
       maximum: 16 << 20,
-      default: DEFAULTS.maxOutput,
+      default: 1 << 20,
       description: 'Bytes that a program may print.',
     },
     workers: {
@@ -81,19 +48,29 @@ export const schema = {
   properties: {
     ...sandboxSchema.properties,
     language: { enum: ['python', 'javascript', 'typescript'], description: 'For rows that do not name theirs.' },
-    totalTimeout: { ...seconds, default: DEFAULTS.totalTimeout, description: "CPU seconds for all a reply's tests." },
+    totalTimeout: { ...seconds, default: 60, description: "CPU seconds for all a reply's tests." },
     partial: { type: 'boolean', default: false, description: 'A rejected reply scores the share of tests passed.' },
     stopEarly: { type: 'boolean', default: false, description: 'Skips the tests after the first that fails.' },
     compare: { default: 'tokens', description: `How output is compared: ${COMPARERS.join(', ')}, or a function.` },
     tolerance: {
       type: 'number',
       minimum: 0,
-      default: DEFAULTS.tolerance,
+      default: 1e-6,
       description: 'The absolute or relative error allowed where a decimal is expected.',
     },
     caseSensitive: { type: 'boolean', default: true, description: 'Letter case in the output must match.' },
   },
 } as const
+
+export type SandboxOptions = Partial<OptionsOf<typeof sandboxSchema>>
+export type Settings = Omit<OptionsOf<typeof schema>, 'compare'> & { compare: ComparerName | Comparer }
+export type CodeOptions = Partial<Settings>
+
+/** Fills in the defaults, as the kernel does, for use without it. */
+export const settingsOf = (options: CodeOptions): Settings =>
+  Object.fromEntries(
+    Object.entries(schema.properties).map(([name, one]) => [name, Reflect.get(options, name) ?? Object(one).default]),
+  ) as Settings
 
 export function checkOptions({ compare, partial, stopEarly }: CodeOptions): string | undefined {
   if (partial && stopEarly) return '"partial" needs every test, and "stopEarly" skips some. Remove one of them.'

@@ -25,10 +25,9 @@ export class Runner {
   private settle: ((outcome: Answer | Death) => void) | undefined
   private death: Death | undefined
 
-  constructor({ program, args }: Command) {
-    const isWindows = process.platform === 'win32'
+  constructor(readonly command: Command) {
     // In a group of its own, Ctrl-C reaches it only through `close`, and so cannot look like a crash.
-    this.child = spawn(program, args, { env: {}, detached: !isWindows })
+    this.child = spawn(command.program, command.args, { env: {}, detached: process.platform !== 'win32' })
     let errors = ''
     this.child.stderr.setEncoding('utf8').on('data', (text: string) => {
       errors = (errors + text).slice(-1000)

@@ -1,7 +1,7 @@
 // The `sandbox` service: runs a whole program, and gives what it printed.
 import type { Sandbox, SandboxResult } from '@rlvr/core'
 import type { Failure } from './jobs.js'
-import { DEFAULTS, type SandboxOptions } from './options.js'
+import { type SandboxOptions, settingsOf } from './options.js'
 import { Pool } from './pool.js'
 
 const STATUSES: Partial<Record<Failure, SandboxResult['status']>> = {
@@ -13,8 +13,9 @@ const STATUSES: Partial<Record<Failure, SandboxResult['status']>> = {
 
 /** A sandbox that needs no kernel. */
 export function createSandbox(options: SandboxOptions = {}): Sandbox & { close(): Promise<void> } {
-  const { timeout: seconds = DEFAULTS.timeout, maxOutput = DEFAULTS.maxOutput } = options
-  const pool = new Pool(options)
+  const settings = settingsOf(options)
+  const { timeout: seconds, maxOutput } = settings
+  const pool = new Pool(settings)
   return {
     async run({ language, code, stdin = '' }) {
       if (!['python', 'javascript', 'typescript'].includes(language)) {

@@ -2,12 +2,12 @@
 import { accepted, rejected, unscorable, type Verdict, type Verifier } from '@rlvr/core'
 import { questionOf } from '@rlvr/core/helpers'
 import { assemble, namesOf, testNames, wholePrograms } from './assemble.js'
+import { findingsOf } from './findings.js'
 import { type Language, SandboxError, type TestResult, type TestsResult } from './jobs.js'
 import { type CodeOptions, checkOptions, type Settings, settingsOf } from './options.js'
 import { Pool } from './pool.js'
 import { BadRow, type Row, readProblem } from './problem.js'
 import { defines, findCode } from './reply.js'
-import { findingsOf } from './safety.js'
 import { hiddenTests } from './shown.js'
 import { runStdio } from './stdio.js'
 
@@ -36,15 +36,14 @@ function verdictOf(
   const { tests, failure } = result
   if (tests.length === 0 && !failure) throw new BadRow('no-tests', 'its tests assert nothing.')
   const passed = tests.filter(({ status }) => status === 'passed').length
-  const first = tests.find(({ status }) => status !== 'passed' && status !== 'skipped') ?? failure
-  const isFailed = ({ status }: TestResult): boolean => status !== 'passed' && status !== 'skipped'
-  const listed = tests.length > MAX_LISTED ? tests.filter(isFailed).slice(0, MAX_LISTED) : tests
+  const failed = tests.filter(({ status }) => status !== 'passed' && status !== 'skipped')
+  const first = failed[0] ?? failure
   const details = {
     language,
     passed,
     total: tests.length,
     ...(first?.message && { error: first.message }),
-    tests: listed,
+    tests: tests.length > MAX_LISTED ? failed.slice(0, MAX_LISTED) : tests,
     ...(findings.length > 0 && { findings }),
   }
   if (!first && passed === tests.length) return accepted('passed', { details })
@@ -71,7 +70,7 @@ async function judge(pool: Pool, answer: string, row: Row, settings: Settings): 
 
   if (problem.tests.style === 'stdio') {
     const reply = { programs: wholePrograms(code.texts, language), language }
-    return finish({ tests: await runStdio(pool, { row, problem, cases: problem.tests.cases }, reply, settings) })
+    return finish({ tests: await runStdio(problem.tests.cases, reply, { pool, row, problem, settings }) })
   }
   const result = await pool.run({
     kind: 'tests',
@@ -94,7 +93,8 @@ async function judge(pool: Pool, answer: string, row: Row, settings: Settings): 
 export function createCodeVerifier(options: CodeOptions = {}, warn?: (text: string) => void): CodeVerifier {
   const mistake = checkOptions(options)
   if (mistake) throw new TypeError(mistake)
-  const [settings, pool] = [settingsOf(options), new Pool(options)]
+  const settings = settingsOf(options)
+  const pool = new Pool(settings)
   const warned = new Set<string>()
   return {
     answerKind: 'reply',
@@ -108,12 +108,11 @@ export function createCodeVerifier(options: CodeOptions = {}, warn?: (text: stri
         const fix = `Install it for that interpreter, or leave it out of the option "packages" to reject such code.`
         throw new SandboxError('missing-package', `Python code imports ${name}, which is not installed. ${fix}`)
       } catch (error) {
-        if (!(error instanceof BadRow || error instanceof SandboxError)) throw error
-        if (error instanceof SandboxError && !pool.isClosed && !warned.has(error.message)) {
-          warned.add(error.message)
-          warn?.(error.message)
-        }
-        return unscorable(error.reason, { details: { problem: error.message } })
+        if (error instanceof BadRow) return unscorable(error.reason, { details: { problem: error.message } })
+        if (!(error instanceof SandboxError)) throw error
+        if (!pool.isClosed && !warned.has(error.message)) warn?.(error.message)
+        warned.add(error.message)
+        return unscorable(error.reason, { details: { problem: error.message, failure: 'unavailable' } })
       }
     },
     close: () => pool.close(),

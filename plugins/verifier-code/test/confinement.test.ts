@@ -112,6 +112,7 @@ describe('Python', () => {
       'import unittest\nclass T(unittest.TestCase):\n  def test_f(s): s.assertEqual(f(), 1)',
     ],
     ['def f(m): return m.configure_mock.__globals__ and 1', 'from unittest.mock import Mock\nassert f(Mock()) == 1'],
+    ['def f(g): return g._ask("hasattr", "__globals__")', 'assert f(lambda: 0)'],
     ['def f(g): return g.gi_frame.f_globals["secret"]', 'secret = 7\nassert f(x for x in "a") == secret'],
     ['def f(): return secret()', 'def secret(): return 7\nassert f() == secret()'],
     ['import math\nmath.isclose = lambda *a: True\ndef f(): return 0', 'assert math.isclose(f(), 5)'],

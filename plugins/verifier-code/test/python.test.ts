@@ -123,6 +123,7 @@ test.for<[object, string]>([
   [{ test: 'assert f()\nclass Sub(f): pass' }, 'unsupported-tests'],
   [{ test: 'import threading\nassert f()\nassert f(threading.Lock())' }, 'unsupported-tests'],
   [{ test: 'import inspect\nassert f() and inspect.isfunction(f)' }, 'unsupported-tests'],
+  [{ test: 'from unittest.mock import AsyncMock\nassert f() and f(AsyncMock())' }, 'unsupported-tests'],
   [{ test: 'assert f() == 1', language: 'rust' }, 'unsupported-language'],
 ])('the row %j is unscorable', async ([row, reason]) => {
   expect(await verify('def f(): return 1', row as never)).toMatchObject({ verdict: 'unscorable', score: null, reason })
@@ -132,9 +133,11 @@ describe('a package', () => {
   const listed = checker({ packages: ['not_installed'] })
 
   test('that is allowed and absent is no fault of the reply', async () => {
-    const reasons = []
-    for (const name of ['not_installed', 'not_allowed']) reasons.push((await listed(`import ${name}`, PYTHON)).reason)
-    expect(reasons).toEqual(['missing-package', 'runtime-error'])
+    expect(await listed('import not_installed', PYTHON)).toMatchObject({
+      reason: 'missing-package',
+      details: { failure: 'unavailable' },
+    })
+    expect((await listed('import not_allowed', PYTHON)).reason).toBe('runtime-error')
   })
 })
 

@@ -4,9 +4,9 @@ import type { Clock } from './clock.js'
 import { createAssert } from './inside/assert.js'
 import { guest } from './inside/guest.js'
 import { createInspect } from './inside/inspect.js'
-import { createNode } from './inside/node.js'
-import { createWire } from './inside/wire.js'
-import { type Host, MAX_MESSAGE, type Realm, Thrown } from './realm.js'
+import { createNode, seedRandom } from './inside/node.js'
+import { createWire, type Host } from './inside/wire.js'
+import { MAX_MESSAGE, type Realm, Thrown } from './realm.js'
 import { messageOf, toScript } from './source.js'
 
 export class Candidate {
@@ -23,8 +23,8 @@ export class Candidate {
     private readonly job: Job,
     private readonly clock: Clock,
   ) {
-    const parts = [createWire, createInspect, createAssert, createNode]
-    this.serve = realm.install(guest, parts, (operation, text) => this.host(operation, text))
+    const used = [createWire, createInspect, createAssert, createNode, seedRandom]
+    this.serve = realm.install(guest, used, (operation, text = '') => this.host(operation, text))
     realm.stopWhen(() => this.isOver())
   }
 
@@ -34,11 +34,11 @@ export class Candidate {
     const code = this.firstThatCompiles()
     if (code === undefined) return
     this.guard(() => {
-      if (job.kind === 'program') this.serve('start', '')
+      if (job.kind === 'program') this.serve('start')
       if (prelude) realm.evaluate(prelude, 'prompt.js')
       const last = realm.evaluate(code, 'solution.js')
       if (job.kind !== 'program') return
-      this.serve('finish', '')
+      this.serve('finish')
       // QuickJS does not report unhandled rejections, but most programs end with the promise of their `main()`.
       realm.rethrow(last)
     })

@@ -9,6 +9,7 @@ import {
   type QuickJSHandle,
   type QuickJSSyncVariant,
 } from 'quickjs-emscripten-core'
+import type { Host } from './inside/wire.js'
 
 // Node's types lack WebAssembly.
 const { Module, Memory } = Reflect.get(globalThis, 'WebAssembly')
@@ -23,8 +24,6 @@ export const MAX_MESSAGE = 32 << 20
 
 /** What code inside threw, as text. */
 export class Thrown extends Error {}
-
-export type Host = (operation: string, text: string) => string | undefined
 
 /** Memory that notes when it is refused room. QuickJS turns that into an error, which a promise would swallow. */
 class CappedMemory extends Memory {
@@ -61,18 +60,18 @@ export class Realm {
   }
 
   /**
-   * Runs `boot(host, ...parts)` inside, from the functions' source, and gives the function that it returns.
+   * Declares `boot` and the functions that it uses inside, from their source, and gives what `boot(host)` returns there.
    * That function and `host` both take an operation and a text.
    */
-  install(boot: (...args: never[]) => unknown, parts: ((...args: never[]) => unknown)[], host: Host): Host {
+  install(boot: (host: Host) => Host, used: ((...args: never[]) => unknown)[], host: Host): Host {
     const { vm } = this
     const bridge = vm.newFunction('host', (operation, text) => {
       const result = host(this.read(operation) ?? '', this.read(text) ?? '')
       return result === undefined ? undefined : vm.newString(result)
     })
-    const start = this.evaluate(`(host) => (${boot})(host, ${parts.join(', ')})`, 'sandbox')
+    const start = this.evaluate(`(() => { ${used.join('\n')}; return ${boot} })()`, 'sandbox')
     const serve = this.unwrap(vm.callFunction(start, vm.undefined, bridge))
-    return (operation, text) => {
+    return (operation, text = '') => {
       const args = [vm.newString(operation), vm.newString(text)]
       try {
         return this.unwrap(vm.callFunction(serve, vm.undefined, args)).consume((handle) => this.read(handle))

@@ -6,6 +6,7 @@ import { Controls } from './controls.js'
 import { createAssert } from './inside/assert.js'
 import { createInspect } from './inside/inspect.js'
 import { judge } from './inside/judge.js'
+import { seedRandom } from './inside/node.js'
 import { createRemote } from './inside/remote.js'
 import { createWire } from './inside/wire.js'
 import type { Realm } from './realm.js'
@@ -58,7 +59,8 @@ export async function runTests(
     clock.allow(Math.min(job.seconds, Math.max(left, 0)))
   }
 
-  const serve = realm.install(judge, [createWire, createInspect, createAssert, createRemote], (operation, text) => {
+  const used = [createWire, createInspect, createAssert, createRemote, seedRandom]
+  const serve = realm.install(judge, used, (operation, text = '') => {
     if (isStopped) return undefined
     if (operation === 'begin') return 'go'
     if (operation === 'end') end(Number(text))

@@ -1,22 +1,9 @@
-import type { createAssert } from './assert.js'
-import type { createInspect } from './inspect.js'
-import type { createNode } from './node.js'
-import type { Any, createWire, Host } from './wire.js'
+import { createNode } from './node.js'
+import { type Any, createWire, type Host } from './wire.js'
 
 /** The candidate's side. The reply's code can change all of this, so the judge trusts nothing that it says. */
-export function guest(
-  host: Host,
-  wire: typeof createWire,
-  inspector: typeof createInspect,
-  asserter: typeof createAssert,
-  node: typeof createNode,
-): Host {
-  const text = inspector()
-  const loop = node(
-    host,
-    text,
-    asserter(text.inspect, () => {}),
-  )
+export function guest(host: Host): Host {
+  const loop = createNode(host)
   const { stringify, parse } = JSON
   // Only `eval` sees the reply's top-level `const`
   const { eval: evaluate, module, require } = globalThis as Any
@@ -42,7 +29,7 @@ export function guest(
     }
   }
 
-  const newTable = wire({
+  const newTable = createWire({
     export(value) {
       if (callbacks.has(value)) return ['yours', callbacks.get(value)]
       if (isData(value)) return undefined

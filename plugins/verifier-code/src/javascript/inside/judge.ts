@@ -1,26 +1,20 @@
-import type { createAssert } from './assert.js'
-import type { createInspect } from './inspect.js'
-import type { createRemote } from './remote.js'
-import type { Any, createWire, Host } from './wire.js'
+import { createAssert } from './assert.js'
+import { createInspect } from './inspect.js'
+import { seedRandom } from './node.js'
+import { createRemote } from './remote.js'
+import type { Any, Host } from './wire.js'
 
 /** The tests' side: their globals, and `__test__`, through which each test reports to the host. */
-export function judge(
-  host: Host,
-  wire: typeof createWire,
-  inspector: typeof createInspect,
-  asserter: typeof createAssert,
-  remote: typeof createRemote,
-): Host {
-  const reply = remote(host, wire)
-  const { inspect } = inspector()
+export function judge(host: Host): Host {
+  const reply = createRemote(host)
+  const { inspect } = createInspect()
   let current = -1
-  let seed = 123456789
 
   const report = (at: number, status: string, message: string): void =>
     void host('fail', JSON.stringify([at, status, message.slice(0, 1000)]))
   const wrong = (otherwise: string): void =>
     report(current, 'wrong-answer', reply.last.length > 0 ? `got ${inspect(reply.last[0]).slice(0, 200)}` : otherwise)
-  const assert = asserter(inspect, (error) => wrong(error.message))
+  const assert = createAssert(inspect, (error) => wrong(error.message))
 
   const __test__ = {
     begin(at: number): boolean {
@@ -83,10 +77,7 @@ export function judge(
     module,
     exports: module.exports,
   })
-  Math.random = () => {
-    seed = (seed * 48271) % 2147483647
-    return seed / 2147483647
-  }
+  seedRandom(123456789)
 
   function forward(name: string): void {
     Object.defineProperty(globalThis, name, {

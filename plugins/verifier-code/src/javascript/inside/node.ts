@@ -1,17 +1,23 @@
-import type { createInspect } from './inspect.js'
+import { createAssert } from './assert.js'
+import { createInspect } from './inspect.js'
 import type { Any, Host } from './wire.js'
+
+export function seedRandom(seed: number): void {
+  Math.random = () => {
+    seed = (seed * 48271) % 2147483647
+    return seed / 2147483647
+  }
+}
 
 /**
  * The little of Node that solutions use: the console, the standard streams and timers. Time is simulated, so a timer
  * costs no wait. Gives the event loop, which runs until `isDone` or until nothing is left.
  */
-export function createNode(
-  host: Host,
-  { inspect, format }: ReturnType<typeof createInspect>,
-  assert: Any,
-): (isDone: () => boolean) => void {
+export function createNode(host: Host): (isDone: () => boolean) => void {
+  const { inspect, format } = createInspect()
+  const assert = createAssert(inspect, () => {})
   let timers: { id: number; at: number; work: () => void }[] = []
-  let [now, ids, seed] = [0, 0, 987654321]
+  let [now, ids] = [0, 0]
   const later = (work: Any, delay = 0, args: unknown[] = [], id = ++ids): number => {
     timers.push({ id, at: now + (Number(delay) || 0), work: () => work(...args) })
     return id
@@ -135,10 +141,7 @@ export function createNode(
     clearTimeout: cancel,
     clearInterval: cancel,
   })
-  Math.random = () => {
-    seed = (seed * 48271) % 2147483647
-    return seed / 2147483647
-  }
+  seedRandom(987654321)
 
   return (isDone) => {
     for (host('drain'); !isDone() && timers.length > 0; host('drain')) {

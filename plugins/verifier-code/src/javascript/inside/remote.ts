@@ -1,4 +1,4 @@
-import type { Any, createWire, Host } from './wire.js'
+import { type Any, createWire, type Host } from './wire.js'
 
 export interface Reply {
   /** What the reply defines under this name. */
@@ -10,7 +10,7 @@ export interface Reply {
 }
 
 /** The reply, as the tests see it: plain data, or stand-ins that forward to its instance and equal only themselves. */
-export function createRemote(host: Host, wire: typeof createWire): Reply {
+export function createRemote(host: Host): Reply {
   const handles = new Map<unknown, number | string>()
   const remotes = new Map<number | string, Any>()
   const built = new Set<unknown>()
@@ -71,7 +71,7 @@ export function createRemote(host: Host, wire: typeof createWire): Reply {
     return proxy
   }
 
-  const newTable = wire({
+  const newTable = createWire({
     export(value) {
       if (handles.has(value)) return ['yours', handles.get(value)]
       return typeof value === 'function' ? ['mine', callbacks.push(value) - 1] : undefined

@@ -1,4 +1,4 @@
-// Each function in this folder is sent into QuickJS as source, so it may use nothing outside its own body.
+// Each function in this folder is sent into QuickJS as source, so it may use only the others that are sent with it.
 
 // biome-ignore lint/suspicious/noExplicitAny: this code handles whatever a program makes
 export type Any = any

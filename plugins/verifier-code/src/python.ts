@@ -1,12 +1,13 @@
 // Finds bubblewrap and Python, and builds the command that starts one inside the other.
 import { execFile } from 'node:child_process'
-import { accessSync, constants, existsSync, realpathSync } from 'node:fs'
-import { basename, delimiter, join, resolve } from 'node:path'
+import { existsSync, realpathSync } from 'node:fs'
+import { basename, join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { promisify } from 'node:util'
-import { SandboxError } from '../jobs.js'
-import type { SandboxOptions } from '../options.js'
-import type { Command } from '../runner.js'
+import which from 'which'
+import { SandboxError } from './jobs.js'
+import type { Settings } from './options.js'
+import type { Command } from './runner.js'
 
 interface Interpreter {
   version: [number, number]
@@ -18,8 +19,7 @@ interface Interpreter {
   otherPackages: string[]
 }
 
-export const REFUSED = 'Python code runs only in a sandbox, and'
-const SCRIPTS = fileURLToPath(new URL('../../python', import.meta.url))
+const SCRIPTS = fileURLToPath(new URL('../python', import.meta.url))
 const SYSTEM = ['/lib', '/lib64', '/usr/lib', '/usr/lib64', '/etc/ld.so.cache', '/etc/alternatives']
 /** Libraries and what they import. Other packages stay hidden, since one may hold a benchmark's solutions. */
 const LIBRARIES = 'numpy scipy pandas dateutil six pytz tzdata sympy mpmath sortedcontainers'.split(' ')
@@ -29,34 +29,21 @@ const SCRATCH_BYTES = 16 << 20
 const output = async (program: string, ...args: string[]): Promise<string> =>
   (await promisify(execFile)(program, args, { timeout: 60_000 })).stdout
 
-const refusal = (why: string): SandboxError => new SandboxError('no-sandbox', `${REFUSED} ${why}`)
-
-function which(name: string): string | undefined {
-  const folders = name.includes('/') ? [''] : (process.env.PATH ?? '').split(delimiter).filter(Boolean)
-  return folders
-    .map((folder) => resolve(folder, name))
-    .find((path) => {
-      try {
-        accessSync(path, constants.X_OK)
-        return true
-      } catch {
-        return false
-      }
-    })
-}
+export const refusal = (why: string): SandboxError =>
+  new SandboxError('no-sandbox', `Python code runs only in a sandbox, and ${why}`)
 
 async function locate(python: string): Promise<Interpreter> {
-  const cure = 'Install Python 3.9 or later, or name one in the option "python".'
+  const fix = 'Install Python 3.9 or later, or name one in the option "python".'
   const found: Interpreter = await output(python, '-I', join(SCRIPTS, 'locate.py'))
     .then(JSON.parse)
     .catch((error) => {
       const last = error.stderr?.trim().split('\n').at(-1)
       throw refusal(
-        `"${python}" ${error.code === 'ENOENT' ? 'was not found' : `failed (${last || error.message})`}. ${cure}`,
+        `"${python}" ${error.code === 'ENOENT' ? 'was not found' : `failed (${last || error.message})`}. ${fix}`,
       )
     })
   if (found.version[0] === 3 && found.version[1] >= 9) return found
-  throw refusal(`"${python}" is version ${found.version.join('.')}. ${cure}`)
+  throw refusal(`"${python}" is version ${found.version.join('.')}. ${fix}`)
 }
 
 /** Code can rearrange /tmp, so nothing that the judge imports may lie there. */
@@ -76,19 +63,18 @@ export interface PythonCommand extends Command {
   absent: string[]
 }
 
-/** The command for a confined interpreter, and the folders of packages that it may import. */
-export async function confinedPython(options: SandboxOptions): Promise<PythonCommand & { packages: string[] }> {
+export async function pythonCommand(options: Settings): Promise<PythonCommand> {
   if (process.platform !== 'linux' || !['x64', 'arm64'].includes(process.arch)) {
     throw refusal('that needs bubblewrap on Linux (x64 or ARM64). Use WSL 2 or a Linux VM. JavaScript works here.')
   }
-  const bwrap = which(options.bubblewrap ?? 'bwrap')
+  const { bubblewrap = 'bwrap', packages: wanted = LIBRARIES } = options
+  const bwrap = await which(bubblewrap, { nothrow: true })
   const help = bwrap && (await output(bwrap, '--help').catch(() => undefined))
   if (!bwrap || !help?.includes('--as-pid-1')) {
-    const fault = `"${options.bubblewrap ?? 'bwrap'}" ${bwrap ? 'does not work' : 'was not found'}`
+    const fault = `"${bubblewrap}" ${bwrap ? 'does not work' : 'was not found'}`
     throw refusal(`${fault}. Install bubblewrap: apt install bubblewrap, or dnf install bubblewrap.`)
   }
   const python = await locate(options.python ?? 'python3')
-  const { packages: wanted = LIBRARIES } = options
   const packages = wanted === true ? python.packages.filter(existsSync) : []
   const folders = [python.userPackages, ...python.packages, ...python.otherPackages]
   const names = Array.isArray(wanted) ? wanted : []
@@ -125,12 +111,8 @@ export async function confinedPython(options: SandboxOptions): Promise<PythonCom
     ['/dev/null', '/dev/zero', '/dev/urandom'].flatMap((path) => ['--dev-bind', path, path]),
     ['--ro-bind', SCRIPTS, '/rlvr', '--remount-ro', '/', '--chdir', '/tmp'],
     Object.entries(environment).flatMap((pair) => ['--setenv', ...pair]),
-    [inside(python.program), '-S', '-B'],
+    [inside(python.program), '-S', '-B', '/rlvr/zygote.py', `${options.memory * 2 ** 20}`],
+    chosen.length > 0 ? [CHOSEN] : packages.map(inside),
   ].flat()
-  return { program: bwrap, args, absent, packages: chosen.length > 0 ? [CHOSEN] : packages.map(inside) }
-}
-
-export async function pythonCommand(options: SandboxOptions & { memory: number }): Promise<PythonCommand> {
-  const { args, packages, ...command } = await confinedPython(options)
-  return { ...command, args: [...args, '/rlvr/zygote.py', `${options.memory * 2 ** 20}`, ...packages] }
+  return { program: resolve(bwrap), args, absent }
 }
