@@ -31,12 +31,8 @@ export function matches(rows: Table, runs: Run[]): boolean {
     return runs.every(({ count, pool }) => {
       const given = rows.slice(at, at + count).map((row) => lineOf(columns.map((column) => row[column]!)))
       at += count
-      return (
-        overlap(
-          given,
-          pool.map((row) => lineOf(row.slice(0, columns.length))),
-        ) === count
-      )
+      const wanted = pool.map((row) => lineOf(row.slice(0, columns.length)))
+      return overlap(given, wanted) === count
     })
   }
   const all = [...Array(width).keys()]

@@ -10,6 +10,7 @@ export interface Limits {
 }
 
 export interface Result {
+  sql: string
   rows: Table
   width: number
   /** The tables and columns that it read, in lower case, as `table` and `table.column`. */
@@ -107,7 +108,7 @@ export class Connection {
           }
         }
       }
-      return { rows, width: statement.columnCount, reads: guard.reads }
+      return { sql, rows, width: statement.columnCount, reads: guard.reads }
     } catch (error) {
       if (guard.isDenied) return ONLY_SELECT
       if (guard.steps < 0)

@@ -1,17 +1,16 @@
 // Tells a query that works its result out from one that only states it, or that finds nothing whatever the data.
+import { isDeepStrictEqual } from 'node:util'
 import { isSameSet } from './compare.js'
 import type { Result } from './connection.js'
 import type { Database } from './database.js'
 import { isMentioned, type Literal, literalsOf, namesValue } from './literals.js'
-import { tokenize } from './tokens.js'
+import { tablesUsedBy } from './probes.js'
 import { isVacant, keyOf, lineOf, NULL, type Table, ZERO } from './values.js'
-
-export type Ran = Result & { sql: string }
 
 export interface Evidence {
   database: Database
   /** The reference, if it is a query. */
-  reference: Ran | undefined
+  reference: Result | undefined
   prompt: string | undefined
 }
 
@@ -26,9 +25,8 @@ const keysOf = (literals: Literal[]): Set<string> =>
 const spellsOut = (rows: Table, keys: Set<string>): boolean => rows.every((row) => row.every((key) => keys.has(key)))
 
 /** Whether the query can return nothing but its present rows, or a part of them. */
-export function isConstant(query: Ran, { tables, probes }: Database): boolean {
-  const named = new Set([...query.reads, ...tokenize(query.sql).map(({ text }) => text.toLowerCase())])
-  if (!tables.some(({ name }) => named.has(name.toLowerCase()))) return true
+export function isConstant(query: Result, { tables, probes }: Database): boolean {
+  if (tablesUsedBy([query], tables).length === 0) return true
   const literals = literalsOf(query.sql, tables)
   const known = new Set(query.rows.map(lineOf))
   let hasRepeated = false
@@ -42,7 +40,7 @@ export function isConstant(query: Ran, { tables, probes }: Database): boolean {
 }
 
 /** Whether two queries with one result also agree on other data. */
-function agrees(answer: Ran, reference: Ran, { tables, probes }: Database): boolean {
+function agrees(answer: Result, reference: Result, { tables, probes }: Database): boolean {
   const [given, wanted] = [answer, reference].map(({ sql }) => literalsOf(sql, tables)) as [Literal[], Literal[]]
   let [telling, agreeing] = [0, 0]
   for (const [ours, theirs] of probes.run([answer, reference], wanted)) {
@@ -51,12 +49,11 @@ function agrees(answer: Ran, reference: Ran, { tables, probes }: Database): bool
     agreeing += Number(isSameSet(ours, theirs))
   }
   if (telling > 0) return agreeing >= AGREEMENT * telling
-  const isSame = (a: Set<string>, b: Set<string>): boolean => a.size === b.size && [...a].every((item) => b.has(item))
-  return isSame(answer.reads, reference.reads) && isSame(keysOf(given), keysOf(wanted))
+  return isDeepStrictEqual([answer.reads, keysOf(given)], [reference.reads, keysOf(wanted)])
 }
 
 /** Whether the query finds something once the data holds the values that the prompt names. */
-function seeks(answer: Ran, { database, prompt }: Evidence): boolean {
+function seeks(answer: Result, { database, prompt }: Evidence): boolean {
   const literals = literalsOf(answer.sql, database.tables)
   const isAsked = ({ value }: Literal): boolean => prompt === undefined || isMentioned(value, prompt)
   const compared = literals.filter(({ value, isCompared }) => isCompared && !COMMON.includes(keyOf(value)))
@@ -69,7 +66,7 @@ function seeks(answer: Ran, { database, prompt }: Evidence): boolean {
 }
 
 /** Why a query that has the expected result does not deserve it, if so. */
-export function shortcutOf(answer: Ran, evidence: Evidence): 'constant' | 'empty-result' | undefined {
+export function shortcutOf(answer: Result, evidence: Evidence): 'constant' | 'empty-result' | undefined {
   const { database, reference, prompt } = evidence
   if (answer.sql === reference?.sql) return undefined
   if (isVacant(answer.rows)) {

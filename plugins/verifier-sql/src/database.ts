@@ -1,6 +1,7 @@
 // Opens a copy of a database file in memory. The file itself is only read.
 import { readFileSync, realpathSync, statSync } from 'node:fs'
 import type { Database as Handle, Sqlite3Static } from '@sqlite.org/sqlite-wasm'
+import { LRUCache } from 'lru-cache'
 import { Connection, problemOf } from './connection.js'
 import { Probes } from './probes.js'
 import { BadRow } from './row.js'
@@ -37,13 +38,15 @@ export class Database {
   readonly tables: TableInfo[]
   readonly schema: string
   readonly probes: Probes
+  readonly bytes: number
   private readonly copy = `/copy-${copies++}`
 
   constructor(
     private readonly sqlite: Sqlite3Static,
-    path: string,
-    readonly bytes: number,
+    file: string,
   ) {
+    const { real: path, bytes } = inspect(file)
+    this.bytes = bytes
     let db: Handle | undefined
     try {
       for (const suffix of SUFFIXES.filter((suffix) => sizeOf(path + suffix) > 0)) {
@@ -88,32 +91,12 @@ export class Database {
   }
 }
 
-/** Keeps the databases that were used last. */
-export class Databases {
-  private readonly open = new Map<string, Database>()
-
-  get(sqlite: Sqlite3Static, path: string): Database {
-    let database = this.open.get(path)
-    if (!database) {
-      const { real, bytes } = inspect(path)
-      this.makeRoom(bytes)
-      database = new Database(sqlite, real, bytes)
-    }
-    this.open.delete(path)
-    this.open.set(path, database)
-    return database
-  }
-
-  close(): void {
-    this.makeRoom(Infinity)
-  }
-
-  private makeRoom(bytes: number): void {
-    for (const [path, oldest] of this.open) {
-      const total = [...this.open.values()].reduce((sum, database) => sum + database.bytes, bytes)
-      if (this.open.size < MAX_OPEN && total <= MAX_BYTES) return
-      oldest.close()
-      this.open.delete(path)
-    }
-  }
-}
+/** Keeps the databases that were used last, by path. */
+export const createDatabases = (): LRUCache<string, Database, Sqlite3Static> =>
+  new LRUCache({
+    max: MAX_OPEN,
+    maxSize: MAX_BYTES,
+    sizeCalculation: ({ bytes }) => bytes,
+    memoMethod: (path, _, { context: sqlite }) => new Database(sqlite, path),
+    dispose: (database) => database.close(),
+  })

@@ -2,8 +2,7 @@
 import type { Json } from '@rlvr/core'
 import { isObject } from '@rlvr/core/helpers'
 import { inOrder, type Run, unordered } from './compare.js'
-import type { Limits } from './connection.js'
-import type { Ran } from './constants.js'
+import type { Limits, Result } from './connection.js'
 import type { Database } from './database.js'
 import { runsOf } from './order.js'
 import { BadRow, field, type Row } from './row.js'
@@ -13,7 +12,7 @@ import { keyOf, type Table } from './values.js'
 export interface Expected {
   /** Each way to read the reference. A flat list may be one column or one row. */
   readings: { rows: Table; runs: Run[] }[]
-  query?: Ran
+  query?: Result
 }
 
 export function parseJson(text: string): Json | undefined {
@@ -74,15 +73,12 @@ export function expectedOf(row: Row, database: Database, limits: Limits): Expect
   if (value !== undefined) return listed(value)
   if (!text) throw new BadRow('no-reference', 'The row needs a query, or the expected rows.')
 
-  const sql = sqlIn(text) ?? text
-  const result = database.connection.query(sql, limits)
-  if (!result.failure) {
-    const query = { ...result, sql }
-    return { query, readings: [{ rows: result.rows, runs: runsOf(query, database.connection, limits) }] }
-  }
+  const query = database.connection.query(sqlIn(text) ?? text, limits)
+  if (!query.failure)
+    return { query, readings: [{ rows: query.rows, runs: runsOf(query, database.connection, limits) }] }
   // A bare text is the expected value only if the database has it, so that a mistyped query never passes for one.
   if (database.holds(text)) return listed(text)
   const fix =
-    result.failure === 'sql-error' ? ' Fix the query, or write the expected rows as JSON, such as [["Ann", 3]].' : ''
-  throw new BadRow('bad-reference', `The reference fails: ${result.problem.replace(/\.?$/, '.')}${fix}`)
+    query.failure === 'sql-error' ? ' Fix the query, or write the expected rows as JSON, such as [["Ann", 3]].' : ''
+  throw new BadRow('bad-reference', `The reference fails: ${query.problem.replace(/\.?$/, '.')}${fix}`)
 }

@@ -4,8 +4,7 @@ import { namesColumns } from './row.js'
 import { createSqlVerifier } from './verifier.js'
 
 export type { SqlOptions } from './options.js'
-export type { Row } from './row.js'
-export { createSqlVerifier, type SqlVerifier } from './verifier.js'
+export { createSqlVerifier } from './verifier.js'
 
 export default definePlugin({
   name: '@rlvr/plugin-verifier-sql',

@@ -22,12 +22,13 @@ export function judge(
   if (sql === undefined) return rejected('several-answers')
   const result = database.connection.query(sql, settings)
   if (result.failure) return rejected(result.failure, { details: { problem: result.problem } })
-  const [ran, { rows, width }] = [{ ...result, sql }, result]
+  const { rows, width } = result
   const wanted = readings[0]!.rows
   const details = { rows: rows.length, columns: width, expectedRows: wanted.length }
 
   if (readings.some(({ runs }) => matches(rows, runs)) && width === (query?.width ?? width)) {
-    const shortcut = !settings.allowConstants && shortcutOf(ran, { database, reference: query, prompt: promptOf(row) })
+    const shortcut =
+      !settings.allowConstants && shortcutOf(result, { database, reference: query, prompt: promptOf(row) })
     if (shortcut) return rejected(shortcut, { details })
     // With no query to compare it with, finding nothing is weak evidence.
     return accepted('match', { details, confidence: !query && isVacant(rows) ? 0.5 : 1 })
@@ -35,6 +36,6 @@ export function judge(
   const isMisordered = rows.length > 0 && readings.some((reading) => matches(rows, unordered(reading.rows)))
   const share =
     settings.partial && !isVacant(rows) ? Math.max(...readings.map((reading) => similarity(rows, reading.rows))) : 0
-  const score = share > 0 && (settings.allowConstants || !isConstant(ran, database)) ? MAX_PARTIAL * share : 0
+  const score = share > 0 && (settings.allowConstants || !isConstant(result, database)) ? MAX_PARTIAL * share : 0
   return rejected(isMisordered ? 'wrong-order' : 'mismatch', { score, details })
 }

@@ -1,5 +1,7 @@
 import type { OptionsOf } from '@rlvr/core'
 
+export const DEFAULTS = { partial: false, allowConstants: false, maxSteps: 50_000_000, maxRows: 100_000 }
+
 export const schema = {
   type: 'object',
   properties: {
@@ -11,33 +13,29 @@ export const schema = {
     },
     partial: {
       type: 'boolean',
-      default: false,
+      default: DEFAULTS.partial,
       description: 'A rejected query scores up to 0.5, for the rows and columns that it has right.',
     },
     allowConstants: {
       type: 'boolean',
-      default: false,
+      default: DEFAULTS.allowConstants,
       description: 'Accepts any query with the expected result, even one that does not get it from the data.',
     },
     maxSteps: {
       type: 'integer',
       minimum: 1000,
-      default: 50_000_000,
+      default: DEFAULTS.maxSteps,
       description: "The work of one query, in steps of SQLite's virtual machine.",
     },
-    maxRows: { type: 'integer', minimum: 1, default: 100_000, description: 'The rows that one query may return.' },
+    maxRows: {
+      type: 'integer',
+      minimum: 1,
+      default: DEFAULTS.maxRows,
+      description: 'The rows that one query may return.',
+    },
   },
   additionalProperties: false,
 } as const
 
 export type Settings = OptionsOf<typeof schema>
 export type SqlOptions = Partial<Settings>
-
-const { partial, allowConstants, maxSteps, maxRows } = schema.properties
-
-export const defaults: Settings = {
-  partial: partial.default,
-  allowConstants: allowConstants.default,
-  maxSteps: maxSteps.default,
-  maxRows: maxRows.default,
-}

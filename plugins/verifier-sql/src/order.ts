@@ -1,7 +1,6 @@
 // The order that a reference demands. Rows that tie under its ORDER BY may come in any order, and at a LIMIT any may be kept.
 import { inOrder, type Run, unordered } from './compare.js'
-import type { Connection, Limits } from './connection.js'
-import type { Ran } from './constants.js'
+import type { Connection, Limits, Result } from './connection.js'
 import { isEnd, type Token, tokenize } from './tokens.js'
 import { lineOf, type Table } from './values.js'
 
@@ -47,7 +46,7 @@ function windowOf(runs: Run[], from: number, to: number): Run[] {
   })
 }
 
-export function runsOf({ sql, rows, width }: Ran, connection: Connection, limits: Limits): Run[] {
+export function runsOf({ sql, rows, width }: Result, connection: Connection, limits: Limits): Run[] {
   const tokens = tokenize(sql).filter((token) => !isEnd(token))
   const find = (word: string): number =>
     tokens.findIndex(({ kind, text, depth }) => depth === 0 && kind === 'word' && text === word)

@@ -1,19 +1,20 @@
 // Small databases with the real one's tables and made-up rows. What a query returns on them shows what it depends on.
 import { createRandom, type Random } from '@rlvr/core'
-import { Connection, type Limits } from './connection.js'
+import { Connection, type Limits, type Result } from './connection.js'
 import type { Literal } from './literals.js'
 import { type Column, cellsOf, type Mix, mixOf, PROBES, profileOf } from './made-up.js'
 import { quote, type TableInfo } from './tables.js'
 import { tokenize } from './tokens.js'
 import type { Cell, Table } from './values.js'
 
-export interface Probed {
-  sql: string
-  reads: Set<string>
-}
-
 const SAMPLE = 40
 const LIMITS: Limits = { maxSteps: 500_000, maxRows: 5000 }
+
+/** The tables and views that a query uses. The authorizer does not report one that is only joined by USING. */
+export function tablesUsedBy(queries: Result[], tables: TableInfo[]): TableInfo[] {
+  const named = queries.flatMap(({ sql, reads }) => [...reads, ...tokenize(sql).map(({ text }) => text.toLowerCase())])
+  return tables.filter(({ name }) => named.includes(name.toLowerCase()))
+}
 
 export class Probes {
   private scratch: Connection | undefined
@@ -25,12 +26,8 @@ export class Probes {
   ) {}
 
   /** Each query's rows on one database after another, which depend only on the arguments. A failure is undefined. */
-  *run(queries: Probed[], literals: Literal[]): Generator<(Table | undefined)[]> {
-    // The authorizer does not report a table that is only joined by USING.
-    const named = new Set(
-      queries.flatMap(({ sql, reads }) => [...reads, ...tokenize(sql).map(({ text }) => text.toLowerCase())]),
-    )
-    const tables = this.tables.filter(({ name, view }) => !view && named.has(name.toLowerCase()))
+  *run(queries: Result[], literals: Literal[]): Generator<(Table | undefined)[]> {
+    const tables = tablesUsedBy(queries, this.tables).filter(({ view }) => !view)
     const scratch = this.open()
     for (let index = 0; index < PROBES; index++) {
       const mix = mixOf(index)

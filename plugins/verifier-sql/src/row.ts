@@ -1,11 +1,11 @@
 // What the verifier reads of a task.
 import { resolve } from 'node:path'
-import type { Json, Task } from '@rlvr/core'
+import { InputError, type Json, type Task } from '@rlvr/core'
 
 export type Row = Partial<Pick<Task, 'prompt' | 'context' | 'reference' | 'fields'>>
 
 /** A fault of the row or its database, which makes every completion unscorable. */
-export class BadRow extends Error {
+export class BadRow extends InputError {
   constructor(
     readonly reason: string,
     problem: string,

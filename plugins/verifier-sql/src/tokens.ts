@@ -4,7 +4,6 @@ export interface Token {
   kind: 'word' | 'name' | 'string' | 'number' | 'sign'
   /** Without quotes. A word is in lower case. */
   text: string
-  start: number
   end: number
   /** How many brackets are open around it. */
   depth: number
@@ -17,13 +16,13 @@ const KINDS = ['string', 'name', 'number', 'word', 'sign'] as const
 export function tokenize(sql: string): Token[] {
   const tokens: Token[] = []
   let depth = 0
-  for (const { 0: raw, index: start, groups } of sql.matchAll(TOKEN)) {
+  for (const { 0: raw, index, groups } of sql.matchAll(TOKEN)) {
     const kind = KINDS.find((name) => groups![name] !== undefined)
     if (!kind) continue
     const isQuoted = kind === 'string' || kind === 'name'
     const text = isQuoted ? raw.slice(1, -1).replaceAll(raw[0]!.repeat(2), raw[0]!) : raw.toLowerCase()
     if (raw === ')') depth--
-    tokens.push({ kind, text, start, end: start + raw.length, depth })
+    tokens.push({ kind, text, end: index + raw.length, depth })
     if (raw === '(') depth++
   }
   return tokens

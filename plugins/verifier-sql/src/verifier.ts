@@ -1,8 +1,9 @@
-import { InputError, unscorable, type Verdict, type Verifier } from '@rlvr/core'
-import { Databases } from './database.js'
+import { unscorable, type Verdict, type Verifier } from '@rlvr/core'
+import { LRUCache } from 'lru-cache'
+import { createDatabases } from './database.js'
 import { type Expected, expectedOf, identityOf, parseJson } from './expected.js'
 import { judge } from './judge.js'
-import { defaults, type SqlOptions } from './options.js'
+import { DEFAULTS, type SqlOptions } from './options.js'
 import { BadRow, databaseOf, type Row } from './row.js'
 import { loadSqlite } from './sqlite.js'
 
@@ -21,21 +22,21 @@ const MAX_REFERENCES = 16
  * slow. So the grader runs it in a worker, with a deadline behind the limit on steps.
  */
 export function createSqlVerifier(options: SqlOptions = {}, base = process.cwd()): SqlVerifier {
-  const settings = { ...defaults, ...options }
-  const databases = new Databases()
-  const references = new Map<string, Expected>()
+  const settings = { ...DEFAULTS, ...options }
+  const databases = createDatabases()
+  const references = new LRUCache<string, Expected>({ max: MAX_REFERENCES })
   const schemas = new Map<string, string>()
   return {
     answerKind: 'reply',
     showsAnswer: ({ reference = '' }) => parseJson(reference) === undefined,
     async verify({ answer, task }) {
-      const sqlite = await loadSqlite()
+      const context = await loadSqlite()
       try {
         const path = databaseOf(task, settings.database, base)
-        const database = databases.get(sqlite, path)
+        const database = databases.memo(path, { context })
         const key = `${path}\0${identityOf(task)}`
         const expected = references.get(key) ?? expectedOf(task, database, settings)
-        if (references.set(key, expected).size > MAX_REFERENCES) references.delete(references.keys().next().value!)
+        references.set(key, expected)
         return judge(answer, task, expected, database, settings)
       } catch (error) {
         if (!(error instanceof BadRow)) throw error
@@ -43,15 +44,10 @@ export function createSqlVerifier(options: SqlOptions = {}, base = process.cwd()
       }
     },
     async schemaOf(task) {
-      const sqlite = await loadSqlite()
-      try {
-        const path = databaseOf(task, settings.database, base)
-        if (!schemas.has(path)) schemas.set(path, databases.get(sqlite, path).schema)
-        return schemas.get(path)!
-      } catch (error) {
-        throw error instanceof BadRow ? new InputError(error.message) : error
-      }
+      const path = databaseOf(task, settings.database, base)
+      if (!schemas.has(path)) schemas.set(path, databases.memo(path, { context: await loadSqlite() }).schema)
+      return schemas.get(path)!
     },
-    close: () => databases.close(),
+    close: () => databases.clear(),
   }
 }
