@@ -17,7 +17,7 @@ const FORM =
 /** `given` is the option `url` of the entry `id`. */
 export function addressOf(id: string, given: string | undefined): Address {
   const text = (given ?? process.env.REDIS_URL)?.trim()
-  if (!text) throw new InputError(`it needs a Redis server. Set REDIS_URL, or the option ${id}.url.`)
+  if (!text) throw new InputError(`The queue needs a Redis server. Set REDIS_URL, or the option ${id}.url.`)
   const address = parse(text)
   if (!address) throw new InputError(`${given === undefined ? 'REDIS_URL' : `${id}.url`} is not a Redis URL. ${FORM}`)
   return address

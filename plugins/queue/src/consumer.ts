@@ -12,7 +12,8 @@ import { BULLMQ, connect, renewQueue, runAll } from './redis.js'
 import type { Turns } from './turns.js'
 
 /** A queue entry of the worker's own config. */
-export interface Post {
+export interface QueueEntry {
+  stage: number
   id: string
   address: Address
   options: QueueOptions
@@ -20,7 +21,7 @@ export interface Post {
 }
 
 /** What the queues of one process share. */
-export interface Shop {
+interface Shared {
   host: Host
   concurrency: number
   turns: Turns
@@ -44,24 +45,24 @@ export class Consumer {
   private stopping = false
 
   constructor(
-    private readonly post: Post,
+    private readonly entry: QueueEntry,
     private readonly verifier: Verifier,
-    private readonly shop: Shop,
+    private readonly shared: Shared,
   ) {
-    this.keys = keysOf(post.options.prefix)
-    this.redis = connect(post.address, (error) => this.complain(error), { maxRetriesPerRequest: null })
+    this.keys = keysOf(entry.options.prefix)
+    this.redis = connect(entry.address, (error) => this.complain(error), { maxRetriesPerRequest: null })
   }
 
   /** Returns once trainers can see this worker. From then on it outlasts any outage. */
   async start(): Promise<void> {
     await this.reachRedis()
-    const { identity, options } = this.post
+    const { identity, options } = this.entry
     const leaseMs = Math.round(options.lease * 1000)
     this.worker = new Worker(identity.digest, (job, token) => this.process(job, token), {
       ...BULLMQ,
       connection: this.redis,
       prefix: options.prefix,
-      concurrency: this.shop.concurrency,
+      concurrency: this.shared.concurrency,
       lockDuration: leaseMs,
       stalledInterval: Math.round(leaseMs / 2),
       // BullMQ's own count would also blame the jobs that only shared a worker with the culprit.
@@ -78,7 +79,7 @@ export class Consumer {
     this.heartbeat = setInterval(() => this.beat(), Math.min(leaseMs / 3, MAX_BEAT_MS))
     this.redis.on('ready', () => this.beat())
     await this.announce().catch((error: unknown) => {
-      throw new Error(redisProblem(this.post.address, error))
+      throw new Error(redisProblem(this.entry.address, error))
     })
     this.worker.run().catch((error: Error) => this.complain(error))
   }
@@ -98,17 +99,17 @@ export class Consumer {
   }
 
   private async reachRedis(): Promise<void> {
-    const { address, options } = this.post
+    const { address, options } = this.entry
     const due = performance.now() + options.wait * 1000
     while (this.redis.status !== 'ready') {
       if (isRefusedLogin(this.error)) throw new InputError(redisProblem(address, this.error))
       if (performance.now() > due) throw new InputError(redisProblem(address, this.error ?? 'no connection'))
-      await sleep(20, undefined, { signal: this.shop.host.signal })
+      await sleep(20, undefined, { signal: this.shared.host.signal })
     }
   }
 
   private async announce(): Promise<void> {
-    const { identity, options } = this.post
+    const { identity, options } = this.entry
     const { workers, worker } = this.keys
     const commands = this.redis
       .pipeline()
@@ -126,7 +127,7 @@ export class Consumer {
     this.beating = true
     try {
       await this.announce()
-      if (this.error) this.say('info', `Redis at ${placeOf(this.post.address)} is back.`)
+      if (this.error) this.say('info', `Redis at ${placeOf(this.entry.address)} is back.`)
       this.error = undefined
     } catch (error) {
       this.complain(error as Error)
@@ -138,12 +139,12 @@ export class Consumer {
   /** One warning for each outage. */
   private complain(error: Error): void {
     const isNews = !this.error && !this.stopping && (this.worker || !isRefusedLogin(error))
-    if (isNews) this.say('warn', `${redisProblem(this.post.address, error)} The worker keeps trying.`)
+    if (isNews) this.say('warn', `${redisProblem(this.entry.address, error)} The worker keeps trying.`)
     if (!isRefusedLogin(this.error)) this.error = error
   }
 
   private say(level: 'info' | 'warn', text: string): void {
-    this.shop.host.reporter.message({ level, from: this.post.id, text })
+    this.shared.host.reporter.message({ level, from: this.entry.id, text })
   }
 
   private async process(job: Job, token: string | undefined): Promise<void> {
@@ -164,14 +165,14 @@ export class Consumer {
 
   /** A job that has lost a worker runs alone, with a strike noted first. So a second loss is its own doing. */
   private async judge(job: Job, request: VerifyRequest, strikes: number): Promise<Verdict> {
-    const { id, options } = this.post
+    const { id, options } = this.entry
     const isSuspect = job.stalledCounter > 0
     if (isSuspect && strikes >= options.retries) {
       const cause = `a worker was lost each time that it ran this job (${strikes + 1} in all).`
       return queueFault(id, `${cause} If the verifier can crash or hang, do not mark it "bounded".`)
     }
-    return this.shop.turns.run(isSuspect, async () => {
-      this.shop.host.signal.throwIfAborted()
+    return this.shared.turns.run(isSuspect, async () => {
+      this.shared.host.signal.throwIfAborted()
       if (isSuspect) await job.updateProgress(strikes + 1)
       return this.verifier.verify(request)
     })
@@ -181,7 +182,7 @@ export class Consumer {
   private unlessStopped(work: Promise<Verdict>): Promise<Verdict | undefined> {
     return new Promise<Verdict | undefined>((resolve, reject) => {
       const interrupt = (): void => resolve(undefined)
-      const { signal } = this.shop.host
+      const { signal } = this.shared.host
       this.interrupts.add(interrupt)
       work
         .then(

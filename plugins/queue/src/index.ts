@@ -5,8 +5,7 @@ import { identityOf } from './identity.js'
 import { NAME, schema } from './options.js'
 import { workerCommand } from './worker.js'
 
-export type { QueueOptions } from './options.js'
-export { runWorker, type WorkerOptions } from './worker.js'
+export { runWorker } from './worker.js'
 
 /** Stands in for another verifier, whose calls it sends to `rlvr worker` processes. */
 export default definePlugin({
@@ -20,16 +19,12 @@ export default definePlugin({
   setup(ctx, options) {
     const address = addressOf(ctx.id, options.url)
     const identity = identityOf(ctx.plan.stages[ctx.position.stage]!, options)
-    const ended = new AbortController()
     let client: Client | undefined
-    const end = (): void => {
-      ended.abort(ctx.signal.reason)
-      client?.cancel(ended.signal.reason)
-    }
-    ctx.signal.addEventListener('abort', end)
+    const disposed = new AbortController()
+    const ended = AbortSignal.any([ctx.signal, disposed.signal])
+    ended.addEventListener('abort', () => client?.cancel(ended.reason))
     ctx.onDispose(() => {
-      ctx.signal.removeEventListener('abort', end)
-      end()
+      disposed.abort()
       return client?.close()
     })
 
@@ -43,7 +38,7 @@ export default definePlugin({
       async verify(request) {
         loading ??= import('./client.js')
         const { Client } = await loading
-        ended.signal.throwIfAborted()
+        ended.throwIfAborted()
         client ??= new Client(ctx, address, options, identity)
         return client.verify(request)
       },

@@ -1,14 +1,14 @@
 // `rlvr worker`: serves every queue of its own config.
 import { once } from 'node:events'
 import { availableParallelism } from 'node:os'
-import { type Command, type Entry, type Host, InputError, Kernel, messageOf, type Plan } from '@rlvr/core'
+import { type Command, type Entry, type Host, InputError, Kernel, type Plan } from '@rlvr/core'
 import { addressOf, placeOf } from './address.js'
-import type { Consumer, Post } from './consumer.js'
+import type { Consumer, QueueEntry } from './consumer.js'
 import { graderLimits, identityOf } from './identity.js'
 import { NAME, type QueueOptions } from './options.js'
 import { Turns } from './turns.js'
 
-export interface WorkerOptions {
+interface WorkerOptions {
   /** Jobs in hand at once, for each queue. The default is the number of cores. */
   concurrency?: number
   /** Its `signal` stops the worker. */
@@ -29,23 +29,23 @@ export async function runWorker(load: (extra: Entry[]) => Promise<Plan>, options
     throw new InputError(`--concurrency must be a whole number from 1 to ${MAX_CONCURRENCY}.`)
   }
   const given = await load([])
-  const posts = postsOf(given)
+  const entries = entriesOf(given)
   const plan = await load(isolation(given, concurrency))
   const { Consumer } = await import('./consumer.js')
 
   const kernels = plan.stages.map(() => new Kernel(plan, options.host))
   const { host } = kernels[0]!
-  const shop = { host, concurrency, turns: new Turns() }
+  const shared = { host, concurrency, turns: new Turns() }
   const consumers: Consumer[] = []
   try {
     for (const [stage, kernel] of kernels.entries()) await kernel.enter(stage)
-    for (const { stage, ...post } of posts) {
-      const consumer = new Consumer(post, await kernels[stage]!.get('verifier', post.id), shop)
+    for (const entry of entries) {
+      const consumer = new Consumer(entry, await kernels[entry.stage]!.get('verifier', entry.id), shared)
       consumers.push(consumer)
       await consumer.start()
-      const [{ verifier }, redis] = [post.options, placeOf(post.address)]
+      const [{ verifier }, redis] = [entry.options, placeOf(entry.address)]
       host.print(
-        { type: 'ready', verifier, redis, queue: post.identity.digest, concurrency },
+        { type: 'ready', verifier, redis, queue: entry.identity.digest, concurrency },
         `Serving "${verifier}" from Redis at ${redis}, ${concurrency} at a time.`,
       )
     }
@@ -64,25 +64,23 @@ function queuesIn({ instances }: Plan['stages'][number]): { id: string; options:
 }
 
 /** Stages that agree on a verifier share its queue. */
-function postsOf({ stages }: Plan): (Post & { stage: number })[] {
-  const posts = new Map<string, Post & { stage: number }>()
+function entriesOf({ stages }: Plan): QueueEntry[] {
+  const entries = new Map<string, QueueEntry>()
   for (const [at, stage] of stages.entries()) {
     for (const { id, options } of queuesIn(stage)) {
-      const post = { stage: at, id, options, address: addressFor(id, options), identity: identityOf(stage, options) }
-      const key = `${placeOf(post.address)} ${options.prefix} ${post.identity.digest}`
-      if (!posts.has(key)) posts.set(key, post)
+      const entry = {
+        stage: at,
+        id,
+        options,
+        address: addressOf(id, options.url),
+        identity: identityOf(stage, options),
+      }
+      const key = `${placeOf(entry.address)} ${options.prefix} ${entry.identity.digest}`
+      if (!entries.has(key)) entries.set(key, entry)
     }
   }
-  if (posts.size > 0) return [...posts.values()]
+  if (entries.size > 0) return [...entries.values()]
   throw new InputError(`The config has no queue. Add "${NAME}" to its plugins, here and for the trainer.`)
-}
-
-function addressFor(id: string, { url }: QueueOptions): Post['address'] {
-  try {
-    return addressOf(id, url)
-  } catch (error) {
-    throw new InputError(`${id} (${NAME}): ${messageOf(error)}`)
-  }
 }
 
 /** Puts the grader's own protection in each queue's place, so that a hang or a crash is judged as it is locally. */

@@ -2,7 +2,8 @@ import { accepted, defineVerifier, type Entry, rejected, resolvePlan } from '@rl
 import { expect, test, vi } from 'vitest'
 import { addressOf, placeOf, redisProblem } from '../src/address.js'
 import { identityOf, nearestDifference } from '../src/identity.js'
-import queue, { type QueueOptions } from '../src/index.js'
+import queue from '../src/index.js'
+import type { QueueOptions } from '../src/options.js'
 
 test.for([
   ['redis://cache', { host: 'cache', port: 6379, db: 0, tls: false, password: undefined }],
