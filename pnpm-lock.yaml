@@ -97,11 +97,26 @@ importers:
         specifier: ^1.0.4
         version: 1.0.4
 
+  core/hub:
+    dependencies:
+      '@rlvr/contracts':
+        specifier: workspace:^
+        version: link:../contracts
+      '@rlvr/http':
+        specifier: workspace:^
+        version: link:../http
+      '@rlvr/run':
+        specifier: workspace:^
+        version: link:../run
+
   core/kernel:
     dependencies:
       '@rlvr/contracts':
         specifier: workspace:^
         version: link:../contracts
+      '@rlvr/hub':
+        specifier: workspace:^
+        version: link:../hub
       '@rlvr/run':
         specifier: workspace:^
         version: link:../run
@@ -236,6 +251,9 @@ importers:
       '@rlvr/core':
         specifier: workspace:^
         version: link:../../core/kernel
+      '@rlvr/hub':
+        specifier: workspace:^
+        version: link:../../core/hub
       '@rlvr/text':
         specifier: workspace:^
         version: link:../../core/text
@@ -269,9 +287,6 @@ importers:
       tinyglobby:
         specifier: ^0.2.17
         version: 0.2.17
-      undici:
-        specifier: ^6.21.0
-        version: 6.29.2
 
   plugins/decoding:
     dependencies:
@@ -389,16 +404,15 @@ importers:
       '@rlvr/core':
         specifier: workspace:^
         version: link:../../core/kernel
-      proxy-from-env:
-        specifier: ^2.0.0
-        version: 2.1.0
-      undici:
-        specifier: ^6.21.0
-        version: 6.29.2
-    devDependencies:
-      '@types/proxy-from-env':
-        specifier: ^1.0.4
-        version: 1.0.4
+      '@rlvr/hub':
+        specifier: workspace:^
+        version: link:../../core/hub
+      '@rlvr/run':
+        specifier: workspace:^
+        version: link:../../core/run
+      '@rlvr/text':
+        specifier: workspace:^
+        version: link:../../core/text
 
   plugins/optimizer:
     dependencies:
@@ -459,19 +473,15 @@ importers:
       '@rlvr/core':
         specifier: workspace:^
         version: link:../../core/kernel
+      '@rlvr/http':
+        specifier: workspace:^
+        version: link:../../core/http
+      '@rlvr/run':
+        specifier: workspace:^
+        version: link:../../core/run
       p-limit:
         specifier: ^6.2.0
         version: 6.2.0
-      proxy-from-env:
-        specifier: ^2.0.0
-        version: 2.1.0
-      undici:
-        specifier: ^6.21.0
-        version: 6.29.2
-    devDependencies:
-      '@types/proxy-from-env':
-        specifier: ^1.0.4
-        version: 1.0.4
 
   plugins/reward-nover:
     dependencies:
@@ -484,6 +494,9 @@ importers:
       '@rlvr/core':
         specifier: workspace:^
         version: link:../../core/kernel
+      '@rlvr/http':
+        specifier: workspace:^
+        version: link:../../core/http
 
   plugins/sft:
     dependencies:

@@ -8,6 +8,7 @@ const PACKAGES = [
   'core/contracts',
   'core/kernel',
   'core/answers',
+  'core/hub',
   'core/run',
   'plugins/data',
   'plugins/extract',

@@ -30,6 +30,7 @@ const ALWAYS = [
   'core/cli',
   'core/contracts',
   'core/kernel',
+  'core/hub',
   'core/run',
   'awilix',
   'commander',

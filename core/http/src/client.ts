@@ -1,6 +1,8 @@
 // One exchange with a server, within a deadline and a size limit.
+import { once } from 'node:events'
 import { text as textOf } from 'node:stream/consumers'
 import { isInputError, messageOf, printable } from '@rlvr/contracts'
+import type { Dispatcher } from 'undici'
 import { codeOf, type Headers, HttpError, retryAfterOf } from './errors.js'
 import type { Proxied, Routes } from './routes.js'
 
@@ -41,7 +43,7 @@ export interface Reply {
   json: unknown
 }
 
-type Streamed = Reply & { body: AsyncIterable<Buffer> }
+export type BodyReader = (body: AsyncIterable<Buffer>, reply: Pick<Reply, 'status' | 'headers'>) => Promise<unknown>
 
 /** Its methods throw the signal's reason, or an `HttpError` if no whole reply comes. Any status is a reply. */
 export class HttpClient {
@@ -52,46 +54,53 @@ export class HttpClient {
     this.#options = options
   }
 
-  /** `seconds` covers the whole exchange, so a server cannot hold it open by dripping bytes. */
-  send(url: URL | string, options: RequestOptions): Promise<Reply> {
-    return this.#exchange(new URL(url), options, false)
-  }
-
-  /** Leaves a 2xx reply's bytes in `body`, which the caller must read. `seconds` covers each silence. */
-  stream(url: URL | string, options: RequestOptions): Promise<Streamed> {
-    return this.#exchange(new URL(url), options, true)
+  /**
+   * `seconds` covers the whole exchange, so a server cannot hold it open by dripping bytes.
+   * With `read`, that gets the bytes of a 2xx reply as they come, and `seconds` covers each silence.
+   */
+  async send(address: URL | string, options: RequestOptions, read?: BodyReader): Promise<Reply> {
+    this.#routes ??= import('./routes.js').then(({ Routes }) => new Routes(this.#options.proxied ?? 'remote'))
+    const routes = await this.#routes
+    const url = new URL(address)
+    const { seconds, maxBytes = Infinity, signal } = options
+    signal?.throwIfAborted()
+    // Not `AbortSignal.any`, which in Node 20 leaks memory for as long as `signal` lives.
+    const attempt = new AbortController()
+    const interrupt = (): void => attempt.abort(signal?.reason)
+    signal?.addEventListener('abort', interrupt)
+    const timer = setTimeout(() => attempt.abort(timeout(seconds)), 1000 * seconds)
+    const own = { ...options, signal: attempt.signal }
+    try {
+      // A request that is still connecting ignores its signal, hence the race.
+      const abandoned = once(attempt.signal, 'abort').then(() => Promise.reject(attempt.signal.reason))
+      const response = await Promise.race([this.#ask(routes, url, own, read ? seconds : 0), abandoned])
+      const { statusCode: status, context } = response
+      const headers = Object.fromEntries(Object.entries(response.headers).map(([name, all]) => [name, [all].flat()[0]]))
+      const isOk = status < 300
+      const body = chunksOf(response.body, isOk ? maxBytes : MAX_ERROR_BYTES, own)
+      let text = ''
+      if (isOk && read) {
+        clearTimeout(timer)
+        await read(body, { status, headers })
+      } else text = await textOf(body)
+      const visited = (context as { history?: URL[] } | undefined)?.history ?? [url]
+      const reply = { status, headers, visited, text, json: parsed(text) }
+      return isOk ? reply : { ...reply, error: this.#refusal(reply) }
+    } finally {
+      clearTimeout(timer)
+      signal?.removeEventListener('abort', interrupt)
+      attempt.abort()
+    }
   }
 
   async close(): Promise<void> {
     await (await this.#routes)?.close()
   }
 
-  async #exchange(url: URL, options: RequestOptions, isStreamed: boolean): Promise<Streamed> {
-    this.#routes ??= import('./routes.js').then(({ Routes }) => new Routes(this.#options.proxied ?? 'remote'))
-    const routes = await this.#routes
-    options.signal?.throwIfAborted()
-    const { seconds } = options
-    const late = new AbortController()
-    const timer = setTimeout(() => late.abort(timeout(seconds)), 1000 * seconds)
-    const signal = AbortSignal.any(options.signal ? [options.signal, late.signal] : [late.signal])
-    let abandon = (): void => {}
-    try {
-      // A request that is still connecting ignores its signal, so the promise does not wait for it.
-      return await new Promise((resolve, reject) => {
-        abandon = () => reject(signal.reason)
-        signal.addEventListener('abort', abandon)
-        this.#ask(routes, url, { ...options, signal }, isStreamed).then(resolve, reject)
-      })
-    } finally {
-      clearTimeout(timer)
-      signal.removeEventListener('abort', abandon)
-    }
-  }
-
-  async #ask({ dispatcher }: Routes, url: URL, options: RequestOptions, isStreamed: boolean): Promise<Streamed> {
-    const { json, method = json ? 'POST' : 'GET', seconds, maxBytes = Infinity, followRedirects, signal } = options
+  async #ask(routes: Routes, url: URL, options: RequestOptions, silence: number): Promise<Dispatcher.ResponseData> {
+    const { json, method = json ? 'POST' : 'GET', followRedirects, signal } = options
     const own = { 'user-agent': 'rlvr', 'content-type': json && 'application/json' }
-    const response = await dispatcher
+    return routes.dispatcher
       .request({
         origin: url.origin,
         path: url.pathname + url.search,
@@ -100,18 +109,10 @@ export class HttpClient {
         body: JSON.stringify(json),
         maxRedirections: followRedirects ? MAX_REDIRECTS : 0,
         headersTimeout: 0,
-        bodyTimeout: isStreamed ? Math.ceil(1000 * seconds) : 0,
+        bodyTimeout: Math.ceil(1000 * silence),
         signal,
       })
       .catch((error: unknown) => Promise.reject(explain(error, options)))
-    const { statusCode: status, context } = response
-    const headers = Object.fromEntries(Object.entries(response.headers).map(([name, all]) => [name, [all].flat()[0]]))
-    const isOk = status < 300
-    const body = chunksOf(response.body, isOk ? maxBytes : MAX_ERROR_BYTES, options)
-    const text = isStreamed && isOk ? '' : await textOf(body)
-    const visited = (context as { history?: URL[] } | undefined)?.history ?? [url]
-    const reply = { status, headers, visited, text, json: parsed(text), body }
-    return isOk ? reply : { ...reply, error: this.#refusal(reply) }
   }
 
   #refusal({ status, headers, text, json }: Reply): HttpError {

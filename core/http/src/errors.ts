@@ -48,12 +48,14 @@ export interface RetryOptions {
   backoff: number
   /** Seconds after which no wait goes on. */
   deadline?: number
+  /** Asked after each failure. */
+  givesUp?(): boolean
   signal?: AbortSignal | undefined
 }
 
 /** Repeats `attempt` while it throws a retryable `HttpError`. It also waits out `Retry-After`, for up to a minute. */
 export function retry<T>(attempt: () => Promise<T>, options: RetryOptions): Promise<T> {
-  const { retries, backoff, deadline = Infinity, signal } = options
+  const { retries, backoff, deadline = Infinity, givesUp, signal } = options
   return pRetry(attempt, {
     retries,
     signal,
@@ -62,7 +64,10 @@ export function retry<T>(attempt: () => Promise<T>, options: RetryOptions): Prom
     minTimeout: (1000 * backoff) / 2,
     maxTimeout: MAX_BACKOFF,
     maxRetryTime: 1000 * deadline,
-    shouldRetry: ({ error }) =>
-      error instanceof HttpError && error.retryable && sleep(Math.min(error.retryAfter, MAX_PAUSE), true, { signal }),
+    async shouldRetry({ error }) {
+      if (!(error instanceof HttpError && error.retryable) || givesUp?.()) return false
+      await sleep(Math.min(error.retryAfter, MAX_PAUSE), undefined, { signal })
+      return true
+    },
   })
 }

@@ -79,11 +79,10 @@ test('dripping bytes outlast the deadline of `send`, and only silence ends a str
     response.on('close', () => clearInterval(timer))
   })
   await expect(open().send(url, { seconds: 0.2 })).rejects.toMatchObject({ code: 'timeout', retryable: true })
-  const dripping = await open().stream(url, { seconds: 1, maxBytes: 75 })
-  await expect(buffer(dripping.body)).rejects.toMatchObject({ code: 'bad-reply' })
+  const dripping = open().send(url, { seconds: 1, maxBytes: 75 }, buffer)
+  await expect(dripping).rejects.toMatchObject({ code: 'bad-reply' })
   const stalled = await serve((_, response) => response.write(' '))
-  const { body } = await open().stream(stalled.url, { seconds: 1 })
-  await expect(buffer(body)).rejects.toMatchObject({ code: 'timeout' })
+  await expect(open().send(stalled.url, { seconds: 1 }, buffer)).rejects.toMatchObject({ code: 'timeout' })
 })
 
 test('a dropped connection is unreachable, and a signal gives its own reason', async () => {

@@ -3,7 +3,7 @@
 import { join } from 'node:path'
 import { type Adapter, InputError, type Json, type Tensor } from '@rlvr/core'
 import { isObject } from '@rlvr/core/helpers'
-import { replaceText } from './atomic.js'
+import { replaceText } from '@rlvr/run'
 import { readTensors, writeTensors } from './safetensors.js'
 import { isFile, type JsonObject, readJson, toJson } from './source.js'
 

@@ -1,8 +1,8 @@
 // Folds an adapter into the weights, and writes a model that transformers loads on its own.
 import { join } from 'node:path'
 import { type Adapter, InputError, type StoredTensor, type Tensor, type Tokenizer } from '@rlvr/core'
+import { replaceText } from '@rlvr/run'
 import { storesTransposed } from './adapter.js'
-import { replaceText } from './atomic.js'
 import { isBuffer, type LazyTensor, loadTensor, writeTensors } from './safetensors.js'
 import { type JsonObject, type Source, toJson } from './source.js'
 import { type TokenizerFiles, writeTokenizerFiles } from './tokenizer-files.js'

@@ -1,8 +1,8 @@
 import { resolve } from 'node:path'
 import { InputError, type Model, type StoredTensor } from '@rlvr/core'
-import { expandHome, isObject } from '@rlvr/core/helpers'
+import { isObject } from '@rlvr/core/helpers'
+import { expandHome, type ModelOptions, openModelRepo } from '@rlvr/hub'
 import { readAdapter, writeAdapter } from './adapter.js'
-import { type HubOptions, hubSource } from './hub/source.js'
 import { writeCompanions, writeMerged } from './merge.js'
 import { readTensors, writeTensors } from './safetensors.js'
 import { folderSource, isFile, isFolder, type JsonObject, readJson, type Source } from './source.js'
@@ -10,13 +10,10 @@ import { createTokenizer } from './tokenizer.js'
 import { readTokenizerFiles } from './tokenizer-files.js'
 import { locateWeights } from './weights.js'
 
-export interface OpenOptions extends HubOptions {
+export interface OpenOptions extends ModelOptions {
   /** Where a relative folder starts from. The default is the working folder. */
   base?: string
 }
-
-const HUB_NAME = /^(?!.*(\.\.|--))(\w[\w.-]{0,95}\/)?\w[\w.-]{0,95}$/
-const REVISION = /^(?!.*\.\.)\w[\w.+/-]{0,199}$/
 
 async function findSource(name: string, options: OpenOptions): Promise<Source> {
   const { base = '', revision } = options
@@ -28,13 +25,9 @@ async function findSource(name: string, options: OpenOptions): Promise<Source> {
   if (await isFile(folder)) {
     throw new InputError(`${folder} is a file. Give the folder that holds the model's config.json and safetensors.`)
   }
-  if (!HUB_NAME.test(name)) {
-    throw new InputError(`There is no folder ${folder}, and "${name}" is not a Hugging Face name such as "org/model".`)
-  }
-  if (revision !== undefined && !REVISION.test(revision)) {
-    throw new InputError(`"${revision}" is not a revision. Set "revision" to a branch, a tag or a commit.`)
-  }
-  return hubSource(name, options)
+  const repo = await openModelRepo(name, options)
+  if (repo) return repo
+  throw new InputError(`There is no folder ${folder}, and "${name}" is not a Hugging Face name such as "org/model".`)
 }
 
 async function readConfig(source: Source): Promise<JsonObject> {

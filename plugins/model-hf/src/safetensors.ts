@@ -1,10 +1,10 @@
 // The safetensors format: the header's length in 8 bytes, a JSON header, then each tensor's bytes.
 
-import { type FileHandle, open } from 'node:fs/promises'
+import { type FileHandle, open, writeFile } from 'node:fs/promises'
 import { resolve } from 'node:path'
 import { InputError, type StoredTensor, type Tensor } from '@rlvr/core'
 import { isObject } from '@rlvr/core/helpers'
-import { replaceFile } from './atomic.js'
+import { replacePath } from '@rlvr/run'
 import { isFile, LFS_POINTER, lfsPointerError } from './source.js'
 
 const BYTES = { F32: 4, F16: 2, BF16: 2 } as const
@@ -15,7 +15,7 @@ const CHUNK_BYTES = 2 ** 28
 /** Older checkpoints store attention masks and positions, which are not weights and may be integers. */
 export const isBuffer = (name: string): boolean => /\.(attn\.(masked_)?bias|position_ids)$/.test(name)
 
-export const sizeOf = (shape: readonly number[]): number => shape.reduce((product, length) => product * length, 1)
+const sizeOf = (shape: readonly number[]): number => shape.reduce((product, length) => product * length, 1)
 
 const isCounts = (value: unknown): value is number[] =>
   Array.isArray(value) && value.every((count) => Number.isSafeInteger(count) && count >= 0)
@@ -131,17 +131,13 @@ export async function writeTensors(file: string, tensors: Record<string, LazyTen
   const head = Buffer.alloc(8 + Math.ceil(text.length / 8) * 8, ' ')
   head.writeBigUInt64LE(BigInt(head.length - 8))
   text.copy(head, 8)
-  await replaceFile(file, async (draft) => {
-    const handle = await open(draft, 'wx')
-    try {
-      await handle.writeFile(head)
-      for (const [name, { shape, data }] of entries) {
-        const values = typeof data === 'function' ? await data() : data
-        if (values.length !== sizeOf(shape)) throw new Error(`"${name}" has ${values.length} values for [${shape}].`)
-        await handle.writeFile(new Uint8Array(values.buffer, values.byteOffset, values.byteLength))
-      }
-    } finally {
-      await handle.close()
+  async function* pieces(): AsyncIterable<Uint8Array> {
+    yield head
+    for (const [name, { shape, data }] of entries) {
+      const values = typeof data === 'function' ? await data() : data
+      if (values.length !== sizeOf(shape)) throw new Error(`"${name}" has ${values.length} values for [${shape}].`)
+      yield new Uint8Array(values.buffer, values.byteOffset, values.byteLength)
     }
-  })
+  }
+  await replacePath(file, (draft) => writeFile(draft, pieces()))
 }

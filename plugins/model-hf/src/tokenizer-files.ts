@@ -3,8 +3,8 @@
 import { join } from 'node:path'
 import { InputError, type Json } from '@rlvr/core'
 import { isObject } from '@rlvr/core/helpers'
-import { replaceText } from './atomic.js'
-import { type JsonObject, optionalJson, readJson, readText, type Source, toJson } from './source.js'
+import { replaceText } from '@rlvr/run'
+import { type JsonObject, optionalJson, readJson, readSmallText, type Source, toJson } from './source.js'
 
 export interface TokenizerFiles {
   /** `tokenizer.json`. */
@@ -45,7 +45,7 @@ async function fromVocabulary(source: Source, kind: string, settings: JsonObject
     trim_offsets: true,
     use_regex: !qwen,
   }
-  const lines = (await readText(merges)).split(/\r?\n/).filter((line) => line && !line.startsWith('#version'))
+  const lines = (await readSmallText(merges)).split(/\r?\n/).filter((line) => line && !line.startsWith('#version'))
   return {
     version: '1.0',
     added_tokens: [],
@@ -73,7 +73,7 @@ function withAddedTokens(definition: JsonObject, settings: JsonObject, special: 
 
 async function findTemplate(source: Source, settings: JsonObject): Promise<string | undefined> {
   const file = await source.findOptional('chat_template.jinja')
-  if (file) return readText(file)
+  if (file) return readSmallText(file)
   const given = settings.chat_template
   const template = Array.isArray(given)
     ? given.filter(isObject).find(({ name }) => name === 'default')?.template

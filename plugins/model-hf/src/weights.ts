@@ -3,7 +3,10 @@
 import { InputError, type StoredTensor } from '@rlvr/core'
 import { isObject } from '@rlvr/core/helpers'
 import { isBuffer, locateTensors } from './safetensors.js'
-import { INDEX, readJson, type Source, WEIGHTS } from './source.js'
+import { readJson, type Source } from './source.js'
+
+const WEIGHTS = 'model.safetensors'
+const INDEX = `${WEIGHTS}.index.json`
 
 export async function locateWeights(source: Source): Promise<Record<string, StoredTensor>> {
   const found = await source.find(WEIGHTS, INDEX)

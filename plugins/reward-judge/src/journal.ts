@@ -1,14 +1,12 @@
 // Values by key, with a file of one JSON row each that only grows.
-import { appendFileSync, createReadStream } from 'node:fs'
+import { appendFileSync } from 'node:fs'
 import { mkdir, open, truncate } from 'node:fs/promises'
 import { dirname } from 'node:path'
-import { createInterface } from 'node:readline'
 import { InputError, messageOf } from '@rlvr/core'
+import { type Row, readLines } from '@rlvr/run'
 
 /** Past this many, the oldest leave memory. They stay in the file. */
 const MAX_ENTRIES = 200_000
-
-export type Row = Record<string, unknown>
 
 export class Journal<Value> {
   /** The file's length in bytes, as far as this process knows. */
@@ -65,14 +63,9 @@ export class Journal<Value> {
 
   private async load(file: string): Promise<void> {
     const damaged: number[] = []
-    let number = 0
     let isOurs = false
-    for await (const line of createInterface({ input: createReadStream(file), crlfDelay: Infinity })) {
-      number++
-      const text = line.trim()
-      if (text === '') continue
-      isOurs ||= '{"key":'.startsWith(text.slice(0, 7))
-      const row = parse(text)
+    for await (const { number, text, row } of readLines(file)) {
+      isOurs ||= '{"key":'.startsWith(text.trim().slice(0, 7))
       const value = typeof row?.key === 'string' ? this.read(row) : undefined
       if (value === undefined) damaged.push(number)
       else this.remember(row!.key as string, value)
@@ -91,13 +84,5 @@ export class Journal<Value> {
     if (this.values.size <= MAX_ENTRIES) return
     // Many at once, because finding a map's first key slows with each deletion.
     for (const old of [...this.values.keys()].slice(0, MAX_ENTRIES / 10)) this.values.delete(old)
-  }
-}
-
-function parse(text: string): Row | undefined {
-  try {
-    return JSON.parse(text) ?? undefined
-  } catch {
-    return undefined
   }
 }

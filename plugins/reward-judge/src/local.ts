@@ -14,8 +14,8 @@ import {
 } from '@rlvr/core'
 import { createDialogue } from '@rlvr/core/helpers'
 import { batched } from './batch.js'
+import { folderOption, storeNeed, withCache } from './cache.js'
 import { type Failure, isFailure, type Judge, type Ruling } from './judge.js'
-import { folderOption, storeNeed, withMemory } from './memory.js'
 
 const SPELLINGS = [
   ['YES', 'Yes', 'yes'],
@@ -156,6 +156,6 @@ export const local = definePlugin({
     await parts.sampler.sync(0)
     const judge = createLocalJudge(parts, variables as Record<string, Json>, ctx.signal)
     const identity = [name, await fingerprint(parts, variables as Record<string, Json>)]
-    ctx.provide('judge', await withMemory(ctx, judge, { name, identity, folder, rewinds: true }))
+    ctx.provide('judge', await withCache(ctx, judge, { name, identity, folder, rewinds: true }))
   },
 })

@@ -70,7 +70,7 @@ export function verdictPrompt({
   const data = fields({
     Context: task.context,
     Question: questionOf(task),
-    // Without the reference, the other modes cannot pay for a right conclusion in place of what they measure.
+    // Without the reference, the other modes cannot reward a right conclusion in place of what they measure.
     Reference: mode === 'reference' ? task.reference : undefined,
     Response: response,
     Criterion: criterion,

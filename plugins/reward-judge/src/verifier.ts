@@ -39,7 +39,8 @@ function textOf(answer: string, read: Reading): string {
   return read === 'last-line' ? text.slice(text.lastIndexOf('\n') + 1).trim() : text
 }
 
-const judgeFailed = ({ problem }: Failure): Verdict => unscorable(`judge-failed: ${problem}`)
+const judgeFailed = ({ problem }: Failure): Verdict =>
+  unscorable(`judge-failed: ${problem}`, { details: { failure: 'unavailable' } })
 
 function createVerifier(judge: Judge, writer: Judge, options: JudgeOptions): Verifier {
   const { mode, instruction, maxLength, read = READS[mode], maxCriteria = 5, pass = 1 } = options

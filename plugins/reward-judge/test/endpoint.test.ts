@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { type Behaviour, endpointAt, fair, judgeWith, openJudge, serve } from '../../../test/support/judge.js'
-import { dispatcherFor, retryAfterOf } from '../src/endpoint/http.js'
 
 const status =
   (code: number, headers = {}, body = ''): Behaviour =>
@@ -41,7 +40,12 @@ describe.for(Object.keys(faults))('%s', (name) => {
     let behave = faults[name]
     const { verify } = await judgeWith((...call) => behave(...call), { ...patienceFor(name), retries: 1 })
     const reason = expect.stringMatching(/^judge-failed: http:\/\/127/)
-    expect(await verify('Paris')).toMatchObject({ verdict: 'unscorable', score: null, reason })
+    expect(await verify('Paris')).toMatchObject({
+      verdict: 'unscorable',
+      score: null,
+      reason,
+      details: { failure: 'unavailable' },
+    })
     behave = fair
     expect((await verify('Paris')).verdict).toBe('accepted')
   })
@@ -101,9 +105,11 @@ test('a proxy is chosen for a remote server, but not for loopback', async () => 
   for (const name of ['http_proxy', 'npm_config_http_proxy']) vi.stubEnv(name, new URL(proxy.url).origin)
   for (const name of ['no_proxy', 'NO_PROXY', 'npm_config_no_proxy']) vi.stubEnv(name, '')
   onTestFinished(() => void vi.unstubAllEnvs())
-  expect(dispatcherFor(new URL('http://judge.invalid/v1')).constructor.name).toBe('ProxyAgent')
   await (await openJudge(endpointAt(direct.url))).verify('Paris')
   expect([proxy.calls.length, direct.calls.length]).toEqual([0, 1])
+  // The same server, under a name that is not taken for loopback.
+  await (await openJudge(endpointAt(direct.url.replace('127.0.0.1', '0.0.0.0')))).verify('Paris')
+  expect([proxy.calls.length, direct.calls.length]).toEqual([1, 1])
 })
 
 test('no more than `concurrency` requests are in flight', async () => {
@@ -146,19 +152,9 @@ test('a pause beyond the deadline is neither waited for nor ignored', async () =
   expect(calls).toHaveLength(1)
 })
 
-test.for([
-  [{ 'retry-after': '2' }, 2000],
-  [{ 'retry-after': '2', 'retry-after-ms': '1500' }, 1500],
-  [{ 'retry-after': 'Wed, 21 Oct 2015 07:28:30 GMT', date: 'Wed, 21 Oct 2015 07:28:00 GMT' }, 30_000],
-  [{ 'retry-after': 'Wed, 21 Oct 2015 07:28:30 GMT' }, 0],
-  [{ 'retry-after': '-1' }, undefined],
-  [{ 'retry-after': 'soon' }, undefined],
-  [{}, undefined],
-] as const)('%j is a pause of %s ms', ([headers, wait]) => expect(retryAfterOf(headers)).toBe(wait))
-
 test('the deadline ends a question whose attempts may each take longer', async () => {
   const { verify } = await judgeWith(faults.silence, { timeout: 3600, deadline: 0.2, retries: 100 })
-  expect((await verify('Paris')).reason).toMatch(/no reply in time, and has used up the deadline of 0.2 s/)
+  expect((await verify('Paris')).reason).toMatch(/no reply within [\d.]+ s, and has used up the deadline of 0.2 s/)
 })
 
 test('in an outage each question gets one attempt, until one succeeds', async () => {

@@ -2,7 +2,7 @@
 import { setMaxListeners } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { InputError, type PluginContext } from '@rlvr/core'
-import { Fault } from './http.js'
+import { HttpError } from '@rlvr/http'
 import type { VllmOptions } from './options.js'
 import type { Server } from './server.js'
 
@@ -17,7 +17,7 @@ interface Member {
   server: Server
   busy: number
   /** Why it is set aside. */
-  fault?: Fault | undefined
+  fault?: HttpError | undefined
   /** Failures since its last finished job. */
   strikes: number
   warnedAt: number
@@ -63,13 +63,13 @@ export class Pool {
     }
   }
 
-  setAside(server: Server, fault: Fault): void {
+  setAside(server: Server, fault: HttpError): void {
     const member = this.members.find((one) => one.server === server)!
     if (member.fault) return
     member.fault = fault
     if (performance.now() - member.warnedAt > QUIET_MS) {
       member.warnedAt = performance.now()
-      this.ctx.log.warn(`${server.address} ${fault.message} It is set aside until it answers again.`)
+      this.ctx.log.warn(`${server.address} ${fault.message}. It is set aside until it answers again.`)
     }
     void this.revive(member)
   }
@@ -87,12 +87,12 @@ export class Pool {
         return result
       } catch (error) {
         signal.throwIfAborted()
-        if (!(error instanceof Fault)) throw error
+        if (!(error instanceof HttpError)) throw error
         this.failures++
         this.setAside(member.server, error)
         if (attempt >= this.options.retries) {
           const tries = attempt === 0 ? 'once' : `${attempt + 1} times`
-          throw new Error(`${this.ctx.id}: a reply failed ${tries}. ${member.server.address} ${error.message}`)
+          throw new Error(`${this.ctx.id}: a reply failed ${tries}. ${member.server.address} ${error.message}.`)
         }
       } finally {
         member.busy--
@@ -116,12 +116,12 @@ export class Pool {
     if (up.length > 0 || this.waiters.size === 0) {
       clearTimeout(this.outage)
       this.outage = undefined
-    } else if (this.members.every(({ fault }) => fault?.cure)) {
+    } else if (this.members.every(({ fault }) => !fault?.retryable)) {
       this.turnAway(new InputError(`${id}: ${this.faults()}`))
     } else {
       this.outage ??= setTimeout(() => {
-        const cure = `Check the servers, or raise ${id}.wait or ${id}.timeout.`
-        this.turnAway(new Error(`${id}: no server has been up for ${wait} s. ${this.faults()} ${cure}`))
+        const fix = `Check the servers, or raise ${id}.wait or ${id}.timeout.`
+        this.turnAway(new Error(`${id}: no server has been up for ${wait} s. ${this.faults()} ${fix}`))
       }, 1000 * wait)
     }
   }
@@ -137,12 +137,12 @@ export class Pool {
   }
 
   private faults(): string {
-    return this.members.map(({ server, fault }) => `${server.address} ${fault?.message}`).join(' ')
+    return this.members.map(({ server, fault }) => `${server.address} ${fault?.message}.`).join(' ')
   }
 
   private async revive(member: Member): Promise<void> {
     while (member.fault && !this.closing.aborted) {
-      const rest = member.fault.cure ? LONGEST_REST_MS : FIRST_REST_MS * 2 ** member.strikes++
+      const rest = member.fault.retryable ? FIRST_REST_MS * 2 ** member.strikes++ : LONGEST_REST_MS
       try {
         await sleep(Math.min(rest, LONGEST_REST_MS), undefined, { signal: this.closing })
         await member.server.probe()

@@ -1,6 +1,6 @@
 // One reply from one server: the request's fields, and how the answer is checked and read.
 import { type Completion, deriveSeed, type SampleRequest, type Tokenizer } from '@rlvr/core'
-import { Fault } from './http.js'
+import { HttpError } from '@rlvr/http'
 
 /** vLLM's limits. Stop strings past the limit are applied to the finished reply. */
 const MAX_STOP_STRINGS = 4
@@ -52,20 +52,24 @@ function read(answer: unknown, prompt: number[], room: number): Drawn {
   const choice = Object(Object(answer).choices?.[0])
   const { token_ids: tokens, prompt_token_ids: echoed, finish_reason: reason } = choice
   const logprobs = choice.logprobs?.token_logprobs
-  if (typeof reason !== 'string') throw new Fault('sends something other than a completion')
-  if (reason !== 'stop' && reason !== 'length') throw new Fault('ends a reply before it is finished')
-  if (!Array.isArray(tokens)) throw new Fault('returns no token ids', 'Upgrade it to vLLM 0.10.2 or later.')
+  if (typeof reason !== 'string') throw new HttpError('bad-reply', 'sends something other than a completion')
+  if (reason !== 'stop' && reason !== 'length') throw new HttpError('bad-reply', 'ends a reply before it is finished')
+  if (!Array.isArray(tokens)) throw new HttpError('refused', 'returns no token ids. Upgrade it to vLLM 0.10.2 or later')
   if (Array.isArray(echoed) && String(echoed) !== String(prompt)) {
-    throw new Fault("changes the prompt's ids", 'Reach vLLM directly, with nothing between that edits requests.')
+    throw new HttpError(
+      'refused',
+      "changes the prompt's ids. Reach vLLM directly, with nothing between that edits requests",
+    )
   }
   const areIds = tokens.length > 0 && tokens.length <= room && tokens.every((id) => Number.isInteger(id) && id >= 0)
   if (!areIds || !Array.isArray(logprobs) || logprobs.length !== tokens.length || !logprobs.every(Number.isFinite)) {
-    throw new Fault('sends a reply whose ids or logprobs are malformed')
+    throw new HttpError('bad-reply', 'sends a reply whose ids or logprobs are malformed')
   }
   if (reason === 'length' && tokens.length < room) {
-    throw new Fault(
-      `cuts a reply off at ${tokens.length} of ${room} tokens`,
-      'Start it with --generation-config vllm, and with the --max-model-len that the run began with.',
+    throw new HttpError(
+      'refused',
+      `cuts a reply off at ${tokens.length} of ${room} tokens. ` +
+        'Start it with --generation-config vllm, and with the --max-model-len that the run began with',
     )
   }
   return { tokens, logprobs }
@@ -107,7 +111,7 @@ export async function drawReply(
     logprobs = logprobs.concat(drawn.logprobs.slice(0, spare < 0 ? undefined : spare))
     if (spare < 0) break
     if (banned.push(drawn.tokens[spare]!) > limit + MAX_EXTRA_DRAWS) {
-      throw new Fault('keeps drawing ids that the tokenizer lacks', "Check that it serves the run's model.")
+      throw new HttpError('refused', "keeps drawing ids that the tokenizer lacks. Check that it serves the run's model")
     }
   }
 

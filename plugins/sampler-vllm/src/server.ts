@@ -1,8 +1,9 @@
 // One vLLM server's routes, and what each of its answers means.
 import { setTimeout as sleep } from 'node:timers/promises'
-import { type Answer, Connection, Fault, parsed } from './http.js'
+import { HttpClient, HttpError, type Reply } from '@rlvr/http'
 import type { VllmOptions } from './options.js'
 
+const MAX_REPLY_BYTES = 64 * 2 ** 20
 /** Deadlines for routes that do next to no work. */
 const QUICK_SECONDS = 30
 const UNLOAD_SECONDS = 5
@@ -16,10 +17,9 @@ export interface AdapterFiles {
   rank: number
 }
 
-const isTransient = ({ status }: Answer): boolean => status >= 500 || [408, 409, 425, 429].includes(status)
-
+/** Its methods throw an `HttpError`. One that is not retryable says what to change in the server or the config. */
 export class Server {
-  private readonly connection: Connection
+  private readonly client: HttpClient
   /** Loads that have succeeded or are under way, by name. */
   private readonly loads = new Map<string, Promise<void>>()
   /** Every adapter that the server may hold, since a load whose answer was lost may have taken place. */
@@ -32,26 +32,25 @@ export class Server {
     /** Fires when the plugin closes. */
     private readonly closing: AbortSignal,
   ) {
-    this.connection = new Connection(address, key)
+    this.client = new HttpClient({
+      proxied: 'none',
+      headers: { authorization: key && `Bearer ${key}` },
+      secrets: [key],
+    })
   }
 
   /** Infinity if the server does not say, as behind a gateway that passes on only some routes. */
   async contextLength(signal: AbortSignal): Promise<number> {
-    const answer = await this.connection.send('/v1/models', undefined, this.quick, signal)
-    if (answer.status !== 200 && answer.status !== 404) throw this.faultOf(answer)
-    const length: unknown = Object(parsed(answer.text)).data?.[0]?.max_model_len
+    const { status, error, json } = await this.send('/v1/models', undefined, this.quick, signal)
+    if (error && status !== 404) throw this.withFix(error)
+    const length: unknown = Object(json).data?.[0]?.max_model_len
     return typeof length === 'number' && length > 0 ? length : Infinity
   }
 
   /** Asks for a token, since the other routes still answer when the engine behind them hangs. */
   async probe(): Promise<void> {
-    const answer = await this.connection.send(
-      '/v1/completions',
-      { prompt: [0], max_tokens: 1 },
-      this.quick,
-      this.closing,
-    )
-    if (isTransient(answer)) throw this.faultOf(answer)
+    const { error } = await this.send('/v1/completions', { prompt: [0], max_tokens: 1 }, this.quick, this.closing)
+    if (error?.retryable) throw error
     // It may have restarted, with no adapters.
     this.loads.clear()
   }
@@ -60,10 +59,9 @@ export class Server {
   async complete(adapter: AdapterFiles, fields: object, signal: AbortSignal): Promise<unknown> {
     await orAbort(this.loadOnce(adapter), signal)
     const body = { model: adapter.name, ...fields }
-    const answer = await this.connection.send('/v1/completions', body, this.options.timeout, signal)
-    if (answer.status === 200) return parsed(answer.text)
-    if (answer.status === 404) throw new Fault(`has lost the adapter: it ${this.connection.describe(answer)}`)
-    throw this.faultOf(answer)
+    const { status, error, json } = await this.send('/v1/completions', body, this.options.timeout, signal)
+    if (!error) return json
+    throw status === 404 ? new HttpError('bad-reply', `has lost the adapter: it ${error.message}`) : this.withFix(error)
   }
 
   /** Never fails. An adapter that could not be unloaded is tried again the next time. */
@@ -73,15 +71,20 @@ export class Server {
       .map(async (name) => {
         this.loads.delete(name)
         const seconds = Math.min(UNLOAD_SECONDS, this.options.timeout)
-        const answer = await this.connection.send('/v1/unload_lora_adapter', { lora_name: name }, seconds)
-        if (!isTransient(answer)) this.held.delete(name)
+        const { error } = await this.send('/v1/unload_lora_adapter', { lora_name: name }, seconds)
+        if (!error?.retryable) this.held.delete(name)
       })
     await Promise.allSettled(unloading)
   }
 
   async close(): Promise<void> {
     await this.unloadAllBut([])
-    this.connection.close()
+    await this.client.close()
+  }
+
+  /** A GET without `json`. Closing the connection, at the deadline or on the signal, makes vLLM drop the work. */
+  private send(path: string, json: object | undefined, seconds: number, signal?: AbortSignal): Promise<Reply> {
+    return this.client.send(this.address + path, { json, seconds, maxBytes: MAX_REPLY_BYTES, signal })
   }
 
   private get quick(): number {
@@ -97,32 +100,29 @@ export class Server {
     const { name, path, rank } = adapter
     this.held.add(name)
     const body = { lora_name: name, lora_path: path }
-    const answer = await this.connection.send('/v1/load_lora_adapter', body, this.options.timeout, this.closing)
-    const { status, text } = answer
+    const { status, error, text } = await this.send('/v1/load_lora_adapter', body, this.options.timeout, this.closing)
     // No two sets of weights share a name, so a duplicate is our own earlier attempt.
-    if (status === 200 || (status === 400 && /already|duplicate/i.test(text))) return
-    const problem = `cannot load the adapter: it ${this.connection.describe(answer)}`
-    if (/lora[ _-]rank/i.test(text)) throw new Fault(problem, `Start it with a --max-lora-rank of ${rank} or more.`)
+    if (!error || (status === 400 && /already|duplicate/i.test(text))) return
+    const problem = `cannot load the adapter: it ${error.message}`
+    const refusal = (fix: string): HttpError => new HttpError('refused', `${problem}. ${fix}`)
+    if (/lora[ _-]rank/i.test(text)) throw refusal(`Start it with a --max-lora-rank of ${rank} or more`)
     if (text.includes(path) || /no adapter|no such file/i.test(text)) {
-      if (!looksAgain) throw new Fault(problem, `It must be able to read ${path}. Set "folder" to one that it shares.`)
+      if (!looksAgain) throw refusal(`It must be able to read ${path}. Set "folder" to one that it shares`)
       await sleep(SLOW_DISK_MS, undefined, { signal: this.closing })
       return this.load(adapter, false)
     }
     if ([404, 405].includes(status) || /not enabled|lora_manager/i.test(text)) {
-      throw new Fault(problem, 'Start it with --enable-lora and VLLM_ALLOW_RUNTIME_LORA_UPDATING=True.')
+      throw refusal('Start it with --enable-lora and VLLM_ALLOW_RUNTIME_LORA_UPDATING=True')
     }
-    throw this.faultOf(answer, problem)
+    throw this.withFix(error, problem)
   }
 
-  private faultOf(answer: Answer, problem = this.connection.describe(answer)): Fault {
-    if (isTransient(answer)) return new Fault(problem)
-    const isRefused = answer.status === 401 || answer.status === 403
-    return new Fault(
-      problem,
-      isRefused
-        ? `Put its key in the environment variable ${this.options.apiKeyEnv}.`
-        : "Check that it is vLLM, and that it serves the run's model.",
-    )
+  private withFix({ code, retryable, message }: HttpError, problem = message): HttpError {
+    const fix =
+      code === 'unauthorized'
+        ? `Put its key in the environment variable ${this.options.apiKeyEnv}`
+        : "Check that it is vLLM, and that it serves the run's model"
+    return new HttpError(code, retryable ? problem : `${problem}. ${fix}`)
   }
 }
 

@@ -1,10 +1,9 @@
 import { setMaxListeners } from 'node:events'
 import { tmpdir } from 'node:os'
 import { resolve } from 'node:path'
-import { setTimeout as sleep } from 'node:timers/promises'
 import { InputError, type PluginContext } from '@rlvr/core'
+import { HttpError, retry } from '@rlvr/http'
 import { Adapters } from './adapters.js'
-import { Fault } from './http.js'
 import { addressesOf, type VllmOptions } from './options.js'
 import { Pool } from './pool.js'
 import { createSampler } from './sampler.js'
@@ -12,7 +11,7 @@ import { Server } from './server.js'
 import { Watch } from './watch.js'
 
 /** Few and short, so that a mistyped address is told at once. */
-const FIRST_CONTACT_RESTS_MS = [100, 400]
+const FIRST_CONTACT = { retries: 2, backoff: 0.2 }
 
 function keyOf({ apiKeyEnv }: VllmOptions): string | undefined {
   const key = process.env[apiKeyEnv]?.trim() || undefined
@@ -20,29 +19,22 @@ function keyOf({ apiKeyEnv }: VllmOptions): string | undefined {
   return key
 }
 
-async function contact(server: Server, signal: AbortSignal): Promise<number | Fault> {
-  for (let attempt = 0; ; attempt++) {
-    try {
-      return await server.contextLength(signal)
-    } catch (error) {
-      if (!(error instanceof Fault)) throw error
-      if (error.cure || attempt === FIRST_CONTACT_RESTS_MS.length) return error
-      await sleep(FIRST_CONTACT_RESTS_MS[attempt], undefined, { signal })
-    }
-  }
-}
-
 /** The shortest context among the servers. One that is down may join later, but a wrong setting is refused now. */
 async function contactAll(servers: Server[], pool: Pool, signal: AbortSignal): Promise<number> {
-  const answers = await Promise.all(servers.map((server) => contact(server, signal)))
+  const contact = (server: Server): Promise<number | HttpError> =>
+    retry(() => server.contextLength(signal), { ...FIRST_CONTACT, signal }).catch((error: unknown) => {
+      if (error instanceof HttpError) return error
+      throw error
+    })
+  const answers = await Promise.all(servers.map(contact))
   const lengths = answers.filter((answer) => typeof answer === 'number')
   const failed = servers.flatMap((server, at) => {
     const fault = answers[at]
-    return fault instanceof Fault ? { server, fault } : []
+    return fault instanceof HttpError ? { server, fault } : []
   })
-  const isWrong = failed.some(({ fault }) => fault.cure)
+  const isWrong = failed.some(({ fault }) => !fault.retryable)
   if (isWrong || lengths.length === 0) {
-    const problems = failed.map(({ server, fault }) => `${server.address} ${fault.message}`).join(' ')
+    const problems = failed.map(({ server, fault }) => `${server.address} ${fault.message}.`).join(' ')
     throw new InputError(isWrong ? problems : `${problems} Start vLLM first, or check the option "servers".`)
   }
   for (const { server, fault } of failed) pool.setAside(server, fault)

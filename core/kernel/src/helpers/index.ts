@@ -1,10 +1,10 @@
 // What several plugins share. The kernel itself calls none of it.
 
+export { expandHome, type HubSettings, readHubSettings } from '@rlvr/hub'
 export { findWeights, readRunFile, weightsIn } from '@rlvr/run'
 export { centred, rewardsByToken, variance, whiten } from './advantages.js'
 export { createDialogue, type Dialogue, type DialogueOptions } from './dialogue.js'
 export { provideGenerated, type Split, splitOf } from './generated.js'
-export { expandHome, type HubSettings, readHubSettings } from './hub-settings.js'
 export { isObject } from './json.js'
 export { messagesOf, questionOf, rewordQuestion } from './messages.js'
 export { defineProblems, type Problem, type ProblemGenerator, type ProblemSettings, type Problems } from './problems.js'

@@ -1,25 +1,28 @@
 // A judge behind an OpenAI-compatible /chat/completions.
 import { setMaxListeners } from 'node:events'
 import { InputError, type PluginContext } from '@rlvr/core'
+import { HttpClient } from '@rlvr/http'
 import { type Failure, isFailure, type Judge } from '../judge.js'
-import { dispatcherFor, post, type Target } from './http.js'
-import type { EndpointOptions } from './plugin.js'
+import type { EndpointOptions } from './options.js'
+import { createPacer } from './pacing.js'
 import { afterThinking, type Choice, readChoice, readRuling } from './reply.js'
-import { createPersist } from './retry.js'
 
+const MAX_REPLY_BYTES = 8 * 2 ** 20
 const ALTERNATIVES = 10
 
-function targetOf({ url: base, apiKeyEnv, headers: own = {} }: EndpointOptions): Target {
+function completionsUrl(base: string): URL {
   const url = new URL(base)
   const path = url.pathname.replace(/\/+$/, '') || '/v1'
   url.pathname = path.endsWith('/chat/completions') ? path : `${path}/chat/completions`
+  return url
+}
+
+function clientOf({ apiKeyEnv, headers: own = {} }: EndpointOptions): HttpClient {
   const key = apiKeyEnv === undefined ? undefined : process.env[apiKeyEnv]?.trim()
   if (apiKeyEnv !== undefined && !key) {
     throw new InputError(`the variable that "apiKeyEnv" names is not set. Give its name, and put the key in it.`)
   }
   const headers = {
-    'content-type': 'application/json',
-    'user-agent': 'rlvr',
     ...(key && { authorization: `Bearer ${key}` }),
     ...Object.fromEntries(Object.entries(own).map(([name, value]) => [name.toLowerCase(), value])),
   }
@@ -27,33 +30,33 @@ function targetOf({ url: base, apiKeyEnv, headers: own = {} }: EndpointOptions):
     throw new InputError('the key or a header holds a line break or a character outside ASCII. Copy it again.')
   }
   const secrets = [key ?? '', ...Object.values(own).flatMap((value) => value.split(' '))]
-  return { url, headers, dispatcher: dispatcherFor(url), secrets: secrets.filter(({ length }) => length >= 8) }
+  return new HttpClient({ headers, secrets: secrets.filter(({ length }) => length >= 8) })
 }
 
 export function connect(ctx: PluginContext, options: EndpointOptions): Judge {
   const { model, body, omit, maxTokens, normalize } = options
-  const target = targetOf(options)
+  const [url, client] = [completionsUrl(options.url), clientOf(options)]
   const closing = new AbortController()
-  setMaxListeners(0, closing.signal)
-  const close = (): void => closing.abort(ctx.signal.reason)
-  ctx.signal.addEventListener('abort', close)
+  const signal = AbortSignal.any([ctx.signal, closing.signal])
+  setMaxListeners(0, signal)
   ctx.onDispose(() => {
-    ctx.signal.removeEventListener('abort', close)
-    close()
-    return target.dispatcher.destroy()
+    closing.abort()
+    return client.close()
   })
-  const persist = createPersist(options, closing.signal)
+  const pace = createPacer(options, signal)
 
   function complete(content: string, settings: object): Promise<Choice | Failure> {
     const fields = { model, messages: [{ role: 'user', content }], temperature: 0, ...settings, ...body }
-    const text = JSON.stringify(Object.fromEntries(Object.entries(fields).filter(([name]) => !omit.includes(name))))
-    return persist<Choice>(async (seconds) => {
-      const result = await post(target, text, seconds, closing.signal)
-      return isFailure(result) ? result : readChoice(result.json)
+    const json = Object.fromEntries(Object.entries(fields).filter(([name]) => !omit.includes(name)))
+    return pace(async (seconds) => {
+      // A redirect is not followed: it would take the key and the prompt somewhere that the config does not name.
+      const reply = await client.send(url, { json, seconds, maxBytes: MAX_REPLY_BYTES, signal })
+      if (reply.error) throw reply.error
+      return readChoice(reply.json)
     })
   }
   const named = <T extends object>(result: T | Failure): T | Failure =>
-    isFailure(result) ? { ...result, problem: `${target.url.origin}: ${result.problem}` } : result
+    isFailure(result) ? { ...result, problem: `${url.origin}: ${result.problem}` } : result
 
   return {
     async ask(prompt, { probability }) {

@@ -1,50 +1,6 @@
-import { definePlugin, type OptionsOf } from '@rlvr/core'
-import { folderOption, storeNeed, withMemory } from '../memory.js'
-
-const seconds = { type: 'number', exclusiveMinimum: 0, maximum: 86_400 } as const
-
-const schema = {
-  type: 'object',
-  properties: {
-    url: { type: 'string', description: "The API's base address, such as http://127.0.0.1:8080/v1." },
-    model: { type: 'string', minLength: 1, description: "The server's name for the model." },
-    apiKeyEnv: { type: 'string', minLength: 1, description: 'The environment variable that holds the key.' },
-    headers: {
-      type: 'object',
-      additionalProperties: { type: 'string' },
-      writeOnly: true,
-      description: 'More headers.',
-    },
-    body: { type: 'object', default: {}, description: 'More fields for each request, or other values for ours.' },
-    omit: { type: 'array', items: { type: 'string' }, default: [], description: 'Fields that the server refuses.' },
-    maxTokens: { type: 'integer', minimum: 1, default: 8, description: 'Tokens for a verdict, with any thinking.' },
-    normalize: {
-      type: 'boolean',
-      default: false,
-      description: "Divide a verdict's probability by that of YES and NO.",
-    },
-    concurrency: { type: 'integer', minimum: 1, maximum: 1024, default: 8, description: 'Requests in flight.' },
-    retries: { type: 'integer', minimum: 0, maximum: 100, default: 4, description: 'Further attempts at a question.' },
-    backoff: { ...seconds, default: 0.5, description: 'Seconds before the first retry. It doubles each time.' },
-    timeout: { ...seconds, default: 60, description: 'Seconds for one attempt.' },
-    deadline: { ...seconds, default: 300, description: "Seconds for all of a question's attempts and waits." },
-    folder: folderOption,
-  },
-  required: ['url', 'model'],
-  additionalProperties: false,
-} as const
-
-export type EndpointOptions = OptionsOf<typeof schema>
-
-function checkOptions({ url, body }: EndpointOptions): string | undefined {
-  if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {
-    return 'option "url" must be an address such as http://127.0.0.1:8080/v1.'
-  }
-  const { username, password } = new URL(url)
-  if (username || password) return 'option "url" holds a login. Give it in "headers", or name a key in "apiKeyEnv".'
-  if (body.stream || 'messages' in body) return 'option "body" cannot set "stream" or "messages". Remove that.'
-  return undefined
-}
+import { definePlugin } from '@rlvr/core'
+import { storeNeed, withCache } from '../cache.js'
+import { checkOptions, schema } from './options.js'
 
 export const endpoint = definePlugin({
   name: '@rlvr/plugin-reward-judge#endpoint',
@@ -59,6 +15,6 @@ export const endpoint = definePlugin({
     const { url, model, body, omit, maxTokens, normalize, folder } = options
     const { connect } = await import('./client.js')
     const identity = [url, model, body, omit, maxTokens, normalize]
-    ctx.provide('judge', await withMemory(ctx, connect(ctx, options), { name: model, identity, folder }))
+    ctx.provide('judge', await withCache(ctx, connect(ctx, options), { name: model, identity, folder }))
   },
 })

@@ -1,7 +1,7 @@
 // Reads a chat completion: its text, its verdict, and the probability of the verdict's token.
 import { sum } from '@rlvr/core'
+import { HttpError } from '@rlvr/http'
 import type { Failure, Ruling, Writing } from '../judge.js'
-import { type Setback, transient } from './http.js'
 
 interface Token {
   token: string
@@ -22,15 +22,16 @@ const isToken = (value: Partial<Token> | null): value is Token =>
 
 const tokensIn = (value: unknown): Token[] => (Array.isArray(value) && value.every(isToken) ? value : [])
 
-export function readChoice(json: unknown): Choice | Setback {
+export function readChoice(json: unknown): Choice {
   type Given = { message?: Record<string, unknown>; finish_reason?: unknown; logprobs?: { content?: unknown } }
   const choice = (json as { choices?: (Given | null)[] } | null)?.choices?.[0]
-  if (typeof choice?.message !== 'object' || choice.message === null) return transient('its reply has no message')
+  if (typeof choice?.message !== 'object' || choice.message === null)
+    throw new HttpError('bad-reply', 'sends something other than a chat completion')
   const content = choice.message.content ?? ''
   const text = Array.isArray(content)
     ? content.map((part) => (part?.type === 'text' ? part.text : '')).join('')
     : content
-  if (typeof text !== 'string') return transient('its message is not text')
+  if (typeof text !== 'string') throw new HttpError('bad-reply', 'sends a message that is not text')
   return { text, cutOff: choice.finish_reason === 'length', tokens: tokensIn(choice.logprobs?.content) }
 }
 
@@ -80,8 +81,8 @@ export function readRuling(choice: Choice, wanted: { probability: boolean; norma
   const { text, cutOff, tokens } = choice
   const found = findVerdict(text)
   if (!found) {
-    const cure = cutOff ? '. If it thinks first, raise the option "maxTokens"' : ''
-    return { failure: 'unclear', problem: `it says ${JSON.stringify(text.slice(0, 40))}, not YES or NO${cure}` }
+    const fix = cutOff ? '. If it thinks first, raise the option "maxTokens"' : ''
+    return { failure: 'unclear', problem: `it says ${JSON.stringify(text.slice(0, 40))}, not YES or NO${fix}` }
   }
   const { yes } = found
   if (!wanted.probability) return { yes }

@@ -2,7 +2,8 @@
 import { createHash } from 'node:crypto'
 import { join, resolve } from 'node:path'
 import type { Need, PluginContext } from '@rlvr/core'
-import { Journal, type Row } from './journal.js'
+import type { Row } from '@rlvr/run'
+import { Journal } from './journal.js'
 import { type Failure, isFailure, type Judge, type Ruling, type Writing } from './judge.js'
 
 export const folderOption = {
@@ -14,7 +15,7 @@ export const folderOption = {
 /** Late, so that only training has one: `check`, `eval` and `verify` open no run folder. */
 export const storeNeed: Need = { kind: 'store', optional: true, late: true }
 
-export interface MemoryOptions {
+export interface CacheOptions {
   /** The model, for people who read the files. */
   name: string
   /** All that decides the answers besides the prompt. */
@@ -43,7 +44,7 @@ function readWriting(row: Row): Writing | undefined {
   return typeof text === 'string' ? { text, cutOff: row.cutOff === true } : undefined
 }
 
-export async function withMemory(ctx: PluginContext, judge: Judge, options: MemoryOptions): Promise<Judge> {
+export async function withCache(ctx: PluginContext, judge: Judge, options: CacheOptions): Promise<Judge> {
   const { name, identity, folder, rewinds } = options
   const [verdicts, rubrics] = [new Journal(readRuling, ctx.log.warn), new Journal(readWriting, ctx.log.warn)]
   const keyOf = (...parts: unknown[]): string =>
