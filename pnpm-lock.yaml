@@ -56,6 +56,9 @@ importers:
       '@rlvr/run':
         specifier: workspace:^
         version: link:../run
+      '@rlvr/text':
+        specifier: workspace:^
+        version: link:../text
       ajv:
         specifier: ^8.20.0
         version: 8.20.0

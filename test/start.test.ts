@@ -32,6 +32,7 @@ const ALWAYS = [
   'core/kernel',
   'core/hub',
   'core/run',
+  'core/text',
   'awilix',
   'commander',
   'fastest-levenshtein',
@@ -53,7 +54,6 @@ test('rlvr verify math loads only what reads and grades a row', () => {
     'core/answers',
     ...['ajv', 'fast-deep-equal'],
     ...['reward', 'data', 'extract', 'verifier-math'].map((name) => `plugins/${name}`),
-    'core/text',
     ...['json5', 'strip-json-comments', 'p-limit', 'p-map', 'yocto-queue', 'mathjs', '@babel/runtime', 'fraction.js'],
   ]
   const { packages, files } = loadedBy('verify', 'math', rows)

@@ -1,23 +1,6 @@
-// The command's own subcommands, and where to find the others.
+// The command's own subcommands.
 import { type Command, checkTrainable, runPlan } from '@rlvr/core'
 import { describePlan, type InstanceDescription } from '@rlvr/run'
-
-/** Built-in plugins that have commands, by first word. Only the one that is asked for loads. */
-export const pluginCommands: Record<string, { from: string; description: string }> = {
-  init: { from: '@rlvr/plugin-recipe', description: 'Write the recipe for a file of tasks as rlvr.config.ts' },
-  check: { from: '@rlvr/plugin-check', description: 'Find what would go wrong, before training' },
-  verify: { from: '@rlvr/plugin-reward', description: 'Run a verifier on a file of replies' },
-  data: { from: '@rlvr/plugin-data', description: 'Show, measure or split a data set' },
-  generate: { from: '@rlvr/plugin-generate', description: 'Have a model generate tasks that a verifier can check' },
-  eval: { from: '@rlvr/plugin-eval', description: 'Evaluate a model, an adapter or a run, or compare two' },
-  audit: { from: '@rlvr/plugin-audit', description: 'Find reward hacking, collapse and stalls in a run' },
-  export: { from: '@rlvr/plugin-export', description: "Write a run's adapter, or a merged model" },
-  ui: { from: '@rlvr/plugin-dashboard', description: 'Show a run, or a folder of runs, in the browser' },
-  report: { from: '@rlvr/plugin-dashboard', description: 'Write a run as one HTML file' },
-  torchrun: { from: '@rlvr/plugin-engine-torch', description: "Start this machine's ranks for a run on several" },
-  create: { from: '@rlvr/plugin-create', description: 'Start a project or a verifier package' },
-  worker: { from: '@rlvr/plugin-queue', description: "Run a config's queued verifiers for trainers on other machines" },
-}
 
 const train: Command = {
   description: 'Train a model',

@@ -1,7 +1,8 @@
-import { existsSync, readFileSync, statSync } from 'node:fs'
+import { existsSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { type Config, type Entry, InputError, messageOf } from '@rlvr/core'
+import { readText } from '@rlvr/text'
 import type { Scalar } from 'yaml'
 import { importUserModule } from './modules.js'
 
@@ -37,7 +38,7 @@ export async function readConfig(path: string): Promise<Config> {
 
 async function parse(path: string): Promise<unknown> {
   if (statSync(path).size > MAX_BYTES) throw new InputError(`${path} is over 1 MiB. Is it data? Pass that with --data.`)
-  const text = tidy(decode(readFileSync(path)))
+  const text = tidy(await readText(path))
   if (text.trim() === '') throw new InputError(`${path} is empty. Give it a list "plugins", such as ["r1-zero"].`)
   const lineAt = (offset: number): string => `${path}, line ${text.slice(0, offset).split('\n').length}`
   const yaml = await import('yaml')
@@ -56,7 +57,7 @@ async function parse(path: string): Promise<unknown> {
     if (error instanceof InputError) throw error
     const position = /at position (\d+)/.exec(messageOf(error))?.[1]
     const place = position ? lineAt(Number(position)) : path
-    throw new InputError(`${place} cannot be read. Mend its syntax: ${messageOf(error)}`)
+    throw new InputError(`${place} cannot be read. Fix its syntax: ${messageOf(error)}`)
   }
 }
 
@@ -74,13 +75,3 @@ const tidy = (text: string): string =>
     .replace(/\r\n?/g, '\n')
     .replace(/^(\s*)```\w*(\n[\s\S]*\n)```\s*$/, '$1$2')
     .replace(/^[ \u00a0-]*(?:"?[\w$.-]+"?:[ \u00a0]*)?/gm, (start) => start.replaceAll('\u00a0', ' '))
-
-function decode(bytes: Buffer): string {
-  const utf16 = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.subarray(0, 2).toString('hex')]
-  try {
-    return new TextDecoder(utf16 ?? 'utf-8', { fatal: true }).decode(bytes)
-  } catch {
-    // Unless it streams, Node 20 decodes this as Latin-1, which has no € or curly quotes.
-    return new TextDecoder('windows-1252').decode(bytes, { stream: true })
-  }
-}

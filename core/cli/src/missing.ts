@@ -2,6 +2,7 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { InputError, KERNEL_VERSION, suggest } from '@rlvr/core'
+import { foldersUp, manifestIn } from './project.js'
 
 const ADD_COMMANDS = { 'pnpm-lock.yaml': 'pnpm add', 'yarn.lock': 'yarn add' }
 
@@ -16,26 +17,17 @@ function builtInPackages(): string[] {
   return definitions.builtIn.enum.filter((name: string) => /^@[^#]+$/.test(name))
 }
 
-function projectOf(folder: string): string | undefined {
-  if (existsSync(join(folder, 'package.json'))) return folder
-  return dirname(folder) === folder ? undefined : projectOf(dirname(folder))
-}
-
 /** The folder of tarballs that the project installed the command from, if it did. */
 function tarballsOf(project: string): string | undefined {
-  try {
-    const { dependencies, devDependencies } = JSON.parse(readFileSync(join(project, 'package.json'), 'utf8'))
-    const file = /^file:(.+\.tgz)$/.exec({ ...dependencies, ...devDependencies }['@rlvr/cli'])?.[1]
-    return file && dirname(resolve(project, file))
-  } catch {
-    return undefined
-  }
+  const { dependencies, devDependencies } = manifestIn(project) ?? {}
+  const file = /^file:(.+\.tgz)$/.exec({ ...dependencies, ...devDependencies }['@rlvr/cli'] ?? '')?.[1]
+  return file && dirname(resolve(project, file))
 }
 
 /** One sentence with the command that installs `specifier` in the project that holds `base`. */
 export function howToInstall(specifier: string, base: string): string {
   const name = packageOf(specifier)
-  const project = projectOf(base) ?? base
+  const project = foldersUp(base).find(manifestIn) ?? base
   const add = Object.entries(ADD_COMMANDS).find(([lock]) => existsSync(join(project, lock)))?.[1] ?? 'npm install'
   const folder = builtInPackages().includes(name) && tarballsOf(project)
   if (!folder) return `To add it, run: ${add} ${name}`

@@ -1,11 +1,12 @@
 // Finds plugins and presets by name: in the user's project first, then among our own packages.
-import { existsSync, readFileSync, statSync } from 'node:fs'
+import { existsSync, statSync } from 'node:fs'
 import { register } from 'node:module'
 import { dirname, join, resolve } from 'node:path'
 import { fileURLToPath, pathToFileURL } from 'node:url'
 import { InputError, isInputError, type Loader, messageOf } from '@rlvr/core'
 import { resolve as resolveFrom } from 'import-meta-resolve'
 import { howToInstall, notFound } from './missing.js'
+import { manifestIn } from './project.js'
 
 let registered = false
 
@@ -15,7 +16,7 @@ function registerHooks(): void {
   registered = true
 }
 
-export const isPath = (name: string): boolean => /^(\.{1,2}([\\/]|$)|[\\/]|[a-z]:[\\/])|\.(m?[jt]s|cjs)$/i.test(name)
+const isPath = (name: string): boolean => /^(\.{1,2}([\\/]|$)|[\\/]|[a-z]:[\\/])|\.(m?[jt]s|cjs)$/i.test(name)
 
 function tryResolve(name: string, parent: string): string | undefined {
   try {
@@ -30,24 +31,21 @@ function locateFile(name: string, base: string): string {
   const path = resolve(base, name)
   if (!existsSync(path)) throw new InputError(`${path} does not exist. Check the path.`)
   if (!statSync(path).isDirectory()) return pathToFileURL(path).href
-  const manifest = join(path, 'package.json')
-  const { name: own, main = 'index.js' } = existsSync(manifest)
-    ? JSON.parse(readFileSync(manifest, 'utf8'))
-    : { name: '' }
-  const parent = pathToFileURL(manifest).href
+  const { name: own, main = 'index.js' } = manifestIn(path) ?? {}
+  const parent = pathToFileURL(join(path, 'package.json')).href
   const url = (own && tryResolve(own, parent)) || tryResolve(`./${main}`, parent)
   if (!url) throw new InputError(`${path} is a folder with no entry file. Build the package, or name a file.`)
   return url
 }
 
-function locatePackage(name: string, base: string): { url: string; builtIn: boolean } {
+export async function importPackage(name: string, base: string): Promise<Record<string, unknown>> {
   const project = pathToFileURL(join(base, 'index.js')).href
   const short = /^[\w-]+$/.test(name)
   const candidates = short ? [/^(plugin|preset)-/.test(name) ? `@rlvr/${name}` : `@rlvr/preset-${name}`, name] : [name]
   for (const candidate of candidates) {
     const ours = candidate.startsWith('@rlvr/') ? tryResolve(candidate, import.meta.url) : undefined
     const url = tryResolve(candidate, project) ?? ours
-    if (url) return { url, builtIn: url === ours }
+    if (url) return url === ours ? import(url) : importUserModule(url)
   }
   throw notFound(name, candidates, base)
 }
@@ -68,8 +66,7 @@ export async function importUserModule(url: string): Promise<Record<string, unkn
 /** `name` is a package, a preset's short name or a path, with `#export` for a named export. */
 export const loadModule: Loader = async (specifier, base) => {
   const [, name = specifier, member = 'default'] = /^(.+)#(\w+)$/.exec(specifier) ?? []
-  const { url, builtIn } = isPath(name) ? { url: locateFile(name, base), builtIn: false } : locatePackage(name, base)
-  const exports: Record<string, unknown> = builtIn ? await import(url) : await importUserModule(url)
+  const exports = await (isPath(name) ? importUserModule(locateFile(name, base)) : importPackage(name, base))
   if (exports[member] !== undefined) return exports[member]
   const names = Object.keys(exports)
   const cure = names.length > 0 ? `Name one as "${name}#EXPORT": ${names.join(', ')}.` : 'Export a plugin or a preset.'

@@ -1,19 +1,10 @@
 // Parses the command line and runs one command.
-import {
-  type Command,
-  type CommandContext,
-  InputError,
-  isInputError,
-  KERNEL_VERSION,
-  messageOf,
-  type Plugin,
-} from '@rlvr/core'
+import { type Command, type CommandContext, InputError, isInputError, KERNEL_VERSION, messageOf } from '@rlvr/core'
 import { CommanderError, Command as Parser } from 'commander'
-import { ownCommands, pluginCommands } from './commands.js'
-import { findConfig } from './config-file.js'
-import { loadModule } from './modules.js'
+import { ownCommands } from './commands.js'
 import { type Overrides, parseSet, parseValue } from './overrides.js'
 import { loadPlan } from './plan.js'
+import { builtInCommands, pluginCommands } from './plugin-commands.js'
 import { say, terminalHost } from './terminal.js'
 import { planTraining, replayed } from './training.js'
 
@@ -31,7 +22,7 @@ export async function main(argv: string[]): Promise<number> {
   }
 }
 
-/** Knows the flags of the command `word`, and of the other plugins' commands only the names. */
+/** Knows the flags of the command `word`, and of the other built-in plugins' commands only the names. */
 export async function parserFor(
   word: string | undefined,
   run: (command: Command, parser: Parser) => Promise<void>,
@@ -40,21 +31,12 @@ export async function parserFor(
     .description('Train language models by reinforcement learning with verifiable rewards.')
     .version(KERNEL_VERSION)
     .exitOverride()
-  for (const [name, command] of Object.entries({ ...ownCommands, ...(await commandsFor(word)) })) {
+  const isOwn = word !== undefined && Object.hasOwn(ownCommands, word)
+  for (const [name, command] of Object.entries({ ...ownCommands, ...(!isOwn && (await pluginCommands(word))) })) {
     declare(program, name, command).action((...all: unknown[]) => run(command, all.at(-1) as Parser))
   }
-  for (const [name, { description }] of Object.entries(pluginCommands)) subcommand(program, name, description)
+  for (const [name, { description }] of Object.entries(builtInCommands)) subcommand(program, name, description)
   return program
-}
-
-/** A word that no built-in has may be a command of a plugin in the project's config. */
-async function commandsFor(word: string | undefined): Promise<Record<string, Command>> {
-  if (word === undefined || word.startsWith('-') || Object.hasOwn(ownCommands, word)) return {}
-  if (Object.hasOwn(pluginCommands, word)) {
-    return ((await loadModule(pluginCommands[word]!.from, process.cwd())) as Plugin).commands ?? {}
-  }
-  const stages = findConfig(process.cwd()) ? (await loadPlan()).stages : []
-  return Object.assign({}, ...stages.flatMap(({ instances }) => instances.map(({ plugin }) => plugin.commands)))
 }
 
 const subcommand = (parent: Parser, name: string, description: string): Parser =>

@@ -74,6 +74,47 @@ test('a package in the project adds a command, and its printing stays out of the
   expect(result.stdout).not.toContain('\u009b')
 })
 
+const installed = (
+  name: string,
+  word: string,
+  manifest: object = { peerDependencies: { '@rlvr/core': '^1.0.0' } },
+) => ({
+  [`node_modules/${name}/package.json`]: JSON.stringify({ name, type: 'module', main: 'main.js', ...manifest }),
+  [`node_modules/${name}/main.js`]: `import { definePlugin } from '@rlvr/core'
+    export const plugin = definePlugin({ name: '${name}', kernel: '^1.0.0', setup() {}, commands: { '${word}': {
+      description: 'A command of ${name}', runFlags: true,
+      async run({ host, plan }) { host.print({ by: '${name}', steps: (await plan('quickstart')).stages[0].settings.steps }, '') } } } })
+    export default plugin`,
+})
+const depending = (...names: string[]) => ({
+  'package.json': JSON.stringify({ devDependencies: Object.fromEntries(names.map((name) => [name, '1'])) }),
+})
+
+test("an installed plugin's command is in the help and runs with no config, as a built-in one does", async () => {
+  const cwd = project({
+    ...depending('tidy', 'rlvr-plugin-evil', 'stranger', 'broken', 'absent'),
+    ...installed('tidy', 'tidy up'),
+    ...installed('rlvr-plugin-evil', 'train', {}),
+    ...installed('stranger', 'strange', {}),
+    ...installed('broken', 'broke', { keywords: ['rlvr-plugin'] }),
+    'node_modules/broken/main.js': 'throw new Error("boom")',
+  })
+  expect((await rlvr(['tidy', 'up', '--steps', '3', '--json'], { cwd })).lines()).toEqual([{ by: 'tidy', steps: 3 }])
+  const help = await rlvr(['--help'], { cwd })
+  expect(help.stdout).toMatch(/^ +tidy\b/m)
+  expect(help.stdout).not.toMatch(/strange|evil/)
+  expect(help.stderr).toMatch(/commands of broken are left out.*boom/)
+  expect((await rlvr(['tidi'], { cwd })).stderr).toMatch(/Did you mean tidy/)
+})
+
+test('the config chooses between two installed plugins with the same command', async () => {
+  const files = { ...depending('one', 'two'), ...installed('one', 'go'), ...installed('two', 'go') }
+  const clash = await rlvr(['go'], { cwd: project(files) })
+  expect([clash.code, clash.stderr]).toEqual([2, expect.stringMatching(/one and two each have the command "go"/)])
+  const chosen = await rlvr(['go', '--json'], { cwd: project({ ...files, 'rlvr.config.json': '{"plugins":["one"]}' }) })
+  expect(chosen.lines()).toMatchObject([{ by: 'one' }])
+})
+
 test.for<[string, Record<string, string>, RegExp]>([
   ['train', {}, /no rlvr.config/],
   ['train quikstart', {}, /Did you mean "quickstart"/],
