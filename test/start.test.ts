@@ -54,12 +54,12 @@ test('rlvr verify math loads only what reads and grades a row', () => {
     'core/answers',
     ...['ajv', 'fast-deep-equal'],
     ...['reward', 'data', 'extract', 'verifier-math'].map((name) => `plugins/${name}`),
-    ...['json5', 'strip-json-comments', 'p-limit', 'p-map', 'yocto-queue', 'mathjs', '@babel/runtime', 'fraction.js'],
+    ...['json5', 'strip-json-comments', 'p-limit', 'p-map', 'yocto-queue', 'fraction.js'],
   ]
   const { packages, files } = loadedBy('verify', 'math', rows)
   expect(packages).toContain('plugins/verifier-math')
   expect(packages.filter((name) => !allowed.includes(name))).toEqual([])
-  // A file costs about a millisecond, and mathjs's entry point alone would add a thousand.
+  // A file costs about a millisecond.
   expect(files.length).toBeLessThan(100)
   // Options are checked by precompiled validators, which need none of ajv's compiler.
   expect(files.filter((url) => /ajv\/dist\/(?!runtime)/.test(url))).toEqual([])

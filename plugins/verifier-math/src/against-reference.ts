@@ -1,25 +1,21 @@
 // Judges an answer against a reference answer.
+
 import { BadTask } from '@rlvr/answers'
 import type { Comparer } from './algebra/compare.js'
 import { type Reading, read } from './answers/interpret.js'
-import { type Choice, choiceOf, phraseOf, spell, timeOf } from './answers/labels.js'
+import { type Choice, choiceOf, sameDigits, sameLabel, spell } from './answers/labels.js'
 import { sameValue } from './answers/match.js'
 import { answerIn, boxedParts } from './answers/reference.js'
-import { formulasOf, type Value } from './answers/values.js'
-import type { Judge } from './limits.js'
-import { attempt, Refusal, refuse } from './limits.js'
-import { type Hints, NO_HINTS, type Token, tokenize } from './syntax/tokens.js'
+import { formulasOf, type Value, withoutName } from './answers/values.js'
+import { attempt, type Judge, Refusal, refuse } from './limits.js'
+import { tokenize } from './syntax/lexer.js'
+import { type Hints, NO_HINTS, type Token } from './syntax/token.js'
 import { formulasIn } from './work/question.js'
 import { statedIn } from './work/subjects.js'
 import { type Demands, workLeft } from './work/work.js'
 
-interface Rules {
-  simplest: boolean
-  naturalLog: boolean
-  /** Empty where they are not known. */
-  question: string
-  reply: string
-}
+/** `question` and `reply` are empty where they are not known. */
+type Rules = Pick<Demands, 'simplest' | 'question'> & { naturalLog: boolean; reply: string }
 
 /** The reference, read once. `reading` is missing if it lies outside the grammar. */
 interface Expected {
@@ -42,18 +38,7 @@ const GROUPED = /\d,\d{3}/
 const textsOf = (tokens: Token[], kind: Token['kind']): Set<string> =>
   new Set(tokens.filter((token) => token.kind === kind).map(({ text }) => text))
 
-const holdsMany = (value: Value): boolean =>
-  value.kind === 'named' ? holdsMany(value.value) : /^(?:collection|sequence|system)$/.test(value.kind)
-
-/** The verdict on words and times of day, or undefined if the two are neither. */
-function sameLabel(got: Token[], want: Token[]): boolean | undefined {
-  const [now, then] = [timeOf(got), timeOf(want)]
-  if (now && then && (now.sure || then.sure))
-    return (now.minutes - then.minutes) % (now.sure && then.sure ? 1440 : 720) === 0
-  if (![...got, ...want].some(({ kind }) => kind === 'word')) return undefined
-  const phrase = phraseOf(want)
-  return phrase && phrase === phraseOf(got) ? true : undefined
-}
+const holdsMany = (value: Value): boolean => (value.kind === 'named' ? holdsMany(value.value) : 'items' in value)
 
 function readExpected(reference: string, hints: Hints, comparer: Comparer): Expected {
   const unfit = (problem: string): BadTask => new BadTask('bad-reference', `The reference ${problem}.`)
@@ -78,16 +63,9 @@ function readExpected(reference: string, hints: Hints, comparer: Comparer): Expe
   return { text, tokens, choice, reading: undefined }
 }
 
-/** Digits such as 1A mean nothing without their base, so the reference lends it. */
-function sameDigits(tokens: Token[], want: Value): boolean {
-  if (want.kind !== 'words' || !want.unit) return false
-  const digits = spell(tokens).replace(/[ {}]/g, '').toLowerCase()
-  return digits === want.text || digits === want.unit.name.replace('base ', `${want.text}_`)
-}
-
 function outcomeOf(got: Reading, want: Reading, demands: Demands, comparer: Comparer): string {
   if (sameValue(got.value, want.value, comparer)) return workLeft(got, want, demands) ?? 'match'
-  const { value } = got.value.kind === 'named' ? got.value : got
+  const value = withoutName(got.value)
   const hedged = value.kind === 'collection' && value.items.length > 1 && !holdsMany(want.value)
   return hedged ? 'several-answers' : 'mismatch'
 }
@@ -103,9 +81,9 @@ function judgeByValue(reference: string, rules: Rules, comparer: Comparer): Judg
     euler: EULER.test(expected.text),
     single: want?.value.kind === 'scalar',
   }
-  let formulas: Token[][] | undefined
-  const question = { text: rules.question, formulas: () => (formulas ??= formulasIn(rules.question, hints)) }
-  const demands: Demands = { simplest: rules.simplest, question, hints, tolerance: comparer.tolerance }
+  let inQuestion: Token[][] | undefined
+  const formulas = (): Token[][] => (inQuestion ??= formulasIn(rules.question, hints))
+  const demands: Demands = { ...rules, formulas, hints, tolerance: comparer.tolerance }
   const compare = (got: Reading, want: Reading): string => outcomeOf(got, want, demands, comparer)
   const reread = (text: string, how: Hints): Reading => read(tokenize(text, how), how, comparer)
   // Reading the reference is no part of the comparison.
@@ -129,7 +107,7 @@ function judgeByValue(reference: string, rules: Rules, comparer: Comparer): Judg
 
   /** Leaves out the left side of `m + n = 20`, on either side. */
   function byStatedValue(tokens: Token[]): string | undefined {
-    const [mine, theirs] = [tokens, expected.tokens].map((side) => statedIn(side, question.formulas))
+    const [mine, theirs] = [tokens, expected.tokens].map((side) => statedIn(side, formulas))
     const isBare = [tokens, expected.tokens].some((side) => side.every(({ text }) => text !== '='))
     if (isBare ? !mine && !theirs : !mine || mine.subject !== theirs?.subject) return undefined
     return compare(read(mine?.value ?? tokens, hints, comparer), read(theirs?.value ?? expected.tokens, base, comparer))
@@ -159,7 +137,7 @@ function judgeByValue(reference: string, rules: Rules, comparer: Comparer): Judg
 
 export function againstReference(reference: string, rules: Rules, comparer: Comparer): Judge {
   if (!INTEGER.test(reference) || comparer.tolerance > 0) return judgeByValue(reference, rules, comparer)
-  // Most verdicts in training set two integers side by side, which needs no parser and no mathjs.
+  // Most verdicts in training set two integers side by side, which needs no parser.
   return (answer) => {
     if (!INTEGER.test(answer) || answer.startsWith('-0')) return judgeByValue(reference, rules, comparer)(answer)
     return BigInt(answer) === BigInt(reference) ? 'match' : 'mismatch'

@@ -1,7 +1,6 @@
 import { definePlugin, lastTurn, type Verdict, type Verifier, type VerifyRequest } from '@rlvr/core'
 import { type MathOptions, verifyMath } from './verify.js'
 
-export type { Stage } from './algebra/compare.js'
 export { type MathOptions, type MathTask, verifyMath } from './verify.js'
 
 export interface MathVerifier extends Verifier {

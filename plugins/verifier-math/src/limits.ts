@@ -36,6 +36,12 @@ export function attempt<T>(work: () => T): T | Refusal {
   }
 }
 
+/** The result of `work`, or undefined if it is refused. */
+export function unlessRefused<T>(work: () => T): T | undefined {
+  const result = attempt(work)
+  return result instanceof Refusal ? undefined : result
+}
+
 export class Budget {
   constructor(
     private left = MAX_STEPS,

@@ -1,14 +1,15 @@
 // Compares two formulas: exactly, then symbolically, then numerically.
+
+import type { Fraction } from 'fraction.js'
 import { attempt, Budget, Refusal, refuse } from '../limits.js'
-import { apply, contains, mentions, minus, type Node, shapeOf, variablesOf, walk } from '../syntax/tree.js'
-import { type Complex, ComplexField } from './complex.js'
+import { hasVariables, mentions, minus, type Node, partsOf, shapeOf, uses } from '../syntax/tree.js'
+import { ComplexField } from './complex.js'
 import { Evaluator } from './evaluate.js'
-import type { Fraction } from './mathjs.js'
 import { isOpaque, Normalizer } from './normal.js'
 import { samplesFor } from './points.js'
 import { atomsOf } from './polynomial.js'
 
-export type Stage = 'exact' | 'symbolic' | 'numeric'
+type Stage = 'exact' | 'symbolic' | 'numeric'
 
 const STAGES: Stage[] = ['exact', 'symbolic', 'numeric']
 const MIN_DIGITS = 40
@@ -37,16 +38,9 @@ export class Comparer {
   }
 
   /** Carries more digits than the formulas spell out, so that no decimal or fraction passes for an irrational. */
-  evaluator(
-    nodes: Node[],
-    realOnly = variablesOf(...nodes).length > 0 && !nodes.some((n) => mentions(n, 'i')),
-  ): Evaluator {
-    let typed = 0
-    for (const node of nodes) {
-      walk(node, (part) => {
-        if (part.op === 'number' && part.written.length > 3) typed += part.written.length
-      })
-    }
+  evaluator(nodes: Node[], realOnly = hasVariables(...nodes) && !nodes.some((node) => mentions(node, 'i'))): Evaluator {
+    const lengths = partsOf(...nodes).map((part) => (part.op === 'number' ? part.written.length : 0))
+    const typed = lengths.reduce((sum, length) => (length > 3 ? sum + length : sum), 0)
     const digits = Math.max(MIN_DIGITS, Math.ceil((typed + 30) / 20) * 20)
     if (digits > MAX_DIGITS) refuse('too-complex')
     return new Evaluator(new ComplexField(digits, this.budget), realOnly)
@@ -78,7 +72,7 @@ export class Comparer {
 
   equal(got: Node, want: Node): boolean {
     if (this.identical(got, want)) return true
-    if (this.tolerance === 0 || variablesOf(got, want).length > 0) return false
+    if (this.tolerance === 0 || hasVariables(got, want)) return false
     this.reach('numeric')
     return this.near(got, want, this.tolerance)
   }
@@ -126,16 +120,13 @@ export class Comparer {
   /** Points where a side has no value are passed over, unless the formulas spell out their domain. */
   private agreeAtPoints(got: Node, want: Node): boolean {
     const evaluator = this.evaluator([got, want])
-    const strictDomain =
-      contains(want, ({ op }) => op === 'abs') || contains(apply('add', got, want), ({ op }) => op === 'cases')
+    const strictDomain = uses(want, 'abs', 'cases') || uses(got, 'cases')
     let agreed = 0
     let obstacle: Refusal | undefined
     for (const { point, edge, spare } of samplesFor([got, want], evaluator)) {
       if (spare && agreed >= ENOUGH_POINTS) continue
-      const [a, b] = [got, want].map((node) => attempt(() => evaluator.value(node, point))) as [
-        Complex | Refusal,
-        Complex | Refusal,
-      ]
+      const a = attempt(() => evaluator.value(got, point))
+      const b = attempt(() => evaluator.value(want, point))
       if (this.budget.spent) refuse('too-complex')
       if (a instanceof Refusal || b instanceof Refusal) {
         const fault = a instanceof Refusal ? a : (b as Refusal)

@@ -1,10 +1,14 @@
 // Complex arithmetic in high precision, which refuses to go on once rounding could hide a difference.
+
+import type { Decimal } from 'decimal.js'
+import type { Fraction } from 'fraction.js'
 import { type Budget, refuse } from '../limits.js'
-import { type BigNumber, type BigNumberClass, bigNumberClass, type Fraction } from './mathjs.js'
+import { Field } from './field.js'
+import { decimalClass } from './libraries.js'
 
 export interface Complex {
-  re: BigNumber
-  im: BigNumber
+  re: Decimal
+  im: Decimal
 }
 
 /** Digits that are carried but not compared. */
@@ -17,30 +21,30 @@ const MAX_MAGNITUDE = 1e7
 const MAX_ARGUMENT = 15
 const COSTS = { sqrt: 100, exp: 300, ln: 500, sin: 250, cos: 250, atan: 1500 }
 
-export class ComplexField {
-  private readonly Big: BigNumberClass
+export class ComplexField extends Field<Complex> {
+  private readonly Big: typeof Decimal
   private readonly precision: number
   private readonly weight: number
-  private readonly known = new Map<string, BigNumber>()
+  private readonly known = new Map<string, Decimal>()
   readonly zero: Complex
   readonly one: Complex
 
   /** Values that share `digits` significant digits count as equal. */
   constructor(
     private readonly digits: number,
-    readonly budget: Budget,
+    budget: Budget,
     private readonly losesTerms = false,
   ) {
+    super(budget)
     this.precision = digits + GUARD_DIGITS
     this.weight = (this.precision / 60) ** 2
-    this.Big = bigNumberClass(this.precision)
-    this.zero = { re: new this.Big(0), im: new this.Big(0) }
+    this.Big = decimalClass(this.precision)
+    this.zero = this.of(0)
     this.one = this.of(1)
   }
 
-  of(re: number | string | BigNumber, im?: number | BigNumber): Complex {
-    const big = (part: number | string | BigNumber): BigNumber => (typeof part === 'object' ? part : new this.Big(part))
-    const value = { re: big(re), im: im === undefined ? this.zero.im : big(im) }
+  of(re: Decimal.Value, im: Decimal.Value = 0): Complex {
+    const value = { re: new this.Big(re), im: new this.Big(im) }
     if (!value.re.isFinite() || !value.im.isFinite()) refuse('undefined')
     if (Math.max(Math.abs(value.re.e), Math.abs(value.im.e)) > MAX_MAGNITUDE) refuse('too-complex')
     return value
@@ -54,26 +58,24 @@ export class ComplexField {
   /** The value in this field's precision, without a part that is lost beside the other. */
   rounded(z: Complex): Complex {
     const least = this.magnitude(z) - this.digits
-    const [x, y] = [z.re, z.im].map((part) =>
-      new this.Big(part.e < least ? 0 : String(part)).toSignificantDigits(this.precision),
-    )
-    return this.of(x!, y!)
+    const round = (part: Decimal): Decimal => new this.Big(part.e < least ? 0 : part).toSignificantDigits()
+    return this.of(round(z.re), round(z.im))
   }
 
   ratio({ s, n, d }: Fraction): Complex {
-    const top = this.of(String(s * n))
-    return d === 1n ? top : this.divide(top, this.of(String(d)))
+    const top = this.of(s * n)
+    return d === 1n ? top : this.divide(top, this.of(d))
   }
 
   get pi(): Complex {
-    return this.of(this.of(-1).re.acos())
+    return this.of(this.Big.acos(-1))
   }
 
   isZero(z: Complex): boolean {
     return z.re.isZero() && z.im.isZero()
   }
 
-  real(z: Complex): BigNumber {
+  real(z: Complex): Decimal {
     return z.im.isZero() ? z.re : refuse('undefined')
   }
 
@@ -82,11 +84,11 @@ export class ComplexField {
     return Math.max(re.isZero() ? -Infinity : re.e, im.isZero() ? -Infinity : im.e)
   }
 
-  private isNoise(value: BigNumber, magnitude: number): boolean {
+  private isNoise(value: Decimal, magnitude: number): boolean {
     return value.e < magnitude - this.precision + NOISE_DIGITS
   }
 
-  private sum(a: BigNumber, b: BigNumber): BigNumber {
+  private sum(a: Decimal, b: Decimal): Decimal {
     if (a.isZero() || b.isZero()) return a.isZero() ? b : a
     if (!this.losesTerms && Math.abs(a.e - b.e) > this.digits - NOISE_DIGITS) refuse('imprecise')
     const sum = a.plus(b)
@@ -100,10 +102,6 @@ export class ComplexField {
 
   negate({ re, im }: Complex): Complex {
     return { re: re.neg(), im: im.neg() }
-  }
-
-  subtract(a: Complex, b: Complex): Complex {
-    return this.add(a, this.negate(b))
   }
 
   multiply(a: Complex, b: Complex): Complex {
@@ -122,7 +120,7 @@ export class ComplexField {
   }
 
   /** A real function. Each value is worked out once, because both sides tend to ask for the same ones. */
-  call(name: keyof typeof COSTS, x: BigNumber): BigNumber {
+  call(name: keyof typeof COSTS, x: Decimal): Decimal {
     const bounded = name !== 'sqrt' && name !== 'ln'
     if (bounded && Math.abs(x.e) > MAX_ARGUMENT) refuse(x.e > 0 ? 'too-complex' : 'imprecise')
     if (name === 'exp' && x.abs().gt(MAX_MAGNITUDE)) refuse('too-complex')
@@ -154,14 +152,6 @@ export class ComplexField {
     return this.of(length, re.isZero() ? half.div(2) : this.call('atan', im.div(re)).plus(re.isNeg() ? half : 0))
   }
 
-  integerPower(base: Complex, exponent: bigint): Complex {
-    if (exponent < 0n) return this.divide(this.one, this.integerPower(base, -exponent))
-    if (exponent < 2n) return exponent === 1n ? base : this.one
-    const half = this.integerPower(base, exponent / 2n)
-    const even = this.multiply(half, half)
-    return exponent % 2n ? this.multiply(even, base) : even
-  }
-
   /** The integer that `z` is, up to noise. */
   integer(z: Complex): bigint | undefined {
     if (!z.im.isZero() || z.re.e >= this.digits - NOISE_DIGITS) return undefined
@@ -172,7 +162,7 @@ export class ComplexField {
 
   equal(a: Complex, b: Complex): boolean {
     const scale = Math.min(this.magnitude(a), this.magnitude(b))
-    const agree = (x: BigNumber, y: BigNumber): boolean =>
+    const agree = (x: Decimal, y: Decimal): boolean =>
       x.isZero() || y.isZero() ? x.eq(y) : x.eq(y) || x.minus(y).e < Math.min(x.e, scale) - this.digits
     return agree(a.re, b.re) && agree(a.im, b.im)
   }

@@ -1,16 +1,24 @@
 // The value of a formula at one point.
+
 import { refuse } from '../limits.js'
-import type { FunctionName, Node, Relation } from '../syntax/tree.js'
+import {
+  type FunctionName,
+  infinitySign,
+  isFunction,
+  isSymbol,
+  type Node,
+  type Relation,
+  sidesOf,
+} from '../syntax/tree.js'
 import type { Complex, ComplexField } from './complex.js'
-import { isFunction } from './normal.js'
 import { COUNTING, countingFunction } from './rational.js'
 
 export type Point = ReadonlyMap<string, Complex>
 
-const RECIPROCALS = new Map(
-  Object.entries({ csc: 'sin', sec: 'cos', csch: 'sinh', sech: 'cosh', coth: 'tanh' } as const),
-)
-const INVERSE_RECIPROCALS = new Map(Object.entries({ acsc: 'asin', asec: 'acos' } as const))
+type Relatives = Partial<Record<FunctionName, FunctionName>>
+
+const RECIPROCALS: Relatives = { csc: 'sin', sec: 'cos', csch: 'sinh', sech: 'cosh', coth: 'tanh' }
+const INVERSE_RECIPROCALS: Relatives = { acsc: 'asin', asec: 'acos' }
 
 export const HOLDS: Partial<Record<Relation, (sign: number) => boolean>> = {
   '=': (sign) => sign === 0,
@@ -36,27 +44,10 @@ export class Evaluator {
     if (node.op === 'sum' || node.op === 'prod') return this.series(node, point)
     if (node.op === 'cases') return this.cases(node.args, point)
     const [first, second] = node.args
-    if (node.op === 'pow' && first?.op === 'symbol' && first.name === 'e') return field.exp(this.value(second!, point))
+    if (node.op === 'pow' && isSymbol(first!, 'e')) return field.exp(this.value(second!, point))
     const args = node.args.map((arg) => this.value(arg, point))
-    const [a, b] = args as [Complex, Complex]
-    switch (node.op) {
-      case 'add':
-        return args.reduce((sum, term) => field.add(sum, term))
-      case 'mul':
-        return args.reduce((product, factor) => field.multiply(product, factor))
-      case 'neg':
-        return field.negate(a)
-      case 'div':
-        return field.divide(a, b)
-      case 'pow':
-        return this.power(a, b)
-      case 'percent':
-        return field.divide(a, field.of(100))
-      case 'degree':
-        return field.divide(field.multiply(a, field.pi), field.of(180))
-      default:
-        return isFunction(node.op) ? this.call(node.op, args) : refuse('unreadable')
-    }
+    if (node.op === 'pow') return this.power(args[0]!, args[1]!)
+    return isFunction(node.op) ? this.call(node.op, args) : field.operate(node.op, args)
   }
 
   private constant(name: string): Complex {
@@ -68,12 +59,12 @@ export class Evaluator {
   private series(node: Node, point: Point): Complex {
     const { field } = this
     const [index, from, to, body] = node.args as [Node & { name: string }, Node, Node, Node]
-    if (to.op === 'symbol' && to.name === 'infinity') refuse('too-complex')
+    if (isSymbol(to, 'infinity')) refuse('too-complex')
     const [first, last] = [from, to].map((limit) => this.whole(this.value(limit, point)))
     let total = node.op === 'sum' ? field.zero : field.one
     for (let at = first!; at <= last!; at++) {
       field.budget.spend(20)
-      const term = this.value(body, new Map(point).set(index.name, field.of(String(at))))
+      const term = this.value(body, new Map(point).set(index.name, field.of(at)))
       total = node.op === 'sum' ? field.add(total, term) : field.multiply(total, term)
     }
     return total
@@ -91,18 +82,16 @@ export class Evaluator {
     if (node.op === 'or') return node.args.some((part) => this.holds(part, point))
     if (node.op === 'and' || node.op === 'comma') return node.args.every((part) => this.holds(part, point))
     if (node.op !== 'chain') return refuse('unreadable')
-    const [subject, range] = node.args as [Node, Node]
-    if (node.relations.join() === 'in' && /^[([][)\]]$/.test(range.op) && range.args.length === 2) {
+    const [subject, range] = sidesOf(node, 'in')
+    if (subject && range && /^[([][)\]]$/.test(range.op) && range.args.length === 2) {
       const [low, high] = range.args as [Node, Node]
       const relations = [...range.op].map((bracket): Relation => ('[]'.includes(bracket) ? '<=' : '<'))
       return this.holds({ op: 'chain', relations, args: [low, subject, high] }, point)
     }
-    const infinite = (side: Node): number =>
-      side.op === 'neg' ? -infinite(side.args[0]!) : Number(side.op === 'symbol' && side.name === 'infinity')
     return node.relations.every((relation, at) => {
       const [left, right] = node.args.slice(at) as [Node, Node]
-      const sign =
-        infinite(left) - infinite(right) || this.field.compare(this.value(left, point), this.value(right, point))
+      const gap = infinitySign(left) - infinitySign(right)
+      const sign = gap || this.field.compare(this.value(left, point), this.value(right, point))
       return (HOLDS[relation] ?? refuse('unreadable'))(sign)
     })
   }
@@ -112,7 +101,7 @@ export class Evaluator {
     if (field.isZero(base)) return field.compare(exponent, field.zero) > 0 ? base : refuse('undefined')
     if (exponent.re.e > 15) refuse('too-complex')
     const whole = field.integer(exponent)
-    if (whole !== undefined) return field.integerPower(base, whole)
+    if (whole !== undefined) return field.power(base, whole)
     const halves = field.integer(field.add(exponent, exponent))
     if (base.im.isZero() && base.re.isNeg()) {
       // An odd root of a negative number is real. Multiplying by an odd number keeps the numerator's parity.
@@ -121,7 +110,7 @@ export class Evaluator {
       if (odd !== undefined) return odd % 2n ? field.negate(size()) : size()
       if (this.realOnly) refuse('undefined')
     } else if (base.im.isZero() && halves !== undefined) {
-      return field.integerPower(field.of(field.call('sqrt', base.re)), halves)
+      return field.power(field.of(field.call('sqrt', base.re)), halves)
     }
     return field.exp(field.multiply(exponent, field.ln(base)))
   }
@@ -136,7 +125,7 @@ export class Evaluator {
     const value = countingFunction(name, whole, field.budget) ?? refuse('too-complex')
     const digits = value.toString(16).length
     field.budget.spend(digits * (digits / 10_000))
-    return field.of(String(value))
+    return field.of(value)
   }
 
   private call(name: FunctionName, args: Complex[]): Complex {
@@ -146,9 +135,10 @@ export class Evaluator {
     const root = (of: Complex): Complex => field.of(field.call('sqrt', field.real(of)))
     const square = (): Complex => field.multiply(z, z)
     const half = (of: Complex): Complex => field.divide(of, field.of(2))
+    const twice = (of: Complex): Complex => field.multiply(field.of(2), of)
     if (COUNTING.has(name)) return this.count(name, args)
-    if (RECIPROCALS.has(name)) return field.divide(field.one, of(RECIPROCALS.get(name)!))
-    if (INVERSE_RECIPROCALS.has(name)) return of(INVERSE_RECIPROCALS.get(name)!, field.divide(field.one, z))
+    if (RECIPROCALS[name]) return field.divide(field.one, of(RECIPROCALS[name]))
+    if (INVERSE_RECIPROCALS[name]) return of(INVERSE_RECIPROCALS[name], field.divide(field.one, z))
     switch (name) {
       case 'sin':
       case 'cos':
@@ -160,10 +150,7 @@ export class Evaluator {
       case 'cot':
         return field.divide(of('cos'), of('sin'))
       case 'asin':
-        return field.multiply(
-          field.of(2),
-          of('atan', field.divide(z, field.add(field.one, root(field.subtract(field.one, square()))))),
-        )
+        return twice(of('atan', field.divide(z, field.add(field.one, root(field.subtract(field.one, square()))))))
       case 'acos':
         return field.subtract(half(field.pi), of('asin'))
       case 'acot':
@@ -185,7 +172,7 @@ export class Evaluator {
       case 'floor':
       case 'ceil':
         if (z.re.e > 15) refuse('imprecise')
-        return field.of(field.integer(z)?.toString() ?? field.real(z)[name]())
+        return field.of(field.integer(z) ?? field.real(z)[name]())
       default:
         return args.reduce((a, b) => (field.compare(a, b) < 0 === (name === 'min') ? a : b))
     }

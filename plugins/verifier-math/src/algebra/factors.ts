@@ -1,6 +1,7 @@
 // Factors of polynomials in any number of variables, found by walking along straight lines.
+
+import type { Fraction } from 'fraction.js'
 import { attempt, Refusal } from '../limits.js'
-import { type Fraction, fraction } from './mathjs.js'
 import { type Algebra, atom, atomsOf, constant, type Polynomial } from './polynomial.js'
 import { type Coefficients, coefficientsOf, commonFactor, contentOf, isIrreducible } from './univariate.js'
 
@@ -16,28 +17,24 @@ const LINES = [
 export const degreeOf = (polynomial: Polynomial): number =>
   Math.max(0, ...[...polynomial.values()].map(({ powers }) => [...powers.values()].reduce((a, b) => a + b, 0)))
 
-export const contentIn = (polynomial: Polynomial, algebra: Algebra): Fraction =>
-  contentOf(
-    [...polynomial.values()].map(({ coefficient }) => coefficient),
-    algebra.budget,
-  )
+const coefficientsIn = (polynomial: Polynomial): Fraction[] => [...polynomial.values()].map((term) => term.coefficient)
+
+export const contentIn = (polynomial: Polynomial, { budget }: Algebra): Fraction =>
+  contentOf(coefficientsIn(polynomial), budget)
 
 /**
  * The polynomial along a line, or undefined if it loses degree there. A factor of the whole is then a factor
  * along every such line, so one line without a factor proves that there is none.
  */
 function along(polynomial: Polynomial, line: number[], atoms: string[], algebra: Algebra): Coefficients | undefined {
-  const number = (value: number) => constant(fraction(value))
-  let total = number(0)
+  let total = constant(0)
   for (const { coefficient, powers } of polynomial.values()) {
     let term = constant(coefficient)
     for (const [name, power] of powers) {
       const at = atoms.indexOf(name)
       const [slope, offset] = [line[(2 * at) % 8]!, line[(2 * at + 1) % 8]! + 7 * (at >> 2)]
-      term = algebra.multiply(
-        term,
-        algebra.power(algebra.add(algebra.multiply(number(slope), atom('t')), number(offset)), power),
-      )
+      const linear = algebra.add(algebra.multiply(constant(slope), atom('t')), constant(offset))
+      term = algebra.multiply(term, algebra.power(linear, BigInt(power)))
     }
     total = algebra.add(total, term)
   }

@@ -1,16 +1,15 @@
 // The symbolic stage: a formula as a quotient of polynomials in its variables, π, e, i, square roots and logarithms
 // of primes. Whatever has no such form becomes an opaque atom, which equals only itself.
+
+import { Fraction } from 'fraction.js'
 import { refuse } from '../limits.js'
-import type { FunctionName, Node } from '../syntax/tree.js'
-import { type Fraction, fraction } from './mathjs.js'
+import { type FunctionName, isFunction, type Node } from '../syntax/tree.js'
 import { Algebra, atom, constant, isConstant, monomial, type Quotient } from './polynomial.js'
 import * as exact from './rational.js'
 
 const MAX_EXPONENT = 1_000_000n
 const MAX_ROOT = 1000n
-const FUNCTION = /^(?:a?(?:sin|cos|tan|cot|sec|csc)h?|ln|abs|floor|ceil|max|min|gcd|lcm|binomial|factorial2?)$/
 
-export const isFunction = (op: string): op is FunctionName => FUNCTION.test(op)
 export const isOpaque = (name: string): boolean => name.startsWith('#')
 
 export class Normalizer extends Algebra {
@@ -31,25 +30,8 @@ export class Normalizer extends Algebra {
     // Only sample points can tell which case holds.
     if (node.op === 'cases') refuse('too-complex')
     const args = node.args.map((arg) => this.form(arg, bound))
-    const [a, b] = args as [Quotient, Quotient]
-    switch (node.op) {
-      case 'add':
-        return args.reduce((sum, term) => this.add(sum, term))
-      case 'mul':
-        return args.reduce((product, factor) => this.multiply(product, factor))
-      case 'neg':
-        return this.negate(a)
-      case 'div':
-        return this.divide(a, b)
-      case 'pow':
-        return this.raise(a, b)
-      case 'percent':
-        return this.divide(a, constant(fraction(100)))
-      case 'degree':
-        return this.divide(this.multiply(a, atom('pi')), constant(fraction(180)))
-      default:
-        return isFunction(node.op) ? this.call(node.op, args) : refuse('unreadable')
-    }
+    if (node.op === 'pow') return this.raise(args[0]!, args[1]!)
+    return isFunction(node.op) ? this.call(node.op, args) : this.operate(node.op, args)
   }
 
   private symbol(name: string): Quotient {
@@ -59,8 +41,8 @@ export class Normalizer extends Algebra {
 
   private squareRoot(radicand: bigint): Quotient {
     const name = `√${radicand}`
-    this.squares.set(name, fraction(radicand))
-    this.radicals.set(name, constant(fraction(radicand)))
+    this.squares.set(name, new Fraction(radicand))
+    this.radicals.set(name, constant(radicand))
     return atom(name)
   }
 
@@ -76,12 +58,12 @@ export class Normalizer extends Algebra {
     const [index, from, to, body] = node.args as [Node & { name: string }, Node, Node, Node]
     const [first, last] = [from, to].map((limit) => {
       const value = limit.op === 'symbol' && !bound.has(limit.name) ? undefined : this.rational(this.form(limit, bound))
-      return value && exact.isInteger(value) ? value.s * value.n : refuse('too-complex')
+      return value && exact.isInteger(value) ? exact.numerator(value) : refuse('too-complex')
     }) as [bigint, bigint]
-    let total = constant(fraction(node.op === 'sum' ? 0 : 1))
+    let total = constant(node.op === 'sum' ? 0 : 1)
     for (let at = first; at <= last; at++) {
       this.budget.spend(8)
-      const term = this.form(body, new Map(bound).set(index.name, constant(fraction(at))))
+      const term = this.form(body, new Map(bound).set(index.name, constant(at)))
       total = node.op === 'sum' ? this.add(total, term) : this.multiply(total, term)
     }
     return total
@@ -93,14 +75,10 @@ export class Normalizer extends Algebra {
     if (result) return result
     if (!value && by && by.d <= 2n && by.n <= MAX_EXPONENT) {
       const unit = by.d === 1n ? base : this.opaqueAtom('sqrt', [base], base)
-      return this.power(unit, Number(by.s * by.n))
+      return this.power(unit, exact.numerator(by))
     }
-    const positive = value
-      ? exact.signOf(value) > 0
-      : base.top.has('e^1') &&
-        base.top.size === 1 &&
-        isConstant(base.bottom) &&
-        base.top.get('e^1')!.coefficient.equals(1)
+    const isE = base.top.size === 1 && isConstant(base.bottom) && base.top.get('e^1')?.coefficient.equals(1)
+    const positive = value ? value.gt(0) : isE
     return (positive && !by && this.exponential(value, exponent)) || this.opaqueAtom('pow', [base, exponent])
   }
 
@@ -108,20 +86,14 @@ export class Normalizer extends Algebra {
   private exponential(base: Fraction | undefined, { top, bottom }: Quotient): Quotient | undefined {
     const terms = [...top.values()]
     if (!isConstant(bottom) || terms.some(({ coefficient }) => coefficient.n > MAX_ROOT)) return undefined
-    const bases = base
-      ? this.primesOf(base).map(([prime, count]) => [constant(fraction(prime)), count] as const)
-      : [[atom('e'), 1n] as const]
-    let result = constant(fraction(1))
+    const bases = base ? this.primesOf(base) : [[undefined, 1n] as const]
+    let result = constant(1)
     for (const [prime, count] of bases) {
+      const unit = prime ? constant(prime) : atom('e')
       for (const { coefficient, powers } of terms) {
         const share = coefficient.mul(count)
-        const factor =
-          powers.size === 0
-            ? this.raise(prime, constant(share))
-            : this.power(
-                this.opaqueAtom('pow', [prime, monomial(fraction(1, share.d), powers)]),
-                Number(share.s * share.n),
-              )
+        const root = powers.size > 0 && this.opaqueAtom('pow', [unit, monomial(new Fraction(1, share.d), powers)])
+        const factor = root ? this.power(root, exact.numerator(share)) : this.raise(unit, constant(share))
         result = this.multiply(result, factor)
       }
     }
@@ -130,24 +102,24 @@ export class Normalizer extends Algebra {
 
   /** Splits the base into primes, so that √12 and 2√3 meet. An odd root of a negative number is real. */
   private rationalPower(base: Fraction, by: Fraction): Quotient | undefined {
-    const times = by.s * by.n
+    const times = exact.numerator(by)
     if (exact.isInteger(by) || exact.isZero(base)) {
       const value = exact.power(base, times, this.budget)
       return value && constant(value)
     }
     const negative = base.s < 0n
     if (by.d > MAX_ROOT || by.n > MAX_EXPONENT || (negative && by.d > 2n && by.d % 2n === 0n)) return undefined
-    let result = this.power(negative && by.d === 2n ? this.squareRoot(-1n) : constant(fraction(base.s)), Number(times))
+    let result = this.power(negative && by.d === 2n ? this.squareRoot(-1n) : constant(base.s), times)
     for (const [prime, count] of this.primesOf(base)) {
       const share = by.mul(count)
       const floor = share.floor()
-      const outside = exact.power(fraction(prime), floor.s * floor.n, this.budget)
+      const outside = exact.power(new Fraction(prime), exact.numerator(floor), this.budget)
       if (!outside) return undefined
       const rest = share.sub(floor)
       result = this.multiply(result, constant(outside))
       if (exact.isZero(rest)) continue
       const known = rest.d === 2n && exact.isSurelyPrime(prime)
-      const inside = known ? this.squareRoot(prime) : this.opaqueAtom('pow', [fraction(prime), rest].map(constant))
+      const inside = known ? this.squareRoot(prime) : this.opaqueAtom('pow', [prime, rest].map(constant))
       result = this.multiply(result, inside)
     }
     return result
@@ -159,16 +131,11 @@ export class Normalizer extends Algebra {
   }
 
   private logarithm(value: Fraction): Quotient {
-    if (exact.signOf(value) <= 0) refuse('undefined')
-    return this.primesOf(value).reduce(
-      (sum, [prime, count]) => {
-        const log = exact.isSurelyPrime(prime)
-          ? atom(`ln ${prime}`)
-          : this.opaqueAtom('ln', [constant(fraction(prime))])
-        return this.add(sum, this.multiply(constant(fraction(count)), log))
-      },
-      constant(fraction(0)),
-    )
+    if (value.lte(0)) refuse('undefined')
+    return this.primesOf(value).reduce((sum, [prime, count]) => {
+      const log = exact.isSurelyPrime(prime) ? atom(`ln ${prime}`) : this.opaqueAtom('ln', [constant(prime)])
+      return this.add(sum, this.multiply(constant(count), log))
+    }, constant(0))
   }
 
   private call(name: FunctionName, args: Quotient[]): Quotient {
@@ -180,15 +147,9 @@ export class Normalizer extends Algebra {
       if (name === 'max' || name === 'min')
         return constant(values.reduce((a, b) => (a.lt(b) === (name === 'min') ? a : b)))
       const counts = exact.COUNTING.has(name) && values.every(exact.isInteger)
-      const count = counts
-        ? exact.countingFunction(
-            name,
-            values.map(({ s, n }) => s * n),
-            this.budget,
-          )
-        : undefined
-      if (count !== undefined) return constant(fraction(count))
+      const count = counts ? exact.countingFunction(name, values.map(exact.numerator), this.budget) : undefined
+      if (count !== undefined) return constant(count)
     }
-    return this.opaqueAtom(name, args, name === 'abs' ? this.power(args[0]!, 2) : undefined)
+    return this.opaqueAtom(name, args, name === 'abs' ? this.power(args[0]!, 2n) : undefined)
   }
 }

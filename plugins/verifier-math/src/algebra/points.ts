@@ -1,12 +1,13 @@
 // Where two formulas are compared. The points are the same in every run, so a verdict is too.
+
 import { createRandom } from '@rlvr/core'
-import { attempt, Refusal } from '../limits.js'
-import { contains, type Node, variablesOf, walk } from '../syntax/tree.js'
+import { unlessRefused } from '../limits.js'
+import { contains, hasVariables, type Node, partsOf, uses, variablesOf } from '../syntax/tree.js'
 import type { Complex } from './complex.js'
 import type { Evaluator, Point } from './evaluate.js'
 import { COUNTING } from './rational.js'
 
-export interface Sample {
+interface Sample {
   point: Point
   /** On a constant of the formulas, where one of them may have a lone gap. */
   edge?: boolean
@@ -23,34 +24,27 @@ const steps = (node: Node): boolean => /^(?:cases|floor|ceil)$/.test(node.op)
 const isWholePower = ({ args: [, exponent] }: Node): boolean => exponent?.op === 'number' && exponent.value.d === 1n
 
 /** Formulas with none of these are analytic, so agreement at a few points extends to all. */
-const bends = (node: Node): boolean =>
-  (steps(node) || /^(?:abs|max|min|a(?:sin|cos|tan|cot|sec|csc))$/.test(node.op)
-    ? variablesOf(node)
-    : node.op === 'pow' && !isWholePower(node)
-      ? variablesOf(node.args[0]!)
-      : []
-  ).length > 0
+function bends(node: Node): boolean {
+  if (node.op === 'pow') return !isWholePower(node) && hasVariables(node.args[0]!)
+  return (steps(node) || /^(?:abs|max|min|a(?:sin|cos|tan|cot|sec|csc))$/.test(node.op)) && hasVariables(node)
+}
 
 /** Variables that make sense only as integers: in `n!`, in `(-1)^n`, or as the limit of a sum. */
 function countersOf(nodes: Node[]): Set<string> {
-  const uses: Node[] = []
-  for (const node of nodes) {
-    walk(node, ({ op, args }) => {
-      if (COUNTING.has(op)) uses.push(...args)
-      if (op === 'sum' || op === 'prod') uses.push(args[1]!, args[2]!)
-      if (op === 'pow' && variablesOf(args[0]!).length === 0 && contains(args[0]!, (part) => part.op === 'neg'))
-        uses.push(args[1]!)
-    })
-  }
-  return new Set(variablesOf(...uses))
+  const counts = partsOf(...nodes).flatMap(({ op, args }): Node[] => {
+    if (op === 'sum' || op === 'prod') return args.slice(1, 3)
+    if (op === 'pow') return !hasVariables(args[0]!) && uses(args[0]!, 'neg') ? args.slice(1) : []
+    return COUNTING.has(op) ? args : []
+  })
+  return new Set(variablesOf(...counts))
 }
 
 /** The sizes of the constants in the formulas, which is where their cases tend to meet. */
 function landmarksOf(nodes: Node[], evaluator: Evaluator): Complex[] {
   const found = new Map<string, Complex>()
   const visit = (node: Node): void => {
-    const value = variablesOf(node).length === 0 ? attempt(() => evaluator.value(node)) : undefined
-    if (!value || value instanceof Refusal) node.args.forEach(visit)
+    const value = !hasVariables(node) && unlessRefused(() => evaluator.value(node))
+    if (!value) node.args.forEach(visit)
     else if (value.im.isZero()) found.set(String(value.re.abs()), evaluator.field.abs(value))
   }
   nodes.forEach(visit)
@@ -89,10 +83,8 @@ export function* samplesFor(nodes: Node[], evaluator: Evaluator): Generator<Samp
   for (const size of far < 1e100 ? [3, -3, 5, -5, 7, -7] : [])
     yield { point: near(field.of(size * far), true), spare: true }
   if (!nodes.some((node) => contains(node, steps))) return
-  for (const edge of [field.zero, field.one, ...landmarks.slice(0, MAX_EDGES)].flatMap((at) => [
-    at,
-    field.negate(at),
-  ])) {
+  const edges = [field.zero, field.one, ...landmarks.slice(0, MAX_EDGES)]
+  for (const edge of edges.flatMap((at) => [at, field.negate(at)])) {
     yield { point: new Map(names.map((name) => [name, edge])), edge: true }
     for (const shift of ['0.0137', '-0.0137']) {
       const beside = field.of(edge.re.plus(shift))

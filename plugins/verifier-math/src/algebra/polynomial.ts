@@ -1,9 +1,11 @@
 // Polynomials with rational coefficients, and their quotients. An atom is a variable or an irrational constant.
-import { type Budget, refuse } from '../limits.js'
-import { type Fraction, fraction } from './mathjs.js'
+
+import { Fraction } from 'fraction.js'
+import { refuse } from '../limits.js'
+import { Field } from './field.js'
 import * as exact from './rational.js'
 
-export interface Term {
+interface Term {
   coefficient: Fraction
   powers: ReadonlyMap<string, number>
 }
@@ -30,28 +32,28 @@ const keyOf = (powers: ReadonlyMap<string, number>): string =>
 
 const single = (term: Term): Polynomial => new Map(exact.isZero(term.coefficient) ? [] : [[keyOf(term.powers), term]])
 
-let one: Polynomial | undefined
+const ONE = single({ coefficient: new Fraction(1), powers: NO_POWERS })
 
-export function whole(top: Polynomial): Quotient {
-  one ??= single({ coefficient: fraction(1), powers: NO_POWERS })
-  return { top, bottom: one }
-}
+const whole = (top: Polynomial): Quotient => ({ top, bottom: ONE })
 
-export const constant = (coefficient: Fraction): Quotient => whole(single({ coefficient, powers: NO_POWERS }))
-export const monomial = (coefficient: Fraction, powers: Term['powers']): Quotient =>
-  whole(single({ coefficient, powers }))
-export const atom = (name: string, power = 1): Quotient => monomial(fraction(1), new Map([[name, power]]))
+export const monomial = (coefficient: Fraction, powers = NO_POWERS): Quotient => whole(single({ coefficient, powers }))
+export const constant = (value: Fraction | bigint | number): Quotient =>
+  monomial(value instanceof Fraction ? value : new Fraction(value))
+export const atom = (name: string): Quotient => monomial(new Fraction(1), new Map([[name, 1]]))
 
 export const isConstant = (polynomial: Polynomial): boolean => polynomial.size === (polynomial.has('') ? 1 : 0)
 export const atomsOf = (polynomial: Polynomial): string[] => [
   ...new Set([...polynomial.values()].flatMap(({ powers }) => [...powers.keys()])),
 ]
 
-export class Algebra {
+export class Algebra extends Field<Quotient> {
   /** Atoms whose square is rational, such as i and √2. They never keep a power above 1. */
   readonly squares = new Map<string, Fraction>()
+  readonly of = constant
 
-  constructor(readonly budget: Budget) {}
+  get pi(): Quotient {
+    return atom('pi')
+  }
 
   private collect(into: Map<string, Term>, key: string, term: Term): void {
     const before = into.get(key)
@@ -83,7 +85,7 @@ export class Algebra {
   }
 
   private times(a: Polynomial, b: Polynomial): Polynomial {
-    if (a === one || b === one) return a === one ? b : a
+    if (a === ONE || b === ONE) return a === ONE ? b : a
     const product = new Map<string, Term>()
     for (const left of a.values()) {
       for (const right of b.values()) {
@@ -96,24 +98,18 @@ export class Algebra {
 
   private over(top: Polynomial, bottom: Polynomial): Quotient {
     if (bottom.size === 0) refuse('undefined')
-    if (bottom === one || top.size === 0) return whole(top)
+    if (bottom === ONE || top.size === 0) return whole(top)
     if (!isConstant(bottom)) return { top, bottom }
-    return whole(this.times(top, constant(exact.divide(fraction(1), bottom.get('')!.coefficient, this.budget)).top))
+    return whole(this.times(top, constant(exact.divide(new Fraction(1), bottom.get('')!.coefficient, this.budget)).top))
   }
 
   add(a: Quotient, b: Quotient): Quotient {
-    return this.over(
-      this.plus(this.times(a.top, b.bottom), this.times(b.top, a.bottom)),
-      this.times(a.bottom, b.bottom),
-    )
+    const top = this.plus(this.times(a.top, b.bottom), this.times(b.top, a.bottom))
+    return this.over(top, this.times(a.bottom, b.bottom))
   }
 
   negate(a: Quotient): Quotient {
-    return this.multiply(constant(fraction(-1)), a)
-  }
-
-  subtract(a: Quotient, b: Quotient): Quotient {
-    return this.add(a, this.negate(b))
+    return this.multiply(constant(-1), a)
   }
 
   multiply(a: Quotient, b: Quotient): Quotient {
@@ -124,18 +120,10 @@ export class Algebra {
     return this.over(this.times(a.top, b.bottom), this.times(a.bottom, b.top))
   }
 
-  power(base: Quotient, exponent: number): Quotient {
-    if (exponent < 0) return this.divide(constant(fraction(1)), this.power(base, -exponent))
-    if (exponent < 2) return exponent === 1 ? base : constant(fraction(1))
-    const half = this.power(base, Math.floor(exponent / 2))
-    const even = this.multiply(half, half)
-    return exponent % 2 ? this.multiply(even, base) : even
-  }
-
   /** The quotient's value if that is rational, as when its top is a multiple of its bottom. */
   rational({ top, bottom }: Quotient): Fraction | undefined {
-    if (top.size === 0) return fraction(0)
-    if (bottom === one) return top.size === 1 ? top.get('')?.coefficient : undefined
+    if (top.size === 0) return new Fraction(0)
+    if (bottom === ONE) return top.size === 1 ? top.get('')?.coefficient : undefined
     if (top.size !== bottom.size) return undefined
     let ratio: Fraction | undefined
     for (const [key, { coefficient }] of top) {

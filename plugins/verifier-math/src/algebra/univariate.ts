@@ -1,13 +1,16 @@
 // Polynomials in one variable: common factors, roots and irreducibility.
-import { attempt, type Budget, Refusal, refuse } from '../limits.js'
+
+import type { Complex as Estimate } from 'complex.js'
+import { Fraction } from 'fraction.js'
+import { type Budget, refuse, unlessRefused } from '../limits.js'
 import type { Complex, ComplexField } from './complex.js'
-import { type Fraction, fraction } from './mathjs.js'
+import { estimateClass } from './libraries.js'
 import type { Polynomial } from './polynomial.js'
 import * as exact from './rational.js'
 
 /** From the highest power down. The first is not zero. */
 export type Coefficients = Fraction[]
-type Approximate = [re: number, im: number]
+type Division = { quotient: Coefficients; rest: Coefficients }
 
 const MAX_DEGREE = 12
 
@@ -18,14 +21,10 @@ export function coefficientsOf(polynomial: Polynomial, variable: string, budget:
   const byPower = new Map(terms.map(({ powers, coefficient }) => [powers.get(variable) ?? 0, coefficient]))
   const degree = Math.max(-1, ...byPower.keys())
   budget.spend(degree + 1)
-  return Array.from({ length: degree + 1 }, (_, at) => byPower.get(degree - at) ?? fraction(0))
+  return Array.from({ length: degree + 1 }, (_, at) => byPower.get(degree - at) ?? new Fraction(0))
 }
 
-function divide(
-  dividend: Coefficients,
-  divisor: Coefficients,
-  budget: Budget,
-): { quotient: Coefficients; rest: Coefficients } {
+function divide(dividend: Coefficients, divisor: Coefficients, budget: Budget): Division {
   const [rest, quotient] = [[...dividend], [] as Coefficients]
   for (; rest.length >= divisor.length; rest.shift()) {
     const factor = exact.divide(rest[0]!, divisor[0]!, budget)
@@ -45,7 +44,7 @@ export function commonFactor(a: Coefficients, b: Coefficients, budget: Budget): 
 const slope = (p: Coefficients): Coefficients => p.slice(0, -1).map((c, at) => c.mul(p.length - 1 - at))
 
 /** The polynomial with the same roots, each once. */
-export const withoutRepeats = (p: Coefficients, budget: Budget): Coefficients =>
+const withoutRepeats = (p: Coefficients, budget: Budget): Coefficients =>
   divide(p, commonFactor(p, slope(p), budget), budget).quotient
 
 /** The largest rational that divides each coefficient to an integer. */
@@ -54,38 +53,30 @@ export function contentOf(coefficients: Fraction[], budget: Budget): Fraction {
     // A gcd costs what a division does.
     if (!exact.isZero(c)) exact.divide(content, c, budget)
     return content.gcd(c)
-  }, fraction(0))
+  }, new Fraction(0))
 }
 
-const times = ([a, b]: Approximate, [c, d]: Approximate): Approximate => [a * c - b * d, a * d + b * c]
-
 /** All roots to about double precision, by the Durand–Kerner iteration. They must be distinct. */
-function approximateRoots(p: Coefficients, budget: Budget): Approximate[] {
+function estimateRoots(p: Coefficients, budget: Budget): Estimate[] {
+  const Estimate = estimateClass()
   const degree = p.length - 1
   if (degree > MAX_DEGREE) refuse('too-complex')
   const monic = p.map((c) => exact.divide(c, p[0]!, budget).valueOf())
   const radius = Math.max(1, ...monic.slice(1).map((c, at) => Math.abs(c) ** (1 / (at + 1))))
-  const roots = Array.from({ length: degree }, (_, at): Approximate => {
-    const angle = 0.4 + (2 * Math.PI * at) / degree
-    return [radius * Math.cos(angle), radius * Math.sin(angle)]
-  })
+  const angles = Array.from({ length: degree }, (_, at) => 0.4 + (2 * Math.PI * at) / degree)
+  const roots = angles.map((arg) => new Estimate({ abs: radius, arg }))
   for (let round = 0, settled = false; round < 200 && !settled; round++) {
     budget.spend(1 + (degree * degree) / 5)
     settled = true
     for (const [at, z] of roots.entries()) {
-      let [value, spread]: [Approximate, Approximate] = [
-        [0, 0],
-        [1, 0],
-      ]
-      for (const c of monic) value = times(value, z).map((part, im) => (im ? part : part + c)) as Approximate
-      for (const other of roots) if (other !== z) spread = times(spread, [z[0] - other[0], z[1] - other[1]])
-      const norm = spread[0] ** 2 + spread[1] ** 2
-      const [re, im] = times(value, [spread[0] / norm, -spread[1] / norm])
-      roots[at] = [z[0] - re, z[1] - im]
-      if (!(Math.hypot(re, im) <= 1e-13 * (Math.hypot(...z) + 1e-9))) settled = false
+      const value = monic.reduce((sum, c) => sum.mul(z).add(c), Estimate.ZERO)
+      const spread = roots.reduce((product, other) => (other === z ? product : product.mul(z.sub(other))), Estimate.ONE)
+      const step = value.div(spread)
+      roots[at] = z.sub(step)
+      if (!(step.abs() <= 1e-13 * (z.abs() + 1e-9))) settled = false
     }
   }
-  return roots.flat().every(Number.isFinite) ? roots : refuse('too-complex')
+  return roots.every((root) => root.isFinite()) ? roots : refuse('too-complex')
 }
 
 /** Every distinct root in full precision. Refuses if it cannot tell them all apart. */
@@ -102,35 +93,28 @@ export function rootsOf(polynomial: Coefficients, field: ComplexField): Complex[
     const next = field.rounded(field.subtract(z, step))
     return field.equal(next, z) ? next : rounds > 0 ? polish(next, rounds - 1) : refuse('too-complex')
   }
-  const roots = approximateRoots(p, field.budget).map(([re, im]) => {
+  const roots = estimateRoots(p, field.budget).map(({ re, im }) => {
     // A root that is nearly on an axis is probably on it.
     const clean = (part: number): number => (Math.abs(part) < 1e-5 * Math.hypot(re, im) ? 0 : part)
-    const root = attempt(() => polish(field.of(clean(re), clean(im)), 8))
-    return root instanceof Refusal ? polish(field.of(re, im), 8) : root
+    return unlessRefused(() => polish(field.of(clean(re), clean(im)), 8)) ?? polish(field.of(re, im), 8)
   })
   if (roots.some((a, index) => roots.slice(index + 1).some((b) => field.equal(a, b)))) refuse('too-complex')
   return hasZero ? [field.zero, ...roots] : roots
 }
 
-/** Tries each subset of the roots as a factor, and confirms it by exact division. */
+/** For a degree of 2 or more. Tries each subset of the roots as a factor, and confirms it by exact division. */
 export function isIrreducible(polynomial: Coefficients, budget: Budget): boolean {
   const degree = polynomial.length - 1
-  if (degree < 2) return true
   if (withoutRepeats(polynomial, budget).length <= degree) return false
   const content = contentOf(polynomial, budget)
   const p = polynomial.map((c) => exact.divide(c, content, budget))
-  const roots = approximateRoots(p, budget)
-  const expand = (chosen: Approximate[]): number[] => {
+  const roots = estimateRoots(p, budget)
+  const expand = (chosen: Estimate[]): number[] => {
     budget.spend(1 + chosen.length ** 2 / 5)
-    let product: Approximate[] = [[p[0]!.valueOf(), 0]]
-    for (const z of chosen) {
-      const shifted = product.map((c) => times(c, z))
-      product = [...product, [0, 0]].map(([re, im], at) => [
-        re! - (shifted[at - 1]?.[0] ?? 0),
-        im! - (shifted[at - 1]?.[1] ?? 0),
-      ])
-    }
-    return product.map(([re]) => re)
+    const { ZERO } = estimateClass()
+    const timesRoot = (product: Estimate[], z: Estimate): Estimate[] =>
+      [...product, ZERO].map((c, at) => c.sub(z.mul(product[at - 1] ?? ZERO)))
+    return chosen.reduce(timesRoot, [ZERO.add(p[0]!.valueOf())]).map(({ re }) => re)
   }
   // If the roots cannot even rebuild the whole, rounding could hide a factor.
   if (!expand(roots).every((c, at) => Math.abs(c - p[at]!.valueOf()) < 1e-3 && Math.abs(c) < 1e12))
@@ -139,14 +123,8 @@ export function isIrreducible(polynomial: Coefficients, budget: Budget): boolean
     const chosen = roots.filter((_, at) => subset & (1 << at))
     const candidate = 2 * chosen.length <= degree ? expand(chosen) : undefined
     if (!candidate?.every((c) => Math.abs(c - Math.round(c)) < 0.1)) continue
-    if (
-      divide(
-        p,
-        candidate.map((c) => fraction(Math.round(c))),
-        budget,
-      ).rest.length === 0
-    )
-      return false
+    const factor = candidate.map((c) => new Fraction(Math.round(c)))
+    if (divide(p, factor, budget).rest.length === 0) return false
   }
   return true
 }

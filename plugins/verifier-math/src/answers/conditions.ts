@@ -1,7 +1,7 @@
+import { Fraction } from 'fraction.js'
 import type { Comparer } from '../algebra/compare.js'
-import { fraction } from '../algebra/mathjs.js'
 import { Normalizer } from '../algebra/normal.js'
-import { attempt, Refusal } from '../limits.js'
+import { unlessRefused } from '../limits.js'
 import { apply, integer, literal, minus, type Node, substitute, symbol, variablesOf } from '../syntax/tree.js'
 import type { Condition, Value } from './values.js'
 
@@ -17,10 +17,10 @@ export function asCondition(value: Value): Condition | undefined {
 function signOfMultiple(a: Node, b: Node, comparer: Comparer): number {
   const names = variablesOf(a, b)
   for (const scale of [31n, 7n, 211n, -13n]) {
-    const point = new Map(names.map((name, at) => [name, literal(fraction(17 + 6 * at * (at + 2), scale))]))
-    const [x, y] = [substitute(a, point), substitute(b, point)]
-    const signs = attempt(() => comparer.order(x, integer(0)) * comparer.order(y, integer(0)))
-    if (signs instanceof Refusal || signs === 0) continue
+    const point = names.map((name, at): [string, Node] => [name, literal(new Fraction(17 + 6 * at * (at + 2), scale))])
+    const [x, y] = [substitute(a, ...point), substitute(b, ...point)]
+    const signs = unlessRefused(() => comparer.order(x, integer(0)) * comparer.order(y, integer(0)))
+    if (!signs) continue
     return comparer.equal(apply('mul', a, y), apply('mul', b, x)) ? signs : 0
   }
   return 0
@@ -34,7 +34,7 @@ export function sameCondition(got: Condition, want: Condition, comparer: Compare
   if (got.relation === '<' || got.relation === '<=') return signOfMultiple(a, b, comparer) > 0
   // An equation may also have its denominators cleared, as with y = 1/x and xy = 1.
   const algebra = new Normalizer(comparer.budget.half())
-  const ratio = attempt(() => algebra.rational({ top: algebra.form(a).top, bottom: algebra.form(b).top }))
-  if (ratio && !(ratio instanceof Refusal) && ratio.n !== 0n && algebra.transparent) return true
+  const ratio = unlessRefused(() => algebra.rational({ top: algebra.form(a).top, bottom: algebra.form(b).top }))
+  if (ratio && ratio.n !== 0n && algebra.transparent) return true
   return signOfMultiple(a, b, comparer) !== 0
 }

@@ -1,13 +1,24 @@
 // From a syntax tree to what it means.
+
 import type { Comparer } from '../algebra/compare.js'
 import { refuse } from '../limits.js'
 import { parseTokens } from '../syntax/parse.js'
-import type { Hints, Token } from '../syntax/tokens.js'
-import { apply, contains, isSymbol, mentions, type Node, variablesOf } from '../syntax/tree.js'
+import type { Hints, Token } from '../syntax/token.js'
+import {
+  apply,
+  hasVariables,
+  infinitySign,
+  isFormula,
+  isSymbol,
+  mentions,
+  type Node,
+  sidesOf,
+  uses,
+} from '../syntax/tree.js'
 import { asRegion, combine, complement, everything, integersIn, isEmpty } from './regions.js'
-import { expandSigns, familyOf, isFormula, readScalar } from './scalars.js'
-import { readChain } from './statements.js'
-import { type Collection, type Named, type Region, scalar, type Value } from './values.js'
+import { bareFormula, expandSigns, familyOf, readScalar } from './scalars.js'
+import { type Reader, readChain } from './statements.js'
+import { type Collection, type Named, type Region, scalar, type Value, withoutName } from './values.js'
 
 const isSequence = (node: Node): boolean => /^(?:[([][)\]]|<>)$/.test(node.op)
 const collection = (link: Collection['link'], items: Value[]): Collection => ({ kind: 'collection', link, items })
@@ -43,7 +54,7 @@ function readMatrix(rows: Node[]): Value & { kind: 'matrix' } {
 
 /** The variable and the set in `k ∈ ℤ`. */
 function membership(node: Node | undefined): [variable: string, set: string] | undefined {
-  const [element, set] = node?.op === 'chain' && node.relations.join() === 'in' ? node.args : []
+  const [element, set] = node ? sidesOf(node, 'in') : []
   return element?.op === 'symbol' && set?.op === 'words' ? [element.name, set.name] : undefined
 }
 
@@ -57,7 +68,7 @@ export function read(tokens: Token[], hints: Hints, comparer: Comparer): Reading
   return { tree, value: new Interpreter(comparer).read(tree) }
 }
 
-export class Interpreter {
+export class Interpreter implements Reader {
   constructor(readonly comparer: Comparer) {}
 
   read(node: Node): Value {
@@ -81,7 +92,7 @@ export class Interpreter {
     }
     // `[(1, 2), (3, 4)]` lists points, where `[[1, 2], [3, 4]]` is a matrix.
     if (node.op === '[]' && node.args.every(({ op }) => op === '()')) return this.list('comma', node.args)
-    const readings = node.op === 'chain' && contains(node, ({ op }) => op === 'set') ? [node] : expandSigns(node)
+    const readings = node.op === 'chain' && uses(node, 'set') ? [node] : expandSigns(node)
     return readings.length > 1
       ? this.list(node.op === 'chain' && node.relations[0] === '!=' ? 'and' : 'or', readings)
       : this.single(node)
@@ -94,13 +105,8 @@ export class Interpreter {
       if (inner.op === 'words') return { kind: 'words', text: inner.name, unit: node.unit }
       return isFormula(inner) ? readScalar(inner, node.unit) : this.read(inner)
     }
-    if (node.op === 'ratio')
-      return {
-        kind: 'ratio',
-        terms: node.args.map((term) => readScalar(term.op === 'quantity' ? term.args[0] : term).formula),
-      }
-    if (isSymbol(node.op === 'neg' ? node.args[0]! : node, 'infinity'))
-      return { kind: 'infinity', sign: node.op === 'neg' ? -1 : 1 }
+    if (node.op === 'ratio') return { kind: 'ratio', terms: node.args.map(bareFormula) }
+    if (infinitySign(node)) return { kind: 'infinity', sign: infinitySign(node) }
     const array = distribute(node)
     if (!array) return readScalar(node)
     if (array.op === 'matrix' || (array.args.every(({ op }) => op === '[]') && array.op === '[]'))
@@ -112,12 +118,8 @@ export class Interpreter {
   private items(nodes: Node[]): Value[] {
     return nodes.flatMap((node) => {
       const value = this.read(node)
-      if (
-        value.kind === 'collection' &&
-        /^(?:comma|and|or)$/.test(value.link) &&
-        value.items.every(({ kind }) => kind !== 'condition')
-      )
-        return value.items
+      const isList = value.kind === 'collection' && /^(?:comma|and|or)$/.test(value.link)
+      if (isList && value.items.every(({ kind }) => kind !== 'condition')) return value.items
       const spread =
         value.kind === 'named' && value.value.kind === 'collection' && value.value.link !== 'set' && value.value
       return spread ? spread.items.map((item) => ({ ...value, value: item })) : [value]
@@ -136,9 +138,9 @@ export class Interpreter {
     const [first, ...others] = items as [Value, ...Value[]]
     if (others.length === 0) return first
     // "x + 1, x ≠ 1" is a formula with a note on its domain.
-    const subject = first.kind === 'named' ? first.value : first
-    const notes = nodes.slice(1).every((node) => node.op === 'chain' && node.relations.join() === '!=')
-    if (subject.kind === 'scalar' && variablesOf(subject.formula).length > 0 && notes && nodes.length === items.length)
+    const subject = withoutName(first)
+    const notes = nodes.slice(1).every((node) => sidesOf(node, '!=')[0])
+    if (subject.kind === 'scalar' && hasVariables(subject.formula) && notes && nodes.length === items.length)
       return first
     if (items.some(({ kind }) => kind === 'region')) return this.joinRegions(link, items) ?? collection(link, items)
     return (first.kind === 'named' && this.joinNamed(link, first, others)) || collection(link, items)
@@ -146,18 +148,11 @@ export class Interpreter {
 
   /** `x = 1, 2` and `x = 1 or x = 2` give one unknown two values. `x = 1, y = 2` is a system. */
   private joinNamed(link: Collection['link'], first: Named, others: Value[]): Value | undefined {
-    if (others.every((item) => item.kind !== 'named' || item.name === first.name)) {
-      return {
-        ...first,
-        value: collection(
-          link,
-          [first, ...others].map((item) => (item.kind === 'named' ? item.value : item)),
-        ),
-      }
-    }
+    if (others.every((item) => item.kind !== 'named' || item.name === first.name))
+      return { ...first, value: collection(link, [first, ...others].map(withoutName)) }
     const parts = [first, ...others].filter((item) => item.kind === 'named')
     const distinct = new Set(parts.map(({ name }) => name)).size === others.length + 1
-    return distinct && link !== 'or' ? { kind: 'system', parts } : undefined
+    return distinct && link !== 'or' ? { kind: 'system', items: parts } : undefined
   }
 
   /** A comma means "and" between conditions that can all hold, and otherwise "or". */
@@ -177,17 +172,12 @@ export class Interpreter {
   private setOperation(node: Node): Value {
     const operands = node.args.map((arg) => this.read(arg))
     const [a, b] = operands.map((operand) => asRegion(operand, this.comparer))
-    if (a && b) {
-      return (
-        combine([a, node.op === 'without' ? complement(b) : b], node.op === 'union' ? 'some' : 'every') ??
-        refuse('unreadable')
-      )
-    }
-    if (node.op !== 'union') refuse('unreadable')
-    return collection(
-      'union',
-      operands.flatMap((item) => (item.kind === 'collection' && item.link === 'union' ? item.items : [item])),
+    const both = a && b && [a, node.op === 'without' ? complement(b) : b]
+    if (both) return combine(both, node.op === 'union' ? 'some' : 'every') ?? refuse('unreadable')
+    const items = operands.flatMap((item) =>
+      item.kind === 'collection' && item.link === 'union' ? item.items : [item],
     )
+    return node.op === 'union' ? collection('union', items) : refuse('unreadable')
   }
 
   private builder(head: Node, condition: Node): Value {

@@ -1,6 +1,8 @@
 // Answers that are names, not quantities: a choice, a time of day, a word. They are compared as tokens.
-import type { Token } from '../syntax/tokens.js'
+
+import type { Token } from '../syntax/token.js'
 import { FILLERS, SAYINGS, setOf } from '../syntax/vocabulary.js'
+import type { Value } from './values.js'
 
 export interface Choice {
   letter: string
@@ -38,7 +40,7 @@ export function choiceOf(tokens: readonly Token[]): Choice | undefined {
 }
 
 /** Minutes past midnight, and whether the half of the day is known. */
-export function timeOf(tokens: readonly Token[]): { minutes: number; sure: boolean } | undefined {
+function timeOf(tokens: readonly Token[]): { minutes: number; sure: boolean } | undefined {
   if (tokens.length > 8) return undefined
   const text = tokens
     .map((token) => token.text)
@@ -51,7 +53,7 @@ export function timeOf(tokens: readonly Token[]): { minutes: number; sure: boole
 }
 
 /** The letters of an answer that is all words, in lower case and without a leading article. */
-export function phraseOf(tokens: readonly Token[]): string | undefined {
+function phraseOf(tokens: readonly Token[]): string | undefined {
   const inPhrase = ({ kind, text }: Token, at: number): boolean =>
     kind === 'word' || kind === 'name' || /^['."!]$/.test(text) || (text === '-' && tokens[at - 1]?.kind === 'word')
   if (!tokens.every(inPhrase)) return undefined
@@ -59,4 +61,21 @@ export function phraseOf(tokens: readonly Token[]): string | undefined {
   const start = tokens.findIndex(({ text }, at) => !(FILLERS.has(text.toLowerCase()) && tokens[at + 1]?.spaced))
   const phrase = words.slice(start).join('')
   return SAYINGS.get(phrase) ?? phrase
+}
+
+/** The verdict on words and times of day, or undefined if the two are neither. */
+export function sameLabel(got: Token[], want: Token[]): boolean | undefined {
+  const [now, then] = [timeOf(got), timeOf(want)]
+  if (now && then && (now.sure || then.sure))
+    return (now.minutes - then.minutes) % (now.sure && then.sure ? 1440 : 720) === 0
+  if (![...got, ...want].some(({ kind }) => kind === 'word')) return undefined
+  const phrase = phraseOf(want)
+  return phrase && phrase === phraseOf(got) ? true : undefined
+}
+
+/** Digits such as 1A mean nothing without their base, so the reference lends it. */
+export function sameDigits(tokens: Token[], want: Value): boolean {
+  if (want.kind !== 'words' || !want.unit) return false
+  const digits = spell(tokens).replace(/[ {}]/g, '').toLowerCase()
+  return digits === want.text || digits === want.unit.name.replace('base ', `${want.text}_`)
 }

@@ -1,10 +1,11 @@
 // When an answer's value matches the reference's. The roles matter: `got` is always the answer.
+
 import type { Comparer } from '../algebra/compare.js'
-import { apply, integer, isVariable, minus, type Node, variablesOf } from '../syntax/tree.js'
+import { apply, hasVariables, integer, isVariable, minus, type Node, variablesOf } from '../syntax/tree.js'
 import { asCondition, sameCondition } from './conditions.js'
 import { asRegion, sameRegion } from './regions.js'
 import { componentsOf, familyOf, sameScalar } from './scalars.js'
-import { type Collection, type Named, scalar, type Value } from './values.js'
+import { type Collection, type Named, scalar, type Value, withoutName } from './values.js'
 
 type System = Value & { kind: 'system' }
 
@@ -19,10 +20,8 @@ function sameItems(got: Collection, want: Collection, comparer: Comparer): boole
   if (logical && (got.link === 'or') !== (want.link === 'or')) return false
   const matches = (a: Value, b: Value): boolean => sameValue(a, b, comparer)
   if (got.link === 'set' && want.link === 'set') {
-    return (
-      got.items.every((a) => want.items.some((b) => matches(a, b))) &&
-      want.items.every((b) => got.items.some((a) => matches(a, b)))
-    )
+    const isWithin = got.items.every((a) => want.items.some((b) => matches(a, b)))
+    return isWithin && want.items.every((b) => got.items.some((a) => matches(a, b)))
   }
   if (got.items.length !== want.items.length) return false
   const left = [...want.items]
@@ -35,42 +34,35 @@ function sameItems(got: Collection, want: Collection, comparer: Comparer): boole
 const stemOf = ({ name }: Named): string => name.split('_')[0]!
 
 /** `x = 1, y = 2` is the point (1, 2). `x_1 = 1, x_2 = 2` is also the list of roots 2, 1. */
-function withoutNames({ parts }: System, other: Value): Value {
-  const items = parts.map(({ value }) => value)
-  if (other.kind === 'sequence') {
-    const sorted = parts.every(({ name, variable }) => variable && /^[a-z](?:_\d)?$/.test(name) && name !== 'w')
-    const ordered = sorted ? parts.toSorted((a, b) => (a.name < b.name ? -1 : 1)) : parts
-    return { kind: 'sequence', brackets: '()', items: ordered.map(({ value }) => value) }
-  }
-  return { kind: 'collection', link: 'comma', items }
+function withoutNames({ items }: System, other: Value): Value {
+  if (other.kind !== 'sequence') return { kind: 'collection', link: 'comma', items: items.map(withoutName) }
+  const sorted = items.every(({ name, variable }) => variable && /^[a-z](?:_\d)?$/.test(name) && name !== 'w')
+  const ordered = sorted ? items.toSorted((a, b) => (a.name < b.name ? -1 : 1)) : items
+  return { kind: 'sequence', brackets: '()', items: ordered.map(withoutName) }
 }
 
 function sameSystem(got: Value, want: Value, comparer: Comparer): boolean {
   if (got.kind === 'system' && want.kind === 'system') {
-    const partner = (part: Named): Named | undefined => got.parts.find(({ name }) => name === part.name)
-    if (got.parts.length !== want.parts.length) return false
-    if (want.parts.every(partner)) return want.parts.every((part) => sameValue(partner(part)!, part, comparer))
-    return false
+    const partner = (part: Named): Named | undefined => got.items.find(({ name }) => name === part.name)
+    if (got.items.length !== want.items.length || !want.items.every(partner)) return false
+    return want.items.every((part) => sameValue(partner(part)!, part, comparer))
   }
   const [system, named] = (got.kind === 'system' ? [got, want] : [want, got]) as [System, Value]
-  const roots = system.parts.every(
-    (part) => stemOf(part) === (named.kind === 'named' ? named.name : stemOf(system.parts[0]!)),
-  )
-  const other = named.kind === 'named' && roots ? named.value : named
+  const stem = named.kind === 'named' ? named.name : stemOf(system.items[0]!)
+  const roots = system.items.every((part) => stemOf(part) === stem)
+  const other = roots ? withoutName(named) : named
   const bare = withoutNames(system, other)
   const [a, b] = system === got ? [bare, other] : [other, bare]
   if (a.kind !== 'collection' || b.kind !== 'collection') return other.kind === 'sequence' && sameValue(a, b, comparer)
   if (roots) return sameItems(a, b, comparer)
-  return (
-    other.kind === 'collection' && other.link !== 'set' && other.link !== 'or' && inOrder(a.items, b.items, comparer)
-  )
+  return other.kind === 'collection' && !/^(?:set|or)$/.test(other.link) && inOrder(a.items, b.items, comparer)
 }
 
 /** The 1/2 of `sin θ = 1/2`, whose left side only names what was asked for. */
 function trigonometricValue(value: Value): Value | undefined {
   const [left, right] = value.kind === 'condition' && value.relation === '=' ? value.difference.args : []
   const named = left && /^(?:sin|cos|tan|cot|sec|csc)$/.test(left.op) && isVariable(left.args[0]!)
-  return named && variablesOf(right!).length === 0 ? scalar(right!.args[0]!) : undefined
+  return named && !hasVariables(right!) ? scalar(right!.args[0]!) : undefined
 }
 
 function sameNamed(got: Value, want: Value, comparer: Comparer): boolean {
@@ -91,29 +83,22 @@ function sameNamed(got: Value, want: Value, comparer: Comparer): boolean {
   return sameValue(inner(got, want), inner(want, got), comparer)
 }
 
+const cellsOf = (rows: Node[][]): Value[] => rows.flat().map(scalar)
+
 /** The entries of a tuple, a vector or a matrix of one row or column. `[1, 2]` may be a vector or an interval. */
 function vectorOf(value: Value): Value[] | undefined {
   if (value.kind === 'sequence') return /^(?:\(\)|\[\]|<>)$/.test(value.brackets) ? value.items : undefined
   const thin = value.kind === 'matrix' && (value.rows.length === 1 || value.rows[0]!.length === 1)
-  return thin ? value.rows.flat().map(scalar) : undefined
+  return thin ? cellsOf(value.rows) : undefined
 }
 
 function sameArray(got: Value, want: Value, comparer: Comparer): boolean {
-  if (got.kind === 'matrix' && want.kind === 'matrix') {
-    return (
-      got.rows.length === want.rows.length &&
-      inOrder(got.rows.flat().map(scalar), want.rows.flat().map(scalar), comparer)
-    )
-  }
-  if (
-    got.kind === 'sequence' &&
-    want.kind === 'sequence' &&
-    want.items.length === 2 &&
-    got.brackets !== '<>' &&
-    want.brackets !== '<>'
-  ) {
+  if (got.kind === 'matrix' && want.kind === 'matrix')
+    return got.rows.length === want.rows.length && inOrder(cellsOf(got.rows), cellsOf(want.rows), comparer)
+  // Either may be an interval, whose brackets count.
+  const isPair = got.kind === 'sequence' && want.kind === 'sequence' && want.items.length === 2
+  if (isPair && got.brackets !== '<>' && want.brackets !== '<>')
     return got.brackets === want.brackets && inOrder(got.items, want.items, comparer)
-  }
   // Three or more bare values in order can only be the tuple. Two might be meant as a set or as an interval's ends.
   const bare = got.kind === 'collection' && got.link === 'comma' && got.items.length > 2 && want.kind === 'sequence'
   const entries = (value: Value, other: Value): Value[] | undefined =>
@@ -128,12 +113,10 @@ const isClock = ([hours, minutes]: Node[]): boolean =>
   /^(?:[01]?\d|2[0-3]):[0-5]\d$/.test(`${hours.written}:${minutes.written}`)
 
 function sameRatio(got: Value, want: Value, comparer: Comparer): boolean {
-  const termsOf = (value: Value): Node[] =>
-    value.kind === 'ratio'
-      ? value.terms
-      : value.kind === 'scalar' && value.formula.op === 'div' && !value.percent
-        ? value.formula.args
-        : []
+  const termsOf = (value: Value): Node[] => {
+    if (value.kind === 'ratio') return value.terms
+    return value.kind === 'scalar' && value.formula.op === 'div' && !value.percent ? value.formula.args : []
+  }
   const [a, b] = [termsOf(got), termsOf(want)]
   if (a.length !== b.length) return false
   // 4:30 is not 2:15.

@@ -1,4 +1,5 @@
 // The answer inside a reference, which may be bare, in `$…$`, or a whole worked solution.
+
 import { boxesIn, parseJson } from '@rlvr/answers'
 import { isUnitWord } from '../syntax/units.js'
 import { FUNCTIONS } from '../syntax/vocabulary.js'
@@ -37,20 +38,13 @@ const isWord = (run: string): boolean =>
   /^(?=.*[aeiouy])[a-z]{3,}$|^[A-Z]+s$/i.test(run) && !/^(?:[a-dx-z]{3}|base|mod|about|approx\w*)$/.test(run)
 
 /** `23 (hats)` is 23, and `5 (cm)` is 5 cm. `4 (ab)` and `2 (sin x)` are products. */
-const withoutNouns = (text: string): string =>
-  text.length > 200
-    ? text
-    : text.replace(COUNTED, (whole, noun: string) => {
-        const runs = noun.match(/[a-z]+/gi) ?? []
-        if (/^[$%°]/.test(noun)) return noun
-        if (
-          runs.length > 0 &&
-          runs.every((run) => isUnitWord(run.toLowerCase())) &&
-          /^[a-z ./]+(?:\^?[23])?$/i.test(noun)
-        )
-          return ` \\text{ ${noun.replace(/\^?(\d)$/, '^$1')}}`
-        return runs.some(isWord) && !runs.some((run) => FUNCTIONS.has(run) || run === 'or') ? '' : whole
-      })
+function withoutNoun(whole: string, noun: string): string {
+  const runs = noun.match(/[a-z]+/gi) ?? []
+  if (/^[$%°]/.test(noun)) return noun
+  const areUnits = runs.length > 0 && runs.every((run) => isUnitWord(run.toLowerCase()))
+  if (areUnits && /^[a-z ./]+(?:\^?[23])?$/i.test(noun)) return ` \\text{ ${noun.replace(/\^?(\d)$/, '^$1')}}`
+  return runs.some(isWord) && !runs.some((run) => FUNCTIONS.has(run) || run === 'or') ? '' : whole
+}
 
 const LAST_LINE = /^(?:.*####|A:(?!\w:)|(?:Final )?Answer:|.*\bThe (?:final )?answer is:?)(.+)$/i
 
@@ -65,11 +59,8 @@ export function answerIn(reference: string): string {
   // "A:B" alone is a ratio.
   const marked =
     line.length < 2000 && !/^A:\S/.test(text) && !line.includes('\\boxed') ? LAST_LINE.exec(line)?.[1] : undefined
-  const tagged =
-    text.endsWith('</answer>') && !text.includes('\\boxed')
-      ? text.slice(text.lastIndexOf('<answer>') + 8, -9)
-      : undefined
-  return withoutNouns(
-    (tagged ?? (line.includes('####') ? marked : undefined) ?? boxedIn(text) ?? marked ?? text).trim(),
-  )
+  const isTagged = text.endsWith('</answer>') && !text.includes('\\boxed')
+  const tagged = isTagged ? text.slice(text.lastIndexOf('<answer>') + 8, -9) : undefined
+  const answer = (tagged ?? (line.includes('####') ? marked : undefined) ?? boxedIn(text) ?? marked ?? text).trim()
+  return answer.length > 200 ? answer : answer.replace(COUNTED, withoutNoun)
 }

@@ -3,43 +3,38 @@ import type { Comparer } from '../algebra/compare.js'
 import { differentiate } from '../algebra/derivative.js'
 import { HOLDS } from '../algebra/evaluate.js'
 import { Normalizer } from '../algebra/normal.js'
-import { atomsOf, isConstant } from '../algebra/polynomial.js'
-import { attempt, Refusal } from '../limits.js'
+import { atomsOf } from '../algebra/polynomial.js'
+import { unlessRefused } from '../limits.js'
 import {
   apply,
+  hasVariables,
   integer,
   mentions,
   minus,
   type Node,
+  partsOf,
   type Relation,
   rewrite,
   substitute,
   variablesOf,
-  walk,
 } from '../syntax/tree.js'
 import type { Condition, Region, Value } from './values.js'
 
-const region = (cuts: Node[], has: Region['has'], variable?: string): Region => ({
+export const everything = (): Region => ({ kind: 'region', cuts: [], has: () => true })
+
+const ray = (cut: Node, relation: Relation, variable?: string): Region => ({
   kind: 'region',
-  cuts,
-  has,
+  cuts: [cut],
+  has: (side) => HOLDS[relation]!(side(cut)),
   variable,
 })
 
-export const everything = (): Region => region([], () => true)
-
-const ray = (cut: Node, relation: Relation, variable?: string): Region =>
-  region([cut], (side) => HOLDS[relation]!(side(cut)), variable)
-
 /** Undefined if the regions speak of different variables. */
 export function combine(parts: Region[], how: 'some' | 'every'): Region | undefined {
-  const variables = new Set(parts.flatMap(({ variable }) => variable ?? []))
-  if (variables.size > 1) return undefined
-  return region(
-    parts.flatMap(({ cuts }) => cuts),
-    (side) => parts[how]((part) => part.has(side)),
-    [...variables][0],
-  )
+  const [variable, other] = new Set(parts.flatMap(({ variable }) => variable ?? []))
+  if (other) return undefined
+  const cuts = parts.flatMap(({ cuts }) => cuts)
+  return { kind: 'region', cuts, has: (side) => parts[how]((part) => part.has(side)), variable }
 }
 
 export const complement = (of: Region): Region => ({ ...of, has: (side) => !of.has(side) })
@@ -64,18 +59,17 @@ export function sameRegion(a: Region, b: Region, comparer: Comparer): boolean {
   return placesAmong([...a.cuts, ...b.cuts], comparer).every((side) => a.has(side) === b.has(side))
 }
 
-function constantOf(value: Value): Node | undefined {
-  if (value.kind !== 'scalar' || variablesOf(value.formula).length > 0 || mentions(value.formula, 'i')) return undefined
-  return value.formula
-}
+const constantOf = (value: Value): Node | undefined =>
+  value.kind !== 'scalar' || hasVariables(value.formula) || mentions(value.formula, 'i') ? undefined : value.formula
 
-function interval(brackets: string, [low, high]: Value[], comparer: Comparer): Region | undefined {
+function interval(brackets: string, [low, high, more]: Value[], comparer: Comparer): Region | undefined {
+  if (!low || !high || more || brackets === '<>') return undefined
   const end = (value: Value, sign: number, closed: boolean): Region | undefined => {
     if (value.kind === 'infinity') return value.sign === sign && !closed ? everything() : undefined
     const cut = constantOf(value)
     return cut && ray(cut, `${sign < 0 ? '>' : '<'}${closed ? '=' : ''}`)
   }
-  const [from, to] = [end(low!, -1, brackets[0] === '['), end(high!, 1, brackets[1] === ']')]
+  const [from, to] = [end(low, -1, brackets[0] === '['), end(high, 1, brackets[1] === ']')]
   const between = from && to && combine([from, to], 'every')
   // (5, 2) is a point, not an empty interval.
   return between && !isEmpty(between, comparer) ? between : undefined
@@ -84,11 +78,7 @@ function interval(brackets: string, [low, high]: Value[], comparer: Comparer): R
 /** The value as a set of real numbers, if it can be read as one. */
 export function asRegion(value: Value, comparer: Comparer): Region | undefined {
   if (value.kind === 'region') return value
-  if (value.kind === 'sequence') {
-    return value.items.length === 2 && value.brackets !== '<>'
-      ? interval(value.brackets, value.items, comparer)
-      : undefined
-  }
+  if (value.kind === 'sequence') return interval(value.brackets, value.items, comparer)
   if (value.kind === 'named') {
     const inner = asRegion(value.value, comparer)
     return inner && value.variable ? { ...inner, variable: value.name } : inner
@@ -104,39 +94,33 @@ export function asRegion(value: Value, comparer: Comparer): Region | undefined {
 
 /** The slope and the zero of a formula that is linear in `variable`. */
 function lineOf(formula: Node, variable: string, comparer: Comparer): { rises: boolean; zero: Node } | undefined {
-  const line = attempt(() => {
-    const slope = differentiate(formula, variable, comparer.budget)
-    const algebra = new Normalizer(comparer.budget.half())
-    const { top, bottom } = algebra.form(formula)
-    const linear = [...top.values()].every(({ powers }) => (powers.get(variable) ?? 0) <= 1)
-    if (!linear || !atomsOf(top).includes(variable)) return undefined
-    if (!isConstant(bottom) && atomsOf(bottom).includes(variable)) return undefined
-    const at = (value: number): Node => substitute(formula, new Map([[variable, integer(value)]]))
-    const rise = minus(at(1), at(0))
-    if (!algebra.transparent && !comparer.equal(slope, rise)) return undefined
-    return { rises: comparer.order(rise, integer(0)) > 0, zero: apply('div', apply('neg', at(0)), rise) }
-  })
-  return line instanceof Refusal ? undefined : line
+  const slope = differentiate(formula, variable, comparer.budget)
+  const algebra = new Normalizer(comparer.budget.half())
+  const { top, bottom } = algebra.form(formula)
+  const linear = [...top.values()].every(({ powers }) => (powers.get(variable) ?? 0) <= 1)
+  if (!linear || !atomsOf(top).includes(variable) || atomsOf(bottom).includes(variable)) return undefined
+  const at = (value: number): Node => substitute(formula, [variable, integer(value)])
+  const rise = minus(at(1), at(0))
+  if (!algebra.transparent && !comparer.equal(slope, rise)) return undefined
+  return { rises: comparer.order(rise, integer(0)) > 0, zero: apply('div', apply('neg', at(0)), rise) }
 }
 
 const FLIPPED = { '=': '=', '!=': '!=', '<': '>', '<=': '>=' } as const
 
 /** Solves a condition that is linear in its one variable, perhaps inside one absolute value. */
-export function solve({ relation, difference }: Condition, comparer: Comparer): Region | undefined {
+export function solveLinear({ relation, difference }: Omit<Condition, 'kind'>, comparer: Comparer): Region | undefined {
   const [variable, ...others] = variablesOf(difference)
   if (!variable || others.length > 0 || mentions(difference, 'i')) return undefined
-  const bars: Node[] = []
-  walk(difference, (part) => part.op === 'abs' && mentions(part, variable) && bars.push(part))
-  const [bar] = bars
+  const [bar, second] = partsOf(difference).filter((part) => part.op === 'abs' && mentions(part, variable))
   if (!bar) {
-    const line = lineOf(difference, variable, comparer)
+    const line = unlessRefused(() => lineOf(difference, variable, comparer))
     return line && ray(line.zero, line.rises ? relation : FLIPPED[relation], variable)
   }
-  if (bars.length > 1) return undefined
+  if (second) return undefined
   const [above, below] = [bar.args[0]!, apply('neg', bar.args[0]!)].map((inner) => {
-    const side = solve({ kind: 'condition', relation: '<=', difference: apply('neg', inner) }, comparer)
+    const side = solveLinear({ relation: '<=', difference: apply('neg', inner) }, comparer)
     const opened = rewrite(difference, (part) => (part === bar ? inner : undefined))
-    const holds = solve({ kind: 'condition', relation, difference: opened }, comparer)
+    const holds = solveLinear({ relation, difference: opened }, comparer)
     return side && holds && combine([side, holds], 'every')
   })
   return above && below && combine([above, below], 'some')

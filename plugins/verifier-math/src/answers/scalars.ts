@@ -1,37 +1,33 @@
 // Single values: their signs, units and percentages.
 import type { Comparer } from '../algebra/compare.js'
-import { isFunction } from '../algebra/normal.js'
 import { refuse } from '../limits.js'
 import {
   apply,
-  contains,
   integer,
+  isFormula,
+  isFunction,
   isSymbol,
   literal,
   mentions,
   minus,
   type Node,
+  partsOf,
   rewrite,
   substitute,
   symbol,
+  uses,
   variablesOf,
 } from '../syntax/tree.js'
 import { type Unit, unitOf } from '../syntax/units.js'
 import { type Scalar, scalar, type Value } from './values.js'
 
 const MAX_SIGNS = 4
-const ARITHMETIC = /^(?:number|symbol|add|neg|mul|div|pow|percent|degree|sum|prod)$/
-
-export const isFormula = (node: Node): boolean =>
-  node.op === 'cases' || ((ARITHMETIC.test(node.op) || isFunction(node.op)) && node.args.every(isFormula))
 
 /** Every reading of the ± signs. They are independent, unless a ∓ ties them together. */
 export function expandSigns(node: Node): Node[] {
-  const signs = (tree: Node): number =>
-    tree.args.reduce((sum: number, arg) => sum + signs(arg), Number(/^(?:pm|mp)$/.test(tree.op)))
-  const count = signs(node)
-  if (count === 0) return [node]
-  const tied = contains(node, ({ op }) => op === 'mp')
+  if (!uses(node, 'pm', 'mp')) return [node]
+  const count = partsOf(node).filter(({ op }) => op === 'pm').length
+  const tied = uses(node, 'mp')
   if (!tied && count > MAX_SIGNS) refuse('too-complex')
   return Array.from({ length: tied ? 2 : 2 ** count }, (_, choice) => {
     let seen = 0
@@ -60,9 +56,7 @@ function withoutDegrees(node: Node): Node | undefined {
 /** The number before a closing `%`, which also covers `-5%` and `100/3%`. */
 function beforePercent(node: Node): Node | undefined {
   if (node.op === 'percent') return node.args[0]
-  const open =
-    node.op === 'neg' ||
-    ((node.op === 'div' || node.op === 'mul') && !contains(node.args[0]!, ({ op }) => op === 'percent'))
+  const open = node.op === 'neg' || (/^(?:div|mul)$/.test(node.op) && !uses(node.args[0]!, 'percent'))
   const last = open ? beforePercent(node.args.at(-1)!) : undefined
   return last && ({ ...node, args: [...node.args.slice(0, -1), last] } as Node)
 }
@@ -76,28 +70,26 @@ export function readScalar(node: Node, unit?: Unit): Scalar {
   return angle ? { ...scalar(angle), unit: unit?.name ? unit : unitOf(['degree']) } : { ...scalar(node), unit }
 }
 
+/** Without its unit, degree sign or percent sign. */
+export const bareFormula = (node: Node): Node => readScalar(node.op === 'quantity' ? node.args[0] : node).formula
+
 const inRadians = ({ formula, unit }: Scalar): boolean =>
   unit?.name ? unit.name === 'radian' : mentions(formula, 'pi')
 
+/** The constant of integration: a term of its own, whose letter no other term has. */
+function constantIn(node: Node): string | undefined {
+  if (node.op !== 'add' || variablesOf(node).length < 2) return undefined
+  return ['C', 'c', 'K', 'C_1'].find((name) => {
+    const terms = node.args.filter((term) => mentions(term, name))
+    return terms.length === 1 && isSymbol(terms[0]!, name)
+  })
+}
+
 /** Gives constants the reference's names: `+ c` and `+ K` are `+ C`, and an engineer's j is i. */
 function alignConstant(got: Node, want: Node): Node {
-  if (mentions(want, 'i') && !mentions(got, 'i') && variablesOf(got, want).join() === 'j' && !mentions(want, 'j')) {
-    return substitute(got, new Map([['j', symbol('i')]]))
-  }
-  const constantIn = (node: Node): string | undefined =>
-    node.op === 'add' && variablesOf(node).length > 1
-      ? ['C', 'c', 'K', 'C_1'].find(
-          (name) =>
-            node.args
-              .filter((term) => mentions(term, name))
-              .map((term) => isSymbol(term, name))
-              .join() === 'true',
-        )
-      : undefined
-  const [from, to] = [constantIn(got), constantIn(want)]
-  return from && to && !mentions(got, to) && !mentions(want, from)
-    ? substitute(got, new Map([[from, symbol(to)]]))
-    : got
+  const isEngineers = mentions(want, 'i') && variablesOf(got, want).join() === 'j'
+  const [from, to] = isEngineers ? ['j', 'i'] : [constantIn(got), constantIn(want)]
+  return from && to && !mentions(got, to) && !mentions(want, from) ? substitute(got, [from, symbol(to)]) : got
 }
 
 export function sameScalar(got: Scalar, want: Scalar, comparer: Comparer): boolean {
@@ -105,10 +97,8 @@ export function sameScalar(got: Scalar, want: Scalar, comparer: Comparer): boole
   const [a, b] = [alignConstant(got.formula, want.formula), want.formula]
   if (Boolean(got.percent) !== Boolean(want.percent)) {
     if ((got.percent ? want : got).unit?.name) return false
-    return (
-      comparer.equal(a, b) ||
-      (got.percent ? comparer.equal(apply('percent', a), b) : comparer.equal(a, apply('percent', b)))
-    )
+    if (comparer.equal(a, b)) return true
+    return got.percent ? comparer.equal(apply('percent', a), b) : comparer.equal(a, apply('percent', b))
   }
   if (got.unit?.name === 'degree' && inRadians(want)) return comparer.equal(apply('degree', a), b)
   if (want.unit?.name === 'degree' && inRadians(got)) return comparer.equal(a, apply('degree', b))
@@ -119,17 +109,14 @@ export function sameScalar(got: Scalar, want: Scalar, comparer: Comparer): boole
   }
   // One may say more than the other: "dollars" and "dollars per hour", "degrees" and "Celsius".
   const [short, long] = [mine.name, theirs.name].sort((x, y) => x.length - y.length) as [string, string]
-  const within =
-    long.startsWith(`${short} `) ||
-    long.endsWith(` ${short}`) ||
-    /^degree (?:celsius|fahrenheit)$/.test([short, long].join(' '))
-  return within && comparer.equal(a, b)
+  const isTemperature = short === 'degree' && /^(?:celsius|fahrenheit)$/.test(long)
+  return (long.startsWith(`${short} `) || long.endsWith(` ${short}`) || isTemperature) && comparer.equal(a, b)
 }
 
 /** The values that a formula takes as `counter` runs over the integers, if they are evenly spaced. */
 export function familyOf({ formula: bare, unit }: Scalar, counter: string, comparer: Comparer): Value | undefined {
   const formula = unit?.name === 'degree' ? apply('degree', bare) : bare
-  const at = (k: number): Node => substitute(formula, new Map([[counter, integer(k)]]))
+  const at = (k: number): Node => substitute(formula, [counter, integer(k)])
   const [start, period] = [at(0), minus(at(1), at(0))]
   const even = comparer.equal(formula, apply('add', start, apply('mul', period, symbol(counter))))
   return even ? { kind: 'family', start, period } : undefined
@@ -140,7 +127,7 @@ export function componentsOf({ formula }: Scalar, length: number, comparer: Comp
   const axes = ['i', 'j', 'k'].slice(0, length)
   if (!mentions(formula, 'j') && !mentions(formula, 'k')) return undefined
   const parts = axes.map((axis) =>
-    substitute(formula, new Map(axes.map((name) => [name, integer(Number(name === axis))]))),
+    substitute(formula, ...axes.map((name): [string, Node] => [name, integer(Number(name === axis))])),
   )
   const sum = apply('add', ...parts.map((part, at) => apply('mul', part, symbol(axes[at]!))))
   return comparer.equal(formula, sum) ? parts.map(scalar) : undefined

@@ -57,35 +57,21 @@ export type Value =
   | { kind: 'matrix'; rows: Node[][] }
   | { kind: 'ratio'; terms: Node[] }
   /** Values for several unknowns, in the order written. */
-  | { kind: 'system'; parts: Named[] }
+  | { kind: 'system'; items: Named[] }
   /** `start + k·period` for every integer k. */
   | { kind: 'family'; start: Node; period: Node }
 
 export const scalar = (formula: Node): Scalar => ({ kind: 'scalar', formula })
 
+export const withoutName = (value: Value): Value => (value.kind === 'named' ? value.value : value)
+
 /** The formulas in a value, at any depth. */
 export function formulasOf(value: Value): Node[] {
-  switch (value.kind) {
-    case 'scalar':
-      return [value.formula]
-    case 'condition':
-      return [value.difference]
-    case 'region':
-      return value.cuts
-    case 'named':
-      return formulasOf(value.value)
-    case 'collection':
-    case 'sequence':
-      return value.items.flatMap(formulasOf)
-    case 'system':
-      return value.parts.flatMap(formulasOf)
-    case 'matrix':
-      return value.rows.flat()
-    case 'ratio':
-      return value.terms
-    case 'family':
-      return [value.start, value.period]
-    default:
-      return []
-  }
+  if (value.kind === 'scalar') return [value.formula]
+  if (value.kind === 'condition') return [value.difference]
+  if (value.kind === 'region') return value.cuts
+  if (value.kind === 'matrix') return value.rows.flat()
+  if (value.kind === 'ratio') return value.terms
+  if (value.kind === 'family') return [value.start, value.period]
+  return value.kind === 'named' ? formulasOf(value.value) : 'items' in value ? value.items.flatMap(formulasOf) : []
 }

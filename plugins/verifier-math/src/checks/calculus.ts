@@ -1,10 +1,9 @@
 import type { Comparer } from '../algebra/compare.js'
 import { differentiate } from '../algebra/derivative.js'
 import { samplesFor } from '../algebra/points.js'
-import type { Judge } from '../limits.js'
-import { attempt, Refusal, refuse } from '../limits.js'
+import { attempt, type Judge, Refusal, refuse, unlessRefused } from '../limits.js'
 import { parse } from '../syntax/parse.js'
-import { type Hints, NO_HINTS } from '../syntax/tokens.js'
+import { type Hints, NO_HINTS } from '../syntax/token.js'
 import { type Node, variablesOf } from '../syntax/tree.js'
 import { expressionIn, type Fields, formulaIn, fromTask, hintsFor, variableIn } from './fields.js'
 
@@ -22,7 +21,7 @@ function coversDomain(got: Node, given: Node, comparer: Comparer): boolean {
   const evaluator = comparer.evaluator([got, given], true)
   let checked = 0
   for (const { point } of samplesFor([got, given], evaluator)) {
-    if (attempt(() => evaluator.value(given, point)) instanceof Refusal) continue
+    if (!unlessRefused(() => evaluator.value(given, point))) continue
     const value = attempt(() => evaluator.value(got, point))
     if (value instanceof Refusal && value.fault === 'undefined') return false
     if (++checked === 6) break

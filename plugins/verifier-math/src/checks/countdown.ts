@@ -1,10 +1,10 @@
 // Reach the target with + - × ÷, using each number exactly once.
+
 import { BadTask } from '@rlvr/answers'
 import type { Json } from '@rlvr/core'
 import type { Comparer } from '../algebra/compare.js'
 import type { Judge } from '../limits.js'
 import { parse } from '../syntax/parse.js'
-import { NO_HINTS } from '../syntax/tokens.js'
 import { integer, isDigits, type Node } from '../syntax/tree.js'
 import type { Fields } from './fields.js'
 
@@ -27,7 +27,7 @@ export function countdown(fields: Fields, comparer: Comparer): Judge {
   const target = integer(integerOf(fields.target))
   const sorted = (list: bigint[]): string => list.map(String).sort().join()
   return (answer) => {
-    const tree = parse(answer, NO_HINTS)
+    const tree = parse(answer)
     const sides = tree.op === 'chain' && tree.relations.every((relation) => relation === '=') ? tree.args : [tree]
     const used = sides.map(numbersIn)
     if (used.includes(undefined)) return 'forbidden-operation'

@@ -1,12 +1,12 @@
 // What the checks read from a task and from an answer.
+
 import { BadTask } from '@rlvr/answers'
 import type { Json } from '@rlvr/core'
 import type { Comparer } from '../algebra/compare.js'
-import { isFormula } from '../answers/scalars.js'
 import { attempt, Refusal, refuse } from '../limits.js'
 import { parse } from '../syntax/parse.js'
-import { type Hints, NO_HINTS } from '../syntax/tokens.js'
-import { mentions, type Node, shapeOf, variablesOf } from '../syntax/tree.js'
+import { type Hints, NO_HINTS } from '../syntax/token.js'
+import { isFormula, mentions, type Node, shapeOf, sidesOf, variablesOf } from '../syntax/tree.js'
 
 export type Fields = Readonly<Record<string, Json>>
 
@@ -27,7 +27,7 @@ export function treeIn(fields: Fields, field: string, hints: Hints): Node {
 
 /** The formula in `2x`, `f'(x) = 2x` or `(x+1)^2 = x^2 + 2x + 1`, where the left side must be a name or `given`. */
 export function formulaIn(tree: Node, given?: Node): Node {
-  const [left, right] = tree.op === 'chain' && tree.relations.join() === '=' ? tree.args : []
+  const [left, right] = sidesOf(tree, '=')
   const named = left?.op === 'label' || (left?.op === 'symbol' && !mentions(right!, left.name))
   const formula = named || (left && given && shapeOf(left) === shapeOf(given)) ? right! : tree
   return isFormula(formula) ? formula : refuse('unreadable')

@@ -1,4 +1,5 @@
 // Checks that the answer equals the task's expression and has the form that was asked for.
+
 import { BadTask } from '@rlvr/answers'
 import type { Comparer } from '../algebra/compare.js'
 import { contentIn, degreeOf, isPrime } from '../algebra/factors.js'
@@ -6,8 +7,8 @@ import { Normalizer } from '../algebra/normal.js'
 import { atomsOf, isConstant, type Polynomial } from '../algebra/polynomial.js'
 import type { Judge } from '../limits.js'
 import { parse } from '../syntax/parse.js'
-import { NO_HINTS } from '../syntax/tokens.js'
-import { isDigits, type Node, size, variablesOf } from '../syntax/tree.js'
+import { NO_HINTS } from '../syntax/token.js'
+import { hasVariables, isDigits, type Node, size, variablesOf } from '../syntax/tree.js'
 import { hasBrackets } from '../work/forms.js'
 import { isSimplest } from '../work/simplest.js'
 import { expressionIn, type Fields, formulaIn, fromTask, hintsFor } from './fields.js'
@@ -15,7 +16,7 @@ import { expressionIn, type Fields, formulaIn, fromTask, hintsFor } from './fiel
 function factorsOf(node: Node): Node[] {
   const [a, b] = node.args as [Node, Node]
   if (node.op === 'mul' || node.op === 'neg') return node.args.flatMap(factorsOf)
-  const repeated = (node.op === 'pow' && isDigits(b)) || (node.op === 'div' && variablesOf(b).length === 0)
+  const repeated = (node.op === 'pow' && isDigits(b)) || (node.op === 'div' && !hasVariables(b))
   return repeated ? factorsOf(a) : [node]
 }
 
@@ -41,11 +42,8 @@ export function factor(fields: Fields, comparer: Comparer): Judge {
     const complete = factorsOf(got).every((part) => {
       const polynomial = polynomialOf(part, algebra)
       if (!polynomial || isConstant(polynomial)) return polynomial !== undefined
-      return (
-        (!integral || contentIn(polynomial, algebra).equals(1)) &&
-        isSimplest(part, comparer) &&
-        isPrime(polynomial, algebra)
-      )
+      if (integral && !contentIn(polynomial, algebra).equals(1)) return false
+      return isSimplest(part, comparer) && isPrime(polynomial, algebra)
     })
     return complete ? 'match' : 'not-factored'
   }

@@ -1,35 +1,32 @@
 // All the solutions of an equation in one unknown: each one true, and none missing.
+
 import { BadTask } from '@rlvr/answers'
 import type { Comparer } from '../algebra/compare.js'
 import type { Complex } from '../algebra/complex.js'
 import { Evaluator } from '../algebra/evaluate.js'
-import { fraction } from '../algebra/mathjs.js'
 import { Normalizer } from '../algebra/normal.js'
 import { atomsOf, constant, monomial, type Polynomial, type Quotient } from '../algebra/polynomial.js'
 import { coefficientsOf, rootsOf } from '../algebra/univariate.js'
 import { Interpreter } from '../answers/interpret.js'
-import { isFormula } from '../answers/scalars.js'
 import type { Value } from '../answers/values.js'
-import type { Judge } from '../limits.js'
-import { attempt, Refusal, refuse } from '../limits.js'
+import { attempt, type Judge, Refusal, refuse } from '../limits.js'
 import { parse } from '../syntax/parse.js'
-import { NO_HINTS } from '../syntax/tokens.js'
-import { integer, minus, type Node, substitute, variablesOf } from '../syntax/tree.js'
+import { NO_HINTS } from '../syntax/token.js'
+import { hasVariables, integer, isFormula, minus, type Node, sidesOf, substitute } from '../syntax/tree.js'
 import { isUnevaluated } from '../work/unevaluated.js'
 import { type Fields, fromTask, hintsFor, treeIn, variableIn } from './fields.js'
 
 /** Multiplies `a + b·r` by `a - b·r`, which removes the radical r and keeps every root. */
 function withoutRadical(polynomial: Polynomial, radical: string, square: Quotient, algebra: Normalizer): Polynomial {
-  const parts = [constant(fraction(0)), constant(fraction(0))] as [Quotient, Quotient]
+  const parts = [constant(0), constant(0)] as [Quotient, Quotient]
   for (const { coefficient, powers } of polynomial.values()) {
     const power = powers.get(radical) ?? 0
     const rest = monomial(coefficient, new Map([...powers].filter(([name]) => name !== radical)))
-    parts[power % 2] = algebra.add(parts[power % 2]!, algebra.multiply(rest, algebra.power(square, power >> 1)))
+    parts[power % 2] = algebra.add(parts[power % 2]!, algebra.multiply(rest, algebra.power(square, BigInt(power >> 1))))
   }
   const [a, b] = parts
-  return b.top.size === 0
-    ? a.top
-    : algebra.subtract(algebra.power(a, 2), algebra.multiply(algebra.power(b, 2), square)).top
+  if (b.top.size === 0) return a.top
+  return algebra.subtract(algebra.power(a, 2n), algebra.multiply(algebra.power(b, 2n), square)).top
 }
 
 /** The roots of a polynomial that vanishes at every solution, less those that fail the equation itself. */
@@ -60,16 +57,17 @@ function solutionsOf([left, right]: [Node, Node], variable: string, evaluator: E
 }
 
 function candidatesIn(value: Value, variable: string): Node[] {
-  if (value.kind === 'scalar' && !value.percent && variablesOf(value.formula).length === 0) return [value.formula]
+  if (value.kind === 'scalar' && !value.percent && !hasVariables(value.formula)) return [value.formula]
   if (value.kind === 'named' && (!value.variable || value.name.split('_')[0] === variable))
     return candidatesIn(value.value, variable)
-  const items = value.kind === 'collection' ? value.items : value.kind === 'system' ? value.parts : refuse('unreadable')
+  const items = value.kind === 'collection' || value.kind === 'system' ? value.items : refuse('unreadable')
   return items.flatMap((item) => candidatesIn(item, variable))
 }
 
 export function solve(fields: Fields, comparer: Comparer): Judge {
   const tree = treeIn(fields, 'equation', NO_HINTS)
-  const sides = (tree.op === 'chain' && tree.relations.join() === '=' ? tree.args : [tree, integer(0)]) as [Node, Node]
+  const [left = tree, right = integer(0)] = sidesOf(tree, '=')
+  const sides: [Node, Node] = [left, right]
   const variable = variableIn(fields, tree)
   const over = fields.over ?? 'reals'
   if (over !== 'reals' && over !== 'complex')
@@ -85,9 +83,9 @@ export function solve(fields: Fields, comparer: Comparer): Judge {
     for (const candidate of candidates) {
       const value = new Evaluator(field, false).value(candidate)
       const solution = solutions.find((root) => field.equal(value, root))
-      const [left, right] = sides.map((side) => substitute(side, new Map([[variable, candidate]]))) as [Node, Node]
+      const at = (side: Node): Node => substitute(side, [variable, candidate])
       // Putting it in tells a long decimal from the root itself.
-      if (!solution || !comparer.equal(left, right)) return 'not-a-solution'
+      if (!solution || !comparer.equal(at(left), at(right))) return 'not-a-solution'
       found.add(solution)
     }
     comparer.reach('numeric')

@@ -1,15 +1,26 @@
 // The grammar of formulas, from sums down to single numbers.
-import { fraction } from '../algebra/mathjs.js'
+
 import { refuse } from '../limits.js'
-import { readBracket, startsBracket } from './brackets.js'
+import { itemsOf, readBracket, startsBracket } from './brackets.js'
 import type { Cursor } from './cursor.js'
-import { readBigOperator, readCall, readCombination } from './functions.js'
+import {
+  callOf,
+  eatDegrees,
+  mayAdjoinNumber,
+  raisesToWord,
+  readCombination,
+  readDigit,
+  readMixed,
+  readNumber,
+  withMinutes,
+} from './leaves.js'
 import { SCALES } from './numerals.js'
-import { apply, integer, isDigits, literal, type Node, root, shapeOf, symbol } from './tree.js'
+import { apply, integer, literal, type Node, root, shapeOf, size, substitute, symbol } from './tree.js'
 import { CURRENCIES, setOf } from './vocabulary.js'
 
 const ACCENTS = setOf('overline dot ddot hat tilde')
 const OPERAND_SIGNS = new Set([...setOf('frac binom sqrt cbrt sum prod'), ...ACCENTS])
+const INVERTIBLE = setOf('sin cos tan cot sec csc sinh cosh tanh')
 const PREFIXES = new Map(Object.entries({ '-': 'neg', pm: 'pm', mp: 'mp' } as const))
 
 export function readSum(cursor: Cursor): Node {
@@ -22,23 +33,16 @@ export function readSum(cursor: Cursor): Node {
   }
 }
 
-export function startsOperand(cursor: Cursor): boolean {
+function startsOperand(cursor: Cursor): boolean {
   const { kind, text } = cursor.peek()
   if (kind !== 'sign') return kind !== 'word'
   return OPERAND_SIGNS.has(text) || startsBracket(cursor)
 }
 
-export const product = (factors: Node[]): Node => (factors.length === 1 ? factors[0]! : apply('mul', ...factors))
-
-/** `(x+1)2`, `3!4!` and `n 2^n` are products. `2 3` and `x2` are not. */
-function mayAdjoinNumber(cursor: Cursor): boolean {
-  const previous = cursor.peek(-1)
-  if (previous.kind === 'number' && cursor.peek(-2).text !== '^') return false
-  return /^(?:[)}!|i]|pi)$/.test(previous.text) || /^[\^!]$/.test(cursor.peek(1).text)
-}
+const product = (factors: Node[]): Node => (factors.length === 1 ? factors[0]! : apply('mul', ...factors))
 
 /** Factors side by side bind as `*` does, from left to right, so `1/2x` is half of x. */
-export function readProduct(cursor: Cursor): Node {
+function readProduct(cursor: Cursor): Node {
   let factors = [readSigned(cursor)]
   for (;;) {
     if (cursor.eat('*')) factors.push(readSigned(cursor))
@@ -51,7 +55,7 @@ export function readProduct(cursor: Cursor): Node {
   }
 }
 
-export function readSigned(cursor: Cursor): Node {
+function readSigned(cursor: Cursor): Node {
   return cursor.nested(() => {
     const { kind, text } = cursor.peek()
     const prefix = kind === 'sign' && PREFIXES.get(text)
@@ -61,53 +65,25 @@ export function readSigned(cursor: Cursor): Node {
   })
 }
 
-const eatDegrees = (cursor: Cursor): boolean =>
-  cursor.eat('°') ||
-  cursor.eat('^', '°') ||
-  cursor.eat('^', '{', '°', '}') ||
-  cursor.eat('^', '{', 'o', '}') ||
-  cursor.eat('^', 'o')
-
-const SUBDIVISIONS = [
-  [60n, "'"],
-  [3600n, '"'],
-  [3600n, "'", "'"],
-] as const
-
-/** Adds the minutes and seconds of `30° 15' 10"`. */
-function withMinutes(cursor: Cursor, degrees: Node): Node {
-  let total = degrees
-  for (const [parts, ...mark] of SUBDIVISIONS) {
-    const { value, text } = cursor.peek()
-    if (value && total.op === 'number' && cursor.eat(text, ...mark)) total = literal(total.value.add(value.div(parts)))
-  }
-  return total
-}
-
-export function readPower(cursor: Cursor): Node {
+function readPower(cursor: Cursor): Node {
   let node = readAtom(cursor)
   for (;;) {
     const { kind, text } = cursor.peek()
     const scale = kind === 'word' && SCALES.get(text)
     if (eatDegrees(cursor)) node = apply('degree', withMinutes(cursor, node))
-    else if (
-      cursor.sees('^') &&
-      (cursor.peek(1).kind === 'word' || (cursor.peek(2).kind === 'word' && cursor.peek(1).text === '{'))
-    )
-      return node
+    else if (raisesToWord(cursor)) return node
     else if (cursor.eat('^')) node = apply('pow', node, readExponent(cursor))
     else if (cursor.eat('!', '!')) node = apply('factorial2', node)
     else if (cursor.eat('!')) node = apply('factorial', node)
     else if (cursor.eat('%')) node = apply('percent', node)
-    else if (scale && cursor.next()) {
-      node =
-        node.op === 'number' && text !== 'dozen' ? literal(node.value.mul(scale)) : apply('mul', node, integer(scale))
-    } else return node
+    else if (!scale) return node
+    else if (cursor.next().text !== 'dozen' && node.op === 'number') node = literal(node.value.mul(scale))
+    else node = apply('mul', node, integer(scale))
   }
 }
 
 /** `2^10` is read as typed, not as TeX would set it, and `2^3^2` groups from the right. */
-export function readExponent(cursor: Cursor): Node {
+function readExponent(cursor: Cursor): Node {
   return cursor.nested(() => {
     if (cursor.eat('-')) return apply('neg', readExponent(cursor))
     const base = cursor.peek().kind === 'number' ? readNumber(cursor) : readAtom(cursor)
@@ -116,40 +92,9 @@ export function readExponent(cursor: Cursor): Node {
   })
 }
 
-function readNumber(cursor: Cursor): Node {
-  const { value, text } = cursor.next()
-  return literal(value!, text)
-}
-
-/** Takes one digit off the number that comes next, as TeX does for `\frac12`. */
-export function readDigit(cursor: Cursor): Node {
-  const { text } = cursor.peek()
-  if (!/^\d{2,}$/.test(text)) return readNumber(cursor)
-  cursor.tokens[cursor.at] = {
-    kind: 'number',
-    text: text.slice(1),
-    spaced: false,
-    value: fraction(BigInt(text.slice(1))),
-  }
-  return integer(BigInt(text[0]!))
-}
-
 /** One argument of a TeX command. */
-export function readArgument(cursor: Cursor, number = readDigit): Node {
+function readArgument(cursor: Cursor, number = readDigit): Node {
   return cursor.nested(() => (cursor.peek().kind === 'number' ? number(cursor) : readAtom(cursor)))
-}
-
-/** A whole number followed by a proper fraction, as in `6 3/4` or `6\frac34`. */
-function readMixed(cursor: Cursor, whole: Node): Node {
-  if (!isDigits(whole)) return whole
-  const start = cursor.at
-  const ahead = cursor.tokens.slice(start, start + 7)
-  const text = ahead.map((token) => (token.kind === 'number' ? `${token.text} ` : token.text)).join('')
-  const match = /^(\d+) \/(\d+) (?![\^!])/.exec(text) ?? /^frac(?:\{(\d+) \}|(\d) ?)(?:\{(\d+) \}|(\d) )/.exec(text)
-  const [top, bottom] = (match?.slice(1) ?? []).filter(Boolean).map(BigInt)
-  if (!match || top! >= bottom!) return whole
-  cursor.at += match[0].match(/frac|\d+ |[{}/]/g)!.length
-  return literal(whole.value.add(fraction(top!, bottom)), `${whole.written} ${top}/${bottom}`)
 }
 
 /** The subscript that comes next, as part of a name. */
@@ -197,23 +142,59 @@ function readAtom(cursor: Cursor): Node {
   if (kind === 'function') return cursor.nested(() => readCall(cursor, text))
   if (kind === 'word') return refuse('unreadable')
   if (ACCENTS.has(text)) return readAccented(cursor, text)
-  switch (text) {
-    case 'frac':
-      // `\frac{d}{dx}` is an operator, which would otherwise cancel to 1/x.
-      if (cursor.sees('{', 'd', '}', '{', 'd')) refuse('unreadable')
-      return apply('div', readArgument(cursor), readArgument(cursor))
-    case 'binom':
-      return apply('binomial', readArgument(cursor), readArgument(cursor))
-    case 'cbrt':
-      return root(readArgument(cursor, readNumber), integer(3))
-    case 'sqrt': {
-      const index = cursor.sees('[') ? readArgument(cursor) : undefined
-      return root(readArgument(cursor, readNumber), index)
-    }
-    case 'sum':
-    case 'prod':
-      return cursor.nested(() => readBigOperator(cursor, text))
-    default:
-      return refuse('unreadable')
+  // `\frac{d}{dx}` is an operator, which would otherwise cancel to 1/x.
+  if (text === 'frac' && cursor.sees('{', 'd', '}', '{', 'd')) refuse('unreadable')
+  if (text === 'frac') return apply('div', readArgument(cursor), readArgument(cursor))
+  if (text === 'binom') return apply('binomial', readArgument(cursor), readArgument(cursor))
+  if (text === 'sum' || text === 'prod') return cursor.nested(() => readBigOperator(cursor, text))
+  if (text !== 'sqrt' && text !== 'cbrt') return refuse('unreadable')
+  const index = text === 'cbrt' ? integer(3) : cursor.sees('[') ? readArgument(cursor) : undefined
+  return root(readArgument(cursor, readNumber), index)
+}
+
+/** Without brackets, `\sin 2x \cos x` takes `2x`: numbers and variables, up to the next function, bracket or e. */
+function readOperands(cursor: Cursor): Node[] {
+  if (['(', '{', '[', '\\{'].some((open) => cursor.sees(open))) {
+    const inner = readArgument(cursor)
+    return inner.op === '()' || inner.op === 'set' ? inner.args : itemsOf(inner)
   }
+  const bars = cursor.sees('|')
+  const factors = [readSigned(cursor)]
+  const continues = (): boolean =>
+    cursor.peek().kind === 'name' ? !cursor.sees('e') : cursor.sees('sqrt') && factors.at(-1)!.op === 'number'
+  while (!bars && continues()) factors.push(readPower(cursor))
+  return [product(factors)]
+}
+
+function readBase(cursor: Cursor): Node {
+  if (cursor.peek().kind !== 'number') return readArgument(cursor)
+  // `\log_10 x` has the base 10, and `\log_28` the base 2.
+  cursor.at++
+  const whole = startsOperand(cursor)
+  cursor.at--
+  return whole ? readExponent(cursor) : readDigit(cursor)
+}
+
+function readCall(cursor: Cursor, name: string): Node {
+  let base = name === 'lg' || (name === 'log' && !cursor.hints.naturalLog) ? integer(10) : undefined
+  // In plain text, `log2(x)` and `log10(x)` name their base.
+  const namesBase = !cursor.peek().spaced && /^(?:2|10)$/.test(cursor.peek().text) && cursor.peek(1).text === '('
+  if (name === 'log' && cursor.eat('_')) base = readBase(cursor)
+  else if (name === 'log' && namesBase) base = readExponent(cursor)
+  const exponent = cursor.eat('^') ? readExponent(cursor) : undefined
+  const inverse = exponent !== undefined && INVERTIBLE.has(name) && shapeOf(exponent) === 'neg(1/1)'
+  const call = callOf(inverse ? `a${name}` : name, readOperands(cursor), base)
+  return exponent && !inverse ? apply('pow', call, exponent) : call
+}
+
+function readBigOperator(cursor: Cursor, op: 'sum' | 'prod'): Node {
+  if (!cursor.eat('_', '{') || cursor.peek().kind !== 'name') refuse('unreadable')
+  const index = cursor.next().text
+  cursor.expect('=')
+  const from = readSum(cursor)
+  if (!cursor.eat('}', '^')) refuse('unreadable')
+  const [to, body] = [readExponent(cursor), readProduct(cursor)]
+  // The index gets a standard name, unlike that of any sum inside, so that its own name does not matter.
+  const standard = symbol(`index${size(body)}`)
+  return apply(op, standard, from, to, substitute(body, [index, standard]))
 }

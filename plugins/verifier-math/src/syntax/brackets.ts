@@ -1,8 +1,9 @@
 // All that opens and closes: groups, tuples, intervals, sets, bars, matrices and cases.
+
 import { refuse } from '../limits.js'
-import { readSum } from './arithmetic.js'
 import type { Cursor } from './cursor.js'
-import { apply, integer, type Node, type Operator, symbol } from './tree.js'
+import { implied } from './token.js'
+import { apply, integer, type Node, symbol } from './tree.js'
 import { setOf } from './vocabulary.js'
 
 const OPENERS = setOf('( [ { \\{ langle lfloor lceil')
@@ -26,7 +27,7 @@ function markDivider(cursor: Cursor): void {
     else if (divider >= 0) related ||= /^(?:[<>!]?=|[<>]|in|notin)$/.test(text)
     else if (depth === 0 && (text === ':' || text === '|')) divider = at
   }
-  if (related) cursor.tokens[divider] = { kind: 'sign', text: 'such', spaced: true }
+  if (related) cursor.tokens[divider] = implied('such')
 }
 
 function readBraces(cursor: Cursor, close: string): Node {
@@ -58,8 +59,8 @@ function readRows(cursor: Cursor, readRow: () => Node): Node[] {
 
 function readMatrix(cursor: Cursor): Node {
   const rows = readRows(cursor, () => {
-    const cells = [readSum(cursor)]
-    while (cursor.eat('&')) cells.push(readSum(cursor))
+    const cells = [cursor.outer.sum(cursor)]
+    while (cursor.eat('&')) cells.push(cursor.outer.sum(cursor))
     return apply('row', ...cells)
   })
   return apply('matrix', ...rows)
@@ -69,7 +70,7 @@ function readMatrix(cursor: Cursor): Node {
 function readCases(cursor: Cursor): Node {
   const rows = readRows(cursor, () => {
     const start = cursor.at
-    const value = cursor.sees('&') ? undefined : readSum(cursor)
+    const value = cursor.sees('&') ? undefined : cursor.outer.sum(cursor)
     const divided = [cursor.eat(','), cursor.eat('&')].includes(true)
     if (!value || cursor.sees('=')) {
       // The `&` of a system only aligns it.
@@ -97,7 +98,7 @@ export function readBracket(cursor: Cursor): Node {
   if (/^begin:(?:d?cases|aligned|align\*?)$/.test(open)) return readCases(cursor)
   if (open === '|') {
     cursor.bars++
-    const inner = readSum(cursor)
+    const inner = cursor.outer.sum(cursor)
     cursor.bars--
     cursor.expect('|')
     return apply('abs', inner)
@@ -109,7 +110,5 @@ export function readBracket(cursor: Cursor): Node {
   if (pair === 'lceilrceil') return apply('ceil', inner)
   if (pair === 'langlerangle') return apply('<>', ...items)
   if (pair === '()' || pair === '[]') return items.length === 1 ? inner : apply(pair, ...items)
-  return (pair === '(]' || pair === '[)') && items.length === 2
-    ? apply(pair as Operator, ...items)
-    : refuse('unreadable')
+  return (pair === '(]' || pair === '[)') && items.length === 2 ? apply(pair, ...items) : refuse('unreadable')
 }

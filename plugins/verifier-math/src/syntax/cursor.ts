@@ -1,5 +1,5 @@
 import { MAX_DEPTH, refuse } from '../limits.js'
-import type { Hints, Token } from './tokens.js'
+import type { Hints, Token } from './token.js'
 import type { Node } from './tree.js'
 
 const END: Token = { kind: 'sign', text: '', spaced: false }
@@ -14,8 +14,8 @@ export class Cursor {
   constructor(
     readonly tokens: Token[],
     readonly hints: Hints,
-    /** Reads a list of statements, for the parts of the grammar that nest one. */
-    readonly list: (cursor: Cursor) => Node,
+    /** The outer rules of the grammar, for the brackets that nest them. */
+    readonly outer: Record<'list' | 'sum', (cursor: Cursor) => Node>,
   ) {}
 
   get done(): boolean {
@@ -75,7 +75,7 @@ export class Cursor {
   enclosed(): Node {
     const { bars } = this
     this.bars = 0
-    const inner = this.list(this)
+    const inner = this.outer.list(this)
     this.bars = bars
     return inner
   }

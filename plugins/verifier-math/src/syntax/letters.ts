@@ -1,12 +1,12 @@
 // A run of letters may be a function, a unit, a word or a product of variables.
-import { cardinalOf, SCALES } from './numerals.js'
-import type { Hints, Token } from './tokens.js'
+import { CARDINALS, SCALES } from './numerals.js'
+import type { Hints, Token } from './token.js'
 import { isUnitWord } from './units.js'
 import { FILLERS, FUNCTIONS, LOADED_WORDS, PLAIN_NAMES } from './vocabulary.js'
 
 type Piece = Pick<Token, 'kind' | 'text'>
 
-export interface Surroundings {
+interface Surroundings {
   /** Inside `\text{}`. */
   prose: boolean
   previous: Token | undefined
@@ -68,16 +68,11 @@ export function readLetters(run: string, around: Surroundings, hints: Hints): Pi
   if (run.length === 1) {
     const afterValue = previous !== undefined && (previous.kind !== 'sign' || /^[})\]/*°]$/.test(previous.text))
     const unit = prose ? afterValue && !hints.variables.has(run) : inUnitPosition(run, around, hints)
-    const known =
-      isUnitWord(lower) ||
-      (prose &&
-        spaced &&
-        !around.algebraic &&
-        /[A-Z]/.test(run) &&
-        (previous?.kind === 'number' || previous?.text === '}'))
+    const afterNumber = spaced && !around.algebraic && (previous?.kind === 'number' || previous?.text === '}')
+    const known = isUnitWord(lower) || (prose && afterNumber && /[A-Z]/.test(run))
     return unit && known ? word : [{ kind: 'name', text: run }]
   }
-  if (prose || cardinalOf(lower) !== undefined || SCALES.has(lower) || run === 'USD') return word
+  if (prose || CARDINALS.has(lower) || SCALES.has(lower) || run === 'USD') return word
   if (!previous && FILLERS.has(lower) && /^ [a-zA-Z]{3}/.test(next)) return word
   const apart = (spaced || !previous || previous.text === '(') && /^(?:[\s.,\\]|$)/.test(next)
   if ((apart || run.length > 2) && LOADED_WORDS.has(lower)) return word

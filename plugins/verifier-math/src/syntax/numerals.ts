@@ -1,13 +1,12 @@
 // Numbers in digits and in words.
-import { type Fraction, fraction } from '../algebra/mathjs.js'
+import { Fraction } from 'fraction.js'
 import { MAX_BITS, refuse } from '../limits.js'
-import type { Token } from './tokens.js'
+import type { Scanner, Token } from './token.js'
 
-export interface Numeral {
+interface Numeral {
   value: Fraction
   /** Without separators. Digits alone mean an integer written out. */
   written: string
-  end: number
 }
 
 /** These separate thousands wherever they stand. A bare comma may also separate items. */
@@ -23,7 +22,8 @@ const REPEATS = [
 ]
 const ELLIPSIS = /\s?(?:\.\.\.|…|\\[lc]?dots)/y
 const REPEATING = / (?:repeating|recurring)| ?\\text\{ ?(?:repeating|recurring)\}/y
-const EXPONENT = /([eE])([+-]?\d+)(?![.\d])/y
+const EXPONENT = /[eE]([+-]?\d+)(?![.\d])/y
+const EXPONENT_BESIDE_EULER = /(?:e(?![+-])|E)([+-]?\d+)(?![.\d])/y
 
 /** The digits that end `decimals` often enough to show a pattern: three times for one digit, else twice. */
 function periodOf(decimals: string): string | undefined {
@@ -34,21 +34,15 @@ function periodOf(decimals: string): string | undefined {
   return undefined
 }
 
-/** Reads the number at `start`. With `euler`, `2e-1` is a difference. */
-export function readNumeral(text: string, start: number, how: { commas: boolean; euler: boolean }): Numeral {
-  let end = start
-  const take = (pattern: RegExp): RegExpExecArray | null => {
-    pattern.lastIndex = end
-    const match = pattern.exec(text)
-    if (match) end = pattern.lastIndex
-    return match
-  }
+/** Reads the number that comes next. With `euler`, `2e-1` is a difference. */
+export function readNumeral(scanner: Scanner, how: { commas: boolean; euler: boolean | undefined }): Numeral {
+  const take = scanner.take.bind(scanner)
   const whole = (take(SURE_GROUPS) || (how.commas && take(COMMA_GROUPS)) || take(DIGITS)!)[0].replace(/\D/g, '')
   const decimals = take(DECIMALS)?.[1]
   // Reducing a fraction takes quadratic time.
   if (decimals && decimals.length > 1000) refuse('too-complex')
   const shift = 10n ** BigInt(decimals?.length ?? 0)
-  let value = fraction(BigInt(whole + (decimals ?? '')), shift)
+  let value = new Fraction(BigInt(whole + (decimals ?? '')), shift)
   let written = decimals ? `${whole}.${decimals}` : whole
   if (decimals !== undefined) {
     const marked = (take(REPEATS[0]!) ?? take(REPEATS[1]!) ?? take(REPEATS[2]!))?.slice(1).join('')
@@ -57,21 +51,20 @@ export function readNumeral(text: string, start: number, how: { commas: boolean;
     const period = marked ?? lone ?? (continued ? (periodOf(decimals) ?? refuse('unreadable')) : undefined)
     if (period) {
       if (period.length > 1000) refuse('too-complex')
-      value = value.add(fraction(BigInt(period), shift * (10n ** BigInt(period.length) - 1n)))
+      value = value.add(new Fraction(BigInt(period), shift * (10n ** BigInt(period.length) - 1n)))
       written = `${whole}.${decimals}(${period})`
     }
   }
-  const before = end
-  const [, letter, exponent] = take(EXPONENT) ?? []
-  if (!exponent || (how.euler && letter === 'e' && /^[+-]/.test(exponent))) return { value, written, end: before }
+  const exponent = take(how.euler ? EXPONENT_BESIDE_EULER : EXPONENT)?.[1]
+  if (!exponent) return { value, written }
   if (Math.abs(Number(exponent)) > MAX_BITS / 30) refuse('too-complex')
-  return { value: value.mul(fraction(10).pow(BigInt(exponent))), written: `${written}e${exponent}`, end }
+  return { value: value.mul(new Fraction(10).pow(BigInt(exponent))), written: `${written}e${exponent}` }
 }
 
 const numbered = (words: string, value: (at: number) => number) =>
   words.split(/\s+/).map((word, at) => [word, value(at)] as const)
 
-const CARDINALS = new Map([
+export const CARDINALS: ReadonlyMap<string, number> = new Map([
   ...numbered(
     `zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
     eighteen nineteen`,
@@ -89,10 +82,8 @@ export const SCALES: ReadonlyMap<string, number> = new Map([
   ['dozen', 12],
 ])
 
-export const cardinalOf = (word: string): number | undefined => CARDINALS.get(word)
-
 /** Reads a number in words, such as "one hundred and five" or "two thirds". `end` is a token index. */
-export function readSpelled(tokens: readonly Token[], start: number): Numeral | undefined {
+export function readSpelled(tokens: readonly Token[], start: number): (Numeral & { end: number }) | undefined {
   const word = (at: number): string => (tokens[at]?.kind === 'word' ? tokens[at].text : '')
   if (!CARDINALS.has(word(start))) return undefined
   let [total, group, room, end] = [0, 0, 100, start]
@@ -111,6 +102,6 @@ export function readSpelled(tokens: readonly Token[], start: number): Numeral | 
   const at = tokens[end]?.text === '-' ? end + 1 : end
   const part = PARTS.get(word(at).replace(/s$/, ''))
   // "Twenty-third" is an ordinal, and "three quarters" may be coins, but is seldom meant so.
-  if (!part || count >= 20) return { value: fraction(count), written: String(count), end }
-  return { value: fraction(count, BigInt(part)), written: `${count}/${part}`, end: at + 1 }
+  if (!part || count >= 20) return { value: new Fraction(count), written: String(count), end }
+  return { value: new Fraction(count, BigInt(part)), written: `${count}/${part}`, end: at + 1 }
 }

@@ -1,15 +1,17 @@
 // The grammar of whole answers: lists of statements, relations, set operations and ratios.
+
 import { refuse } from '../limits.js'
+import { readSum } from './arithmetic.js'
 import { Cursor } from './cursor.js'
+import { tokenize } from './lexer.js'
 import { readQuantity } from './quantities.js'
-import { type Hints, NO_HINTS, type Token, tokenize } from './tokens.js'
+import { type Hints, implied, NO_HINTS, type Token } from './token.js'
 import { apply, type Node, type Relation, symbol } from './tree.js'
-import { FILLERS, SAYINGS, setOf } from './vocabulary.js'
+import { FILLERS, NUMBER_SETS, SAYINGS, setOf } from './vocabulary.js'
 
 const RELATIONS = setOf('= ~ != < <= > >= in notin')
 const SET_OPERATIONS = setOf('union intersect without')
 const QUALIFIERS = setOf('not no never except unless or and if maybe perhaps possibly wrong incorrect than')
-const NUMBER_SETS = setOf('reals integers naturals rationals emptyset')
 
 /** What may stand before `=` as the answer's name. Each token is followed by a space. */
 const LABEL = new RegExp(
@@ -65,7 +67,7 @@ function readLabel(cursor: Cursor): Node | undefined {
   while (inName(cursor.peek(count))) count++
   const worded = count > 0 && /^[=~:]$/.test(cursor.peek(count).text)
   const name = worded ? Array.from({ length: count }, () => cursor.next().text).join('') : cursor.match(LABEL, 30)?.[0]
-  if (worded && cursor.sees(':')) cursor.tokens[cursor.at] = { kind: 'sign', text: '=', spaced: true }
+  if (worded && cursor.sees(':')) cursor.tokens[cursor.at] = implied('=')
   return name ? { op: 'label', name: name.replaceAll(' ', ''), args: [] } : undefined
 }
 
@@ -82,6 +84,8 @@ function readStatement(cursor: Cursor): Node {
 const joined = (op: 'comma' | 'and' | 'or', items: Node[]): Node =>
   items.length === 1 ? items[0]! : apply(op, ...items)
 
+const endsRow = (cursor: Cursor): boolean => cursor.done || cursor.sees('\\\\') || cursor.sees('end')
+
 /** "or" binds loosest. Commas and "and" bind alike, and one "and" speaks for the commas before it. */
 function readList(cursor: Cursor): Node {
   const options: Node[] = []
@@ -95,11 +99,7 @@ function readList(cursor: Cursor): Node {
       options.push(joined(link, items))
       ;[items, link] = [[], 'comma']
     } else if (cursor.eatWord('and')) link = 'and'
-    else if (
-      !cursor.eatWord('for', 'where', 'with') &&
-      (!comma || cursor.done || cursor.sees('\\\\') || cursor.sees('end'))
-    )
-      break
+    else if (!cursor.eatWord('for', 'where', 'with') && (!comma || endsRow(cursor))) break
   }
   return joined('or', [...options, joined(link, items)])
 }
@@ -115,31 +115,25 @@ function trim(source: readonly Token[]): Token[] {
   const tokens = source.slice(start)
   const open = tokens.findLastIndex(({ text }) => text === '(')
   const first = tokens[open + 1]
-  if (open > 0 && first && tokens.at(-1)!.text === ')') {
+  const last = tokens.at(-1)?.text
+  if (open > 0 && first && last === ')') {
     const inside = tokens.slice(open + 1, -1)
-    if (/^(?:about|approximately|approx)$/.test(first.text)) inside[0] = { kind: 'sign', text: '~', spaced: true }
-    if (inside.some(({ text }) => /^(?:in|!=)$/.test(text)))
-      return [...tokens.slice(0, open), { ...first, kind: 'sign', text: ',' }, ...inside]
+    if (/^(?:about|approximately|approx)$/.test(first.text)) inside[0] = implied('~')
+    if (inside.some(({ text }) => /^(?:in|!=)$/.test(text))) return [...tokens.slice(0, open), implied(','), ...inside]
     if (first.kind === 'word' ? first.text !== 'base' : /^[=~]$/.test(first.text))
       return [...tokens.slice(0, open), ...inside]
   }
   // The name of a point, as in `P(2, -3)`. `C(n, k)` is a count.
-  if (
-    /^[ABD-Z]$/.test(tokens[0]?.text ?? '') &&
-    open === 1 &&
-    tokens.some(({ text }) => text === ',') &&
-    tokens.at(-1)!.text === ')'
-  )
-    return tokens.slice(1)
+  const isPoint = open === 1 && last === ')' && tokens.some(({ text }) => text === ',')
+  if (isPoint && /^[ABD-Z]$/.test(tokens[0]!.text)) return tokens.slice(1)
   // `<1, 2, 3>` is a vector.
-  if (tokens[0]?.text === '<' && tokens.at(-1)!.text === '>') {
-    return [{ ...tokens[0], text: 'langle' }, ...tokens.slice(1, -1), { ...tokens[0], text: 'rangle' }]
-  }
-  return tokens
+  return tokens[0]?.text === '<' && last === '>'
+    ? [implied('langle'), ...tokens.slice(1, -1), implied('rangle')]
+    : tokens
 }
 
 export function parseTokens(tokens: readonly Token[], hints: Hints = NO_HINTS): Node {
-  const cursor = new Cursor(trim(tokens), hints, readList)
+  const cursor = new Cursor(trim(tokens), hints, { list: readList, sum: readSum })
   if (cursor.tokens.length === 1 && /^(?:infinite|unbounded)$/.test(cursor.peek().text)) return symbol('infinity')
   let tree = readList(cursor)
   if (cursor.eat('over')) tree = apply('div', tree, readList(cursor))

@@ -1,14 +1,14 @@
 // A formula and what trails it: a unit, a noun, a base or a modulus.
+
 import { refuse } from '../limits.js'
 import { readSum } from './arithmetic.js'
 import type { Cursor } from './cursor.js'
-import { cardinalOf } from './numerals.js'
+import { CARDINALS } from './numerals.js'
 import { apply, integer, isDigits, literal, type Node, shapeOf } from './tree.js'
 import { mark, type Unit, unitOf } from './units.js'
-import { CURRENCIES, setOf } from './vocabulary.js'
+import { CURRENCIES, NUMBER_SETS, setOf } from './vocabulary.js'
 
 const LINKS = setOf('or and if when where otherwise else')
-const SETS = setOf('reals integers naturals rationals emptyset')
 const TEMPERATURES = new Map(Object.entries({ C: 'celsius', F: 'fahrenheit' }))
 
 const quantity = (value: Node, unit: Unit): Node => ({ op: 'quantity', unit, args: [value] })
@@ -21,7 +21,7 @@ function readBased(cursor: Cursor): Node | undefined {
     /^(- )?(?:overline )?(?:[({] )?((?:[\d.]+ |[A-F] )+)(?:[)}] )?(?:_ (?:\{ (?:base |\( )?(\w+) (?:\) )?\} |(\w+) )|\( base (\w+) \) |(?:in )?base (\w+) )/,
   )
   const name = match?.slice(3).join('') ?? ''
-  const base = cardinalOf(name) ?? Number(name)
+  const base = CARDINALS.get(name) ?? Number(name)
   const digits = match?.[2]?.replaceAll(' ', '') ?? ''
   if (match && base >= 2 && /\d|../.test(digits) && !(/[A-F]/.test(digits) && base <= 10)) {
     const numeral = cursor.tokens.slice(start, cursor.at).find((token) => token.text === digits)?.value
@@ -42,7 +42,7 @@ function readUnitWords(cursor: Cursor): (string | number)[] {
     return (
       kind === 'word' &&
       !LINKS.has(text) &&
-      !(SETS.has(text) && !spaced) &&
+      !(NUMBER_SETS.has(text) && !spaced) &&
       !(/^(?:for|to|in)$/.test(text) && /^(?:name|number)$/.test(cursor.peek(ahead + 1).kind))
     )
   }

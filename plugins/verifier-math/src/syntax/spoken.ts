@@ -1,7 +1,7 @@
 // Words and typing habits that stand for numbers and operators.
-import { fraction } from '../algebra/mathjs.js'
+import { Fraction } from 'fraction.js'
 import { readSpelled, SCALES } from './numerals.js'
-import type { Hints, Token } from './tokens.js'
+import type { Hints, Token } from './token.js'
 
 /** `pattern` reads the next tokens, each followed by a space. `after` reads the one before, with `#` for a number. */
 type Rule = [pattern: RegExp, meaning: string, after?: RegExp]
@@ -34,12 +34,10 @@ const WORDS = /^(?:ohm|micrometer|inches|integers)$/
 
 const spaced = (tokens: Token[]): string => tokens.map(({ text }) => `${text} `).join('')
 
+const FRACTION = /^(?:(\d+) \/ (\d+)|frac \{ (\d+) \} \{ (\d+) \}|frac (\d)(\d))(?: |$)/
+
 function isProperFraction(tokens: Token[]): boolean {
-  const [top, bottom] =
-    /^(?:(\d+) \/ (\d+)|frac \{ (\d+) \} \{ (\d+) \}|frac (\d)(\d))(?: |$)/
-      .exec(spaced(tokens))
-      ?.slice(1)
-      .filter(Boolean) ?? []
+  const [top, bottom] = FRACTION.exec(spaced(tokens))?.slice(1).filter(Boolean) ?? []
   return Number(top) < Number(bottom)
 }
 
@@ -62,23 +60,19 @@ export function readSpoken(source: Token[], hints: Hints): Token[] {
   for (let at = 0; at < tokens.length; at++) {
     const token = tokens[at]!
     const previous = result.at(-1)
-    if (
-      !FIRST_TOKENS.test(token.text) ||
-      (token.kind !== 'word' && (token.text === 'over' || hints.variables.has(token.text)))
-    ) {
+    const isTaken = token.kind !== 'word' && (token.text === 'over' || hints.variables.has(token.text))
+    // In 10° 5' 30", the marks are not feet and inches.
+    if (!FIRST_TOKENS.test(token.text) || isTaken || (/^['"]$/.test(token.text) && result.length > 1)) {
       result.push(token)
       continue
     }
     const ahead = spaced(tokens.slice(at, at + 6))
     const before = previous?.kind === 'number' ? '#' : (previous?.text ?? '')
-    // In 10° 5' 30", the marks are not feet and inches.
-    if (/^['"]$/.test(token.text) && result.length > 1) {
-      result.push(token)
-      continue
-    }
     const rule = RULES.find(([pattern, , after]) => pattern.test(ahead) && (after?.test(before) ?? true))
     const spelled = token.kind === 'word' && readSpelled(tokens, at)
     const half = /^(?:a )?half $|^and (?:a|one) (?:- )?half /.exec(ahead)?.[0]
+    const joinsFraction =
+      hints.single && before === '#' && token.text === 'and' && isProperFraction(tokens.slice(at + 1, at + 8))
     if (rule) {
       for (const text of rule[1].split(' '))
         result.push({ kind: WORDS.test(text) ? 'word' : 'sign', text, spaced: true })
@@ -88,15 +82,11 @@ export function readSpoken(source: Token[], hints: Hints): Token[] {
       at = spelled.end - 1
     } else if (half && (half.startsWith('and') ? before === '#' : !previous)) {
       const whole = result.pop()
-      const value = fraction(1, 2n).add(whole?.value ?? 0)
+      const value = new Fraction(1, 2n).add(whole?.value ?? 0)
       result.push({ kind: 'number', text: `${whole?.text ?? 0} 1/2`, spaced: true, value })
       at += half.split(' ').length - 2
-    } else if (token.text === 'x' && multiplies) {
-      result.push({ ...token, kind: 'sign', text: '*' })
-    } else if (
-      !(hints.single && before === '#' && token.text === 'and' && isProperFraction(tokens.slice(at + 1, at + 8)))
-    )
-      result.push(token)
+    } else if (token.text === 'x' && multiplies) result.push({ ...token, kind: 'sign', text: '*' })
+    else if (!joinsFraction) result.push(token)
   }
   return result
 }

@@ -1,4 +1,4 @@
-import { type Fraction, fraction } from '../algebra/mathjs.js'
+import { Fraction } from 'fraction.js'
 import type { Unit } from './units.js'
 
 export type Relation = '=' | '~' | '!=' | '<' | '<=' | '>' | '>=' | 'in' | 'notin'
@@ -33,7 +33,7 @@ export type Node =
 export const apply = (op: Operator, ...args: Node[]): Node => ({ op, args })
 export const symbol = (name: string): Node => ({ op: 'symbol', name, args: [] })
 export const literal = (value: Fraction, written = ''): Node => ({ op: 'number', value, written, args: [] })
-export const integer = (value: bigint | number): Node => literal(fraction(value), String(value))
+export const integer = (value: bigint | number): Node => literal(new Fraction(value), String(value))
 export const minus = (a: Node, b: Node): Node => apply('add', a, apply('neg', b))
 export const root = (radicand: Node, index = integer(2)): Node =>
   apply('pow', radicand, apply('div', integer(1), index))
@@ -42,7 +42,22 @@ export const isSymbol = (node: Node, name: string): boolean => node.op === 'symb
 export const isDigits = (node: Node): node is Node & { op: 'number' } =>
   node.op === 'number' && /^\d+$/.test(node.written)
 
-export const CONSTANTS: ReadonlySet<string> = new Set(['pi', 'e', 'i', 'infinity'])
+const CONSTANTS = new Set(['pi', 'e', 'i', 'infinity'])
+const ARITHMETIC = /^(?:number|symbol|add|neg|mul|div|pow|percent|degree|sum|prod)$/
+const FUNCTION = /^(?:a?(?:sin|cos|tan|cot|sec|csc)h?|ln|abs|floor|ceil|max|min|gcd|lcm|binomial|factorial2?)$/
+
+export const isFunction = (op: string): op is FunctionName => FUNCTION.test(op)
+
+export const isFormula = (node: Node): boolean =>
+  node.op === 'cases' || ((ARITHMETIC.test(node.op) || isFunction(node.op)) && node.args.every(isFormula))
+
+/** 1 for ∞, -1 for -∞, and otherwise 0. */
+export const infinitySign = (node: Node): number =>
+  node.op === 'neg' ? -Number(isSymbol(node.args[0]!, 'infinity')) : Number(isSymbol(node, 'infinity'))
+
+/** The two sides of a lone relation, or none if the node is anything else. */
+export const sidesOf = (node: Node, relation: Relation): [Node, Node] | [] =>
+  node.op === 'chain' && node.relations.join() === relation ? (node.args as [Node, Node]) : []
 
 export const isVariable = (node: Node): node is Node & { op: 'symbol' } =>
   node.op === 'symbol' && !CONSTANTS.has(node.name)
@@ -52,19 +67,23 @@ export const contains = (node: Node, test: (node: Node) => boolean): boolean =>
 
 export const mentions = (node: Node, name: string): boolean => contains(node, (part) => isSymbol(part, name))
 
-export const size = (node: Node): number => node.args.reduce((sum: number, arg) => sum + size(arg), 1)
+export const uses = (node: Node, ...ops: Operator[]): boolean =>
+  contains(node, ({ op }) => ops.includes(op as Operator))
 
-export function walk(node: Node, visit: (node: Node) => void): void {
-  visit(node)
-  for (const arg of node.args) walk(arg, visit)
+/** The nodes and all below them. */
+export function partsOf(...nodes: Node[]): Node[] {
+  for (const node of nodes) nodes.push(...node.args)
+  return nodes
 }
+
+export const size = (node: Node): number => node.args.reduce((sum: number, arg) => sum + size(arg), 1)
 
 /** A copy in which `replace` has had its say on each node, from the top down. */
 export const rewrite = (node: Node, replace: (node: Node) => Node | undefined): Node =>
   replace(node) ?? ({ ...node, args: node.args.map((arg) => rewrite(arg, replace)) } as Node)
 
-export const substitute = (node: Node, values: ReadonlyMap<string, Node>): Node =>
-  rewrite(node, (part) => (part.op === 'symbol' ? values.get(part.name) : undefined))
+export const substitute = (node: Node, ...values: [name: string, value: Node][]): Node =>
+  rewrite(node, (part) => values.find(([name]) => isSymbol(part, name))?.[1])
 
 /** The free variables, in order of their names. */
 export function variablesOf(...nodes: Node[]): string[] {
@@ -78,6 +97,8 @@ export function variablesOf(...nodes: Node[]): string[] {
   for (const node of nodes) visit(node, [])
   return [...names].sort()
 }
+
+export const hasVariables = (...nodes: Node[]): boolean => variablesOf(...nodes).length > 0
 
 /** A string that two trees share only if they are built alike. */
 export function shapeOf(node: Node): string {

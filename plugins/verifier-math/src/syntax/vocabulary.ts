@@ -75,6 +75,7 @@ export const SIGNS = spellings(String.raw`
 `)
 
 export const CURRENCIES = setOf('dollar euro sterling yen rupee')
+export const NUMBER_SETS = setOf('reals integers naturals rationals emptyset')
 
 const GREEK_NAMES = `alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho
   sigma sigma tau upsilon phi chi psi omega`.split(/\s+/)

@@ -1,7 +1,19 @@
 // How a formula is written, whatever its value.
-import { contains, isDigits, type Node, shapeOf, variablesOf, walk } from '../syntax/tree.js'
+import {
+  contains,
+  hasVariables,
+  isDigits,
+  isVariable,
+  type Node,
+  partsOf,
+  shapeOf,
+  sidesOf,
+  uses,
+} from '../syntax/tree.js'
 
 export const unsigned = (node: Node): Node => (/^(?:neg|pm|mp)$/.test(node.op) ? unsigned(node.args[0]!) : node)
+
+const isSum = ({ op }: Node): boolean => op === 'add'
 
 export const isFraction = (node: Node): boolean =>
   node.op === 'div' && node.args.every((arg) => isDigits(unsigned(arg)))
@@ -14,27 +26,25 @@ export const isSurd = (node: Node): boolean =>
 const isPowerOfTen = ({ op, args: [base, exponent] }: Node): boolean =>
   op === 'pow' && base!.op === 'number' && base!.value.equals(10) && isDigits(unsigned(exponent!))
 
-export const isScientific = (node: Node): boolean =>
-  isPowerOfTen(node) ||
-  (node.op === 'mul' &&
-    node.args.length === 2 &&
-    unsigned(node.args[0]!).op === 'number' &&
-    isPowerOfTen(node.args[1]!))
+export function isScientific(node: Node): boolean {
+  const [mantissa, power] = node.op === 'mul' && node.args.length === 2 ? node.args : []
+  return power ? unsigned(mantissa!).op === 'number' && isPowerOfTen(power) : isPowerOfTen(node)
+}
 
 /** Whether a sum is left to multiply out. */
 export const hasBrackets = (node: Node): boolean =>
-  contains(
-    node,
-    ({ op, args }) =>
-      (op === 'mul' || op === 'pow') && args.some((arg, at) => arg.op === 'add' && (op === 'mul' || at === 0)),
-  )
+  contains(node, ({ op, args }) => (op === 'mul' ? args.some(isSum) : op === 'pow' && isSum(args[0]!)))
+
+/** What a factor has in common with those that it could be multiplied into, if it is a number or a root of one. */
+export const numberKindOf = (factor: Node): string | undefined =>
+  isRational(factor) ? 'number' : isSurd(factor) ? `root ${shapeOf(factor.args[1]!)}` : undefined
 
 /** Such as `percent`, `fraction` or a unit's name. */
 export function notationOf(node: Node): string {
   const bare = unsigned(node)
   if (bare.op === 'quantity') return bare.unit.name || notationOf(bare.args[0])
-  if (contains(bare, ({ op }) => op === 'percent')) return 'percent'
-  if (contains(bare, ({ op }) => op === 'degree')) return 'degree'
+  if (uses(bare, 'percent')) return 'percent'
+  if (uses(bare, 'degree')) return 'degree'
   if (isScientific(bare)) return 'scientific'
   if (bare.op !== 'number') return isFraction(bare) ? 'fraction' : 'formula'
   return /\//.test(bare.written) ? 'mixed' : /e/.test(bare.written) ? 'scientific' : 'decimal'
@@ -44,7 +54,7 @@ export function notationOf(node: Node): string {
 export function canonical(node: Node): string {
   if (node.op === 'number') return `${notationOf(node)} ${shapeOf(node)}`
   const flat = (part: Node): Node[] => (part.op === node.op ? part.args.flatMap(flat) : [part])
-  const commutes = /^(?:add|mul)$/.test(node.op) || (node.op === 'chain' && node.relations.join() === '=')
+  const commutes = /^(?:add|mul)$/.test(node.op) || sidesOf(node, '=').length > 0
   const parts = commutes ? flat(node).map(canonical).sort() : node.args.map(canonical)
   return `${shapeOf({ ...node, args: [] } as Node)}[${parts}]`
 }
@@ -53,12 +63,12 @@ export function canonical(node: Node): string {
 function factorsOf(node: Node): Node[] {
   const [base, exponent] = node.args as [Node, Node]
   if (node.op === 'mul' || node.op === 'neg') return node.args.flatMap(factorsOf)
-  if (node.op === 'div' && variablesOf(exponent).length === 0) return factorsOf(base)
+  if (node.op === 'div' && !hasVariables(exponent)) return factorsOf(base)
   const isRepeated = node.op === 'pow' && isDigits(exponent) && exponent.value.lte(100)
   return isRepeated ? Array.from({ length: Number(exponent.value.n) }, () => base) : [node]
 }
 
-export interface Outline {
+interface Outline {
   terms: number
   /** Factors with a variable, and whole numbers above 1. */
   factors: number
@@ -69,14 +79,10 @@ export interface Outline {
 
 export function outlineOf(node: Node): Outline {
   const factors = factorsOf(node)
-  let mentions = 0
-  walk(node, (part) => {
-    if (part.args.length === 0) mentions += variablesOf(part).length
-  })
   return {
     terms: node.op === 'add' ? node.args.length : 1,
-    factors: factors.filter((factor) => variablesOf(factor).length > 0).length,
+    factors: factors.filter((factor) => hasVariables(factor)).length,
     multiples: factors.filter((factor) => isDigits(factor) && factor.value.gt(1)).length,
-    mentions,
+    mentions: partsOf(node).filter(isVariable).length,
   }
 }

@@ -1,6 +1,8 @@
 // The formulas that a question spells out, whether in LaTeX or among its words.
-import { attempt, Refusal } from '../limits.js'
-import { type Hints, type Token, tokenize } from '../syntax/tokens.js'
+
+import { unlessRefused } from '../limits.js'
+import { tokenize } from '../syntax/lexer.js'
+import type { Hints, Token } from '../syntax/token.js'
 
 /** Only the end of a question is read, which bounds the work. */
 const MAX_CHARACTERS = 2000
@@ -43,6 +45,6 @@ export function formulasIn(question: string, hints: Hints): Token[][] {
       .trim()
   return [...new Set([...runsIn(text), ...spans].map(bare))]
     .slice(-MAX_FORMULAS)
-    .map((formula) => attempt(() => tokenize(formula, hints)))
-    .filter((tokens): tokens is Token[] => !(tokens instanceof Refusal) && tokens.length > 0)
+    .map((formula) => unlessRefused(() => tokenize(formula, hints)) ?? [])
+    .filter((tokens) => tokens.length > 0)
 }

@@ -1,10 +1,20 @@
 // Simplest form: nothing in the answer is left to work out.
 import type { Comparer } from '../algebra/compare.js'
 import { shareFactor } from '../algebra/factors.js'
-import { isFunction, Normalizer } from '../algebra/normal.js'
+import { Normalizer } from '../algebra/normal.js'
 import { factorize } from '../algebra/rational.js'
-import { contains, isDigits, isVariable, type Node, shapeOf, variablesOf } from '../syntax/tree.js'
-import { isRational, isSurd, unsigned } from './forms.js'
+import {
+  contains,
+  hasVariables,
+  isDigits,
+  isFunction,
+  isSymbol,
+  isVariable,
+  type Node,
+  shapeOf,
+  variablesOf,
+} from '../syntax/tree.js'
+import { isRational, isSurd, numberKindOf, unsigned } from './forms.js'
 
 const is = (node: Node, value: number): boolean => node.op === 'number' && node.value.equals(value)
 const withPlus = (node: Node): Node =>
@@ -15,27 +25,20 @@ export function termsAreUnlike(terms: Node[], comparer: Comparer): boolean {
   const algebra = new Normalizer(comparer.budget)
   const keys = terms.flatMap((term) => {
     const { top, bottom } = algebra.form(withPlus(term))
-    return top.size === 0
-      ? ['', '']
-      : [...top.keys()].map(
-          (key) =>
-            `${key}|${[...bottom].map(([below, { coefficient }]) => below + coefficient.div([...bottom.values()][0]!.coefficient).toFraction())}`,
-        )
+    const [lead] = bottom.values()
+    const below = [...bottom].map(([key, { coefficient }]) => key + coefficient.div(lead!.coefficient).toFraction())
+    // A zero would combine with anything, so it repeats a key.
+    return top.size === 0 ? ['', ''] : [...top.keys()].map((key) => `${key}|${below}`)
   })
   return new Set(keys).size === keys.length && terms.every((term) => unsigned(term).op !== 'add')
 }
 
 function factorsAreUnlike(factors: Node[]): boolean {
-  if (
-    factors.some((factor, at) => is(unsigned(factor), 0) || is(unsigned(factor), 1) || (at > 0 && factor.op === 'neg'))
-  )
+  const bare = factors.map(unsigned)
+  if (bare.some((factor) => is(factor, 0) || is(factor, 1)) || factors.slice(1).some(({ op }) => op === 'neg'))
     return false
-  const flat = factors.map(unsigned).flatMap((factor) => (factor.op === 'mul' ? factor.args : [factor]))
-  const kinds = flat.map((factor) => {
-    if (isRational(factor)) return 'number'
-    if (isSurd(factor)) return `root ${shapeOf(factor.args[1]!)}`
-    return shapeOf(factor.op === 'pow' ? factor.args[0]! : factor)
-  })
+  const flat = bare.flatMap((factor) => (factor.op === 'mul' ? factor.args : [factor]))
+  const kinds = flat.map((factor) => numberKindOf(factor) ?? shapeOf(factor.op === 'pow' ? factor.args[0]! : factor))
   return new Set(kinds).size === kinds.length
 }
 
@@ -43,14 +46,14 @@ function isReduced(top: Node, bottom: Node, comparer: Comparer): boolean {
   const untidy = (part: Node): boolean => part.op === 'div' || (part.op === 'number' && !isDigits(part))
   const nested = (part: Node): boolean => untidy(part) || (/^(?:add|mul|neg)$/.test(part.op) && part.args.some(nested))
   if (is(bottom, 1) || is(top, 0) || bottom.op === 'neg' || nested(top) || nested(bottom)) return false
-  if (contains(bottom, (part) => isSurd(part) || (part.op === 'symbol' && part.name === 'i'))) return false
+  if (contains(bottom, (part) => isSurd(part) || isSymbol(part, 'i'))) return false
   const algebra = new Normalizer(comparer.budget)
   return !shareFactor(algebra.form(withPlus(top)).top, algebra.form(withPlus(bottom)).top, algebra)
 }
 
 function isLowestPower(base: Node, exponent: Node, comparer: Comparer): boolean {
   if (is(exponent, 0) || is(exponent, 1) || is(base, 1) || (base.op === 'pow' && isDigits(exponent))) return false
-  if (base.op === 'symbol' && base.name === 'i') return false
+  if (isSymbol(base, 'i')) return false
   if (!isRational(base) || !isRational(exponent)) return true
   const index = comparer.rational(exponent)!
   if (!isDigits(base) || index.n !== 1n || index.s < 0n || index.d === 1n) return false
@@ -59,7 +62,7 @@ function isLowestPower(base: Node, exponent: Node, comparer: Comparer): boolean 
 
 /** Whether a function of constants has a value that one is expected to know, as `sin(π/6)` or `5!` has. */
 export function hasPlainValue(node: Node, comparer: Comparer): boolean {
-  if (variablesOf(node).length > 0) return false
+  if (hasVariables(node)) return false
   if (!/^(?:ln|a?(?:sin|cos|tan|cot|sec|csc))$/.test(node.op)) return true
   const evaluator = comparer.evaluator([node])
   const { field } = evaluator
@@ -71,11 +74,8 @@ export function hasPlainValue(node: Node, comparer: Comparer): boolean {
 export function isSimplest(node: Node, comparer: Comparer): boolean {
   const [a, b] = node.args as [Node, Node]
   // Only the end of "12 × 7 = 84" is the answer.
-  const worked =
-    node.op === 'chain' &&
-    node.relations.every((relation) => relation === '=') &&
-    (node.args.length > 2 || variablesOf(node).length === 0)
-  if (worked) return isSimplest(node.args.at(-1)!, comparer)
+  const isWorking = node.op === 'chain' && node.relations.every((relation) => relation === '=')
+  if (isWorking && (node.args.length > 2 || !hasVariables(node))) return isSimplest(node.args.at(-1)!, comparer)
   if (!node.args.every((arg) => isSimplest(arg, comparer))) return false
   switch (node.op) {
     case 'number': {
@@ -102,18 +102,11 @@ export function isSimplest(node: Node, comparer: Comparer): boolean {
   }
 }
 
+function standsAlone(side: Node, _: number, sides: Node[]): boolean {
+  if (!isVariable(side)) return side.op === 'label' || side.op === '()'
+  return !variablesOf(...sides.filter((other) => other !== side)).includes(side.name)
+}
+
 /** Whether each relation has its unknown alone on one side, as `x > 3` has and `2x > 6` has not. */
 export const isSolved = (tree: Node): boolean =>
-  !contains(
-    tree,
-    (node) =>
-      node.op === 'chain' &&
-      variablesOf(node).length > 0 &&
-      !node.args.some(
-        (side) =>
-          side.op === 'label' ||
-          side.op === '()' ||
-          (isVariable(side) &&
-            variablesOf(...node.args.filter((other) => other !== side)).every((name) => name !== side.name)),
-      ),
-  )
+  !contains(tree, (node) => node.op === 'chain' && hasVariables(node) && !node.args.some(standsAlone))

@@ -1,10 +1,11 @@
 // `m + n = 20` gives the value of what was asked for, where `2x + y = 9` is an equation.
-import { attempt, Refusal } from '../limits.js'
+
+import { unlessRefused } from '../limits.js'
 import { parseTokens } from '../syntax/parse.js'
-import type { Token } from '../syntax/tokens.js'
+import type { Token } from '../syntax/token.js'
 import { canonical } from './forms.js'
 
-export interface Stated {
+interface Stated {
   /** The same for every spelling of the left side. */
   subject: string
   value: Token[]
@@ -13,8 +14,8 @@ export interface Stated {
 function keyOf(all: Token[]): string {
   // The bars of a length, as in |AB|, are optional.
   const tokens = all.some(({ text }) => /^[a-z]$/.test(text)) ? all : all.filter(({ text }) => text !== '|')
-  const tree = attempt(() => parseTokens(tokens))
-  return tree instanceof Refusal ? tokens.map(({ text }) => text.replace(/^[{}]$/, '')).join('') : canonical(tree)
+  const tree = unlessRefused(() => parseTokens(tokens))
+  return tree ? canonical(tree) : tokens.map(({ text }) => text.replace(/^[{}]$/, '')).join('')
 }
 
 const namesIn = (tokens: Token[]): string[] => tokens.flatMap(({ kind, text }) => (kind === 'name' ? text : []))

@@ -1,20 +1,22 @@
 // Work that no question leaves to its reader: arithmetic to do, like terms to collect, an equation to solve.
 // It asks less than simplest form does, so 6/8, √8 and (x + 1)(x + 2) all pass.
 import type { Comparer } from '../algebra/compare.js'
-import { isFunction } from '../algebra/normal.js'
-import { isFormula } from '../answers/scalars.js'
 import {
   contains,
+  hasVariables,
   isDigits,
+  isFormula,
+  isFunction,
   isSymbol,
   isVariable,
   mentions,
   type Node,
   rewrite,
   shapeOf,
+  uses,
   variablesOf,
 } from '../syntax/tree.js'
-import { hasBrackets, isFraction, isRational, isScientific, isSurd, unsigned } from './forms.js'
+import { hasBrackets, isFraction, isRational, isScientific, numberKindOf, unsigned } from './forms.js'
 import { hasPlainValue, isSolved, termsAreUnlike } from './simplest.js'
 
 /** A number as people write one. A fraction whose value is whole is a division left to do. */
@@ -27,19 +29,17 @@ function isNumeral(node: Node, comparer: Comparer): boolean {
   return node.op === 'div' && isFraction(fraction) && comparer.rational(fraction)?.d !== 1n
 }
 
-const isConstant = (node: Node): boolean => variablesOf(node).length === 0
-
 /** Rationals, roots and i, whose sums and products always work out to a short sum. */
 const isAlgebraic = (node: Node): boolean =>
-  isConstant(node) && !contains(node, (part) => isFunction(part.op) || isSymbol(part, 'pi') || isSymbol(part, 'e'))
+  !hasVariables(node) && !contains(node, (part) => isFunction(part.op) || isSymbol(part, 'pi') || isSymbol(part, 'e'))
 
 function hasLikeFactors(factors: Node[]): boolean {
   const bare = factors.map(unsigned).flatMap((factor) => (factor.op === 'mul' ? factor.args.map(unsigned) : [factor]))
   const kinds = bare.flatMap((factor) => {
     const base = factor.op === 'pow' ? factor.args[0]! : factor
-    if (isRational(factor)) return 'number'
-    if (isSurd(factor)) return `root ${shapeOf(factor.args[1]!)}`
-    return isVariable(base) ? base.name : factor.op === 'add' && isAlgebraic(factor) ? 'sum' : []
+    return (
+      numberKindOf(factor) ?? (isVariable(base) ? base.name : factor.op === 'add' && isAlgebraic(factor) ? 'sum' : [])
+    )
   })
   return new Set(kinds).size < kinds.length
 }
@@ -55,8 +55,8 @@ export function isUnevaluated(node: Node, comparer: Comparer): boolean {
   const isCurve = node.op === 'chain' && variablesOf(node).length > 1 && !isSolved(node)
   if ((isCurve ? withoutSquares(node) : node).args.some((arg) => isUnevaluated(arg, comparer))) return true
   const [a, b] = node.args as [Node, Node]
-  const signless = isFormula(node) && !contains(node, ({ op }) => op === 'degree' || op === 'percent')
-  if (signless && isConstant(node) && !mentions(node, 'infinity') && comparer.rational(node)) return true
+  const signless = isFormula(node) && !uses(node, 'degree', 'percent')
+  if (signless && !hasVariables(node) && !mentions(node, 'infinity') && comparer.rational(node)) return true
   switch (node.op) {
     case 'add': {
       const plain = node.args.filter((term) => !hasBrackets(term) && unsigned(term).op !== 'add')
@@ -78,7 +78,7 @@ export function isUnevaluated(node: Node, comparer: Comparer): boolean {
 
 /** How far its constants are from plain numbers: 2 with a function, as in cos 15°, and 1 with a power or a root. */
 export function remoteness(tree: Node): number {
-  const has = (test: (node: Node) => boolean): boolean => contains(tree, (part) => test(part) && isConstant(part))
+  const has = (test: (node: Node) => boolean): boolean => contains(tree, (part) => test(part) && !hasVariables(part))
   if (has(({ op }) => isFunction(op))) return 2
   return Number(has((part) => part.op === 'pow' && !isScientific(part)) || mentions(tree, 'e'))
 }
@@ -88,13 +88,8 @@ export function isUnsolved(tree: Node): boolean {
   return contains(tree, (node) => {
     if (node.op !== 'chain' || variablesOf(node).length !== 1 || isSolved(node)) return false
     const [left, right] = node.args as [Node, Node]
-    const isShifted =
-      node.relations.join() === '=' &&
-      isDigits(right) &&
-      right.value.equals(0) &&
-      left.op === 'add' &&
-      isVariable(left.args[0]!) &&
-      left.args.slice(1).every(isConstant)
-    return !isShifted && !node.args.some((side) => side.op === 'abs' && isVariable(side.args[0]!))
+    const isShift = left.op === 'add' && isVariable(left.args[0]!) && !hasVariables(...left.args.slice(1))
+    if (isShift && node.relations.join() === '=' && isDigits(right) && right.value.equals(0)) return false
+    return !node.args.some((side) => side.op === 'abs' && isVariable(side.args[0]!))
   })
 }

@@ -1,45 +1,20 @@
 // Text to tokens. All clean-up happens here, on whole tokens, so that it cannot fuse numbers or eat part of a command.
-import type { Fraction } from '../algebra/mathjs.js'
+
+import type { Fraction } from 'fraction.js'
 import { MAX_CHARACTERS, MAX_TOKENS, refuse } from '../limits.js'
 import { readLetters } from './letters.js'
 import { readNumeral } from './numerals.js'
 import { readSpoken } from './spoken.js'
+import { type Hints, NO_HINTS, Scanner, type Token } from './token.js'
 import { isUnitWord } from './units.js'
 import { FUNCTIONS, INVISIBLE_COMMANDS, NAMES, PHRASES, SIGNS, STYLE_COMMANDS, TEXT_COMMANDS } from './vocabulary.js'
-
-export interface Token {
-  kind: 'number' | 'name' | 'function' | 'word' | 'sign'
-  text: string
-  /** Has space before it. */
-  spaced: boolean
-  value?: Fraction
-  /** A unit's word, or the slash after one. */
-  inUnit?: boolean
-}
-
-/** What the other side of a comparison tells about text that could be read in two ways. */
-export interface Hints {
-  /** Letters that are variables, so that `2 m` has no unit and `pay` is a product. */
-  variables: ReadonlySet<string>
-  /** Words that are units, so that `2m` has one. */
-  units: ReadonlySet<string>
-  /** Read `100,200` as two numbers. */
-  list?: boolean
-  /** Read `3 and 1/2` as one number. */
-  single?: boolean
-  /** Read `2e-1` as a difference. */
-  euler?: boolean
-  /** Read `log` with no base as `ln`. */
-  naturalLog?: boolean
-}
-
-export const NO_HINTS: Hints = { variables: new Set(), units: new Set() }
 
 const SPACE = /(?:\s|~(?!\s*\d)|\\[,;:! ()[\]]|\\(?:hspace|phantom|color|textcolor)\*?\{[^{}]{0,20}\}|\{\}|`)+/y
 const PIECE =
   /\\not ?(?:=|\\in\b)|\\(?:[a-zA-Z]+|[\\{}%$&|#_])|[a-zA-Z]+|\+\/?-(?= )|\+\/-|=\/=|[<>:=]=|!=(?<= ..)|\*\*|\.\.\.|./suy
 /** A wide gap or a new line between equations divides them, as a comma does. */
 const NEXT_ITEM = /(?<=[\d)}]) ?(?:\\q?quad|\r?\n)\s{0,8}(?=[a-z](?:_\d)? ?=)/y
+const NUMBER_AHEAD = /(?=\d|\.(?:\d|\\overline|\\bar))/y
 const ARGUMENT = /\s*\{\s*([a-zA-Z*| ]{0,20}?)\s*\}|\s+([A-Z])/y
 /** Chinese units and counting words. */
 const COUNTERS = /[个元人米厘克次种天岁度秒本只]/
@@ -90,9 +65,8 @@ function respell(source: string): string {
   )
 }
 
-class Lexer {
+class Lexer extends Scanner {
   readonly tokens: Token[] = []
-  private at = 0
   private spaced = false
   /** For each open brace: whether it holds prose, and whether it is part of the formula. */
   private readonly braces: { prose: boolean; kept: boolean }[] = []
@@ -102,25 +76,19 @@ class Lexer {
   private readonly itemsAreSpaced: boolean
 
   constructor(
-    private readonly text: string,
+    text: string,
     private readonly hints: Hints,
   ) {
+    super(text)
     this.itemsAreSpaced = /,(?:\s|\\[ ,;])/.test(text)
     for (;;) {
       if (this.take(NEXT_ITEM)) this.push('sign', ',')
       if (this.take(SPACE)) this.spaced = true
       if (this.at >= text.length) break
-      if (this.startsNumber()) this.number()
+      if (this.take(NUMBER_AHEAD)) this.number()
       else this.piece(this.take(PIECE)![0])
     }
     if (this.braces.length > 0) refuse('unreadable')
-  }
-
-  private take(pattern: RegExp): RegExpExecArray | null {
-    pattern.lastIndex = this.at
-    const match = pattern.exec(this.text)
-    if (match) this.at = pattern.lastIndex
-    return match
   }
 
   private push(kind: Token['kind'], text: string, value?: Fraction): void {
@@ -132,20 +100,15 @@ class Lexer {
     if (kind === 'name' ? text !== 'pi' && !times : /^[=~,]$/.test(text)) this.algebraic = kind === 'name'
   }
 
-  private startsNumber(): boolean {
-    return /^(?:\d|\.(?:\d|\\overline|\\bar))/.test(this.text.slice(this.at, this.at + 10))
-  }
-
   private number(): void {
-    const { list, euler = false } = this.hints
+    const { list, euler } = this.hints
     const previous = this.tokens.at(-1)?.text
     // The digits of `\frac12` or `x^2,100` cannot begin a grouped number.
     const argument = previous === 'frac' || previous === '^' || previous === '_'
     const midList = /\d,$/.test(this.text.slice(Math.max(0, this.at - 2), this.at))
     const sure = /^\d{1,3},0\d\d/.test(this.text.slice(this.at, this.at + 7))
     const commas = !argument && (sure || (!list && !midList && (this.brackets === 0 || this.itemsAreSpaced)))
-    const { value, written, end } = readNumeral(this.text, this.at, { commas, euler })
-    this.at = end
+    const { value, written } = readNumeral(this, { commas, euler })
     this.push('number', written, value)
   }
 
