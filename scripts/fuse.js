@@ -10,6 +10,7 @@ const PACKAGES = [
   'core/answers',
   'core/hub',
   'core/run',
+  'core/stored-config',
   'plugins/data',
   'plugins/extract',
   'plugins/verifier-math',

@@ -32,6 +32,7 @@ const ALWAYS = [
   'core/kernel',
   'core/hub',
   'core/run',
+  'core/stored-config',
   'core/text',
   'awilix',
   'commander',

@@ -1,9 +1,9 @@
 import { basename, dirname, resolve } from 'node:path'
 import { type Config, type Entry, InputError, type Json, type Plan, resolvePlan } from '@rlvr/core'
+import { asStored } from '@rlvr/stored-config'
 import { findConfig, isConfigFile, readConfig } from './config-file.js'
 import { loadModule } from './modules.js'
 import { type Overrides, overrideEntries } from './overrides.js'
-import { asStored, isFlag, isUser, storedConfig } from './stored.js'
 import { precompiled } from './validators.js'
 
 export interface PlanRequest extends Overrides {
@@ -34,15 +34,8 @@ export async function loadPlan(request: PlanRequest = {}): Promise<Plan> {
     incomplete: request.incomplete,
     source: isJson(stored) ? { module: import.meta.url, request: JSON.parse(JSON.stringify(stored)) } : undefined,
   })
-  const [resumed, earlier] = [resumedBy(plan), request.settingsOf].map((run) => (run ? storedConfig(run) : undefined))
-  const kept = resumed ?? earlier
-  return kept ? asStored(plan, kept, request.settingsOf ? isFlag : isUser, typeof target === 'string' && !file) : plan
-}
-
-function resumedBy({ stages, cwd }: Plan): string | undefined {
-  const { settings, instances } = stages[0]!
-  const base = instances.find(({ id }) => id === 'run')?.setBy.out?.base ?? cwd
-  return settings.resume && settings.out !== undefined ? resolve(base, settings.out) : undefined
+  const isPreset = typeof target === 'string' && !file
+  return asStored(plan, { settingsOf: request.settingsOf, isPreset, load: (plugin) => loadModule(plugin, cwd) })
 }
 
 function defaultPreset({ model, data }: PlanRequest): string {

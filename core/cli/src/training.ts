@@ -1,12 +1,12 @@
 // What `rlvr train` runs: a config, a stored run again, a new run from a stored one, or a recipe.
 import { resolve } from 'node:path'
 import { type Config, type Entry, type Host, InputError, type Plan, type PlanSource } from '@rlvr/core'
-import { findWeights } from '@rlvr/core/helpers'
+import { findWeights } from '@rlvr/run'
+import { storedConfig } from '@rlvr/stored-config'
 import { findConfig } from './config-file.js'
 import { loadModule } from './modules.js'
 import { overrideEntries } from './overrides.js'
 import { loadPlan, type PlanRequest } from './plan.js'
-import { storedConfig } from './stored.js'
 
 export interface TrainRequest extends PlanRequest {
   /** A run folder. The new run starts from its weights and, unless `config` is given, with its settings. */

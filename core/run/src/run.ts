@@ -181,8 +181,9 @@ export class Run {
 
 /** True of a run that has begun, even if its config is damaged, and of one that has only written its config. */
 export function isRun(folder: string, { guarded }: ReadOptions = {}): boolean {
-  const run = new Run(folder, { guarded, onDamage: () => {} })
-  return existsSync(run.paths.metrics) || run.config() !== undefined
+  let isNewer = false
+  const run = new Run(folder, { guarded, onDamage: ({ code }) => (isNewer = code === 'newer') })
+  return existsSync(run.paths.metrics) || run.config() !== undefined || isNewer
 }
 
 /** For a command that is pointed at a run. It refuses a folder without a usable config, whatever `onDamage` is. */

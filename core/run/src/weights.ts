@@ -1,13 +1,14 @@
 // The policy's weights, which a run keeps at its top, for each stage and in each checkpoint.
 import { existsSync } from 'node:fs'
-import { join } from 'node:path'
+import { join, resolve } from 'node:path'
 import { InputError, type Learner, type Model } from '@rlvr/contracts'
 import { replacePath } from './atomic.js'
-import { Checkpoints } from './checkpoints.js'
+import { Checkpoints, isCheckpoint } from './checkpoints.js'
 import { namesIn } from './files.js'
-import { readRunFile } from './json.js'
+import { type Row, readRunFile } from './json.js'
 import { pathsOf } from './layout.js'
 import type { Summary } from './records.js'
+import { isRun } from './run.js'
 
 export interface RunWeights {
   /** A PEFT folder, or a whole model if the run trained all weights. */
@@ -21,6 +22,20 @@ export interface RunWeights {
 export function weightsIn(folder: string): RunWeights {
   const kind = existsSync(join(folder, 'model')) ? 'model' : 'adapter'
   return { kind, path: join(folder, kind) }
+}
+
+/** Undefined unless `folder` is a PEFT adapter. `base` is the model that it names. */
+export function adapterAt(folder: string): { base?: { name: string; revision?: string } } | undefined {
+  const config = readRunFile<Row>(join(folder, 'adapter_config.json'))
+  const { base_model_name_or_path: name, revision } = config ?? {}
+  if (typeof name !== 'string' || !name) return config && {}
+  return { base: { name, ...(typeof revision === 'string' && { revision }) } }
+}
+
+/** The run that holds a checkpoint's or an adapter's folder, unless that run has lost its config. */
+export function runAround(folder: string): string | undefined {
+  const places = (isCheckpoint(folder) ? ['../..'] : ['..', '../../..']).map((up) => resolve(folder, up))
+  return places.find((place) => isRun(place) && existsSync(pathsOf(place).config))
 }
 
 /** Puts the learner's policy where `weightsIn` finds it. */

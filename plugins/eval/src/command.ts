@@ -1,5 +1,5 @@
-import { accessSync, constants, existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs'
-import { dirname, join, resolve } from 'node:path'
+import { accessSync, constants, existsSync, readdirSync } from 'node:fs'
+import { dirname, resolve } from 'node:path'
 import {
   type Command,
   type CommandContext,
@@ -9,8 +9,8 @@ import {
   messageOf,
   type Plan,
 } from '@rlvr/core'
-import { RUN_FORMAT } from '@rlvr/run'
-import { driftOf } from './drift.js'
+import { type Run, writeRunFile } from '@rlvr/run'
+import { undoEdits } from '@rlvr/stored-config'
 import { compareMeasures } from './measures.js'
 import { schema } from './options.js'
 import { compare } from './scores.js'
@@ -98,7 +98,9 @@ function entriesFor({ model, run }: Subject, flags: Flags, overrides: Entry[]): 
 async function planFor(ctx: CommandContext, subject: Subject, flags: Flags): Promise<Plan> {
   const { run, recorded, config, adapter } = subject
   if (run && !config) {
-    throw new InputError(`${run} was made from a config in memory. Name a config file, with --adapter ${adapter}.`)
+    throw new InputError(
+      `${run.folder} was made from a config in memory. Name a config file, with --adapter ${adapter}.`,
+    )
   }
   if (
     adapter &&
@@ -115,14 +117,14 @@ async function planFor(ctx: CommandContext, subject: Subject, flags: Flags): Pro
       `The run used ${flags.data} too, so training tasks may be among these. --split test takes the held-out ones.`,
     )
   }
-  const drift = recorded && driftOf(recorded, await ctx.plan(config))
-  if (drift?.swapped.length) {
+  const edits = recorded && undoEdits(recorded, await ctx.plan(config))
+  if (run && edits?.swapped.length) {
     warn(
       ctx,
-      `Since ${run} was trained, its config has other plugins for: ${drift.swapped.join(', ')}. Today's are used.`,
+      `Since ${run.folder} was trained, its config has other plugins for: ${edits.swapped.join(', ')}. Today's are used.`,
     )
   }
-  return ctx.plan(config, [drift?.entries ?? [], entriesFor(subject, flags, ctx.overrides)])
+  return ctx.plan(config, [edits?.entries ?? [], entriesFor(subject, flags, ctx.overrides)])
 }
 
 const warn = ({ host }: CommandContext, text: string): void =>
@@ -133,21 +135,22 @@ async function measure(ctx: CommandContext, subject: Subject, flags: Flags) {
   if (note) warn(ctx, note)
   const plan = await planFor(ctx, subject, flags)
   const file = flags.out === undefined ? freshFile(run) : resolve(flags.out)
+  // Before the work, so that its result cannot be lost.
   checkWritable(file)
   const evaluation = await evaluatePlan(plan, { adapter, split: flags.split as Evaluation['split'] }, ctx.host)
   const { when: _when, step: _step, ...rest } = evaluation
   const model = plan.stages.at(-1)!.instances.find(({ id }) => id === 'model')?.options.name
-  mkdirSync(dirname(file), { recursive: true })
-  writeFileSync(file, `${JSON.stringify({ format: RUN_FORMAT, model, adapter, ...rest }, null, 2)}\n`, { flag: 'wx' })
+  // Another command may have made the file meanwhile.
+  checkWritable(file)
+  await writeRunFile(file, { model, adapter, ...rest })
   return { evaluation, file }
 }
 
-function freshFile(run: string | undefined): string {
+function freshFile(run: Run | undefined): string {
   const stamp = new Date().toISOString().slice(0, 23).replace(/[T.]/g, '-').replaceAll(':', '')
-  return resolve(run ? join(run, 'evaluations') : 'runs', `eval-${stamp}.json`)
+  return resolve(run?.paths.evaluations ?? 'runs', `eval-${stamp}.json`)
 }
 
-/** Before the work, so that its result cannot be lost. */
 function checkWritable(file: string): void {
   if (existsSync(file)) throw new InputError(`${file} exists, and is never overwritten. Choose another --out.`)
   let folder = dirname(file)

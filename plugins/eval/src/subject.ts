@@ -1,10 +1,21 @@
 // What `rlvr eval` was pointed at.
 
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs'
-import { dirname, join, resolve } from 'node:path'
+import { existsSync, readFileSync, statSync } from 'node:fs'
+import { join, resolve } from 'node:path'
 import { type Evaluation, InputError, type PlanSource } from '@rlvr/core'
-import { findWeights, type RunWeights, readRunFile, weightsIn } from '@rlvr/run'
-import type { Recorded } from './drift.js'
+import {
+  adapterAt,
+  findWeights,
+  isCheckpoint,
+  isRun,
+  openRun,
+  type Run,
+  type RunConfig,
+  type RunWeights,
+  readRunFile,
+  runAround,
+  weightsIn,
+} from '@rlvr/run'
 
 export interface Subject {
   /** A config file, a preset, or the config of a run. */
@@ -12,9 +23,9 @@ export interface Subject {
   adapter?: string
   /** The base model that an adapter outside any run names, or the model of a run that trained all weights. */
   model?: string
-  /** The run folder that it belongs to. */
-  run?: string
-  recorded?: Recorded
+  /** The run that it belongs to. */
+  run?: Run
+  recorded?: RunConfig
   /** What the user should know about which weights these are. */
   note?: string | undefined
   /** Replies that are there already: a saved evaluation, or a finished run's last. */
@@ -28,32 +39,31 @@ export interface Choice {
 }
 
 const holds = (folder: string, name: string): boolean => existsSync(join(folder, name))
-const isRun = (folder: string): boolean => holds(folder, 'config.json') && holds(folder, 'metrics.jsonl')
-const namesIn = (folder: string): string[] => (existsSync(folder) ? readdirSync(folder).sort() : [])
 
 export function subjectOf(target: string | undefined, { adapter, checkpoint }: Choice = {}): Subject {
   const path = resolve(target ?? adapter ?? '.')
   if (adapter !== undefined && checkpoint !== undefined)
     throw new InputError('Give --adapter or --checkpoint, not both.')
-  if (adapter !== undefined && !holds(adapter, 'adapter_config.json')) {
+  if (adapter !== undefined && !adapterAt(adapter)) {
     throw new InputError(`--adapter ${adapter} holds no adapter_config.json. Name a PEFT folder, such as RUN/adapter.`)
   }
-  if (target !== undefined && isRun(path)) {
-    if (adapter !== undefined) return { ...runOf(path), adapter: resolve(adapter) }
-    const saved = checkpoint === undefined ? () => lastTest(path) : undefined
-    if (checkpoint === 'base') return runOf(path)
-    return { ...runOf(path), ...policyOf(findWeights(path, checkpoint, ['base'])), saved }
+  if (target !== undefined && isRun(path) && !adapterAt(path)) {
+    const subject = runOf(path)
+    if (adapter !== undefined) return { ...subject, adapter: resolve(adapter) }
+    if (checkpoint === 'base') return subject
+    const saved = checkpoint === undefined ? () => lastTest(subject.run) : undefined
+    return { ...subject, ...policyOf(findWeights(path, checkpoint, ['base'])), saved }
   }
   if (checkpoint !== undefined) throw new InputError('--checkpoint chooses within a run. Name a run folder first.')
   if (target === undefined) return adapter === undefined ? {} : adapterOf(path)
   if (adapter !== undefined) return { config: target, adapter: resolve(adapter) }
 
-  const run = resolve(path, '../..')
-  if (holds(path, 'manifest.json') && isRun(run)) return { ...runOf(run), ...policyOf(weightsIn(path)) }
-  const weights = holds(path, 'manifest.json') ? join(path, 'adapter') : path
-  if (holds(weights, 'adapter_config.json')) return adapterOf(weights)
+  const run = isCheckpoint(path) && runAround(path)
+  if (run) return { ...runOf(run), ...policyOf(weightsIn(path)) }
+  const weights = isCheckpoint(path) ? weightsIn(path).path : path
+  if (adapterAt(weights)) return adapterOf(weights)
   if (holds(path, 'config.json')) {
-    throw new InputError(`${path} is not a run that has begun. If it is a model, give it as --model ${target}.`)
+    throw new InputError(`${path} is not a run. If it is a model, give it as --model ${target}.`)
   }
   // A bare word may be a preset that shares its name with a folder.
   if (/[\\/]/.test(target) && existsSync(path) && statSync(path).isDirectory() && !holds(path, 'package.json')) {
@@ -62,29 +72,22 @@ export function subjectOf(target: string | undefined, { adapter, checkpoint }: C
   return isSavedEvaluation(path) ? { saved: () => readEvaluation(path) } : { config: target }
 }
 
-function runOf(run: string): Subject {
-  const recorded = readRunFile<Recorded & { source?: PlanSource }>(join(run, 'config.json'))!
-  if (!recorded.stages?.length)
-    throw new InputError(`${run} has a config.json that is not a run's. Name another folder.`)
-  return { run, recorded, config: recorded.source }
+function runOf(folder: string): Subject & { run: Run } {
+  const { run, config } = openRun(folder)
+  return { run, recorded: config, config: config.source }
 }
 
 /** An adapter inside a run, or inside one of its checkpoints, goes with that run's config. */
 function adapterOf(adapter: string): Subject {
-  const run = [dirname(adapter), resolve(adapter, '../../..')].find(isRun)
-  if (run) return { ...runOf(run), adapter }
-  const config = readRunFile<{ base_model_name_or_path?: string }>(join(adapter, 'adapter_config.json'))!
-  return { adapter, model: config.base_model_name_or_path ?? undefined }
+  const run = runAround(adapter)
+  return run ? { ...runOf(run), adapter } : { adapter, model: adapterAt(adapter)?.base?.name }
 }
 
 const policyOf = ({ kind, path, note }: RunWeights): Subject => ({ [kind]: path, note })
 
-function lastTest(run: string): Evaluation | undefined {
-  const steps = readRunFile<{ steps: number }>(join(run, 'summary.json'))?.steps
-  const name = namesIn(join(run, 'evaluations')).findLast(
-    (name) => Number(/^step-(\d+).*-after-test\.json$/.exec(name)?.[1]) === steps,
-  )
-  return name === undefined ? undefined : readEvaluation(join(run, 'evaluations', name))
+function lastTest(run: Run): Evaluation | undefined {
+  const steps = run.summary()?.steps
+  return run.evaluations('test').findLast(({ when, step }) => when === 'after' && step === steps)
 }
 
 /** A config may be JSON too, but it has no format. */

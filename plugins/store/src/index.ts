@@ -1,9 +1,8 @@
 import { resolve } from 'node:path'
 import { definePlugin, InputError, messageOf, type PluginContext, type RunResult, type StepReport } from '@rlvr/core'
 import { RunWriter, type Summary, writeRunFile, writeWeights } from '@rlvr/run'
-import { changesBetween } from './changes.js'
-import { configOf } from './config.js'
-import { estimateKl } from './drift.js'
+import { changesBetween, configOf, folderOf } from '@rlvr/stored-config'
+import { estimateKl } from './kl.js'
 import { stepMetrics } from './metrics.js'
 import { createSpeller, type Speller } from './pieces.js'
 import { addRollouts } from './rollouts.js'
@@ -142,13 +141,11 @@ export default definePlugin({
   },
 })
 
-function openFolder({ settings: { out, resume }, plan, baseOf }: PluginContext, runs: string): Promise<RunWriter> {
-  if (out === undefined) {
-    if (resume) throw new InputError('--resume needs to know which run. Name its folder with --out.')
-    return RunWriter.fresh(resolve(baseOf('runs'), runs))
-  }
-  const base = plan.stages[0]!.instances.find(({ id }) => id === 'run')?.setBy.out?.base ?? plan.cwd
-  return RunWriter.claim(resolve(base, out), resume)
+function openFolder({ settings: { resume }, plan, baseOf }: PluginContext, runs: string): Promise<RunWriter> {
+  const folder = folderOf(plan)
+  if (folder !== undefined) return RunWriter.claim(folder, resume)
+  if (resume) throw new InputError('--resume needs to know which run. Name its folder with --out.')
+  return RunWriter.fresh(resolve(baseOf('runs'), runs))
 }
 
 function refuseChanges(folder: string, changes: string[]): void {

@@ -4,8 +4,7 @@ import { loadPlan } from '@rlvr/cli'
 import { resolvePlan } from '@rlvr/core'
 import { expect, test } from 'vitest'
 import { scratch } from '../../../test/support/scratch.js'
-import { changesBetween } from '../src/changes.js'
-import { configOf } from '../src/config.js'
+import { changesBetween, configOf } from '../src/index.js'
 
 test('secrets stay out of the config, however they were given', async () => {
   const cwd = scratch()

@@ -1,7 +1,7 @@
 // Whether a config is still that of the same run.
 import { isDeepStrictEqual } from 'node:util'
 import type { InstanceDescription, RunConfig } from '@rlvr/run'
-import { isObject } from './config.js'
+import { isObject } from './record.js'
 
 export interface Leeway {
   /** Ids and options that the user lets differ. */
@@ -25,7 +25,7 @@ export function changesBetween(old: RunConfig, next: RunConfig, { allowed = [], 
 
   function compare(stage: number, path: string, was: unknown, now: unknown): string[] {
     if (isFree(path)) return []
-    const [before, after] = [old.inputs[stage]?.[path], next.inputs[stage]?.[path]]
+    const [before, after] = [old.inputs?.[stage]?.[path], next.inputs[stage]?.[path]]
     if (before?.digest && after?.digest) {
       return before.digest === after.digest
         ? []
