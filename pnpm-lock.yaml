@@ -56,6 +56,9 @@ importers:
       '@rlvr/run':
         specifier: workspace:^
         version: link:../run
+      '@rlvr/stored-config':
+        specifier: workspace:^
+        version: link:../stored-config
       '@rlvr/text':
         specifier: workspace:^
         version: link:../text
@@ -151,6 +154,15 @@ importers:
       '@rlvr/contracts':
         specifier: workspace:^
         version: link:../contracts
+
+  core/stored-config:
+    dependencies:
+      '@rlvr/core':
+        specifier: workspace:^
+        version: link:../kernel
+      '@rlvr/run':
+        specifier: workspace:^
+        version: link:../run
 
   core/text:
     dependencies:
@@ -353,6 +365,9 @@ importers:
       '@rlvr/run':
         specifier: workspace:^
         version: link:../../core/run
+      '@rlvr/stored-config':
+        specifier: workspace:^
+        version: link:../../core/stored-config
 
   plugins/export:
     dependencies:
@@ -515,6 +530,9 @@ importers:
       '@rlvr/run':
         specifier: workspace:^
         version: link:../../core/run
+      '@rlvr/stored-config':
+        specifier: workspace:^
+        version: link:../../core/stored-config
 
   plugins/tasks:
     dependencies:

@@ -126,6 +126,14 @@ describe('the command', () => {
 
     rmSync(join(cwd, 'run/summary.json'))
     expect((await rlvr(['export', 'run', '--out', 'killed'], { cwd })).stderr).toMatch(/newest checkpoint, of step 2/)
+
+    const config = join(cwd, 'run/config.json')
+    writeFileSync(config, readFileSync(config, 'utf8').replaceAll(engine.name, 'my-engine'))
+    const swapped = await rlvr(['export', 'run', '--out', 'swapped'], { cwd })
+    expect(swapped.stderr).toMatch(/used my-engine, but \S+onnx checks the export.*--engine/)
+    expect(swapped.stdout).toContain(`Loaded again with ${engine.name}`)
+    const named = await rlvr(['export', 'run', '--out', 'named', '--engine', 'my-engine'], { cwd })
+    expect(named).toMatchObject({ code: 2, stderr: expect.stringContaining('Cannot find "my-engine"') })
   })
 
   test('refuses what it cannot do, and changes nothing', async () => {
