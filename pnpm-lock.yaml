@@ -563,6 +563,9 @@ importers:
       '@rlvr/core':
         specifier: workspace:^
         version: link:../../core/kernel
+      '@rlvr/http':
+        specifier: workspace:^
+        version: link:../../core/http
       '@rlvr/run':
         specifier: workspace:^
         version: link:../../core/run

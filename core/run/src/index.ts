@@ -1,6 +1,7 @@
 export { replacePath, replaceText } from './atomic.js'
 export { type Best, Checkpoints, isCheckpoint, type Snapshot } from './checkpoints.js'
 export * from './describe.js'
+export * from './figures.js'
 export { type ByteRange, isPlainFolder, RunFileError } from './files.js'
 export { type Line, type Row, RUN_FORMAT, readLines, readRunFile, rowsIn, writeRunFile } from './json.js'
 export type { RunPaths } from './layout.js'

@@ -42,15 +42,49 @@ export interface Rollout extends ScoredEpisode {
   values?: number[]
 }
 
+/** A paired gain in accuracy. `value` is the second minus the first, with its 95% interval. */
+export interface Difference {
+  first: number
+  second: number
+  value: number
+  low: number
+  high: number
+  /** Tasks on which the second did better, and worse. */
+  wins: number
+  losses: number
+  p: number
+}
+
+export type Scores = Pick<Evaluation, 'n' | 'strict' | 'lenient' | 'metrics' | 'constant'>
+
+declare module '@rlvr/contracts' {
+  interface EvaluatedReply {
+    lenientAnswer?: string | null
+    /** The verifier's reason for the strict verdict. Absent without a verifier. */
+    reason?: string
+  }
+  interface Evaluation {
+    /** The answer that scores best when given to every task. */
+    constant?: { answer: string; score: number }
+    /** True if a decoding strategy chose each token's settings. */
+    strategy?: boolean
+    /** In a test at a stage's end: the change in strict accuracy since the stage began. */
+    stageChange?: Difference
+    /** In such a test, if the stage went back to earlier weights: their step and validation score, and the last ones'. */
+    kept?: { step: number; score: number; lastScore: number | null; isStart: boolean }
+    /** Present where tasks have domains. */
+    domains?: Record<string, Scores>
+  }
+}
+
 export interface StoredEvaluation extends Evaluation {
   stage: string
 }
 
 export type StoredScore = Omit<StoredEvaluation, 'replies'>
 
-/** An evaluation that did not take place has `n: 0`, and only these four keys. */
-export type Score = Pick<Evaluation, 'n' | 'strict' | 'lenient' | 'metrics'> &
-  Partial<Omit<StoredScore, 'when' | 'split'>>
+/** An evaluation that did not take place has `n: 0`, and no other keys but the accuracies and `metrics`. */
+export type Score = Scores & Partial<Omit<StoredScore, 'when' | 'split'>>
 
 /** summary.json: how the run ended. */
 export interface Summary extends Omit<RunResult, 'folder' | 'eval'> {

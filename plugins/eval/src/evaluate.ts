@@ -1,38 +1,46 @@
 // Samples replies to held-out tasks and grades them. It changes no state, so training does not notice it.
 import {
-  type Decoding,
+  type Awaitable,
   deriveSeed,
   type Environment,
-  type Episode,
   type EvaluatedReply,
   type Evaluation,
   type Extractor,
+  episodesOf,
   type Grade,
   type Grader,
+  type Group,
   type Host,
-  type Meter,
-  type Players,
   policyLength,
   type RunSettings,
   rollOut,
+  type ServiceKind,
+  type Services,
+  scoreGroups,
   type Task,
   textEpisode,
   transcriptOf,
 } from '@rlvr/core'
-import type { Budget } from '@rlvr/run'
+import { type Budget, percent } from '@rlvr/run'
 import { addMeasures } from './measures.js'
 import type { EvalOptions } from './options.js'
 import { byDomain, domainScores, scoresOf } from './scores.js'
 
-export interface Examiner extends Players {
-  grader?: Grader
-  extractor?: Extractor
-  decoding?: Decoding
-  meter?: Meter
-  budget?: Budget
+/** A plugin's context during training, or a command's kernel. */
+interface Provider {
+  get<Kind extends ServiceKind>(kind: Kind): Awaitable<Services[Kind]>
+  find<Kind extends ServiceKind>(kind: Kind): Awaitable<Services[Kind] | undefined>
+  host: Host
+}
+
+interface Request extends Pick<Evaluation, 'when' | 'split' | 'step'> {
   settings: RunSettings
   options: EvalOptions
-  host: Host
+  /** Only the first `most` tasks are taken, or those that fit into `seconds`. `metrics.unreached` counts the others. */
+  most?: number
+  seconds?: number | undefined
+  /** Hears of the pace. */
+  budget?: Budget | undefined
 }
 
 /** Episodes per call of the sampler, which bounds memory however many tasks there are. */
@@ -42,22 +50,26 @@ const FIRST_BATCH = 32
 /** The best constant answer is sought among this many of the commonest references. */
 const CANDIDATES = 5
 
-/** With `limits`, it takes the first tasks that fit, and counts the others in `metrics.unreached`. */
-export async function evaluate(
-  examiner: Examiner,
-  all: Task[],
-  about: Pick<Evaluation, 'when' | 'split' | 'step'>,
-  { tasks: most = all.length, seconds = Infinity }: { tasks?: number; seconds?: number } = {},
-): Promise<Evaluation> {
+export async function evaluate(provider: Provider, all: Task[], request: Request): Promise<Evaluation> {
+  const { settings, options, most = all.length, seconds = Infinity, budget, ...about } = request
+  const { host } = provider
+  const players = {
+    environment: withoutDemonstrations(await provider.get('environment')),
+    sampler: await provider.get('sampler'),
+    tokenizer: (await provider.get('model')).tokenizer,
+  }
+  const grader = await provider.find('grader')
+  const extractor = await provider.find('extractor')
+  const decoding = await provider.find('decoding')
+  const meter = await provider.find('meter')
+
   const started = performance.now()
   const spent = (): number => (performance.now() - started) / 1000
-  const { settings, options, host, decoding, grader } = examiner
   const { samples, topK, topP, maxTokens = settings.maxTokens } = options
   const { temperature = samples > 1 ? settings.temperature : 0, k = samples > 1 ? [samples] : [] } = options
   // The seed leaves out the step, so that before and after differ in the weights alone.
   const seed = deriveSeed(settings.seed, 'evaluation', about.split)
   const sampling = { groupSize: samples, temperature, topK, topP, maxTokens, decoding, seed, signal: host.signal }
-  const players = { ...examiner, environment: withoutDemonstrations(examiner.environment) }
   const [label, total] = [`evaluating on ${about.split}`, most * samples]
   function batchAfter(done: number): number {
     const affordable = done > 0 ? Math.floor((done * seconds) / spent()) - done : Infinity
@@ -71,9 +83,8 @@ export async function evaluate(
     const onProgress = (done: number) => host.reporter.progress({ label, done: at * samples + done, total })
     onProgress(0)
     const groups = await rollOut(all.slice(at, at + size), players, { ...sampling, onProgress })
-    const grading = groups.flatMap(({ task, episodes }) => episodes.map((episode) => graded(grader, task, episode)))
-    const done = await Promise.all(grading)
-    const measures = await examiner.meter?.measure(groups)
+    const done = await graded(groups, grader)
+    const measures = await meter?.measure(groups)
     replies.push(...done.map((reply, at) => (measures ? { ...reply, measures: measures[at] } : reply)))
     host.signal.throwIfAborted()
     at += size
@@ -81,14 +92,15 @@ export async function evaluate(
   const tasks = all.slice(0, at)
   const scores = scoresOf(replies, k, (task) => hasShortAnswer(grader, task))
   Object.assign(scores.metrics, { maxTokens, temperature }, at < all.length && { unreached: all.length - at })
-  if (examiner.meter) addMeasures(scores, replies)
+  if (meter) addMeasures(scores, replies)
   const seeksConstant = about.when !== 'during' && scores.strict !== null
-  const constant = seeksConstant ? await bestConstant(examiner, tasks) : undefined
+  const constantOf = (some: Task[]) => bestConstant(some, grader!, extractor, host.signal)
+  const constant = seeksConstant ? await constantOf(tasks) : undefined
   const domains = domainScores(replies, k, (task) => hasShortAnswer(grader, task))
   for (const [domain, own] of seeksConstant ? byDomain(tasks, (task) => task) : []) {
-    if (domains) domains[domain]!.constant = await bestConstant(examiner, own)
+    if (domains) domains[domain]!.constant = await constantOf(own)
   }
-  examiner.budget?.evaluated(replies.length, spent())
+  budget?.evaluated(replies.length, spent())
   return { ...about, ...scores, constant, strategy: decoding && true, domains, replies }
 }
 
@@ -105,28 +117,43 @@ const withoutDemonstrations = (environment: Environment): Environment => ({
   },
 })
 
-const isRight = (grade: Grade | undefined): boolean | null =>
-  grade?.verdict && grade.verdict.verdict !== 'unscorable' ? grade.verdict.verdict === 'accepted' : null
+const isRight = ({ verdict }: Grade): boolean | null =>
+  verdict && verdict.verdict !== 'unscorable' ? verdict.verdict === 'accepted' : null
 
-async function graded(grader: Grader | undefined, task: Task, episode: Episode): Promise<EvaluatedReply> {
-  const strict = await grader?.grade(task, episode)
+async function graded(groups: Group[], grader: Grader | undefined): Promise<EvaluatedReply[]> {
+  const scored = await scoreGroups(groups, { grader })
   // A reply that is right in the format is right, so lenient accuracy is never below strict.
-  const lenient = isRight(strict) === false ? await grader!.grade(task, episode, { lenient: true }) : strict
-  const isScorable = isRight(lenient) !== null
-  return {
+  const isWrong = (grade: Grade): boolean => isRight(grade) === false
+  const wrong = groups.map(({ task, episodes }, group) => ({
     task,
-    text: transcriptOf(episode),
-    tokens: policyLength(episode),
-    cutOff: episode.stop === 'length',
-    answer: strict?.answer ?? null,
-    lenientAnswer: lenient?.answer ?? null,
-    strict: isScorable ? isRight(strict) : null,
-    lenient: isRight(lenient),
-    reason: (isScorable ? strict : lenient)?.verdict?.reason,
-  }
+    episodes: episodes.filter((_, at) => isWrong(scored[group]!.episodes[at]!)),
+  }))
+  const regraded = episodesOf(await scoreGroups(wrong, { grader, lenient: true }))
+  return scored.flatMap(({ task, episodes }) =>
+    episodes.map((strict) => {
+      const lenient = isWrong(strict) ? regraded.shift()! : strict
+      const isScorable = isRight(lenient) !== null
+      return {
+        task,
+        text: transcriptOf(strict),
+        tokens: policyLength(strict),
+        cutOff: strict.stop === 'length',
+        answer: strict.answer,
+        lenientAnswer: lenient.answer,
+        strict: isScorable ? isRight(strict) : null,
+        lenient: isRight(lenient),
+        reason: (isScorable ? strict : lenient).verdict?.reason,
+      }
+    }),
+  )
 }
 
-async function bestConstant({ grader, extractor, host }: Examiner, tasks: Task[]): Promise<Evaluation['constant']> {
+async function bestConstant(
+  tasks: Task[],
+  grader: Grader,
+  extractor: Extractor | undefined,
+  signal: AbortSignal,
+): Promise<Evaluation['constant']> {
   const counts = new Map<string, number>()
   for (const { reference } of tasks.filter((task) => hasShortAnswer(grader, task)))
     if (reference) counts.set(reference, (counts.get(reference) ?? 0) + 1)
@@ -134,9 +161,9 @@ async function bestConstant({ grader, extractor, host }: Examiner, tasks: Task[]
   for (const [answer] of [...counts].sort((a, b) => b[1] - a[1]).slice(0, CANDIDATES)) {
     const text = extractor?.write?.(answer) ?? answer
     const grades = await Promise.all(
-      tasks.map((task) => grader!.grade(task, textEpisode(task, text), { lenient: true })),
+      tasks.map((task) => grader.grade(task, textEpisode(task, text), { lenient: true })),
     )
-    host.signal.throwIfAborted()
+    signal.throwIfAborted()
     const scored = grades.map(isRight).filter((right) => right !== null)
     const score = scored.filter(Boolean).length / scored.length
     if (score > (best?.score ?? 0)) best = { answer, score }
@@ -144,14 +171,14 @@ async function bestConstant({ grader, extractor, host }: Examiner, tasks: Task[]
   return best
 }
 
-/** What makes a figure mislead, each with its cure. */
+/** What makes a figure mislead, each with its fix. */
 export function cautions({ metrics }: Evaluation, id: string): string[] {
   const { cutOff = 0, maxTokens, unscorable, unreached } = metrics
   const warnings: string[] = []
   if (unreached) warnings.push(`The time limit left out ${unreached} held-out tasks. Raise --minutes to include them.`)
   if (cutOff > 0.05) {
     warnings.push(
-      `${(cutOff * 100).toFixed(1)}% of the held-out replies were cut off at ${maxTokens} tokens, ` +
+      `${percent(cutOff)} of the held-out replies were cut off at ${maxTokens} tokens, ` +
         `so brevity may pass for skill. Raise ${id}.maxTokens.`,
     )
   }

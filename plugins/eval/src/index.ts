@@ -5,8 +5,7 @@ import { NAME } from './standalone.js'
 import { scheduleTests } from './tests.js'
 import { scheduleValidation } from './validation.js'
 
-export { compareMeasures, type MeasureDifference } from './measures.js'
-export { type Comparison, compare } from './scores.js'
+export { type Comparison, compare, compareMeasures, type MeasureDifference } from './compare.js'
 export { type EvaluateRequest, evaluatePlan } from './standalone.js'
 
 export default definePlugin({

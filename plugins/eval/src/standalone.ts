@@ -34,19 +34,8 @@ export async function evaluatePlan(
     const sampler = await kernel.get('sampler')
     if (weights) await (await kernel.get('learner')).setAdapter(weights)
     await sampler.sync(0)
-    const examiner = {
-      sampler,
-      tokenizer: model.tokenizer,
-      environment: await kernel.get('environment'),
-      grader: await kernel.find('grader'),
-      extractor: await kernel.find('extractor'),
-      decoding: await kernel.find('decoding'),
-      meter: await kernel.find('meter'),
-      settings,
-      options,
-      host: kernel.host,
-    }
-    const evaluation = await evaluate(examiner, tasks, { when: weights ? 'after' : 'before', split, step: 0 })
+    const when = weights ? 'after' : 'before'
+    const evaluation = await evaluate(kernel, tasks, { when, split, step: 0, settings, options })
     for (const text of cautions(evaluation, entry.id))
       kernel.host.reporter.message({ level: 'warn', from: entry.id, text })
     return evaluation

@@ -1,6 +1,6 @@
 // Estimates and their 95% intervals. The task is the unit, since replies to one task are not independent.
 
-import { mean, sum } from '@rlvr/core'
+import { type Metrics, mean, sum } from '@rlvr/core'
 import { variance } from '@rlvr/core/helpers'
 
 export interface Estimate {
@@ -8,6 +8,13 @@ export interface Estimate {
   low: number
   high: number
 }
+
+export type Figure = Pick<Estimate, 'value'> & Partial<Estimate>
+
+export const metricsOf = (name: string, { value, low, high }: Figure): Metrics => ({
+  [name]: value,
+  ...(low !== undefined && { [`${name}Low`]: low, [`${name}High`]: high! }),
+})
 
 const Z = 1.959963984540054
 
@@ -38,7 +45,7 @@ const studentT = (degrees: number): number =>
     (3 * Z ** 7 + 19 * Z ** 5 + 17 * Z ** 3 - 15 * Z) / (384 * degrees ** 3)
 
 /** The mean of per-task figures that have no bounds, with Student's interval. One task gives none. */
-export function average(values: readonly number[]): Pick<Estimate, 'value'> & Partial<Estimate> {
+export function average(values: readonly number[]): Figure {
   const value = mean(values)
   if (values.length < 2) return { value }
   const margin = studentT(values.length - 1) * Math.sqrt(variance(values) / values.length)
@@ -73,7 +80,7 @@ export function passAtK(n: number, correct: number, k: number): number {
   return 1 - miss
 }
 
-export interface Vote {
+interface Vote {
   answer: string | null
   correct: boolean
 }

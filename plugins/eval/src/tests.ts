@@ -1,10 +1,9 @@
 // The test before training, and after each stage.
 import type { Evaluation, PluginContext } from '@rlvr/core'
+import { addGains, compare } from './compare.js'
 import { cautions, evaluate } from './evaluate.js'
-import { examinerOf } from './examiner.js'
-import { measureGains } from './measures.js'
 import type { EvalOptions } from './options.js'
-import { addGains, compare, taskKey } from './scores.js'
+import { taskKey } from './scores.js'
 import type { Validation } from './validation.js'
 
 /**
@@ -22,6 +21,7 @@ export async function scheduleTests(
     if (options.tasks > 0) ctx.on('stageStart', () => ctx.log.warn(warning))
     return () => 0
   }
+  const [settings, budget] = [ctx.settings, ctx.find('budget')]
   const own: Evaluation[] = []
   const reachedBy = (evaluation?: Evaluation): number => tasks.length - (evaluation?.metrics.unreached ?? 0)
   const isOfTheseTasks = (evaluation: Evaluation): boolean => {
@@ -35,13 +35,17 @@ export async function scheduleTests(
 
   async function test(when: Evaluation['when'], earlier: Evaluation[] = []): Promise<void> {
     const before = opening(earlier)
-    const seconds = ctx.find('budget')?.allowance(when === 'before' ? 'opening' : 'closing')
+    const seconds = budget?.allowance(when === 'before' ? 'opening' : 'closing')
     const about = { when, split: 'test', step: ctx.position.step } as const
-    const evaluation = await evaluate(examinerOf(ctx, options), tasks, about, { tasks: reachedBy(before), seconds })
-    if (before) {
-      addGains(before, evaluation)
-      Object.assign(evaluation.metrics, measureGains(before, evaluation))
-    }
+    const evaluation = await evaluate(ctx, tasks, {
+      ...about,
+      settings,
+      options,
+      most: reachedBy(before),
+      seconds,
+      budget,
+    })
+    if (before) addGains(before, evaluation)
     // An older "after" is from the middle of this stage, which has since been extended.
     const stageStart = earlier.findLast((one) => one.when !== 'after')
     const sinceStageStart = stageStart && compare(stageStart, evaluation)?.strict

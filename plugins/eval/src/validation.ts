@@ -1,7 +1,6 @@
 // Validation on a schedule: the learning curve, early stopping, and the weights that a stage hands over.
 import { type Evaluation, InputError, type PluginContext, type Position } from '@rlvr/core'
 import { evaluate } from './evaluate.js'
-import { examinerOf } from './examiner.js'
 import type { EvalOptions } from './options.js'
 import { bestOf, type Course, reasonToStop } from './stopping.js'
 
@@ -31,6 +30,7 @@ export async function scheduleValidation(ctx: PluginContext, options: EvalOption
   const learner = keepBest ? ctx.get('learner') : undefined
   if (learner && !learner.revert) throw new InputError('"keepBest" needs an engine that has `revert`. Unset it.')
 
+  const [settings, budget] = [ctx.settings, ctx.find('budget')]
   let course: Course = { history: [], seconds: 0 }
   /** The reason that this plugin last gave, to tell it from another's. */
   let given: string | null = null
@@ -45,9 +45,9 @@ export async function scheduleValidation(ctx: PluginContext, options: EvalOption
   async function validate({ step }: Position): Promise<void> {
     if (tasks.length === 0 || course.history.at(-1)?.step === step) return
     // Only the first may be cut short, since scores compare only on the same tasks.
-    const seconds = course.history.length === 0 ? ctx.find('budget')?.allowance('opening') : undefined
+    const seconds = course.history.length === 0 ? budget?.allowance('opening') : undefined
     const about = { when: 'during', split: 'validation', step } as const
-    const evaluation = await evaluate(examinerOf(ctx, options), tasks, about, { tasks: size(), seconds })
+    const evaluation = await evaluate(ctx, tasks, { ...about, settings, options, most: size(), seconds, budget })
     const score = evaluation[metric]
     if (score !== null) evaluation.metrics.score = score
     else if (decides)
@@ -58,7 +58,7 @@ export async function scheduleValidation(ctx: PluginContext, options: EvalOption
     await ctx.emit('evaluation', evaluation)
   }
   async function validateIfDue(at: Position): Promise<void> {
-    if (at.stageStep % every === 0 || at.stageStep === ctx.settings.steps) await validate(at)
+    if (at.stageStep % every === 0 || at.stageStep === settings.steps) await validate(at)
   }
 
   const validation: Validation = {

@@ -1,6 +1,7 @@
 import type { EvaluatedReply, Measures } from '@rlvr/core'
 import { expect, test } from 'vitest'
-import { addMeasures, compareMeasures } from '../src/measures.js'
+import { compareMeasures } from '../src/compare.js'
+import { addMeasures } from '../src/measures.js'
 import { scoresOf } from '../src/scores.js'
 import { accuracy, average } from '../src/statistics.js'
 

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
-import { compare, domainScores, scoresOf } from '../src/scores.js'
+import { compare } from '../src/compare.js'
+import { domainScores, scoresOf } from '../src/scores.js'
 import { reasonToStop } from '../src/stopping.js'
 
 const reply = (id, strict, more = {}, task = {}) => ({

@@ -1,6 +1,6 @@
 // Progress on stderr: one line that redraws in a terminal, and a plain line now and then in a pipe.
 import { type Progress, printable } from '@rlvr/core'
-import { bytes, duration } from './format.js'
+import { bytes, duration } from './units.js'
 
 export interface Screen {
   write(text: string): unknown

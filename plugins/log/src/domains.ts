@@ -1,14 +1,11 @@
 // The closing table of a run whose tasks have several domains.
-import type { Hooks } from '@rlvr/core'
-import { excerpt, interval, KINDS, percent, points, table } from './format.js'
-
-type Results = Hooks['summary']['input']['summary']['eval']
+import { ACCURACIES, excerpt, figure, percent, STYLES, type Summary, table } from '@rlvr/run'
 
 /** A column such as a subject may give hundreds. */
 const MAX_DOMAINS = 30
 
 /** A table of strict accuracy, and one of lenient accuracy if that differs anywhere. */
-export function domainTables({ before, after, stages = [after] }: Results): string[][] {
+export function domainTables({ before, after, stages = [after] }: Summary['eval']): string[][] {
   const domains = Object.entries(after.domains ?? {})
   if (domains.length < 2 || after.strict === null) return []
   // A stage that ended before the last "before" was tested on other tasks.
@@ -25,15 +22,15 @@ export function domainTables({ before, after, stages = [after] }: Results): stri
     .some((one) => one.strict !== one.lenient)
   const hidden = domains.length - MAX_DOMAINS
 
-  return KINDS.slice(0, differs ? 2 : 1).map((kind) => {
+  return ACCURACIES.slice(0, differs ? 2 : 1).map((kind) => {
     const rows = domains
       .slice(0, MAX_DOMAINS)
-      .map(([domain, { n, metrics, constant }]) => [
+      .map(([domain, scores]) => [
         excerpt(domain, 24),
-        String(n),
-        ...columns.map(({ domains }) => interval(domains?.[domain]?.[kind], domains?.[domain]?.metrics ?? {}, kind)),
-        interval(metrics[`${kind}Gain`], metrics, `${kind}Gain`, points),
-        percent(constant?.score),
+        String(scores.n),
+        ...columns.map(({ domains }) => figure(domains?.[domain], kind)),
+        figure(scores, `${kind}Gain`, STYLES.share.gain),
+        percent(scores.constant?.score),
       ])
     return [
       `By domain, ${kind}, with 95% intervals:`,

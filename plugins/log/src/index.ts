@@ -1,8 +1,8 @@
 import { definePlugin } from '@rlvr/core'
 import { Display } from './display.js'
-import { duration } from './format.js'
 import { Journal, LEVELS, type Level, secretsOf } from './journal.js'
 import { evaluationLine, stepLine, summaryText } from './report.js'
+import { duration } from './units.js'
 
 export default definePlugin({
   name: '@rlvr/plugin-log',

@@ -1,8 +1,7 @@
 // log.jsonl: what a run said and did, for people and programs to read afterwards.
 import { appendFileSync } from 'node:fs'
-import { join } from 'node:path'
 import { messageOf, type Plan, printable } from '@rlvr/core'
-import { redact } from '@rlvr/run'
+import { Run, redact } from '@rlvr/run'
 import type { Logger } from 'pino'
 
 export const LEVELS = ['debug', 'info', 'warn', 'error'] as const
@@ -39,7 +38,7 @@ export class Journal {
   /** Appends, so a resumed run carries on in the same file. `onFault` hears once of a write that failed. */
   async open(folder: string, onFault: (text: string) => void): Promise<void> {
     const { pino } = await import('pino')
-    const path = join(folder, 'log.jsonl')
+    const path = new Run(folder).paths.log
     let hasFailed = false
     // Each line is written at once, so that a kill loses none.
     const write = (line: string): void => {

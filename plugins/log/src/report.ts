@@ -1,13 +1,24 @@
 // The text of a step, an evaluation and a run's end.
-import type { Evaluation, Hooks } from '@rlvr/core'
+import type { Evaluation } from '@rlvr/core'
+import {
+  ACCURACIES,
+  constantLines,
+  decimal,
+  figure,
+  percent,
+  type RunSummary,
+  type Score,
+  STYLES,
+  type StepMetrics,
+  table,
+  votedIn,
+} from '@rlvr/run'
 import { domainTables } from './domains.js'
-import { change, decimal, duration, excerpt, interval, KINDS, percent, points, table } from './format.js'
 import { sampleReplies } from './samples.js'
 import { setbacks } from './setbacks.js'
+import { duration } from './units.js'
 
-type Score = Pick<Evaluation, 'strict' | 'lenient' | 'metrics' | 'measures'>
-
-export function stepLine(metrics: Hooks['metrics']['input'], total: number, left?: number): string {
+export function stepLine(metrics: StepMetrics, total: number, left?: number): string {
   const { step, accuracy, entropy, gradNorm, reward, length, loss, seconds } = metrics
   const format = metrics['reward/format']
   // Demonstrations have no entropy, and their accuracy says nothing of the model.
@@ -33,7 +44,7 @@ export function stepLine(metrics: Hooks['metrics']['input'], total: number, left
 }
 
 /** A group that only bonuses rank teaches nothing about the task, so it does not count as useful here. */
-function groupFigures({ usefulGroups, mixedGroups, signalGroups }: Hooks['metrics']['input']): string[] {
+function groupFigures({ usefulGroups, mixedGroups, signalGroups }: StepMetrics): string[] {
   const signal = typeof signalGroups === 'number' ? signalGroups : mixedGroups
   const useful = usefulGroups === null ? null : Math.min(usefulGroups, signal ?? 1)
   const bonusOnly = (usefulGroups ?? 0) - (useful ?? 0)
@@ -43,20 +54,16 @@ function groupFigures({ usefulGroups, mixedGroups, signalGroups }: Hooks['metric
   ]
 }
 
-/** The figures to show, each with how to write it and its gain. Measures stand in where there is no accuracy. */
-function figuresOf({ strict, measures = {} }: Score): [name: string, show: typeof percent, gain: typeof percent][] {
-  const kinds = Object.entries(measures)
-  return [...(strict === null && kinds.length > 0 ? [] : KINDS.map((name) => [name, 'share'])), ...kinds].map(
-    ([name, kind]) => (kind === 'share' ? [name!, percent, points] : [name!, decimal, change]),
-  )
+/** The figures to show, each with how to write it. Measures stand in where there is no accuracy. */
+function figuresOf({ strict, measures = {} }: Score) {
+  const measured = Object.entries(measures).map(([name, kind]) => ({ name, ...STYLES[kind] }))
+  if (strict === null && measured.length > 0) return measured
+  return [...ACCURACIES.map((name) => ({ name, ...STYLES.share })), ...measured]
 }
-
-const figure = (score: Score, name: string, show: typeof percent): string =>
-  interval(name === 'strict' || name === 'lenient' ? score[name] : score.metrics[name], score.metrics, name, show)
 
 const accuracies = (score: Score): string =>
   figuresOf(score)
-    .map(([name, show]) => `${name} ${figure(score, name, show)}`)
+    .map(({ name, show }) => `${name} ${figure(score, name, show)}`)
     .join(', ')
 
 export function evaluationLine(evaluation: Evaluation): string {
@@ -66,7 +73,7 @@ export function evaluationLine(evaluation: Evaluation): string {
   return `${split}, ${title}: ${accuracies(evaluation)} on ${n} tasks, ${percent(metrics.cutOff)} cut off${unscorable}`
 }
 
-export function summaryText({ folder, summary, before, after }: Hooks['summary']['input'], samples: number): string {
+export function summaryText({ folder, summary, before, after }: RunSummary, samples: number): string {
   const { status, steps, seconds, reason } = summary
   const verb = { finished: 'Finished', interrupted: 'Interrupted after', failed: 'Failed after' }[status]
   const why = status === 'finished' && reason ? ` Stopped early: ${reason}.` : ''
@@ -85,26 +92,17 @@ function results(before: Evaluation | undefined, after: Evaluation): string[] {
   const both = (show: (evaluation: Evaluation) => string) => [before ? show(before) : '–', show(after)]
   const rows = [
     ['', 'before', 'after', after.measures ? 'paired change' : 'paired gain, in points'],
-    ...figuresOf(after).map(([name, show, gain]) => [
+    ...figuresOf(after).map(({ name, show, gain }) => [
       name,
       ...both((evaluation) => figure(evaluation, name, show)),
       figure(after, `${name}Gain`, gain),
     ]),
-    ...Object.keys(after.metrics)
-      .filter((name) => /^(pass|maj)@\d+$/.test(name))
-      .map((name) => [name, ...both(({ metrics }) => percent(metrics[name]))]),
+    ...votedIn(after.metrics).map((name) => [name, ...both(({ metrics }) => percent(metrics[name]))]),
     ['cut off', ...both(({ metrics }) => percent(metrics.cutOff))],
     ['tokens', ...both(({ metrics }) => (metrics.length ?? 0).toFixed(0))],
     ...(before?.metrics.unscorable || after.metrics.unscorable
       ? [['unscorable', ...both(({ metrics }) => String(metrics.unscorable))]]
       : []),
   ]
-  const { constant } = after
-  return [
-    `On ${after.n} held-out tasks, with 95% intervals:`,
-    ...table(rows),
-    ...(constant
-      ? [`The best constant answer, "${excerpt(constant.answer, 40)}", scores ${percent(constant.score)}.`]
-      : []),
-  ]
+  return [`On ${after.n} held-out tasks, with 95% intervals:`, ...table(rows), ...constantLines(after)]
 }

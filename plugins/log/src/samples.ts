@@ -1,6 +1,6 @@
 // The completions that a run's summary shows, before and after training.
 import type { EvaluatedReply, Evaluation } from '@rlvr/core'
-import { excerpt } from './format.js'
+import { excerpt } from '@rlvr/run'
 
 type Pair = [before: EvaluatedReply, after: EvaluatedReply]
 

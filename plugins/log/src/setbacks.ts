@@ -1,8 +1,5 @@
 // What a run's closing summary says of stages that made things worse.
-import type { Hooks } from '@rlvr/core'
-import { percent } from './format.js'
-
-type Score = Hooks['summary']['input']['summary']['eval']['after']
+import { percent, type Score } from '@rlvr/run'
 
 /** A change whose sign test is above this could well be chance. */
 const CHANCE = 0.05

@@ -1,8 +1,8 @@
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { Display } from '../src/display.js'
-import { duration } from '../src/format.js'
 import { stepLine, summaryText } from '../src/report.js'
 import { sampleReplies } from '../src/samples.js'
+import { duration } from '../src/units.js'
 
 function screen(isTTY: boolean) {
   vi.useFakeTimers({ toFake: ['performance', 'setInterval', 'clearInterval'] })

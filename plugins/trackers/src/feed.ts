@@ -110,7 +110,7 @@ export class Feed {
   }
 
   private async openLedger(): Promise<Ledger> {
-    const ledger = await Ledger.open(this.setup.path)
+    const ledger = new Ledger(this.setup.path)
     if (this.sink.rewinds) ledger.rewind(this.setup.resumedAt ?? 0)
     // The id is stored before the tracker hears of it, so that no kill can leave two tracked runs.
     await ledger.save()

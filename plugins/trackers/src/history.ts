@@ -1,27 +1,15 @@
 // A run's figures as its folder holds them, for a tracker that has fallen behind.
-import { createReadStream } from 'node:fs'
-import { join } from 'node:path'
-import { createInterface } from 'node:readline'
-import type { Services } from '@rlvr/core'
+import type { Run } from '@rlvr/run'
 import { evaluationPoint, stepPoint } from './points.js'
 import type { Point } from './sink.js'
 
 /** Oldest first. An evaluation follows the step that it measures. */
-export async function* historyOf(store: Services['store']): AsyncGenerator<Point> {
-  const stored = [...(await store.evaluations('validation')), ...(await store.evaluations('test'))]
-  const evaluations = stored.splice(0).map((one) => evaluationPoint(one, one.stage))
-  evaluations.sort((a, b) => a.step - b.step)
-  const input = createReadStream(join(store.folder, 'metrics.jsonl'))
-  try {
-    for await (const line of createInterface({ input })) {
-      // The run may be half-way through writing its last line, which then comes through the hook.
-      if (!line.endsWith('}')) break
-      const point = stepPoint(JSON.parse(line))
-      while (evaluations[0] && evaluations[0].step < point.step) yield evaluations.shift()!
-      yield point
-    }
-  } finally {
-    input.destroy()
+export async function* historyOf(run: Run): AsyncGenerator<Point> {
+  const evaluations = run.scores().map((score) => evaluationPoint(score, score.stage))
+  // The run may be half-way through writing its last line, which then comes through the hook.
+  for await (const metrics of run.metrics()) {
+    while (evaluations[0] && evaluations[0].step < metrics.step) yield evaluations.shift()!
+    yield stepPoint(metrics)
   }
   yield* evaluations
 }

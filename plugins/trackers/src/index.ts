@@ -1,16 +1,15 @@
-import { basename, join, resolve } from 'node:path'
+import { basename, resolve } from 'node:path'
 import { definePlugin, type PluginContext, type RunResult } from '@rlvr/core'
+import { Run } from '@rlvr/run'
 import { Feed } from './feed.js'
 import { historyOf } from './history.js'
 import { checkOptions, schema, type TrackersOptions } from './options.js'
 import { configOf, evaluationPoint, stepPoint } from './points.js'
 import type { Point, Sink } from './sink.js'
 
-export type { MlflowOptions, TrackersOptions, WandbOptions } from './options.js'
-
 const isOn = ({ tensorboard, mlflow, wandb }: TrackersOptions): boolean => [tensorboard, mlflow, wandb].some(Boolean)
 
-export default definePlugin<typeof schema, TrackersOptions>({
+export default definePlugin({
   name: '@rlvr/plugin-trackers',
   kernel: '^1.0.0',
   mayChange: true,
@@ -20,8 +19,8 @@ export default definePlugin<typeof schema, TrackersOptions>({
   requires: (options) => (isOn(options) ? ['store'] : []),
   async setup(ctx, options) {
     if (!isOn(options)) return
-    const store = ctx.get('store')
-    const sinks = await sinksOf(ctx, options, store.folder)
+    const run = new Run(ctx.get('store').folder)
+    const sinks = await sinksOf(ctx, options, run)
     let feeds: Feed[] = []
     let status: RunResult['status'] = 'failed'
     const push = (point: Point): void => {
@@ -32,14 +31,12 @@ export default definePlugin<typeof schema, TrackersOptions>({
     ctx.on('runStart', (_, { step }) => {
       const setup = {
         ...options,
-        run: { name: options.name ?? basename(store.folder), config: configOf(ctx.plan) },
+        run: { name: options.name ?? basename(run.folder), config: configOf(ctx.plan) },
         resumedAt: ctx.settings.resume ? step : undefined,
-        history: () => historyOf(store),
+        history: () => historyOf(run),
         log: ctx.log,
       }
-      feeds = [...sinks].map(
-        ([name, sink]) => new Feed(sink, { ...setup, path: join(store.folder, 'trackers', `${name}.json`) }),
-      )
+      feeds = [...sinks].map(([name, sink]) => new Feed(sink, { ...setup, path: run.paths.trackerOf(name) }))
     })
     ctx.on('metrics', (metrics) => push(stepPoint(metrics)))
     ctx.on('evaluation', (evaluation, { stage }) => push(evaluationPoint(evaluation, ctx.plan.stages[stage]!.name)))
@@ -51,22 +48,22 @@ export default definePlugin<typeof schema, TrackersOptions>({
   },
 })
 
-async function sinksOf(ctx: PluginContext, options: TrackersOptions, folder: string): Promise<Map<string, Sink>> {
+async function sinksOf(ctx: PluginContext, options: TrackersOptions, run: Run): Promise<Map<string, Sink>> {
   const { tensorboard, mlflow, wandb } = options
   const sinks = new Map<string, Sink>()
   if (tensorboard) {
     const { TensorBoard } = await import('./tensorboard.js')
-    sinks.set('tensorboard', new TensorBoard(join(folder, 'tensorboard')))
+    sinks.set('tensorboard', new TensorBoard(run.paths.tensorboard))
   }
   if (mlflow) {
     const { Mlflow } = await import('./mlflow.js')
-    sinks.set('mlflow', new Mlflow(mlflow === true ? {} : mlflow))
+    sinks.set('mlflow', new Mlflow(mlflow === true ? {} : mlflow, options.timeout))
   }
   if (wandb) {
     const { Wandb } = await import('./wandb.js')
     const { python, ...rest } = wandb === true ? {} : wandb
     const located = python && /[\\/]/.test(python) ? resolve(ctx.baseOf('wandb'), python) : python
-    sinks.set('wandb', new Wandb({ ...rest, python: located }, folder))
+    sinks.set('wandb', new Wandb({ ...rest, python: located }, run.folder))
   }
   return sinks
 }

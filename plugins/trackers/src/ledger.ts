@@ -1,13 +1,10 @@
 // trackers/NAME.json in the run folder: which tracked run this is, and what it has been given.
+import assert from 'node:assert'
 import { randomBytes } from 'node:crypto'
-import { mkdir, readFile, rename, writeFile } from 'node:fs/promises'
-import { basename, dirname, join } from 'node:path'
+import { readRunFile, writeRunFile } from '@rlvr/run'
 import type { Point } from './sink.js'
 
-const FORMAT = 1
-
 interface Entries {
-  format: number
   id: string
   /** What the tracker calls the run. */
   remote?: string
@@ -19,21 +16,16 @@ interface Entries {
 const nameOf = ({ step, evaluation }: Point): string => `${step} ${evaluation}`
 
 export class Ledger {
-  private constructor(
-    private readonly path: string,
-    private entries: Entries,
-  ) {}
+  private entries: Entries
 
-  static async open(path: string): Promise<Ledger> {
-    const text = await readFile(path, 'utf8').catch((error: NodeJS.ErrnoException) => {
-      if (error.code !== 'ENOENT') throw error
-    })
-    if (text === undefined) {
-      return new Ledger(path, { format: FORMAT, id: randomBytes(8).toString('hex'), step: 0, evaluations: [] })
+  constructor(private readonly path: string) {
+    try {
+      this.entries = readRunFile(path) ?? { id: randomBytes(8).toString('hex'), step: 0, evaluations: [] }
+      const { id, step, evaluations } = this.entries
+      assert(/^[0-9a-f]{16}$/.test(id) && Number.isInteger(step) && Array.isArray(evaluations))
+    } catch (cause) {
+      throw new Error(`${path} is damaged, or from a newer rlvr. Delete it to start a new tracked run`, { cause })
     }
-    const entries = parse(text)
-    if (entries) return new Ledger(path, entries)
-    throw new Error(`${path} is damaged, or from a newer rlvr. Delete it to start a new tracked run`)
   }
 
   get id(): string {
@@ -66,21 +58,7 @@ export class Ledger {
     return isOther
   }
 
-  async save(): Promise<void> {
-    const draft = join(dirname(this.path), `.${basename(this.path)}`)
-    await mkdir(dirname(this.path), { recursive: true })
-    await writeFile(draft, `${JSON.stringify(this.entries)}\n`)
-    await rename(draft, this.path)
-  }
-}
-
-function parse(text: string): Entries | undefined {
-  try {
-    const entries = JSON.parse(text) as Entries
-    const { format, id, step, evaluations } = entries
-    const isWhole = /^[0-9a-f]{16}$/.test(id) && Number.isInteger(step) && Array.isArray(evaluations)
-    return format === FORMAT && isWhole ? entries : undefined
-  } catch {
-    return undefined
+  save(): Promise<void> {
+    return writeRunFile(this.path, this.entries)
   }
 }

@@ -1,5 +1,6 @@
 // MLflow's tracking server, over its REST API.
-import { InputError, messageOf, type RunResult } from '@rlvr/core'
+import { codeOf, InputError, messageOf, type RunResult } from '@rlvr/core'
+import { HttpClient } from '@rlvr/http'
 import type { MlflowOptions } from './options.js'
 import { safeName } from './points.js'
 import type { Point, Sink, TrackedRun } from './sink.js'
@@ -13,15 +14,6 @@ const MAX_KEY = 230
 /** Older servers take no more. */
 const MAX_VALUE = 500
 const STATUS = { finished: 'FINISHED', interrupted: 'KILLED', failed: 'FAILED' }
-
-class Refusal extends Error {
-  constructor(
-    message: string,
-    readonly code: unknown,
-  ) {
-    super(message)
-  }
-}
 
 function chunks<T>(items: T[], size: number): T[][] {
   return Array.from({ length: Math.ceil(items.length / size) }, (_, at) => items.slice(at * size, (at + 1) * size))
@@ -49,9 +41,13 @@ export class Mlflow implements Sink {
   readonly label: string
   private readonly server: ReturnType<typeof serverOf>
   private readonly experiment: string
+  private client: HttpClient | undefined
   private runId = ''
 
-  constructor({ url, experiment }: MlflowOptions) {
+  constructor(
+    { url, experiment }: MlflowOptions,
+    private readonly seconds: number,
+  ) {
     this.server = serverOf(url)
     this.experiment = experiment ?? (process.env.MLFLOW_EXPERIMENT_NAME || 'rlvr')
     this.label = `MLflow at ${this.server.url}`
@@ -82,12 +78,17 @@ export class Mlflow implements Sink {
     await this.request('runs/update', { run_id: this.runId, status: STATUS[status], end_time: Date.now() }, signal)
   }
 
+  close(): void {
+    this.client?.close().catch(() => {})
+    this.client = undefined
+  }
+
   private async findExperiment(signal: AbortSignal): Promise<string> {
     const { experiment: name } = this
     const path = `experiments/get-by-name?${new URLSearchParams({ experiment_name: name })}`
     const find = () => this.request<{ experiment: { experiment_id: string } }>(path, undefined, signal)
     const unless = (code: string) => (error: unknown) => {
-      if (!(error instanceof Refusal && error.code === code)) throw error
+      if (codeOf(error) !== code) throw error
     }
     const found = await find().catch(unless('RESOURCE_DOES_NOT_EXIST'))
     // Another run may be making it at this moment.
@@ -114,21 +115,22 @@ export class Mlflow implements Sink {
     return this.request('runs/log-batch', { run_id: this.runId, ...batch }, signal)
   }
 
-  private async request<T>(path: string, body: object | undefined, signal: AbortSignal): Promise<T> {
+  /** A refusal has MLflow's `error_code` as its code. */
+  private async request<T>(path: string, json: object | undefined, signal: AbortSignal): Promise<T> {
     const { url, authorization } = this.server
-    const headers = { 'content-type': 'application/json', ...(authorization && { authorization }) }
-    const init = { method: body ? 'POST' : 'GET', headers, body: JSON.stringify(body), signal }
-    const response = await fetch(`${url}/api/2.0/mlflow/${path}`, init).catch((error: Error) => {
-      // fetch's own message may quote a header.
-      const { code, message = 'the request could not be made' } = Object(error.cause) as NodeJS.ErrnoException
-      throw new Error(`it cannot be reached (${code ?? message})`)
+    this.client ??= new HttpClient({
+      headers: { authorization },
+      secrets: [authorization?.split(' ')[1]],
+      proxied: 'none',
     })
-    const reply: unknown = await response.json().catch(() => undefined)
-    if (response.ok && reply instanceof Object) return reply as T
-    if (response.status === 401) {
+    const reply = await this.client
+      .send(`${url}/api/2.0/mlflow/${path}`, { json, seconds: this.seconds, followRedirects: true, signal })
+      .catch((error: unknown) => Promise.reject(new Error(`it ${messageOf(error)}`)))
+    if (!reply.error && reply.json instanceof Object) return reply.json as T
+    if (reply.status === 401) {
       throw new Error('it wants credentials. Set MLFLOW_TRACKING_TOKEN, or MLFLOW_TRACKING_USERNAME and _PASSWORD')
     }
-    const { message = "not MLflow's answer", error_code: code } = Object(reply) as Record<string, unknown>
-    throw new Refusal(`HTTP ${response.status} for ${path.split('?')[0]} (${messageOf(message).slice(0, 300)})`, code)
+    const problem = `it ${reply.error?.message ?? 'does not answer as MLflow does'} for ${path.split('?')[0]}`
+    throw Object.assign(new Error(problem), { code: Object(reply.json).error_code })
   }
 }

@@ -1,24 +1,4 @@
-export interface MlflowOptions {
-  url?: string
-  experiment?: string
-}
-
-export interface WandbOptions {
-  project?: string
-  entity?: string
-  mode?: 'online' | 'offline'
-  python?: string
-}
-
-export interface TrackersOptions {
-  tensorboard: boolean
-  mlflow: boolean | MlflowOptions
-  wandb: boolean | WandbOptions
-  name?: string
-  timeout: number
-  wait: number
-  buffer: number
-}
+import type { OptionsOf } from '@rlvr/core'
 
 const text = { type: 'string', minLength: 1 } as const
 const seconds = { type: 'number', maximum: 86400 } as const
@@ -60,6 +40,10 @@ export const schema = {
   },
   additionalProperties: false,
 } as const
+
+export type TrackersOptions = OptionsOf<typeof schema>
+export type MlflowOptions = Exclude<TrackersOptions['mlflow'], boolean>
+export type WandbOptions = Exclude<TrackersOptions['wandb'], boolean>
 
 /** Runs before anything is stored, so a URL that holds a password never reaches a run folder. */
 export function checkOptions({ mlflow }: TrackersOptions): string | undefined {

@@ -30,7 +30,7 @@ export function stepPoint({ step, ...figures }: { step: number }): Point {
   return { step, time: Date.now(), values }
 }
 
-export function evaluationPoint(evaluation: Evaluation, stage: string): Point {
+export function evaluationPoint(evaluation: Omit<Evaluation, 'replies'>, stage: string): Point {
   const { step, when, split, domains = {} } = evaluation
   const parts = Object.entries(domains).map(([domain, scores]) => [`${split}-${domain}`, scores] as const)
   const values: Metrics = {}

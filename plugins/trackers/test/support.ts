@@ -34,7 +34,7 @@ export async function track(folder: string, options: Record<string, unknown>, re
     async steps(count: number) {
       for (let made = 0; made < count; made++) {
         const step = ++kernel.position.step
-        appendFileSync(join(folder, 'metrics.jsonl'), `${JSON.stringify({ step, reward: step / 2 })}\n`)
+        appendFileSync(join(folder, 'metrics.jsonl'), `${JSON.stringify({ step, stage: 'train', reward: step / 2 })}\n`)
         await kernel.emit('metrics', { step, reward: step / 2 } as never)
       }
     },
