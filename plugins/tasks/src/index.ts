@@ -1,6 +1,6 @@
 import { definePlugin } from '@rlvr/core'
 import { provideGenerated } from '@rlvr/core/helpers'
-import { wordProblem } from './problems.js'
+import { drillAt } from './drills.js'
 import { operations } from './stories.js'
 
 export default definePlugin({
@@ -15,7 +15,7 @@ export default definePlugin({
         minItems: 1,
         uniqueItems: true,
         default: operations,
-        description: 'The kinds of problem, which take turns.',
+        description: 'The operations to drill, which take turns.',
       },
       maxTerm: { type: 'integer', minimum: 9, maximum: 1e9, default: 20, description: 'The largest term of a sum.' },
       maxFactor: {
@@ -35,6 +35,5 @@ export default definePlugin({
   },
   storedDefaults: { testShare: 0.2 },
   provides: ['dataset'],
-  setup: (ctx, options) =>
-    provideGenerated(ctx, (split, index) => wordProblem(options, ctx.settings.seed, split, index)),
+  setup: (ctx, options) => provideGenerated(ctx, (split, index) => drillAt(options, ctx.settings.seed, split, index)),
 })

@@ -1,11 +1,11 @@
 import type { Split } from '@rlvr/core/helpers'
 import { expect, test } from 'vitest'
-import { wordProblem } from '../src/problems.js'
+import { drillAt } from '../src/drills.js'
 import { operations } from '../src/stories.js'
 
 const options = { operations, maxTerm: 9, maxFactor: 9, testShare: 0.2 }
 const list = (seed: number, split: Split, count = 2000) =>
-  Array.from({ length: count }, (_, at) => wordProblem(options, seed, split, at))
+  Array.from({ length: count }, (_, at) => drillAt(options, seed, split, at))
 
 test('the reference is what the numbers in the story give', () => {
   for (const { prompt, reference, domain } of list(0, 'train')) {
@@ -16,7 +16,7 @@ test('the reference is what the numbers in the story give', () => {
 
 test('no calculation is in two splits, in any order or inverted, whatever the seeds', () => {
   const facts = (['train', 'validation', 'test'] as const).map((split, seed) => {
-    const family = ({ prompt, reference, domain }: ReturnType<typeof wordProblem>) =>
+    const family = ({ prompt, reference, domain }: ReturnType<typeof drillAt>) =>
       `${/add|subtract/.test(domain!)} ${[...String(prompt).match(/\d+/g)!, reference].sort()}`
     return new Set(list(seed, split).map(family))
   })
@@ -29,7 +29,7 @@ test.each([0.3, 0.4, 0.5])(
   (testShare) => {
     const pairs = (split: Split, share = testShare) => {
       const sums = { ...options, operations: ['add'] as const, testShare: share }
-      const tasks = Array.from({ length: 1000 }, (_, at) => wordProblem(sums, 0, split, at))
+      const tasks = Array.from({ length: 1000 }, (_, at) => drillAt(sums, 0, split, at))
       return [...new Set(tasks.map(({ prompt }) => String(String(prompt).match(/\d+/g)!.sort())))].sort()
     }
     expect(pairs('test', 0.2)).toEqual(['2,5', '3,3', '4,9', '5,7', '5,8', '6,9'])
