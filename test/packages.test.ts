@@ -71,7 +71,9 @@ test.for(manifests)('$name can be published on its own', async (source) => {
 test('packing one package packs what it needs, and no more', () => {
   const folder = scratch()
   const printed = pack(folder, 'verifier-math')
-  const needed = ['core', 'http', 'hub', 'run', 'plugin-verifier-math'].map((name) => `rlvr-${name}-1.0.0.tgz`)
+  const needed = ['answers', 'core', 'http', 'hub', 'run', 'plugin-verifier-math'].map(
+    (name) => `rlvr-${name}-1.0.0.tgz`,
+  )
   expect(printed.toSorted()).toEqual(needed.map((file) => join(folder, file)).sort())
   expect(readdirSync(folder)).toHaveLength(needed.length)
   expect(() => pack(folder, 'lojic')).toThrow(/no package "lojic"/)

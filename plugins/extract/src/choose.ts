@@ -1,7 +1,7 @@
 // Which mark is the final answer: the last one, unless the reply offers several or takes it back.
 import type { Mark } from './marks.js'
 
-export type Choice =
+type Choice =
   | { kind: 'one'; mark: Mark }
   /** `list` is set if they may be one answer: all the roots, or one value written in two ways. */
   | { kind: 'several'; list?: string }
@@ -29,13 +29,12 @@ const DISOWNED =
 const ALSO = /^(?:but|though|although|and) \S+ (?:is (?:also )?possible|also works|works too)$/i
 const AFTERTHOUGHT =
   /^(?:or|(?<doubt>(?:or |but )?(?:maybe|perhaps|possibly|is it|it (?:could|might|may)(?: also)? be))) (?<other>-?[\d\\].*)$/i
+const TRIMMINGS = /^[a-z] ?=|\\?\$|(?: (?!or |[bm]illion|thousand)[a-z]+){1,4}$/gi
 
 /** What is left to compare of "x = 18" and "$18 a day". */
 function gistOf(answer: string): string {
-  const bare =
-    answer.length < NEAR && /\d/.test(answer)
-      ? answer.replace(/^[a-z] ?=|\\?\$|(?: (?!or |[bm]illion|thousand)[a-z]+){1,4}$/gi, '')
-      : answer
+  const isNumeric = answer.length < NEAR && /\d/.test(answer)
+  const bare = isNumeric ? answer.replace(TRIMMINGS, '') : answer
   return bare.replace(/\s|\\[,;!]|(?<=\\)[dt](?=frac)/g, '')
 }
 
@@ -46,11 +45,10 @@ const plain = (text: string): string =>
     .replace(/[^\S\n]+/g, ' ')
     .trim()
 
+const lastSentence = (text: string): string => text.split(/[.!?]\s|\n/).at(-1)!
+
 function areRivals(gap: string): boolean {
-  const sentence = gap
-    .split(/[.!?]\s|\n/)
-    .at(-1)!
-    .trim()
+  const sentence = lastSentence(gap).trim()
   const words = gap.match(/[a-z]{2,}/gi) ?? []
   if (words.every((word) => /^(?:or|and|also|the|final|answer|is)$/i.test(word)))
     return !/final/i.test(gap) && !/^[=≈]|^\\approx/.test(gap)
@@ -60,22 +58,18 @@ function areRivals(gap: string): boolean {
 
 /** "x = [2] or x = [3]" and "[2] and [3]" give a list. "[2] or [3]" is left for the verifier to find unequal. */
 function listOf(text: string, marks: Mark[]): string | undefined {
-  const lead = plain(text.slice(Math.max(0, marks[0]!.start - 80), marks[0]!.start))
-    .split(/[.!?]\s|\n/)
-    .at(-1)!
+  const [first, ...others] = marks as [Mark, ...Mark[]]
+  const lead = lastSentence(plain(text.slice(Math.max(0, first.start - 80), first.start)))
   if (DOUBT.test(lead) || !marks.at(-1)!.answer) return undefined
-  let list = /(?<![\w+\-^/] ?)[a-z](?:_\d)? ?=$/i.exec(lead.replace(/\b[a-z]{2,} /gi, '.'))?.[0] ?? ''
-  for (const [at, mark] of marks.entries()) {
-    const gap =
-      at === 0
-        ? ''
-        : plain(text.slice(marks[at - 1]!.end, mark.start))
-            .replaceAll('\n', ' ')
-            .replace(/^[\s.]*(?:the)?$/i, ',')
-    const isLink = at === 0 || /^(?:,|,? ?(?:and|or))(?: ?[a-zA-Z](?:_\d)? ?=)?$/.test(gap)
+  const name = /(?<![\w+\-^/] ?)[a-z](?:_\d)? ?=$/i.exec(lead.replace(/\b[a-z]{2,} /gi, '.'))?.[0] ?? ''
+  let list = `${name} ${first.answer}`
+  for (const [at, mark] of others.entries()) {
+    const between = plain(text.slice(marks[at]!.end, mark.start))
+    const gap = between.replaceAll('\n', ' ').replace(/^[\s.]*(?:the)?$/i, ',')
+    const isLink = /^(?:,|,? ?(?:and|or))(?: ?[a-zA-Z](?:_\d)? ?=)?$/.test(gap)
     if (!isLink && (DOUBT.test(gap) || /\b(?:or|not)\b/i.test(gap))) return undefined
     const link = isLink ? gap : `, ${/\b[a-z](?:_\d)? ?=$/.exec(gap)?.[0] ?? ''}`.trim()
-    list += `${at > 0 && !link.startsWith(',') ? ' ' : ''}${link} ${mark.answer}`
+    list += `${link.startsWith(',') ? '' : ' '}${link} ${mark.answer}`
   }
   return list.trim()
 }

@@ -28,7 +28,6 @@ export function lastStep(answer: string): string {
   const last = steps.pop()!
   const unknown = SOLVED.exec(last)?.[1]
   const leadsUp = (step: string): boolean => step.includes('=') && step.includes(unknown!) && !SOLVED.test(step)
-  return unknown && steps.length > 0 && /= ?[^a-z]+$/i.test(last.replace(/\\[a-z]+/g, '')) && steps.every(leadsUp)
-    ? last
-    : answer
+  const isValue = /= ?[^a-z]+$/i.test(last.replace(/\\[a-z]+/g, ''))
+  return unknown && isValue && steps.length > 0 && steps.every(leadsUp) ? last : answer
 }

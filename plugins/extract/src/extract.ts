@@ -131,10 +131,8 @@ function readAnyhow(text: string, how: Reading): Found {
 }
 
 function readNumber(text: string, how: Reading): Found {
-  const found =
-    readMarker(text, 'boxed', how) ??
-    readMarker(text, 'tags', how) ??
-    (how.cutOff ? none('cut-off') : finalFormula(text))
+  const marked = readMarker(text, 'boxed', how) ?? readMarker(text, 'tags', how)
+  const found = marked ?? (how.cutOff ? none('cut-off') : finalFormula(text))
   if (!found?.answer) return found
   const number = found.answer.length < 200 ? NUMBER.exec(found.answer)?.[1] : undefined
   return number ? some(number) : none('not-a-number')
@@ -160,15 +158,13 @@ export function extractAnswer(reply: string, options: ExtractOptions = {}): Extr
   const { format = 'boxed', lenient = false, kind = 'math', cutOff = false } = options
   const text = afterThinking(reply)?.replace(SPECIAL_TOKEN, '')
   if (text === undefined) return none('unfinished-thinking')
-  if (isStructure(format)) return readStructure(text, format, { kind, cutOff, lenient, depth: 0 })
-  const how: Reading = { kind, cutOff, lenient: false, depth: 0 }
-  const strict = (format === 'number' ? readNumber(text, how) : readMarker(text, format, how)) ?? none('no-answer')
-  if (kind === 'json') {
-    const marked = isJson(text)
-      ? undefined
-      : strict.answer === null && lenient
-        ? readMarkers(text, { ...how, lenient })
-        : strict
+  const how: Reading = { kind, cutOff, lenient, depth: 0 }
+  if (isStructure(format)) return readStructure(text, format, how)
+  const strictly = { ...how, lenient: false }
+  const strict =
+    (format === 'number' ? readNumber(text, strictly) : readMarker(text, format, strictly)) ?? none('no-answer')
+  if (kind === 'json' && !isJson(text)) {
+    const marked = strict.answer === null && lenient ? readMarkers(text, how) : strict
     if (marked?.answer && (isJson(marked.answer) || marked.answer.startsWith('```'))) return marked
   }
   if (kind === 'reply' || kind === 'json') {
@@ -178,6 +174,6 @@ export function extractAnswer(reply: string, options: ExtractOptions = {}): Extr
     return strict.answer === null ? (lenient ? some(text) : strict) : encloses ? strict : some(text)
   }
   if (!lenient) return strict
-  const stated = format === 'boxed' || strict.answer === null ? afterWorking(text, { ...how, lenient }) : undefined
-  return stated ?? (strict.answer === null ? (readAnyhow(text, { ...how, lenient }) ?? none('no-answer')) : strict)
+  const stated = format === 'boxed' || strict.answer === null ? afterWorking(text, how) : undefined
+  return stated ?? (strict.answer === null ? (readAnyhow(text, how) ?? none('no-answer')) : strict)
 }

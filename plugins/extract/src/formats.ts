@@ -1,6 +1,13 @@
-export interface Format {
+interface Format {
   instruction: string
   write(answer: string): string
+}
+
+/** The fence is longer than any that the answer holds. */
+function fenced(answer: string): string {
+  const longest = (answer.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2)
+  const fence = '`'.repeat(longest + 1)
+  return `${fence}\n${answer}\n${fence}`
 }
 
 export const formats = {
@@ -34,14 +41,7 @@ export const formats = {
   },
   block: {
     instruction: 'Put your final answer in one fenced code block.',
-    write(answer) {
-      // The fence is longer than any that the answer holds.
-      const fence = (answer.match(/`{3,}/g) ?? []).reduce(
-        (most, run) => (run.length < most.length ? most : `${run}\``),
-        '```',
-      )
-      return `${fence}\n${answer}\n${fence}`
-    },
+    write: fenced,
   },
 } satisfies Record<string, Format>
 

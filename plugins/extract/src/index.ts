@@ -29,7 +29,7 @@ export default definePlugin({
     type: 'object',
     properties: {
       format: {
-        enum: ['boxed', 'tags', 'hashes', 'line', 'number', 'whole', 'json', 'block'],
+        enum: formatNames,
         default: 'boxed',
         description: 'The answer format that the prompt asks for and strict grading demands.',
       },
@@ -49,10 +49,8 @@ export default definePlugin({
   check({ instruction = '' }) {
     const names = typeof instruction === 'string' ? [] : Object.keys(instruction)
     const stray = names.find((name) => !Object.hasOwn(formats, name))
-    return (
-      stray &&
-      `option "instruction" names "${stray}", which is no format. Give a text, or name one of: ${formatNames.join(', ')}.`
-    )
+    if (!stray) return undefined
+    return `option "instruction" names "${stray}", which is no format. Give a text, or name one of: ${formatNames.join(', ')}.`
   },
   provides: ['extractor'],
   setup: (ctx, options) => ctx.provide('extractor', createExtractor(options)),

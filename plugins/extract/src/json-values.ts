@@ -21,17 +21,17 @@ function endOf(text: string, start: number): number {
   return -1
 }
 
-/** Only the outermost values, so that a valid part of a broken value never passes for the answer. */
-export function findValues(text: string): { values: string[]; isBroken: boolean } {
+/** The outermost values, or undefined if one is broken, so that a valid part of it never passes for the answer. */
+export function findValues(text: string): string[] | undefined {
   const values: string[] = []
   const opening = /[[{]/g
   for (let spans = 0, found = opening.exec(text); found; found = opening.exec(text)) {
     const end = endOf(text, found.index)
     const span = text.slice(found.index, end < 0 ? undefined : end)
-    if (++spans > MAX_SPANS) return { values, isBroken: true }
+    if (++spans > MAX_SPANS) return undefined
     if (end >= 0 && isJson(span)) values.push(span)
-    else if (MEANT.test(span)) return { values, isBroken: true }
+    else if (MEANT.test(span)) return undefined
     if (end >= 0) opening.lastIndex = end
   }
-  return { values, isBroken: false }
+  return values
 }

@@ -4,7 +4,7 @@
 export const WINDOW = 2000
 
 /** `$…$` is a formula unless its dollars are prices, as in "$5 and $6". */
-export const SPAN =
+const SPAN =
   /\$\$[^$]+\$\$|\\\[[\s\S]*?\\\]|\\\([\s\S]*?\\\)|(?<!\\)\$(?![\d.,]+ [a-z]{2,} [a-z]{2})(?:\\\$|[^$\n])+\$(?![\d<])/g
 
 /** The same length as `text`, with each formula and brace group filled in. */
@@ -42,32 +42,22 @@ export function mainClause(sentence: string): string {
   return at > 0 ? sentence.slice(0, at) : sentence
 }
 
-const WRAPPERS = [
-  ['**', '**'],
-  ['__', '__'],
-  ['$$', '$$'],
-  ['\\[', '\\]'],
-  ['\\(', '\\)'],
-  ['$', '$'],
-  ['`', '`'],
-  ['*', '*'],
-  ['"', '"'],
-] as const
+const WRAPPERS = ['**', '__', '$$', '\\[', '\\(', '$', '`', '*', '"']
+const CLOSERS: Record<string, string> = { '\\[': '\\]', '\\(': '\\)' }
+
+function isWrapped(text: string, open: string): boolean {
+  if (text.length <= 2 * open.length || !text.startsWith(open)) return false
+  const close = CLOSERS[open] ?? open
+  return text.endsWith(close) && !text.slice(open.length, -close.length).replaceAll('\\$', '').includes(close)
+}
 
 /** Without emphasis, math delimiters or a closing full stop around the whole. */
 export function undecorated(text: string): string {
   let bare = text.trim()
   for (let round = 0; round < 4; round++) {
     if (bare.endsWith('.') && !/(?:\.\.|\\right|\b[a-z]\.[a-z])\.$/i.test(bare.slice(-8))) bare = bare.slice(0, -1)
-    const inner = (open: string, close: string): string => bare.slice(open.length, -close.length)
-    const pair = WRAPPERS.find(
-      ([open, close]) =>
-        bare.length > 2 * open.length &&
-        bare.startsWith(open) &&
-        bare.endsWith(close) &&
-        !inner(open, close).replaceAll('\\$', '').includes(close),
-    )
-    if (pair) bare = inner(pair[0], pair[1]).trim()
+    const wrapper = WRAPPERS.find((open) => isWrapped(bare, open))
+    if (wrapper) bare = bare.slice(wrapper.length, -wrapper.length).trim()
     // The other half of "**Answer: 5**".
     else if (bare.endsWith('**') && bare.indexOf('**') === bare.length - 2) bare = bare.slice(0, -2)
     else if (bare.startsWith('**') && bare.lastIndexOf('**') === 0) bare = bare.slice(2).trim()

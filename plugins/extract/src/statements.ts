@@ -36,17 +36,10 @@ function statementAt(text: string, marker: { index: number; 0: string }, limit: 
   const whole = close >= 0 || line.length > WINDOW || (kind !== 'math' && !/\b(?:is|are|be)\b/i.test(marker[0]))
   const sentence = whole ? line : line.slice(0, sentenceEnd(line))
   const clause = kind === 'math' && !whole ? mainClause(sentence).split(', so ')[0]! : sentence
-  return {
-    start: marker.index,
-    end: from + clause.length,
-    answer: undecorated(
-      marker[0].includes('"')
-        ? clause.replace(/\s*[},]$/, '')
-        : text[from + clause.length] === '.'
-          ? clause
-          : unexclaimed(clause),
-    ),
-  }
+  const end = from + clause.length
+  const isKey = marker[0].includes('"')
+  const answer = isKey ? clause.replace(/\s*[},]$/, '') : text[end] === '.' ? clause : unexclaimed(clause)
+  return { start: marker.index, end, answer: undecorated(answer) }
 }
 
 /** "I hope the answer is correct" states nothing, but "valid" and "right" are answers to some questions. */

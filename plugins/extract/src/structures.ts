@@ -1,6 +1,6 @@
 // Formats whose answer is a whole piece of the completion, and not a marked phrase in it.
 import type { Extraction } from '@rlvr/core'
-import { type Fenced, findBlocks } from './fences.js'
+import { findBlocks } from './fences.js'
 import { none, some } from './found.js'
 import { findValues, isJson } from './json-values.js'
 
@@ -12,23 +12,20 @@ function onlyOne(answers: string[], cutOff: boolean): Extraction {
 }
 
 function readBlock(text: string, cutOff: boolean): Extraction {
-  const blocks = findBlocks(text).filter(({ content }) => content.trim())
-  if (blocks.some(({ isClosed }) => !isClosed)) return none(cutOff ? 'cut-off' : 'unclosed-block')
-  return onlyOne(blocks.map(contentOf), cutOff)
+  const { closed, unclosed } = findBlocks(text)
+  if (unclosed.trim()) return none(cutOff ? 'cut-off' : 'unclosed-block')
+  const filled = closed.filter((content) => content.trim())
+  return onlyOne(filled, cutOff)
 }
-
-const contentOf = ({ content }: Fenced): string => content
 
 function readJson(text: string, cutOff: boolean): Extraction {
   // A number that is cut off is still valid JSON.
   if (isJson(text)) return cutOff && /\d$/.test(text) ? none('cut-off') : some(text)
-  const { values, isBroken } = findValues(text)
+  const values = findValues(text)
+  if (!values) return none(cutOff ? 'cut-off' : 'not-json')
   // Outside a block, a bare number or string is just prose.
-  const scalars = findBlocks(text).filter(
-    ({ content, isClosed }) => isClosed && isJson(content) && !/^\s*[[{]/.test(content),
-  )
-  if (isBroken) return none(cutOff ? 'cut-off' : 'not-json')
-  return onlyOne([...scalars.map(contentOf), ...values], cutOff)
+  const scalars = findBlocks(text).closed.filter((content) => isJson(content) && !/^\s*[[{]/.test(content))
+  return onlyOne([...scalars, ...values], cutOff)
 }
 
 export const structures = {

@@ -5,12 +5,12 @@ import type { Split } from '@rlvr/core/helpers'
 import { BANNED, ENDINGS, FOLLOWERS, OPENERS, OPENINGS, QUALITIES, TITLES, TOPICS } from './material.js'
 
 export const FORMS = ['sentences', 'bullets', 'numbered', 'paragraphs', 'sections'] as const
-export const RULES = ['required', 'banned', 'case', 'startsWith', 'endsWith'] as const
+const RULES = ['required', 'banned', 'case', 'startsWith', 'endsWith'] as const
 
-export type Form = (typeof FORMS)[number]
+type Form = (typeof FORMS)[number]
 type Rule = (typeof RULES)[number]
 
-export interface WritingOptions {
+interface WritingOptions {
   forms: readonly Form[]
   rules: number
 }

@@ -3,7 +3,7 @@ import { accepted, rejected, type Verdict } from '@rlvr/core'
 import { bareLetters, type Choice, choicesOf, keyOf, labelsIn, withText } from './choices.js'
 import type { TextOptions } from './options.js'
 import type { Row } from './row.js'
-import { lastSentence, normalize, statedAnswers, undecorated } from './words.js'
+import { lastSentence, normalize, SENTENCE_BREAK, statedAnswers, undecorated } from './words.js'
 
 /** The labels chosen. More than the key holds is a hedge. */
 type Reading = string[] | undefined
@@ -29,27 +29,15 @@ export function verifyChoice(answer: string, row: Row, options: TextOptions): Ve
 }
 
 function read(text: string, choices: Choice[]): Reading {
+  // A last word such as "the answer is C" overrules whatever was weighed before it.
+  const stated = statedAnswers(text).map((rest) => leading(rest, choices))
+  const chosen = whole(text, choices) ?? stated.findLast(Boolean) ?? opening(text, choices) ?? praised(text, choices)
+  if (chosen || listsOptions(text, choices)) return chosen
   const last = lastSentence(text)
-  const readers: (() => Reading)[] = [
-    () => whole(text, choices),
-    // A last word such as "the answer is C" overrules whatever was weighed before it.
-    () =>
-      statedAnswers(text)
-        .map((rest) => whole(rest, choices) ?? opening(rest, choices))
-        .findLast(Boolean),
-    () => opening(text, choices),
-    () => praised(text, choices),
-    () =>
-      listsOptions(text, choices)
-        ? undefined
-        : (labelledLine(text, choices) ?? whole(last, choices) ?? closing(last, choices)),
-  ]
-  for (const reader of readers) {
-    const reading = reader()
-    if (reading) return reading
-  }
-  return undefined
+  return labelledLine(text, choices) ?? whole(last, choices) ?? closing(last, choices)
 }
+
+const leading = (text: string, choices: Choice[]): Reading => whole(text, choices) ?? opening(text, choices)
 
 /** Labels or an option's text, and nothing else. */
 function whole(text: string, choices: Choice[]): Reading {
@@ -80,7 +68,7 @@ function opening(text: string, choices: Choice[]): Reading {
 }
 
 /** The longest option that `text` starts with. Among equals, `preferred`. */
-function quotedAtStart(text: string, choices: Choice[], preferred: Choice | undefined): Choice | undefined {
+function quotedAtStart(text: string, choices: Choice[], preferred?: Choice): Choice | undefined {
   const start = `${normalize(text.slice(0, MAX_SNIPPET))} `
   const quoted = choices
     .map((choice) => ({ choice, words: normalize(choice.text) }))
@@ -106,14 +94,14 @@ function rivals(rest: string, choices: Choice[]): string[] {
     .slice(0, MAX_SNIPPET)
     .replace(/\b(Or|Maybe|Perhaps|Possibly|Actually|Also)\b/g, (word) => word.toLowerCase())
     .split('\n')
-    .flatMap((line) => line.split(/(?<=\S\S[.!?])\s/).map((sentence) => ({ line, sentence })))
+    .flatMap((line) => line.split(SENTENCE_BREAK).map((sentence) => ({ line, sentence })))
     .flatMap(({ line, sentence }) => {
       const marked = [...sentence.matchAll(listed)].filter(
         // A letter in running text, as in "hepatitis B.", is a label only in brackets or before its own text.
         ({ 0: mark, 1: label, index }) =>
           index === 0 ||
           mark.endsWith(')') ||
-          quotedAtStart(sentence.slice(index + mark.length), choices, undefined)?.label === label,
+          quotedAtStart(sentence.slice(index + mark.length), choices)?.label === label,
       )
       return [
         ...(dismisses(sentence) ? [] : sentence.matchAll(hedge)),
@@ -122,7 +110,7 @@ function rivals(rest: string, choices: Choice[]): string[] {
     })
   const lower = /^(?:or|and|\/|&) ?\(?([a-z])\)?[.!]?$/.exec(rest)?.[1]?.toUpperCase()
   const joined = /^[.,]? ?(?:or|and|\/)(?: maybe| perhaps| possibly)? (.+)/i.exec(rest)?.[1]
-  const named = joined && quotedAtStart(joined, choices, undefined)?.label
+  const named = joined && quotedAtStart(joined, choices)?.label
   return [...found.map((match) => match[1]), lower, named].filter((one): one is string =>
     choices.some(({ label }) => label === one),
   )
@@ -142,7 +130,7 @@ function praised(text: string, choices: Choice[]): Reading {
 /** A last line such as "C. Gout". */
 function labelledLine(text: string, choices: Choice[]): Reading {
   const line = text.slice(text.lastIndexOf('\n') + 1).trim()
-  return /^\(?[A-Z][.):]/.test(line) ? (whole(line, choices) ?? opening(line, choices)) : undefined
+  return /^\(?[A-Z][.):]/.test(line) ? leading(line, choices) : undefined
 }
 
 /** "So the likeliest cause is C". */
@@ -150,8 +138,7 @@ function closing(sentence: string, choices: Choice[]): Reading {
   const link = /(?:\b(?:is|are|be|is to|so|thus|hence|therefore),?|:) /gi
   for (const { index, 0: mark } of [...sentence.matchAll(link)].slice(0, 20)) {
     if (DISMISSES.test(sentence.slice(0, index))) break
-    const rest = sentence.slice(index + mark.length)
-    const reading = whole(rest, choices) ?? opening(rest, choices)
+    const reading = leading(sentence.slice(index + mark.length), choices)
     if (reading) return reading
   }
   return opening(sentence, choices)

@@ -85,13 +85,11 @@ export function labelsIn(text: string, choices: Choice[]): string[] | undefined 
   return known ? [...new Set(words)].sort() : undefined
 }
 
+const keepingCase = (text: string): string => normalize(text, { caseSensitive: true })
+
 /** The options with this text. Case decides between those that differ in nothing else, such as genotypes. */
 export function withText(text: string, choices: Choice[]): Choice[] {
-  for (const clean of [
-    (text: string) => text.trim(),
-    (text: string) => normalize(text, { caseSensitive: true }),
-    normalize,
-  ]) {
+  for (const clean of [(text: string) => text.trim(), keepingCase, normalize]) {
     const wanted = clean(text)
     const found = choices.filter((choice) => choice.text && clean(choice.text) === wanted)
     if (found.length > 0) return found

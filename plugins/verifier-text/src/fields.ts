@@ -1,7 +1,7 @@
 // Compares two JSON texts field by field. A field is a single value, or an empty list or object.
 import type { Json } from '@rlvr/core'
 
-export interface Comparison {
+interface Comparison {
   isEqual: boolean
   /** The correct fields, over all that either side has. So an extra field costs as much as a missing one. */
   share: number
@@ -55,19 +55,17 @@ export function compareFields(answer: string, reference: string): Comparison {
   return { isEqual: faulty === 0, share: correct / (correct + faulty), ...paths }
 }
 
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|(-?)(\d+)(?:\.(\d+))?(?:[eE]([+-]?\d+))?/g
+
 /**
  * Numbers become text in one spelling, so that 1.50 equals 1.5 and integers past 2^53 stay apart.
  * A first letter tells them from strings and keys.
  */
-const parseExactly = (json: string): Json =>
-  JSON.parse(
-    json.replace(
-      /"[^"\\]*(?:\\.[^"\\]*)*"|(-?)(\d+)(?:\.(\d+))?(?:[eE]([+-]?\d+))?/g,
-      (token, sign, whole, fraction = '', power = 0) => {
-        if (whole === undefined) return `"s${token.slice(1)}`
-        const digits = `${whole}${fraction}`.replace(/^0+/, '')
-        const kept = digits.slice(0, [...digits].findLastIndex((digit) => digit !== '0') + 1)
-        return kept ? `"n${sign}${kept}e${Number(power) - fraction.length + digits.length - kept.length}"` : '"n0"'
-      },
-    ),
-  )
+function tagged(token: string, sign: string, whole?: string, fraction = '', power = '0'): string {
+  if (whole === undefined) return `"s${token.slice(1)}`
+  const digits = `${whole}${fraction}`.replace(/^0+/, '')
+  const kept = digits.slice(0, [...digits].findLastIndex((digit) => digit !== '0') + 1)
+  return kept ? `"n${sign}${kept}e${Number(power) - fraction.length + digits.length - kept.length}"` : '"n0"'
+}
+
+const parseExactly = (json: string): Json => JSON.parse(json.replace(STRING_OR_NUMBER, tagged))

@@ -6,7 +6,7 @@ import { isObject } from '@rlvr/core/helpers'
 import { type Guidelines, guidelinesSchema, type TextOptions } from './options.js'
 import { field, type Row } from './row.js'
 import { compile, problemOf } from './schemas.js'
-import { normalize, tokens, UNSPACED } from './words.js'
+import { hasWord, normalize, tokens, UNSPACED } from './words.js'
 
 type Counted = 'words' | 'sentences' | 'paragraphs' | 'characters' | 'bullets' | 'numbered'
 
@@ -17,15 +17,14 @@ const WORD = new RegExp(`[${UNSPACED}]|[^\\s—${UNSPACED}]+`, 'gu')
 const SENTENCE_END = /(?<=[.!?]["'”’)*]{0,3})(?<!\b(?:Mr|Mrs|Ms|Dr|Prof|St|vs|e\.g|i\.e|U\.S)\.)\s|(?<=[。！？])/u
 const MINOR_WORDS = /^(a|an|the|and|but|or|nor|for|of|in|on|at|to|by|as|with|from|vs)$/
 
-const hasContent = (text: string): boolean => /[\p{L}\p{N}]/u.test(text)
 const linesOf = (text: string): string[] => text.split('\n')
 const unmarked = (line: string): string => line.replace(BULLET, '').replace(NUMBER, '')
 const wordsOf = (text: string): string[] =>
   linesOf(text)
     .flatMap((line) => unmarked(line).match(WORD) ?? [])
-    .filter(hasContent)
+    .filter(hasWord)
 const itemsOf = (text: string, mark: RegExp): string[] =>
-  linesOf(text).filter((line) => mark.test(line) && hasContent(unmarked(line)))
+  linesOf(text).filter((line) => mark.test(line) && hasWord(unmarked(line)))
 
 /** A wrapped line goes on with its sentence. A list item starts one, and a heading is none. */
 const sentencesOf = (text: string): string[] =>
@@ -34,7 +33,7 @@ const sentencesOf = (text: string): string[] =>
     .join(' ')
     .split('\n')
     .flatMap((block) => block.split(SENTENCE_END))
-    .filter(hasContent)
+    .filter(hasWord)
 
 const counters: Record<Counted, (text: string) => number> = {
   words: (text) => wordsOf(text).length,
@@ -44,14 +43,14 @@ const counters: Record<Counted, (text: string) => number> = {
       .map((line) => (HEADING.test(line) ? '' : line.trim()))
       .join('\n')
       .split('\n\n')
-      .filter(hasContent).length,
+      .filter(hasWord).length,
   characters: (text) => [...text].length,
   bullets: (text) => itemsOf(text, BULLET).length,
   numbered: (text) => itemsOf(text, NUMBER).length,
 }
 
 const startsLower = (text: string): boolean => /^[^\p{L}\p{N}]*\p{Ll}/u.test(text)
-const isShouted = (text: string): boolean => wordsOf(text).length > 1 && /\p{Lu}/u.test(text) && !/\p{Ll}/u.test(text)
+const isShouted = (text: string): boolean => wordsOf(text).length > 1 && cases.upper(text)
 
 const cases: Record<NonNullable<Guidelines['case']>, (text: string) => boolean> = {
   lower: (text) => /\p{Ll}/u.test(text) && !/\p{Lu}/u.test(text),
@@ -64,12 +63,12 @@ const cases: Record<NonNullable<Guidelines['case']>, (text: string) => boolean> 
 function missingSections(text: string, titles: string[]): string[] {
   const wanted = titles.map((title) => normalize(title))
   const sections: { title: string; filled: boolean }[] = []
-  for (const line of linesOf(text).filter(hasContent)) {
+  for (const line of linesOf(text).filter(hasWord)) {
     const bare = line.replace(HEADING, '').replaceAll('**', '').replace(NUMBER, '')
     const [head = '', ...rest] = bare.split(':')
     const whole = bare.length < 500 && wanted.includes(normalize(bare))
     const title = whole || head.length < 500 ? normalize(whole ? bare : head) : ''
-    if (wanted.includes(title)) sections.push({ title, filled: !whole && hasContent(rest.join()) })
+    if (wanted.includes(title)) sections.push({ title, filled: !whole && hasWord(rest.join()) })
     else if (sections.length > 0 && !HEADING.test(line)) sections.at(-1)!.filled = true
   }
   let from = 0
@@ -84,12 +83,10 @@ const isPart = (token: string): boolean => /[\p{L}\p{N}\p{S}#%]/u.test(token)
 
 /** Whole words in any case. A phrase with no word in it, such as a comma, is sought as it is. */
 function finder(text: string): (phrase: string) => boolean {
-  const spaced = (text: string): string =>
-    ` ${tokens(text.replace(/['’]s\b/g, ' s'), { keepsZeros: true })
-      .filter(isPart)
-      .join(' ')} `
+  const partsOf = (text: string): string[] => tokens(text.replace(/['’]s\b/g, ' s'), { keepsZeros: true })
+  const spaced = (text: string): string => ` ${partsOf(text).filter(isPart).join(' ')} `
   const all = spaced(text)
-  return (phrase) => (hasContent(phrase) ? all.includes(spaced(phrase)) : text.includes(phrase))
+  return (phrase) => (hasWord(phrase) ? all.includes(spaced(phrase)) : text.includes(phrase))
 }
 
 /** For each rule, how the text breaks it, or false. */
@@ -118,14 +115,11 @@ const rangeOf = (rule: NonNullable<Guidelines[Counted]>): { min: number; max: nu
   typeof rule === 'number' ? { min: rule, max: rule } : { min: rule.min ?? 0, max: rule.max ?? Infinity }
 
 /** Parquet and Arrow fill in the keys that only other rows have. */
-const withoutNulls = (value: unknown): unknown =>
-  isObject(value)
-    ? Object.fromEntries(
-        Object.entries(value).flatMap(([key, one]) =>
-          one === null || (Array.isArray(one) && one.length === 0) ? [] : [[key, withoutNulls(one)]],
-        ),
-      )
-    : value
+function withoutNulls(value: unknown): unknown {
+  if (!isObject(value)) return value
+  const filled = Object.entries(value).filter(([, one]) => one !== null && !(Array.isArray(one) && one.length === 0))
+  return Object.fromEntries(filled.map(([key, one]) => [key, withoutNulls(one)]))
+}
 
 function rulesOf(row: Row, options: TextOptions): Guidelines {
   const fail = (problem: string): BadTask => new BadTask('bad-guidelines', problem)
@@ -148,8 +142,8 @@ function rulesOf(row: Row, options: TextOptions): Guidelines {
 
 export function verifyGuidelines(answer: string, row: Row, options: TextOptions): Verdict {
   const rules = rulesOf(row, options)
-  // Saying nothing breaks no ban and no upper limit, and must not pay.
-  if (!hasContent(answer)) return rejected('empty')
+  // Saying nothing breaks no ban and no upper limit, and must not score.
+  if (!hasWord(answer)) return rejected('empty')
   const results = check(answer.replaceAll('\r\n', '\n').trim(), rules)
   const broken = results.filter((result) => result !== false)
   if (broken.length === 0) return accepted('follows-guidelines')

@@ -5,7 +5,7 @@ import { accepted, rejected, type Verdict } from '@rlvr/core'
 import { isObject } from '@rlvr/core/helpers'
 import type { TextOptions } from './options.js'
 import { field, questionIn, type Row, referenceOf } from './row.js'
-import { isArticle, isWord, normalize, tokens, undecorated } from './words.js'
+import { hasWord, isArticle, normalize, tokens, undecorated } from './words.js'
 
 /** A question that wants the list itself. */
 const ASKS_FOR_LIST = /\b(?:list|array|json|returns?|outputs?|prints?|sort(?:ed)?|split|all (?:the|of)|in order)\b/i
@@ -24,7 +24,7 @@ export function listedIn(row: Row): string[] | undefined {
 }
 
 /** The reference, and any other answers that the row lists as right. */
-export function referencesOf(row: Row): string[] {
+function referencesOf(row: Row): string[] {
   const given = field(row, 'aliases', 'answers', 'references')
   const listed = isObject(given) ? given.text : given
   const others = (Array.isArray(listed) ? listed : []).filter((one) => typeof one !== 'object').map(String)
@@ -56,7 +56,7 @@ const claimsOf = (bag: string[]): string =>
 export function verifyF1(answer: string, row: Row, { caseSensitive, threshold = 0.8 }: TextOptions): Verdict {
   const bagOf = (text: string): string[] => {
     const all = tokens(text, { caseSensitive })
-    const content = all.filter((token) => isWord(token) && !isArticle(token))
+    const content = all.filter((token) => hasWord(token) && !isArticle(token))
     return content.length > 0 ? content : all
   }
   const given = bagOf(answer)

@@ -31,7 +31,7 @@ const INITIALS = /(?<![\p{L}.])(?:\p{L}\.){1,8}\p{L}(?=\.|(?<=\p{Lu})(?!\p{L}))/
 const PRIME = /(?<=(?<![\p{L}\p{N}"'“‘])[\p{L}\p{N}])['’]+(?=[\s(]|$)/gu
 const GROUPED = /(?<![\d.,])\d{1,3}(?:,\d{3})+(?![\d,]\d|\d)/g
 
-export interface Spelling {
+interface Spelling {
   caseSensitive?: boolean | undefined
   /** `100,200` is two numbers. */
   isList?: boolean
@@ -80,7 +80,7 @@ function withoutProseMarks(text: string): string {
 
 function cleaned(text: string, isList: boolean | undefined): string {
   // In a text of marks alone, such as Morse code, all of them count.
-  if (!isWord(text)) return text.replace(/^"(.+)"$/, '$1')
+  if (!hasWord(text)) return text.replace(/^"(.+)"$/, '$1')
   const plain = text
     .replace(/(?<=^|\s)([*_])(\p{L}[^*_\n]{0,200})(?<!\s)\1(?![\p{L}\p{N}])/gu, '$2')
     .replace(/(?<=\p{L}{2} ?)&(?= ?\p{L})|(?<=\p{Lu})&(?=\p{Lu})/gu, ' and ')
@@ -98,7 +98,7 @@ export function tokens(text: string, { caseSensitive, isList, keepsZeros }: Spel
   return keepsZeros ? all : all.map(shortest)
 }
 
-export const isWord = (token: string): boolean => /[\p{L}\p{N}]/u.test(token)
+export const hasWord = (text: string): boolean => /[\p{L}\p{N}]/u.test(text)
 
 export const isArticle = (token: string): boolean => /^(a|an|the)$/i.test(token)
 
@@ -125,9 +125,6 @@ export function statedAnswers(text: string): string[] {
   })
 }
 
-export const lastSentence = (text: string): string =>
-  text
-    .slice(-2000)
-    .split(/\n|(?<=\S\S[.!?])\s/)
-    .at(-1)!
-    .trim()
+export const SENTENCE_BREAK = /\n|(?<=\S\S[.!?])\s/
+
+export const lastSentence = (text: string): string => text.slice(-2000).split(SENTENCE_BREAK).at(-1)!.trim()

@@ -46,5 +46,6 @@ export function verifyYesNo(answer: string, row: Row): Verdict {
   const [given, second] = offered(undecorated(answer))
   if (!given) return rejected('not-yes-or-no')
   if (second) return rejected('several-answers')
-  return (given === wanted ? accepted : rejected)(given === wanted ? 'match' : 'mismatch', { details: { read: given } })
+  const details = { read: given }
+  return given === wanted ? accepted('match', { details }) : rejected('mismatch', { details })
 }
