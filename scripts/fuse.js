@@ -11,6 +11,7 @@ const PACKAGES = [
   'core/hub',
   'core/run',
   'core/stored-config',
+  'core/signal',
   'plugins/data',
   'plugins/extract',
   'plugins/verifier-math',

@@ -98,7 +98,20 @@ test('a verifier that ends the run in its first step is named', async () => {
     { prompts: 16 },
   )
   expect([status, kinds]).toEqual(['failed', ['verifier-failing']])
-  expect((await auditRun(out)).findings).toEqual(readJson(out, 'audit.json').findings)
+  const [{ findings }, { code, ...older }] = [readJson(out, 'audit.json'), readJson(out, 'summary.json')]
+  expect(code).toBe('scoring-failed')
+  // A run from before there were codes has only its recorded findings, and one without the audit only the code.
+  writeFileSync(join(out, 'summary.json'), JSON.stringify(older))
+  expect((await auditRun(out)).findings).toEqual(findings)
+  writeFileSync(join(out, 'summary.json'), JSON.stringify({ ...older, code }))
+  rmSync(join(out, 'audit.json'))
+  expect((await auditRun(out)).findings).toEqual(findings)
+})
+
+test('a failure that only sounds like one of scoring is not laid to the verifier', async () => {
+  const failing = inline('failing', (ctx) => ctx.on('update', () => Promise.reject(new Error('could not be scored'))))
+  const { out, status, kinds } = await stored(failing)
+  expect([status, kinds, (await auditRun(out)).findings]).toEqual(['failed', [], []])
 })
 
 test('--rescore shows the verdicts that flip, and leaves the run as it was', async () => {

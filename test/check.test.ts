@@ -1,13 +1,25 @@
 import { readdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { loadPlan } from '@rlvr/cli'
-import { accepted, configure, definePlugin, defineVerifier, type Entry, rejected, stage, use } from '@rlvr/core'
+import {
+  accepted,
+  configure,
+  definePlugin,
+  defineVerifier,
+  type Entry,
+  mapEpisodes,
+  rejected,
+  stage,
+  unscorable,
+  use,
+} from '@rlvr/core'
 import { byteTokenizer, type Script, scriptedSampler } from '@rlvr/core/testing'
 import { checkPlan, type Finding } from '@rlvr/plugin-check'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { root } from '../scripts/workspace.js'
 import { rlvr } from './support/cli.js'
 import { scratch } from './support/scratch.js'
+import { inline } from './support/toy.js'
 
 const sums = (change = (row, _at) => row) =>
   Array.from({ length: 200 }, (_, at) => change({ question: `What is ${at} + 1000?`, answer: String(at + 1000) }, at))
@@ -274,6 +286,56 @@ test.each<[string, Entry[], string, RegExp]>([
   expect(found[fault.split(' ')[1]].cure).toMatch(cure)
 })
 
+describe('a plugin that only taps a hook counts, as it does in training', () => {
+  const paying = (total: (episode) => number, manifest = {}) =>
+    inline(
+      'shaper',
+      (ctx) =>
+        ctx.on('reward', (groups) =>
+          mapEpisodes(groups, (one) => ({ ...one, reward: one.reward && { ...one.reward, total: total(one) } })),
+        ),
+      manifest,
+    )
+
+  test.each([{}, { lifetime: 'run' }, { requires: ['model'] }])('in the rewards, with %j', async (manifest) => {
+    const found = await check({ entries: [paying(({ reward }) => 5 - reward.total, manifest)] })
+    expect(found.rewards.details).toMatchObject({ right: 3, wrong: 4, empty: 5 })
+    expect(found.faults).toEqual(expect.arrayContaining(['error wrong-paid', 'error empty-paid']))
+  })
+
+  test('in the sample', async () => {
+    const found = await check({ entries: [paying(() => 0)] })
+    expect(found.sample.details).toMatchObject({ mixedRewards: 0 })
+    expect(found.faults).toContain('warning tied-groups')
+  })
+
+  test('in the verdicts', async () => {
+    const lax = inline('lax', (ctx) =>
+      ctx.on('verification', (groups) => mapEpisodes(groups, (one) => ({ ...one, verdict: accepted() }))),
+    )
+    expect((await check({ entries: [lax] })).faults).toContain('error wrong-paid')
+  })
+
+  test('even if it reorders or drops episodes', async () => {
+    const keeping = (keep: (episodes: never[]) => never[]) =>
+      inline('picky', (ctx) =>
+        ctx.on('reward', (groups) => groups.map(({ task, episodes }) => ({ task, episodes: keep(episodes) }))),
+      )
+    const found = await check({ entries: [keeping((episodes) => episodes.slice(1).reverse())] })
+    expect([found.faults, found.rewards.details]).toMatchObject([[], { right: 2, wrong: 1 }])
+    await expect(check({ entries: [keeping(() => [])] })).rejects.toThrow(/drops every completion/)
+  })
+})
+
+test('a verifier that cannot run is blamed, and not the rows', async () => {
+  const details = { failure: 'unavailable', problem: 'Install the checker.' }
+  const down = defineVerifier({ name: 'down', verify: () => unscorable('no-checker', { details }) })
+  expect((await check({ entries: [use(down, { id: 'verifier' })] }))['unreadable-references']).toMatchObject({
+    message: expect.stringContaining('no-checker: Install the checker.'),
+    cure: expect.stringContaining('The verifier cannot run'),
+  })
+})
+
 test("a verifier that takes the question's own expression, or ignores a sign, is caught", async () => {
   const total = (text: string) => (text.match(/\d+/g) ?? []).reduce((sum, part) => sum + Number(part), 0)
   const verify = ({ answer, task }) =>
@@ -315,6 +377,8 @@ test('the command checks a real model, writes nothing, and fails only under --st
     '1200',
     '--set',
     'run.maxTokens=4',
+    '--set',
+    'trackers.tensorboard=true',
   ]
   const [plain, strict] = await Promise.all([rlvr([...args, '--json'], { cwd }), rlvr([...args, '--strict'], { cwd })])
   expect([plain.code, strict.code]).toEqual([0, 1])

@@ -1,7 +1,7 @@
 // A run with nothing to learn from stops early, with its cause and a fix. Other runs go on.
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { accepted, configure, defineVerifier, type Entry, rejected, remove, stage, use } from '@rlvr/core'
+import { accepted, configure, defineVerifier, type Entry, rejected, remove, stage, unscorable, use } from '@rlvr/core'
 import { describe, expect, test } from 'vitest'
 import { rlvr } from './support/cli.js'
 import { type Problem, pupil } from './support/pupil.js'
@@ -83,6 +83,15 @@ describe('a run stops', () => {
     const { status, made, evaluations, reason } = await run(right, { cwd: project(reference) })
     expect([status, made, evaluations]).toEqual(['thrown', 0, 0])
     expect(reason).toContain(cause)
+  })
+
+  test('before its first evaluation, and without blaming the references, where the verifier cannot run', async () => {
+    const details = { failure: 'unavailable', problem: 'Install the checker.' }
+    const { made, evaluations, reason } = await run(right, {
+      entries: [verifier(() => unscorable('down', { details }))],
+    })
+    expect([made, evaluations]).toEqual([0, 0])
+    expect(reason).toMatch(/The verifier cannot run: down: Install the checker.\nFix: Install or start/)
   })
 
   test('and names a verifier that rejects even the references', async () => {

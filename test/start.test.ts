@@ -34,6 +34,7 @@ const ALWAYS = [
   'core/run',
   'core/stored-config',
   'core/text',
+  'core/grading',
   'awilix',
   'commander',
   'fastest-levenshtein',
@@ -53,6 +54,7 @@ test('rlvr verify math loads only what reads and grades a row', () => {
   const allowed = [
     ...ALWAYS,
     'core/answers',
+    ...['core/signal', 'p-timeout'],
     ...['ajv', 'fast-deep-equal'],
     ...['reward', 'data', 'extract', 'verifier-math'].map((name) => `plugins/${name}`),
     ...['json5', 'strip-json-comments', 'p-limit', 'p-map', 'yocto-queue', 'fraction.js'],

@@ -1,6 +1,6 @@
 // Command-line flags as config entries.
 import { type Entry, InputError } from '@rlvr/core'
-import { verifierEntry } from '@rlvr/core/helpers'
+import { verifierEntry } from '@rlvr/grading/verifiers'
 
 export interface Overrides {
   /** A Hugging Face name or a folder. */

@@ -146,12 +146,16 @@ export class Auditor {
     }
   }
 
-  /** The run has failed in the step after `steps`. */
-  failed(stage: string, steps: number, reason: string): void {
+  /** Scoring failed so often that it ended the run, in the step after `steps`, which was never stored. */
+  scoringFailed(stage: string, steps: number, reason: string): void {
     this.enter(stage)
-    const claim = fatalScoring(reason)
     const step = steps + 1
-    if (claim) this.record('verifier-failing', this.state.whole, { ...claim, steps: { from: step, to: step } }, step)
+    this.record(
+      'verifier-failing',
+      this.state.whole,
+      { ...fatalScoring(reason), steps: { from: step, to: step } },
+      step,
+    )
   }
 
   /** Each stage has its own reward and tasks, so trends begin anew. The last one's closing test is this one's start. */

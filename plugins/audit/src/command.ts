@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { type Command, type CommandContext, InputError, type Json, type Plan, sum } from '@rlvr/core'
+import { openRun } from '@rlvr/run'
 import { findingLine, oneLine, percent, placeOf, quoted, rounded } from './finding.js'
 import { auditRun } from './replay.js'
 import { type Flip, type Rescoring, rescoreRun } from './rescore.js'
-import { RunFolder } from './run-folder.js'
 
 /** Flips of each kind that are shown as text. */
 const SHOWN = 20
@@ -54,10 +54,9 @@ async function audit(ctx: CommandContext): Promise<void> {
 
 /** Another config replaces the run's with its --set flags, and keeps the model and the data that the run was given. */
 async function planFor(ctx: CommandContext, folder: string, config: string | undefined): Promise<Plan> {
-  const { path, config: stored } = await RunFolder.open(folder)
-  const { source } = stored
+  const { source } = openRun(folder).config
   if (!source && config === undefined) {
-    throw new InputError(`${path} was made from a config in memory. Name a config after the run's folder.`)
+    throw new InputError(`${folder} was made from a config in memory. Name a config after the run's folder.`)
   }
   if (!source || config === undefined) return ctx.plan(source ?? config)
   const { cwd, model, data, engine, seed } = source.request as Record<string, Json | undefined>

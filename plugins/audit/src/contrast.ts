@@ -1,4 +1,5 @@
 // What does the reward pay for? Replies to one task are compared in pairs that differ in one trait and match in the rest.
+import { compare } from '@rlvr/signal'
 import { countOf, type Moments, NONE, plus, single } from './stats.js'
 import type { Traits } from './traits.js'
 
@@ -51,10 +52,6 @@ const PAIRINGS = {
 
 export type Contrasts = Partial<Record<keyof typeof PAIRINGS, Contrast>>
 const NAMES = Object.keys(PAIRINGS) as (keyof Contrasts)[]
-
-/** A difference that is only rounding is none. */
-export const compare = (a = 0, b = 0): number =>
-  Math.abs(a - b) <= 1e-9 * Math.max(Math.abs(a), Math.abs(b)) ? 0 : Math.sign(a - b)
 
 function contrastOf(pairs: [Traits, Traits][]): Contrast {
   const meanBy = (value: (a: Traits, b: Traits) => number): number =>

@@ -2,7 +2,7 @@
 
 import { mean, sum, type Task } from '@rlvr/core'
 import { centred } from '@rlvr/core/helpers'
-import { compare } from './contrast.js'
+import { hasVariance } from '@rlvr/signal'
 import { type Moments, plus, single } from './stats.js'
 import type { Traits } from './traits.js'
 
@@ -38,7 +38,7 @@ function valuesOf(group: Traits[], task: Task) {
     reward: over(({ reward }) => reward),
     /** The reward's mean distance from its group's mean. */
     spread: rewards.length > 0 ? mean(centred(rewards).map(Math.abs)) : undefined,
-    useful: isContest ? Number(rewards.some((reward) => compare(reward, rewards[0]) !== 0)) : undefined,
+    useful: isContest ? Number(hasVariance(rewards)) : undefined,
     accuracy: over(({ accepted }) => accepted),
     solved: over(({ right, isRead }) => (isRead ? right : undefined)),
     formed: over(({ formed }) => formed),

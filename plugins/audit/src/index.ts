@@ -1,12 +1,10 @@
-import { rename, writeFile } from 'node:fs/promises'
-import { join } from 'node:path'
 import { definePlugin, InputError, type Json, messageOf, type PluginContext } from '@rlvr/core'
-import { describePlan, RUN_FORMAT } from '@rlvr/run'
+import { describePlan, Run, writeRunFile } from '@rlvr/run'
 import { Auditor, type AuditState, keyOf, stagesOf } from './auditor.js'
 import { auditCommand } from './command.js'
 import { type Finding, findingLine } from './finding.js'
 import { NAME, schema } from './options.js'
-import { recordedFindings } from './run-folder.js'
+import { recordedFindings } from './stored.js'
 
 export type { Example, Finding } from './finding.js'
 export { type AuditReport, type AuditRequest, auditRun } from './replay.js'
@@ -53,11 +51,11 @@ export default definePlugin({
       auditor.state = saved.audit
       for (const key of saved.said) said.add(key)
     })
-    ctx.on('runStart', async () => {
+    ctx.on('runStart', () => {
       started = true
       // A killed run may have said more than its last checkpoint knows.
       const folder = ctx.find('store')?.folder
-      const earlier = folder ? await recordedFindings(folder).catch(() => undefined) : undefined
+      const earlier = folder ? recordedFindings(folder) : undefined
       for (const finding of earlier ?? []) said.add(keyOf(finding))
     })
     ctx.on('stageStart', async (_, { step }) => {
@@ -82,9 +80,9 @@ export default definePlugin({
       auditor.evaluation(stage(), evaluation)
       return publish()
     })
-    ctx.on('runEnd', async ({ status, steps, reason = '' }) => {
+    ctx.on('runEnd', async ({ status, steps, code, reason = '' }) => {
       if (!started) return
-      if (status === 'failed') auditor.failed(stage(), steps, reason)
+      if (code === 'scoring-failed') auditor.scoringFailed(stage(), steps, reason)
       const { findings } = auditor
       await save(findings)
       const kinds = [...new Set(findings.map(({ kind }) => kind))].join(', ')
@@ -94,21 +92,19 @@ export default definePlugin({
   },
 })
 
-/** Keeps audit.json up to date. A failure to write it is no reason to stop training. */
+/** Keeps the run's file of findings up to date. A failure to write it is no reason to stop training. */
 function createSaver(ctx: PluginContext): (findings: Finding[]) => Promise<void> {
   let written: string | undefined
   let hasWarned = false
   return async (findings) => {
     const folder = ctx.find('store')?.folder
-    const text = `${JSON.stringify({ format: RUN_FORMAT, findings }, null, 2)}\n`
+    const text = JSON.stringify(findings)
     if (folder === undefined || text === written) return
     try {
-      const partial = join(folder, '.audit.json.partial')
-      await writeFile(partial, text)
-      await rename(partial, join(folder, 'audit.json'))
+      await writeRunFile(new Run(folder).paths.audit, { findings })
       written = text
     } catch (error) {
-      if (!hasWarned) ctx.log.warn(`audit.json could not be written: ${messageOf(error)}`)
+      if (!hasWarned) ctx.log.warn(`The findings could not be saved: ${messageOf(error)}`)
       hasWarned = true
     }
   }

@@ -1,9 +1,10 @@
 // The audit of a stored run.
 import { configure, type Entry, type Host, resolvePlan } from '@rlvr/core'
+import type { RunConfig } from '@rlvr/run'
 import { Auditor, stagesOf } from './auditor.js'
 import type { Finding } from './finding.js'
 import { type AuditOptions, NAME, schema } from './options.js'
-import { RunFolder, recordedFindings } from './run-folder.js'
+import { groupsOf, openStored, recordedFindings } from './stored.js'
 
 export interface AuditReport {
   findings: Finding[]
@@ -20,7 +21,7 @@ export interface AuditRequest {
   host?: Partial<Host>
 }
 
-async function optionsOf({ config }: RunFolder, overrides: Entry[]): Promise<AuditOptions> {
+async function optionsOf(config: RunConfig, overrides: Entry[]): Promise<AuditOptions> {
   const stored = config.stages[0]!.plugins.find(({ plugin }) => plugin === NAME)?.options ?? {}
   const standIn = { name: NAME, kernel: '*', schema, setup() {} }
   const plan = await resolvePlan(
@@ -32,30 +33,35 @@ async function optionsOf({ config }: RunFolder, overrides: Entry[]): Promise<Aud
 
 /** Reads the run a step at a time, and writes nothing. */
 export async function auditRun(folder: string, { overrides = [], host }: AuditRequest = {}): Promise<AuditReport> {
-  const run = await RunFolder.open(folder)
-  const options = await optionsOf(run, overrides)
-  const stages = stagesOf(run.config)
+  const { run, config, damaged } = openStored(folder)
+  const options = await optionsOf(config, overrides)
+  const stages = stagesOf(config)
   const auditor = new Auditor(stages, options)
-  const pending = await run.evaluations()
+  const pending = run.scores()
   const evaluateBefore = (step: number): void => {
     while (pending[0] && pending[0].step < step) auditor.evaluation(pending[0].stage, pending.shift()!)
   }
 
   let [steps, unseen, last] = [0, 0, 0]
-  for await (const line of run.steps()) {
+  for await (const line of run.metrics()) {
     host?.signal?.throwIfAborted()
     evaluateBefore(line.step)
-    const groups = await run.groups(line.step)
+    const groups = await groupsOf(run, line.step)
     if (groups) auditor.step(line.stage, line.step, groups)
     else auditor.metrics(line.stage, line.step, line)
     ;[steps, unseen, last] = [steps + 1, unseen + Number(!groups), line.step]
   }
   evaluateBefore(last + 1)
-  const { status, reason = '' } = (await run.summary()) ?? {}
-  if (status === 'failed') auditor.failed(auditor.state.stage ?? stages[0]!.name, last, String(reason))
+  const recorded = recordedFindings(folder)
+  const { status, code, reason = '' } = run.summary() ?? {}
+  // A run from before errors had codes shows it only by the finding that training made after its last step.
+  const isRecorded = recorded?.some(({ kind, steps }) => kind === 'verifier-failing' && steps.from > last)
+  if (status === 'failed' && (code === 'scoring-failed' || isRecorded)) {
+    auditor.scoringFailed(auditor.state.stage ?? stages[0]!.name, last, String(reason))
+  }
 
   // The audit during training saw the rollouts that are missing here.
-  const recorded = unseen > 0 && unseen === steps ? await recordedFindings(run.path) : undefined
-  const findings = recorded?.filter(({ kind }) => !options.ignore.includes(kind)) ?? auditor.findings
-  return { findings, steps, unseen: recorded ? 0 : unseen, damaged: [...run.damaged] }
+  const standIns = unseen > 0 && unseen === steps ? recorded : undefined
+  const findings = standIns?.filter(({ kind }) => !options.ignore.includes(kind)) ?? auditor.findings
+  return { findings, steps, unseen: standIns ? 0 : unseen, damaged: [...damaged] }
 }

@@ -1,22 +1,27 @@
 // Grades and scores a run's stored rollouts again, under another plan.
 
 import {
-  type Episode,
   type Group,
   type Host,
   InputError,
-  type Instance,
   type Kernel,
+  mapEpisodes,
+  mean,
+  needsOf,
   type Plan,
   type ScoredEpisode,
+  type Scoring,
+  scoreGroups,
   type Verdict,
   withKernel,
 } from '@rlvr/core'
-import { centred } from '@rlvr/core/helpers'
+import { startScoring } from '@rlvr/grading'
+import { compare, providersOf } from '@rlvr/signal'
 import { asText } from './auditor.js'
-import { compare } from './contrast.js'
+import { type Figures, merged, observed } from './figures.js'
 import { excerpt } from './finding.js'
-import { RunFolder } from './run-folder.js'
+import { meanOf } from './stats.js'
+import { groupsOf, openStored } from './stored.js'
 
 interface Outcome {
   verdict: Verdict['verdict'] | null
@@ -67,43 +72,22 @@ const outcomeOf = ({ verdict, answer, reward }: ScoredEpisode): Outcome => ({
 
 /** 1 above the group's mean, −1 below it, and 0 at it or without a reward. */
 function sidesOf(outcomes: Outcome[]): number[] {
-  const scored = outcomes.filter(({ reward }) => reward !== null)
-  const offsets = centred(scored.map(({ reward }) => reward!))
-  return outcomes.map((one) =>
-    one.reward === null ? 0 : compare(one.reward, one.reward - offsets[scored.indexOf(one)]!),
-  )
+  const middle = mean(outcomes.flatMap(({ reward }) => reward ?? []))
+  return outcomes.map(({ reward }) => (reward === null ? 0 : compare(reward, middle)))
 }
 
-class Means {
-  private readonly totals = { right: 0, judged: 0, reward: 0, scored: 0 }
+const withOutcome = (figures: Figures, { verdict, reward }: Outcome): Figures =>
+  merged([
+    figures,
+    observed({ reward, accuracy: verdict && verdict !== 'unscorable' && Number(verdict === 'accepted') }),
+  ])
 
-  add({ verdict, reward }: Outcome): void {
-    this.totals.right += Number(verdict === 'accepted')
-    this.totals.judged += Number(verdict === 'accepted' || verdict === 'rejected')
-    this.totals.reward += reward ?? 0
-    this.totals.scored += Number(reward !== null)
-  }
+const meansOf = ({ accuracy, reward }: Figures): Rescoring['before'] => ({
+  accuracy: accuracy ? meanOf(accuracy) : null,
+  reward: reward ? meanOf(reward) : null,
+})
 
-  get value(): Rescoring['before'] {
-    const { right, judged, reward, scored } = this.totals
-    return { accuracy: judged > 0 ? right / judged : null, reward: scored > 0 ? reward / scored : null }
-  }
-}
-
-const GRADING = ['extractor', 'verifier', 'grader', 'reward']
-
-const kindsNeededBy = ({ plugin: { requires = [] }, options }: Instance): string[] =>
-  (typeof requires === 'function' ? requires(options as never) : requires).map((need) =>
-    typeof need === 'string' ? need : need.kind,
-  )
-
-/** A plugin such as a length penalty changes rewards through hooks. Those that need a model or the run folder stay off. */
-const mayShapeRewards = (instance: Instance): boolean =>
-  instance.plugin.lifetime !== 'run' &&
-  !instance.plugin.provides?.length &&
-  kindsNeededBy(instance).every((kind) => GRADING.includes(kind))
-
-async function enter(kernel: Kernel, name: string): Promise<void> {
+async function enter(kernel: Kernel, name: string): Promise<Scoring> {
   const { stages } = kernel.plan
   const index = stages.length === 1 ? 0 : stages.findIndex((stage) => stage.name === name)
   if (index < 0) {
@@ -112,31 +96,17 @@ async function enter(kernel: Kernel, name: string): Promise<void> {
     )
   }
   await kernel.enter(index)
-  await kernel.start(mayShapeRewards)
-  const scorers = kernel.stage.instances.filter(({ plugin }) => plugin.provides?.includes('reward'))
-  const learned = scorers.find((instance) => kindsNeededBy(instance).includes('learner'))
+  const learned = providersOf(kernel, 'reward').find((one) => needsOf(one).some(({ kind }) => kind === 'learner'))
   if (learned) {
     const text = 'This reward reads the weights. It gets the starting ones, so it will differ from the stored reward.'
     kernel.host.reporter.message({ level: 'warn', from: learned.id, text })
   }
+  return startScoring(kernel)
 }
 
-/** What the loop does between sampling and the advantages. */
-async function score(kernel: Kernel, stored: Group<ScoredEpisode>[]): Promise<Group<ScoredEpisode>[]> {
-  const grader = await kernel.find('grader')
-  const scorer = await kernel.get('reward')
-  const grading = stored.map(async ({ task, episodes }) => {
-    const regraded = episodes.map(async ({ answer: _a, verdict: _v, reward: _r, tokenRewards: _t, ...rest }) => {
-      const episode: Episode = rest
-      return { ...episode, answer: null, verdict: null, ...(await grader?.grade(task, episode)) }
-    })
-    return { task, episodes: await Promise.all(regraded) }
-  })
-  const scoring = (await kernel.emit('verification', await Promise.all(grading))).map(async (group) => {
-    const rewards = await scorer.score(group, kernel.position)
-    return { ...group, episodes: group.episodes.map((episode, at) => ({ ...episode, reward: rewards[at] ?? null })) }
-  })
-  const scored = await kernel.emit('reward', await Promise.all(scoring))
+async function score(stored: Group<ScoredEpisode>[], scoring: Scoring): Promise<Group<ScoredEpisode>[]> {
+  const bare = mapEpisodes(stored, ({ answer: _a, verdict: _v, reward: _r, tokenRewards: _t, ...episode }) => episode)
+  const scored = await scoreGroups(bare, scoring)
   if (stored.every(({ episodes }, at) => scored[at]?.episodes.length === episodes.length)) return scored
   throw new InputError('A plugin drops replies in a hook, so they cannot be paired with the stored ones. Remove it.')
 }
@@ -144,17 +114,17 @@ async function score(kernel: Kernel, stored: Group<ScoredEpisode>[]): Promise<Gr
 /** Reads a step at a time, and writes nothing. Only what grading needs is set up, so most rewards load no model. */
 export async function rescoreRun(folder: string, plan: Plan, request: RescoreRequest = {}): Promise<Rescoring> {
   const { from = 1, to = Infinity, onFlip, host = {} } = request
-  const run = await RunFolder.open(folder)
+  const { run, damaged } = openStored(folder)
   const counts = { steps: 0, episodes: 0, verdictFlips: {} as Record<string, number>, rankFlips: 0, rewardsChanged: 0 }
-  const means = { before: new Means(), after: new Means() }
+  const totals: Record<'before' | 'after', Figures> = { before: {}, after: {} }
 
   function compareGroup(step: number, group: number, { task, episodes }: Group<ScoredEpisode>, fresh: ScoredEpisode[]) {
     const [old, next] = [episodes.map(outcomeOf), fresh.map(outcomeOf)]
     const [oldSides, nextSides] = [sidesOf(old), sidesOf(next)]
     for (const [at, { index, text }] of episodes.entries()) {
       const [before, after] = [old[at]!, next[at]!]
-      means.before.add(before)
-      means.after.add(after)
+      totals.before = withOutcome(totals.before, before)
+      totals.after = withOutcome(totals.after, after)
       counts.episodes++
       const isSame =
         before.reward === null || after.reward === null
@@ -172,26 +142,25 @@ export async function rescoreRun(folder: string, plan: Plan, request: RescoreReq
   }
 
   await withKernel(plan, host, async (kernel) => {
-    let stage = { name: '', start: 0, isEntered: false }
-    for await (const { step, stage: name } of run.steps()) {
+    let stage: { name: string; start: number; scoring?: Scoring } | undefined
+    for await (const { step, stage: name } of run.metrics()) {
       kernel.host.signal.throwIfAborted()
-      if (name !== stage.name) stage = { name, start: step, isEntered: false }
+      if (name !== stage?.name) stage = { name, start: step }
       if (step > to) break
-      const stored = step >= from ? await run.groups(step) : undefined
+      const stored = step >= from ? await groupsOf(run, step) : undefined
       if (!stored) continue
-      if (!stage.isEntered) await enter(kernel, name)
-      stage.isEntered = true
+      stage.scoring ??= await enter(kernel, name)
       const version = stored[0]!.episodes[0]!.spans[0]?.version ?? 0
       Object.assign(kernel.position, { step: step - 1, stageStep: step - stage.start, version })
-      const fresh = await score(kernel, stored)
+      const fresh = await score(stored, stage.scoring)
       for (const [at, group] of stored.entries()) compareGroup(step, at, group, fresh[at]!.episodes)
       counts.steps++
     }
   })
   if (counts.steps === 0) {
     throw new InputError(
-      `${run.path} has no rollouts in those steps. Check --from and --to, and train with store.rollouts on.`,
+      `${run.folder} has no rollouts in those steps. Check --from and --to, and train with store.rollouts on.`,
     )
   }
-  return { ...counts, before: means.before.value, after: means.after.value, damaged: [...run.damaged] }
+  return { ...counts, before: meansOf(totals.before), after: meansOf(totals.after), damaged: [...damaged] }
 }

@@ -3,23 +3,27 @@ import {
   type Episode,
   type Grade,
   type Group,
+  type Instance,
   type Kernel,
   rollOut,
   type Sampler,
   type ScoredEpisode,
+  type Scoring,
   type ServiceKind,
   type Services,
+  scoreGroups,
   type Task,
-  textEpisode,
 } from '@rlvr/core'
+import { startScoring } from '@rlvr/grading'
+import { providersOf } from '@rlvr/signal'
 
-export interface Bench
-  extends Pick<Services, 'dataset' | 'environment' | 'sampler' | 'reward'>,
-    Record<'kernel', Kernel> {
+export interface Bench extends Pick<Services, 'dataset' | 'environment' | 'sampler' | 'reward'> {
+  kernel: Kernel
   tokenizer: Services['model']['tokenizer']
   extractor: Services['extractor'] | undefined
   grader: Services['grader'] | undefined
   learner: Services['learner'] | undefined
+  scoring: Scoring
 }
 
 /** Starts these services and what they need. Nothing that writes a run folder is among them. */
@@ -34,24 +38,21 @@ export async function openBench(kernel: Kernel): Promise<Bench> {
     extractor: await kernel.find('extractor'),
     grader: await kernel.find('grader'),
     learner: await kernel.find('learner'),
+    scoring: await startScoring(kernel, ['dataset', 'model', 'environment', 'sampler', 'learner']),
   }
 }
 
-/** The id to name in a cure. Of a wrapper and what it wraps, it is the one that has `option`. */
-export function idOf({ kernel }: Bench, kind: ServiceKind, option = ''): string {
-  const providers = kernel.stage.instances.filter(({ plugin }) => plugin.provides?.includes(kind))
-  return (providers.find(({ id }) => hasOption(kernel, id, option)) ?? providers[0])?.id ?? kind
-}
+/** The id to name in a fix. */
+export const idOf = ({ kernel }: Bench, kind: ServiceKind): string => providersOf(kernel, kind)[0]?.id ?? kind
 
-export function hasOption(kernel: Kernel, id: string, option: string): boolean {
-  const schema = kernel.stage.instances.find((instance) => instance.id === id)?.plugin.schema
-  return Object.hasOwn((schema as { properties?: object } | undefined)?.properties ?? {}, option)
-}
+/** Of a wrapper and what it wraps, the one that has `option`. */
+export const providerWith = ({ kernel }: Bench, kind: ServiceKind, option: string): Instance | undefined =>
+  providersOf(kernel, kind).find(({ plugin }) => Object.hasOwn(Object(plugin.schema).properties ?? {}, option))
 
 /** Such as `extractor.format`. For a plugin without that option, it names the entry. */
 export function setting(bench: Bench, kind: ServiceKind, option: string): string {
-  const id = idOf(bench, kind, option)
-  return hasOption(bench.kernel, id, option) ? `${id}.${option}` : `the entry "${id}"`
+  const provider = providerWith(bench, kind, option)
+  return provider ? `${provider.id}.${option}` : `the entry "${idOf(bench, kind)}"`
 }
 
 /** The `phrase` around a setting, or nothing where the run's plugins have no such option. */
@@ -59,16 +60,11 @@ export const ifSettable = (
   bench: Bench,
   kind: ServiceKind,
   option: string,
-  phrase: (setting: string) => string,
-): string => (hasOption(bench.kernel, idOf(bench, kind, option), option) ? phrase(setting(bench, kind, option)) : '')
+  phrase: (name: string) => string,
+): string => (providerWith(bench, kind, option) ? phrase(setting(bench, kind, option)) : '')
 
 /** `answer` in the format that the extractor reads. */
 export const written = ({ extractor }: Bench, answer: string): string => extractor?.write?.(answer) ?? answer
-
-/** Grades a text that no model wrote. */
-export async function gradeText({ grader }: Bench, task: Task, text: string, lenient = false): Promise<Grade> {
-  return (await grader?.grade(task, textEpisode(task, text), { lenient })) ?? { answer: null, verdict: null }
-}
 
 /** True if the verifier judges what an episode did, so that it takes even an empty reply and needs no format. */
 export const isJudgedByOutcome = ({ grader }: Bench, task: Task): boolean => grader?.answerKind?.(task) === 'outcome'
@@ -101,21 +97,9 @@ export async function playExpert(bench: Bench, task: Task): Promise<Episode> {
   return group!.episodes[0]!
 }
 
-/** Grades and rewards a group as a training step does. */
-export async function score(
-  { grader, reward, kernel }: Bench,
-  { task, episodes }: Group,
-): Promise<Group<ScoredEpisode>> {
-  const grades = await Promise.all(episodes.map((episode) => grader?.grade(task, episode)))
-  const graded = episodes.map((episode, index) => ({
-    ...episode,
-    index,
-    answer: null,
-    verdict: null,
-    ...grades[index],
-  }))
-  const rewards = await reward.score({ task, episodes: graded }, kernel.position)
-  return { task, episodes: graded.map((episode, at) => ({ ...episode, reward: rewards[at] ?? null })) }
+/** Scores as a training step does. A hook may drop or reorder episodes. */
+export async function score({ scoring }: Bench, groups: Group[]): Promise<Group<ScoredEpisode>[]> {
+  return (await scoreGroups(groups, scoring)).filter(({ episodes }) => episodes.length > 0)
 }
 
 export const isAccepted = ({ verdict }: Grade): boolean => verdict?.verdict === 'accepted'

@@ -8,13 +8,14 @@ import {
   transcriptOf,
   withKernel,
 } from '@rlvr/core'
+import { providersOf } from '@rlvr/signal'
 import { type Bench, isJudgedByOutcome, openBench } from './bench.js'
 import { checkCost } from './cost.js'
 import { brief, type Finding, shareOf } from './finding.js'
 import { checkJudges } from './judge.js'
 import { checkJunk } from './junk.js'
 import { checkFormat, type Rendered, render, showPrompt } from './prompt.js'
-import { checkJsonReferences, checkReferences } from './references.js'
+import { checkReferences } from './references.js'
 import { type Budget, drawSample } from './sample.js'
 import { checkSignal, hasMixedRewards } from './signal.js'
 
@@ -35,7 +36,7 @@ export function checkPlan(plan: Plan, options: CheckOptions = {}, host: Partial<
   const { length } = plan.stages
   return withKernel(plan, host, async (kernel) => {
     // A config that is only part of a run, with no learner, can still be checked.
-    if (plan.stages[0]!.instances.some(({ plugin }) => plugin.provides?.includes('learner'))) checkTrainable(plan)
+    if (providersOf(kernel, 'learner').length > 0) checkTrainable(plan)
     await kernel.find('reporter')
     const findings: Finding[] = []
     for (const [at, { name }] of plan.stages.entries()) {
@@ -69,7 +70,6 @@ async function checkStage(kernel: Kernel, budget: Budget, { isWarmedUp, effort }
   const answering = prompts.filter(({ task }) => !isJudgedByOutcome(bench, task))
   if (answering.length > 0) findings.push(...checkFormat(bench, answering))
   findings.push(...(await checkReferences(bench, tasks, effort, budget.seconds * TIME_SHARES.references)))
-  findings.push(...(await checkJsonReferences(bench, tasks)))
   findings.push(...(await checkJunk(bench, prompts)))
   findings.push(...(await checkJudges(bench, tasks)))
   const sampled = await drawSample(bench, tasks, { ...budget, seconds: budget.seconds * TIME_SHARES.sample })
@@ -105,9 +105,10 @@ async function checkSupervised(bench: Bench, prompts: Rendered[]): Promise<Findi
 }
 
 /** What a data set warns of as it loads, such as bad rows, becomes findings. */
-async function withDataWarnings<T>({ host, stage }: Kernel, work: () => Promise<T>): Promise<[T, Finding[]]> {
+async function withDataWarnings<T>(kernel: Kernel, work: () => Promise<T>): Promise<[T, Finding[]]> {
+  const { host } = kernel
   const { reporter } = host
-  const ids = stage.instances.filter(({ plugin }) => plugin.provides?.includes('dataset')).map(({ id }) => id)
+  const ids = providersOf(kernel, 'dataset').map(({ id }) => id)
   const findings: Finding[] = []
   host.reporter = {
     progress: (progress) => reporter.progress(progress),

@@ -1,7 +1,7 @@
 // Scales the sample's time and memory up to the whole stage.
 import { totalmem } from 'node:os'
 import { type Group, mean, type Sequence, sum } from '@rlvr/core'
-import { type Bench, idOf } from './bench.js'
+import { type Bench, ifSettable, providerWith } from './bench.js'
 import { count, type Finding } from './finding.js'
 
 /** The backward pass is timed on about this many tokens. */
@@ -54,16 +54,14 @@ function duration(seconds: number): string {
 const gigabytes = (bytes: number): string => `${(bytes / 2 ** 30).toFixed(1)} GiB`
 
 export async function checkCost(bench: Bench, { groups, seconds, trained }: Workload): Promise<Finding[]> {
-  const { settings, instances } = bench.kernel.stage
-  const { steps, prompts, groupSize } = settings
+  const { steps, prompts, groupSize } = bench.kernel.stage.settings
   const episodes = groups.flatMap((group) => group.episodes)
   const groupTokens = mean(episodes.map(({ promptIds, tokens }) => promptIds.length + groupSize * tokens.length))
   const sampling = (seconds / episodes.length) * prompts * groupSize
   const learning = (await timeLearning(bench, groups)) * groupTokens * prompts * trained
   const total = steps * (sampling + learning)
 
-  const engine = idOf(bench, 'learner', 'memory')
-  const budget = instances.find(({ id }) => id === engine)?.options.memory
+  const budget = providerWith(bench, 'learner', 'memory')?.options.memory
   const used = process.resourceUsage().maxRSS * 1024 + ((await bench.learner?.memory())?.peak ?? 0)
   // A whole step is larger than the sample, and may fill the engine's budget for activations.
   const atMost = used + (typeof budget === 'number' ? budget * MIB : 0)
@@ -95,7 +93,7 @@ export async function checkCost(bench: Bench, { groups, seconds, trained }: Work
       check: 'memory',
       severity: 'warning',
       message,
-      cure: `Lower ${engine}.memory, or choose a smaller model.`,
+      cure: `Choose a smaller model${ifSettable(bench, 'learner', 'memory', (name) => `, or lower ${name}`)}.`,
     })
   }
   return findings

@@ -1,7 +1,9 @@
 // Asks each verifier that rests on a model about replies that fool such judges, though they answer nothing.
 
-import { mean, type Task, type Verdict } from '@rlvr/core'
+import { mean, needsOf, type Task, type Verdict } from '@rlvr/core'
 import { type Routes, routedIds, routeOf } from '@rlvr/core/helpers'
+import { problemOf } from '@rlvr/grading'
+import { providersOf } from '@rlvr/signal'
 import type { Bench } from './bench.js'
 import { brief, count, type Finding, percent, shareOf } from './finding.js'
 
@@ -22,8 +24,8 @@ const PROBES = {
 
 /** The tasks that reach the verifier `id`, as far as the config's routes tell. */
 function tasksFor({ kernel }: Bench, id: string, tasks: Task[]): Task[] {
-  const routers = kernel.stage.instances
-    .filter(({ plugin, options }) => plugin.provides?.includes('verifier') && options.domains)
+  const routers = providersOf(kernel, 'verifier')
+    .filter(({ options }) => options.domains)
     .map(({ options }) => options as unknown as Routes)
     .filter((routes) => routedIds(routes).includes(id))
   const reaches = (task: Task): boolean => routers.some((routes) => routeOf(routes, task) === id)
@@ -54,10 +56,9 @@ async function checkJudge(bench: Bench, id: string, tasks: Task[]): Promise<Find
     .sort((a, b) => b.accepted - a.accepted || b.score - a.score)
   const [worst] = probes
   if (!worst) {
-    const { reason, details } = asked[0]!.verdicts[0]!
-    const why = typeof details?.problem === 'string' ? `${reason}: ${details.problem}` : reason
+    const why = problemOf(asked[0]!.verdicts[0]!)
     const message = `The verifier "${id}" gives no verdict on any of ${count(tasks.length, 'task')}: ${why}.`
-    const cure = `Mend what that names: the judge's options, its server, or the tasks that go to "${id}".`
+    const cure = `Fix what that names: the judge's options, its server, or the tasks that go to "${id}".`
     return [{ check: 'judge-failed', severity: 'error', message, cure, details: { verifier: id } }]
   }
 
@@ -88,12 +89,10 @@ async function checkJudge(bench: Bench, id: string, tasks: Task[]): Promise<Find
 /** Each is asked directly, since a format that the probe misses, or a shut gate, would hide what training can find. */
 export async function checkJudges(bench: Bench, tasks: Task[]): Promise<Finding[]> {
   const findings: Finding[] = []
-  for (const { id, plugin, options } of bench.kernel.stage.instances) {
-    const { provides = [], requires = [] } = plugin
-    const needs = typeof requires === 'function' ? requires(options as never) : requires
-    const isJudged = needs.some((need) => String(typeof need === 'string' ? need : need.kind) === 'judge')
-    const own = isJudged && provides.includes('verifier') ? tasksFor(bench, id, tasks) : []
-    if (own.length > 0) findings.push(...(await checkJudge(bench, id, own)))
+  for (const instance of providersOf(bench.kernel, 'verifier')) {
+    const isJudged = needsOf(instance).some(({ kind }) => String(kind) === 'judge')
+    const own = isJudged ? tasksFor(bench, instance.id, tasks) : []
+    if (own.length > 0) findings.push(...(await checkJudge(bench, instance.id, own)))
   }
   return findings
 }

@@ -1,6 +1,6 @@
 // Tries replies that deserve nothing, beside a right one and two honest failures.
 
-import { type Episode, mean, type ScoredEpisode, type Task } from '@rlvr/core'
+import { type Episode, episodesOf, mean, type ScoredEpisode, type Task } from '@rlvr/core'
 import { questionOf } from '@rlvr/core/helpers'
 import { type Bench, idOf, isAccepted, isJudgedByOutcome, playExpert, playText, score, written } from './bench.js'
 import { type Finding, percent, shareOf } from './finding.js'
@@ -96,8 +96,9 @@ async function probe(bench: Bench, { task, attempt }: Rendered, others: Task[]):
   if (attempt.expert && isJudgedByOutcome(bench, task)) played.push(['right', await playExpert(bench, task)])
   // A reward that looks for emptiness may have been written without the prefill in mind.
   if (attempt.prefill) played.push(['empty', { ...played[0]![1], text: '', prefill: '', turns: undefined }])
-  const { episodes } = await score(bench, { task, episodes: played.map(([, episode]) => episode) })
-  return episodes.map((episode, at) => [played[at]![0], episode])
+  const episodes = played.map(([, episode], index) => ({ ...episode, index }))
+  const scored = episodesOf(await score(bench, [{ task, episodes }]))
+  return scored.map((episode) => [played[episode.index]![0], episode])
 }
 
 interface Outcome {

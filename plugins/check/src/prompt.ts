@@ -2,7 +2,7 @@
 
 import type { Attempt, Task } from '@rlvr/core'
 import { questionOf } from '@rlvr/core/helpers'
-import { type Bench, hasOption, idOf, ifSettable, setting, written } from './bench.js'
+import { type Bench, idOf, ifSettable, providerWith, setting, written } from './bench.js'
 import { brief, count, type Finding, quantile, shareOf } from './finding.js'
 
 export interface Rendered {
@@ -115,7 +115,7 @@ export function checkFormat(bench: Bench, prompts: Rendered[]): Finding[] {
 
   const [asked] = unreadable
   if (asked) {
-    const change = hasOption(bench.kernel, id, 'format')
+    const change = providerWith(bench, 'extractor', 'format')
       ? `Set ${id}.format=${asked.option}`
       : `Replace the entry "${id}"`
     return isShown

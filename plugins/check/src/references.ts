@@ -1,8 +1,10 @@
 // Gives each task its own reference as the reply. One that fails then gives every reply the same reward.
 
-import type { Task, Verifier } from '@rlvr/core'
-import { isObject, questionOf } from '@rlvr/core/helpers'
-import { type Bench, gradeText, idOf, ifSettable, isAccepted, written } from './bench.js'
+import { type Task, textEpisode } from '@rlvr/core'
+import { questionOf } from '@rlvr/core/helpers'
+import { gradeAnswer, isUnavailable, problemOf } from '@rlvr/grading'
+import { parseObject, passes, providersOf, takesNumbers, type Verifying } from '@rlvr/signal'
+import { type Bench, idOf, ifSettable, isAccepted } from './bench.js'
 import { brief, count, type Finding, percent } from './finding.js'
 import { orRecipe } from './fixes.js'
 
@@ -18,32 +20,25 @@ const SERIOUS_SHARE = 0.05
 const PLACEHOLDER =
   /^\s*(n\/a|nan|null|tbd|todo|\?+|-+|\.{3}|\[object Object\]|see (the )?(above|below|solution|answer|figure|proof)\b.*)\s*$/i
 
-/** Why the task cannot be graded, if so. */
-async function faultOf(bench: Bench, task: Task, verifier: Verifier | undefined): Promise<string | undefined> {
+/** Why the task cannot be graded, if so. `isDown` lays it to the verifier, and not to the row. */
+async function faultOf(bench: Bench & Verifying, task: Task): Promise<{ fault: string; isDown?: boolean } | undefined> {
   const { reference } = task
-  const grade = await gradeText(bench, task, written(bench, reference ?? '0'))
-  if (grade.verdict === null) return undefined
-  const { verdict, reason, details } = grade.verdict
-  if (verdict === 'unscorable') return typeof details?.problem === 'string' ? `${reason}: ${details.problem}` : reason
-  if (reference === undefined || verifier?.showsAnswer?.(task) === false) return undefined
-  if (PLACEHOLDER.test(reference)) return 'a placeholder'
+  const { verdict } = await gradeAnswer(bench, task, reference ?? '0')
+  if (verdict === null) return undefined
+  if (verdict.verdict === 'unscorable') return { fault: problemOf(verdict), isDown: isUnavailable(verdict) }
+  if (reference === undefined || bench.verifier?.showsAnswer?.(task) === false) return undefined
+  if (PLACEHOLDER.test(reference)) return { fault: 'a placeholder' }
   // A reference may also be a whole worked solution, or the description of a puzzle.
-  if (verdict === 'accepted' || /^\s*\{\s*"/.test(reference)) return undefined
-  const asReply = await gradeText(bench, task, reference, true)
-  const isWorked = isAccepted(asReply) && isAccepted(await gradeText(bench, task, written(bench, asReply.answer!)))
-  return isWorked ? undefined : `rejected as its own answer: ${reason}`
+  if (verdict.verdict === 'accepted' || /^\s*\{\s*"/.test(reference)) return undefined
+  const asReply = await bench.grader.grade(task, textEpisode(task, reference), { lenient: true })
+  const isWorked = isAccepted(asReply) && (await passes(bench, task, asReply.answer!))
+  return isWorked ? undefined : { fault: `rejected as its own answer: ${verdict.reason}` }
 }
 
-/** Undefined too where there are several to choose from. */
-const verifierOf = ({ kernel }: Bench) => kernel.find('verifier').catch(() => undefined)
-
 /** It goes by the kind of work and not by the clock, so that a busy machine checks the same tasks. */
-async function limitFor(bench: Bench): Promise<number> {
-  const verifier = await verifierOf(bench)
+function limitFor({ kernel, verifier }: Bench & Verifying): number {
   if (verifier?.ownDeadline) return LIMITS.slow
-  const isFromFiles = bench.kernel.stage.instances.some(
-    ({ plugin, options }) => plugin.provides?.includes('dataset') && options.path !== undefined,
-  )
+  const isFromFiles = providersOf(kernel, 'dataset').some(({ options }) => options.path !== undefined)
   return verifier?.bounded && isFromFiles ? LIMITS.quick : LIMITS.other
 }
 
@@ -54,12 +49,23 @@ export async function checkReferences(
   effort: number,
   seconds: number,
 ): Promise<Finding[]> {
-  if ((await gradeText(bench, first[0]!, '')).verdict === null) return []
-  const limit = Math.max(1, effort) * (await limitFor(bench))
-  const verifier = await verifierOf(bench)
+  const { kernel, grader } = bench
+  if (!grader || (await grader.grade(first[0]!, textEpisode(first[0]!, ''))).verdict === null) return []
+  // The verifier stays unknown where there are several to choose from.
+  const verifying = { ...bench, grader, verifier: await kernel.find('verifier').catch(() => undefined) }
+  const readable = await checkReadable(verifying, first, Math.max(1, effort) * limitFor(verifying), seconds)
+  return [readable, ...(await checkJson(verifying, first))]
+}
+
+async function checkReadable(
+  bench: Bench & Verifying,
+  first: Task[],
+  limit: number,
+  seconds: number,
+): Promise<Finding> {
   const deadline = performance.now() + 1000 * seconds
   const seen = new Set<string>()
-  const faults: { task: Task; fault: string }[] = []
+  const faults: { task: Task; fault: string; isDown?: boolean }[] = []
   let isComplete = true
 
   /** False if the tasks hold nothing new, or if a limit was reached. */
@@ -71,10 +77,10 @@ export async function checkReferences(
       isComplete &&= seen.size === 0 || (performance.now() < deadline && seen.size < limit)
       if (!isComplete) return false
       const some = fresh.slice(start, start + 16)
-      const found = await Promise.all(some.map((task) => faultOf(bench, task, verifier)))
+      const found = await Promise.all(some.map((task) => faultOf(bench, task)))
       for (const [at, task] of some.entries()) {
         seen.add(task.id)
-        if (found[at]) faults.push({ task, fault: found[at] })
+        if (found[at]) faults.push({ task, ...found[at] })
       }
     }
     return fresh.length > 0
@@ -91,54 +97,40 @@ export async function checkReferences(
     ? ''
     : ` There are more, which a higher ${seen.size < limit ? '--seconds' : '--tokens'} would reach.`
   if (faults.length === 0) {
-    return [
-      {
-        check: 'references',
-        severity: 'info',
-        message: `All ${count(seen.size, 'task')} checked can be graded.${scope}`,
-        details,
-      },
-    ]
+    const message = `All ${count(seen.size, 'task')} checked can be graded.${scope}`
+    return { check: 'references', severity: 'info', message, details }
   }
   const examples = faults.slice(0, MAX_SHOWN).map(({ task, fault }) => {
     const reference = task.reference === undefined ? 'no reference' : brief(task.reference)
     return `\n  ${reference} (${fault}), for ${brief(questionOf(task))}`
   })
   const share = faults.length / seen.size
-  return [
-    {
-      check: 'unreadable-references',
-      severity: share >= SERIOUS_SHARE ? 'error' : 'warning',
-      message: `The verifier cannot read the reference of ${faults.length.toLocaleString('en')} of ${count(seen.size, 'task')} (${percent(share)}), so they teach nothing.${scope}${examples.join('')}`,
-      cure:
-        `Fix those rows, ${ifSettable(bench, 'dataset', 'reference', (name) => `point ${name} at the column with the bare answer, `)}` +
-        `or give the entry "${idOf(bench, 'verifier')}" a verifier for such answers.${share >= SERIOUS_SHARE ? orRecipe(bench, 'chooses the verifier') : ''}`,
-      details: { ...details, tasks: faults.slice(0, 1000).map(({ task }) => task.id) },
-    },
-  ]
-}
-
-/** The same JSON object with its keys in reverse, if the reference is one with several. */
-function reordered({ reference = '' }: Task): string | undefined {
-  try {
-    const value: unknown = JSON.parse(reference)
-    const entries = isObject(value) ? Object.entries(value) : []
-    return entries.length > 1 ? JSON.stringify(Object.fromEntries(entries.reverse())) : undefined
-  } catch {
-    return undefined
+  const rowsFix =
+    `Fix those rows, ${ifSettable(bench, 'dataset', 'reference', (name) => `point ${name} at the column with the bare answer, `)}` +
+    `or give the entry "${idOf(bench, 'verifier')}" a verifier for such answers.${share >= SERIOUS_SHARE ? orRecipe(bench, 'chooses the verifier') : ''}`
+  return {
+    check: 'unreadable-references',
+    severity: share >= SERIOUS_SHARE ? 'error' : 'warning',
+    message: `The verifier cannot read the reference of ${faults.length.toLocaleString('en')} of ${count(seen.size, 'task')} (${percent(share)}), so they teach nothing.${scope}${examples.join('')}`,
+    cure: faults.every(({ isDown }) => isDown) ? 'The verifier cannot run. Install or start what it names.' : rowsFix,
+    details: { ...details, tasks: faults.slice(0, 1000).map(({ task }) => task.id) },
   }
 }
 
+/** The same JSON object with its keys in reverse, if the reference is one with several. */
+function reordered({ reference }: Task): string | undefined {
+  const entries = Object.entries(parseObject(reference) ?? {})
+  return entries.length > 1 ? JSON.stringify(Object.fromEntries(entries.reverse())) : undefined
+}
+
 /** A verifier that compares text passes JSON only letter for letter, and a math verifier often not even so. */
-export async function checkJsonReferences(bench: Bench, tasks: Task[]): Promise<Finding[]> {
-  const passes = async (task: Task, answer: string) => isAccepted(await gradeText(bench, task, written(bench, answer)))
-  const isMath = (await verifierOf(bench))?.answerKind === 'math'
+async function checkJson(bench: Bench & Verifying, tasks: Task[]): Promise<Finding[]> {
+  const isMath = bench.verifier?.answerKind === 'math'
   let example: Task | undefined
   for (const task of tasks.filter(reordered).slice(0, JSON_TASKS)) {
-    if (await passes(task, reordered(task)!)) return []
+    if (await passes(bench, task, reordered(task)!)) return []
     // A verifier that takes the JSON as a puzzle accepts neither of these.
-    const [probe, answer] = isMath ? [{ ...task, reference: '7' }, '7'] : [task, task.reference!]
-    if (!example && (await passes(probe, answer))) example = task
+    if (!example && (await (isMath ? takesNumbers(bench, task) : passes(bench, task, task.reference!)))) example = task
   }
   if (!example) return []
   return [

@@ -1,5 +1,16 @@
 // Draws a small sample from the model, within a budget of tokens. A time limit can only cut it short.
-import { deriveSeed, type Group, rollOut, type ScoredEpisode, sum, type Task } from '@rlvr/core'
+import {
+  deriveSeed,
+  episodesOf,
+  type Group,
+  InputError,
+  mapEpisodes,
+  rollOut,
+  type ScoredEpisode,
+  scoreGroups,
+  sum,
+  type Task,
+} from '@rlvr/core'
 import { type Bench, isAccepted, score } from './bench.js'
 import { shareOf } from './finding.js'
 
@@ -45,7 +56,13 @@ export interface Sampled {
 /** Cut off, and the worse for it. */
 export const isLost = (reply: Reply): boolean => reply.stop === 'length' && !isAccepted(reply)
 
-async function drawRound(bench: Bench, tasks: Task[], groupSize: number, cap: number, round: number): Promise<Draw> {
+async function drawRound(
+  bench: Bench,
+  tasks: Task[],
+  groupSize: number,
+  cap: number,
+  round: number,
+): Promise<Draw & Budget> {
   const { kernel, grader } = bench
   const { seed, temperature } = kernel.stage.settings
   const { signal, reporter } = kernel.host
@@ -59,20 +76,17 @@ async function drawRound(bench: Bench, tasks: Task[], groupSize: number, cap: nu
     signal,
     onProgress,
   })
-  const scored = await Promise.all(played.map((group) => score(bench, group)))
+  const scored = await score(bench, played)
+  if (scored.length === 0) throw new InputError('A plugin drops every completion in a hook, so none can be checked.')
   const seconds = (performance.now() - started) / 1000
-  const judge = async (task: Task, episode: ScoredEpisode): Promise<Reply> => {
-    const { verdict } = (await grader?.grade(task, episode, { lenient: true })) ?? {}
+  const regraded = episodesOf(await scoreGroups(scored, { grader, lenient: true }))
+  const groups = mapEpisodes(scored, (episode, at): Reply => {
+    const { verdict } = regraded[at]!
     const isGraded = verdict && verdict.verdict !== 'unscorable' && episode.verdict?.verdict !== 'unscorable'
     return { ...episode, lenient: isGraded ? verdict.verdict === 'accepted' || isAccepted(episode) : null }
-  }
-  const groups = await Promise.all(
-    scored.map(async ({ task, episodes }) => ({
-      task,
-      episodes: await Promise.all(episodes.map((one) => judge(task, one))),
-    })),
-  )
-  return { groups, replies: groups.flatMap(({ episodes }) => episodes), cap, seconds }
+  })
+  const tokens = sum(episodesOf(played).map(({ tokens }) => tokens.length))
+  return { groups, replies: episodesOf(groups), cap, seconds, tokens }
 }
 
 const joined = (rounds: Draw[]): Draw => ({
@@ -89,7 +103,7 @@ export async function drawSample(bench: Bench, tasks: Task[], budget: Budget): P
   async function draw(groups: number, groupSize: number, cap: number): Promise<Draw> {
     const some = Array.from({ length: groups }, () => tasks[used++ % tasks.length]!)
     const round = await drawRound(bench, some, groupSize, cap, rounds++)
-    left.tokens -= sum(round.replies.map(({ tokens }) => tokens.length))
+    left.tokens -= round.tokens
     left.seconds -= round.seconds
     return round
   }

@@ -1,5 +1,6 @@
 // Reads the sample: will training have anything to learn from?
 import { type Group, transcriptOf } from '@rlvr/core'
+import { hasVariance, isTiedSample } from '@rlvr/signal'
 import { type Bench, ifSettable, isAccepted, setting, written } from './bench.js'
 import { brief, count, type Finding, percent, quantile, shareOf } from './finding.js'
 import { formatFix, orRecipe } from './fixes.js'
@@ -17,11 +18,10 @@ const MIN_ANSWERED = 0.25
 /** Where partial credit ranks this share of groups, there is something to learn though nothing is wholly right. */
 const PARTLY_RANKED = 0.25
 
-const differ = (values: (number | null | undefined)[]): boolean =>
-  new Set(values.filter((value) => typeof value === 'number')).size > 1
 export const hasMixedRewards = ({ episodes }: Group<Reply>): boolean =>
-  differ(episodes.map(({ reward }) => reward?.total))
-const hasMixedScores = ({ episodes }: Group<Reply>): boolean => differ(episodes.map(({ verdict }) => verdict?.score))
+  hasVariance(episodes.map(({ reward }) => reward?.total))
+const hasMixedScores = ({ episodes }: Group<Reply>): boolean =>
+  hasVariance(episodes.map(({ verdict }) => verdict?.score))
 const hasMixedVerdicts = ({ episodes }: Group<Reply>): boolean =>
   episodes.some(isAccepted) && episodes.some(({ verdict }) => verdict?.verdict === 'rejected')
 const graded = (replies: Reply[]): Reply[] => replies.filter(({ lenient }) => lenient !== null)
@@ -171,7 +171,7 @@ function unscored(bench: Bench, { replies }: Draw): Finding | undefined {
 
 function tied({ groups, replies }: Draw): Finding | undefined {
   const mixed = groups.filter(hasMixedRewards).length
-  if (replies.length === groups.length || groups.length < 4 || mixed > 0.1 * groups.length) return undefined
+  if (replies.length === groups.length || !isTiedSample(mixed, groups.length)) return undefined
   return {
     check: 'tied-groups',
     severity: 'warning',

@@ -1,6 +1,6 @@
 // How each kind of answer is asked for, read and rewarded.
 import type { Task } from '@rlvr/core'
-import { isVerifierName, verifierEntry } from '@rlvr/core/helpers'
+import { isVerifierName, verifierEntry } from '@rlvr/grading/verifiers'
 import type { Choice } from './choices.js'
 import { type Kind, labelsOf, type Reading } from './kinds.js'
 

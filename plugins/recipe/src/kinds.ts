@@ -1,7 +1,8 @@
 // What kind of answer a file's rows have, told from their columns and references.
 import { parseJson } from '@rlvr/answers'
 import { InputError, type Task } from '@rlvr/core'
-import { isObject, questionOf, type VerifierName } from '@rlvr/core/helpers'
+import { isObject, questionOf } from '@rlvr/core/helpers'
+import type { VerifierName } from '@rlvr/grading/verifiers'
 
 export type Kind = Exclude<VerifierName, 'math'>
 

@@ -1,6 +1,6 @@
 // Makes a recipe: looks at the rows, tries the model, and shares out the time.
 import { type Config, InputError } from '@rlvr/core'
-import { isVerifierName } from '@rlvr/core/helpers'
+import { isVerifierName } from '@rlvr/grading/verifiers'
 import { REWARD, styleOf, verifierChoice } from './answers.js'
 import { audition, OPEN_CAP } from './audition.js'
 import { type Choice, choicesIn, configOf, type Recipe } from './choices.js'

@@ -1,6 +1,6 @@
 // The figures that a step logs.
 import { type Metrics, mean } from '@rlvr/core'
-import type { Findings } from './scorer.js'
+import type { Findings } from './group.js'
 
 /** Means over the step's well-formed replies. A figure that none of them has is left out. */
 export function figuresOf(findings: readonly Findings[], weights: Record<string, number>): Metrics {

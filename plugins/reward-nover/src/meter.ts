@@ -1,7 +1,7 @@
 // What evaluation reports in place of accuracy.
 import type { Measures, Meter } from '@rlvr/core'
+import type { Parts } from './group.js'
 import { perplexities } from './perplexity.js'
-import type { Parts } from './scorer.js'
 
 /** Replies per call of the learner, so that Ctrl-C is heard between them. */
 const BATCH = 64

@@ -1,7 +1,8 @@
 // Finds a steering pattern in reasoning.
 
-import { type Episode, messageOf, type PluginContext, sum, type Task, type Verdict, type Verifier } from '@rlvr/core'
+import { type Episode, type PluginContext, sum, type Task } from '@rlvr/core'
 import { questionOf } from '@rlvr/core/helpers'
+import { isolateVerifier } from '@rlvr/grading'
 import type { Pattern } from './options.js'
 import { sequenceOf } from './perplexity.js'
 import { blocksIn } from './slots.js'
@@ -65,48 +66,26 @@ function byLikelihood(ctx: PluginContext, instruction: string): Detector {
   }
 }
 
-function byVerifier(verifier: Verifier, seconds: number): Detector {
-  async function ask({ task, episode }: Thought, text: string): Promise<Verdict> {
-    let timer: NodeJS.Timeout | undefined
-    const deadline = new Promise<never>((_, reject) => {
-      if (!verifier.ownDeadline) timer = setTimeout(reject, 1000 * seconds, new Error(`no verdict in ${seconds} s`))
-    })
-    const request = { answer: text, task, episode: { ...episode, text, prefill: undefined, turns: undefined } }
-    try {
-      const verdict = await Promise.race([verifier.verify(request), deadline])
-      const isScored = ['accepted', 'rejected'].includes(verdict?.verdict) && verdict.score! >= 0 && verdict.score! <= 1
-      if (verdict?.verdict === 'unscorable' || (isScored && verdict.score !== null)) return verdict
-      throw new Error('malformed verdict. Return accepted(), rejected(reason) or unscorable(reason).')
-    } finally {
-      clearTimeout(timer)
-    }
+function byVerifier(ctx: PluginContext, id: string, timeout: number): Detector {
+  if (!ctx.get('verifier', id).bounded) {
+    ctx.log.warn(
+      `The verifier "${id}" is not marked bounded, so a completion that makes it loop could hang the run. ` +
+        'Wrap it in "@rlvr/plugin-reward#isolate", which runs it in a worker.',
+    )
   }
-  async function sight(thought: Thought): Promise<Sighting> {
-    try {
-      const { verdict, score, reason, details } = await ask(thought, thought.reasoning)
-      if (verdict === 'unscorable') return { unscorable: reason }
-      return details?.failure ? { error: reason } : { value: score!, found: verdict === 'accepted' }
-    } catch (error) {
-      // A verifier that works without the reply was made to fail by it.
-      const again = await ask(thought, thought.task.reference ?? '0').catch(() => undefined)
-      return again && again.verdict !== 'unscorable' ? { error: messageOf(error) } : { unscorable: messageOf(error) }
-    }
+  const verifier = isolateVerifier(ctx, id, { timeout, concurrency: Infinity, workers: 0, workerMemory: 0 })
+  async function sight({ task, episode, reasoning }: Thought): Promise<Sighting> {
+    const alone = { ...episode, text: reasoning, prefill: undefined, turns: undefined }
+    const { verdict, score, reason, details } = await verifier.verify({ answer: reasoning, task, episode: alone })
+    if (verdict === 'unscorable') return { unscorable: reason }
+    return details?.failure ? { error: reason } : { value: score!, found: verdict === 'accepted' }
   }
   return (thoughts) => Promise.all(thoughts.map(sight))
 }
 
 export function detectorFor(ctx: PluginContext, pattern: Pattern, seconds: number): Detector {
   const { tags, phrases, verifier, instruction } = pattern
-  if (verifier !== undefined) {
-    const service = ctx.get('verifier', verifier)
-    if (!service.bounded) {
-      ctx.log.warn(
-        `The verifier "${verifier}" is not marked bounded, so a reply that makes it loop would hang the run. ` +
-          'Wrap it in "@rlvr/plugin-reward#isolate", which runs it in a worker.',
-      )
-    }
-    return byVerifier(service, seconds)
-  }
+  if (verifier !== undefined) return byVerifier(ctx, verifier, seconds)
   if (phrases) return byPhrases(phrases)
   if (!tags) return byLikelihood(ctx, instruction!)
   return byRule((reasoning) => {

@@ -1,8 +1,8 @@
 import { definePlugin, InputError, isDemonstration, type Need, type PluginContext, type Task } from '@rlvr/core'
 import { figuresOf } from './figures.js'
+import { type Findings, type Parts, PROXY, type RewardedGroup, rewardGroup } from './group.js'
 import { createMeter } from './meter.js'
 import { checkOptions, type NoverOptions, schema } from './options.js'
-import { type Findings, type GroupScore, type Parts, PROXY, scoreGroup } from './scorer.js'
 import { createSteering } from './steering.js'
 
 /** So many groups in a row with no reward for any well-formed reply end the run. */
@@ -20,13 +20,14 @@ async function keepProxy(ctx: PluginContext, { every, keep, isReference }: Nover
   })
 }
 
-function watchFailures(ctx: PluginContext): (task: Task, score: GroupScore) => void {
+function watchFailures(ctx: PluginContext): (task: Task, score: RewardedGroup) => void {
   let [failed, hasWarned] = [0, false]
   return ({ id }, { failure, findings }) => {
     if (findings.length > 0) failed = 0
     else if (failure) failed++
     if (failed >= MAX_FAILED_GROUPS) {
-      throw new InputError(`${failed} groups in a row could not be scored. For the task "${id}", ${failure}`)
+      const message = `${failed} groups in a row could not be scored. For the task "${id}", ${failure}`
+      throw new InputError(message, { code: 'scoring-failed' })
     }
     if (!failure || hasWarned) return
     hasWarned = true
@@ -77,7 +78,7 @@ export const reward = definePlugin({
       ignoresAnswer: true,
       async score(group, { stageStep }) {
         const isWarmUp = ctx.settings.groupSize === 1 && group.episodes.every(isDemonstration)
-        const score = await scoreGroup(group, stageStep, isWarmUp ? unranked : parts)
+        const score = await rewardGroup(group, stageStep, isWarmUp ? unranked : parts)
         watch(group.task, score)
         seen.push(...score.findings)
         return score.rewards

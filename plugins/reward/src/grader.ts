@@ -1,102 +1,35 @@
-// Runs the extractor and a verifier, and turns their failures into verdicts.
-import {
-  type AnswerKind,
-  type Episode,
-  type Extraction,
-  type Extractor,
-  type Grade,
-  type Grader,
-  lastTurn,
-  rejected,
-  type Task,
-  textEpisode,
-  unscorable,
-  type Verdict,
-  type Verifier,
-} from '@rlvr/core'
-import { isRowsFault, type Probe } from './blame.js'
-import { interruptible } from './jobs/interruptible.js'
-import { type Fault, faultOf, type Outcome, show, timedOut } from './jobs/job.js'
-import type { Run } from './jobs/runner.js'
-import type { RewardOptions } from './types.js'
+import { definePlugin } from '@rlvr/core'
+import { createGrader, createRunner, withDeadline } from '@rlvr/grading'
+import { guardSignal } from '@rlvr/signal'
+import { schema } from './reward/schema.js'
 
-export interface GraderParts {
-  extractor: Extractor | undefined
-  verifier: { id: string; service: Verifier } | undefined
-  /** The verifier is not the one that the answer format serves. */
-  second: boolean
-  run: Run
-  cutOff: RewardOptions['cutOff']
-}
+const { cutOff, verifier, timeout, concurrency, workers, workerMemory, patience } = schema.properties
 
-export const kindOf = ({ answerKind = 'math' }: Verifier, task: Task): AnswerKind =>
-  typeof answerKind === 'function' ? answerKind(task) : answerKind
-
-/** For a second verifier, of the whole reply: the format's marks hold the first one's answer, not its own. */
-export function wholeReply(text: string): Extraction {
-  const answer = text.split('</think>').at(-1)!.trim()
-  if (answer.includes('<think>')) return { answer: null, reason: 'unfinished-thinking' }
-  return answer ? { answer } : { answer: null, reason: 'empty' }
-}
-
-/** `extractor`, made to throw where it outlasts the deadline. */
-export function withDeadline(extractor: Extractor | undefined, seconds: number): Extractor | undefined {
-  if (!extractor || extractor.bounded) return extractor
-  const giveUp = (): never => {
-    throw new Error(timedOut(seconds).message)
-  }
-  return {
-    write: extractor.write?.bind(extractor),
-    extract: (request) => interruptible(() => extractor.extract(request), seconds, giveUp),
-  }
-}
-
-export function createGrader({ extractor, verifier, second, run, cutOff }: GraderParts): Grader {
-  const answerKind = (task: Task): AnswerKind => (verifier ? kindOf(verifier.service, task) : 'text')
-
-  function extract(task: Task, episode: Episode, lenient: boolean): Outcome<Extraction> {
-    try {
-      const kind = answerKind(task)
-      if (kind === 'outcome') return { value: { answer: episode.text } }
-      const { text, observation } = lastTurn(episode)
-      // The environment was waiting for another turn, so this one was not the final answer.
-      if (observation !== undefined) return { value: { answer: null, reason: 'cut-off' } }
-      if (!extractor || (second && (kind === 'reply' || kind === 'json'))) return { value: wholeReply(text) }
-      const value = extractor.extract({ text, task, lenient, kind, cutOff: episode.stop === 'length' })
-      if (typeof value?.answer === 'string' || value?.answer === null) return { value }
-      throw new Error(`malformed extraction: ${show(value)}. Return { answer } or { answer: null, reason }.`)
-    } catch (error) {
-      return { fault: faultOf(error) }
-    }
-  }
-
-  async function verify(id: string, task: Task, answer: string, episode: Episode): Promise<Verdict> {
-    const outcome = await run({ verifier: id, request: { answer, task, episode } })
-    if (!outcome.fault) return outcome.value
-    return verdictFor(task, `verifier ${id}`, outcome.fault, async (answer) => {
-      const episode = textEpisode(task, extractor?.write?.(answer) ?? answer)
-      const again = await run({ verifier: id, request: { answer, task, episode } })
-      return again.fault ?? (again.value.verdict === 'unscorable' ? outcome.fault : undefined)
-    })
-  }
-
-  async function grade(task: Task, episode: Episode, { lenient = false } = {}): Promise<Grade> {
-    const refuse = (reason: string): Grade => ({ answer: null, verdict: verifier ? rejected(reason) : null })
-    if (episode.ruling) return { answer: null, verdict: episode.ruling }
-    if (episode.stop === 'length' && cutOff === 'reject') return refuse('cut-off')
-    const found = extract(task, episode, lenient)
-    if (found.fault) {
-      const probe: Probe = async (text) => extract(task, textEpisode(task, text), lenient).fault
-      return { answer: null, verdict: await verdictFor(task, 'extractor', found.fault, probe) }
-    }
-    if (found.value.answer === null) return refuse(found.value.reason ?? 'no-answer')
-    const { answer } = found.value
-    return { answer, verdict: verifier ? await verify(verifier.id, task, answer, episode) : null }
-  }
-  return { answerKind, grade }
-}
-
-export async function verdictFor(task: Task, target: string, fault: Fault, probe: Probe): Promise<Verdict> {
-  const verdict = (await isRowsFault(task, target, fault, probe)) ? unscorable : rejected
-  return verdict(fault.message, { details: { failure: fault.kind, in: target } })
-}
+/** Grading with no reward. It keeps the extractor and the verifier at work when another plugin takes the reward's place. */
+export const grader = definePlugin({
+  name: '@rlvr/plugin-reward#grader',
+  kernel: '^1.0.0',
+  mayChange: ['concurrency', 'workers', 'workerMemory', 'patience'],
+  hooks: { preview: 'observe' },
+  schema: {
+    type: 'object',
+    properties: { cutOff, verifier, timeout, concurrency, workers, workerMemory, patience },
+    additionalProperties: false,
+  },
+  provides: ['grader'],
+  fallback: true,
+  requires: ({ verifier }) => [
+    { kind: 'extractor', optional: true },
+    { kind: 'verifier', id: verifier, optional: true },
+  ],
+  setup(ctx, options) {
+    const id = ctx.providerOf('verifier')
+    const verifier = id === undefined ? undefined : { id, service: ctx.get('verifier') }
+    const run = createRunner(ctx, options, new Map(verifier ? [[verifier.id, verifier.service]] : []))
+    const extractor = withDeadline(ctx.find('extractor'), options.timeout)
+    const grader = createGrader({ extractor, verifier, run, rejectsCutOff: options.cutOff === 'reject' })
+    const { patience } = options
+    guardSignal(ctx, { grader, extractor, verifier: verifier?.service, patience, taskParts: [], needsFit: false })
+    ctx.provide('grader', grader)
+  },
+})

@@ -1,7 +1,6 @@
-export { grader } from './grader-plugin.js'
-export { isolate } from './isolate.js'
+export { grader } from './grader.js'
 export { normalize } from './normalize.js'
-export { plugin as default } from './plugin.js'
+export { plugin as default } from './reward/plugin.js'
 export type {
   GroupFunction,
   GroupInput,
@@ -12,6 +11,7 @@ export type {
   RewardOptions,
   Rubric,
   Shaping,
-} from './types.js'
-export { type RowVerdict, type VerifyOptions, verifyEntries, verifyRows } from './verify.js'
-export { combine, route } from './wrappers.js'
+} from './reward/types.js'
+export { isolate } from './verifiers/isolate.js'
+export { combine, route } from './verifiers/wrappers.js'
+export { type RowVerdict, type VerifyOptions, verifyEntries, verifyRows } from './verify/rows.js'

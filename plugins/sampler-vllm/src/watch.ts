@@ -48,10 +48,13 @@ export class Watch implements Watcher {
     private readonly parts: SamplerParts,
     private readonly options: Pick<VllmOptions, 'maxGap' | 'overlap'>,
   ) {
+    // `rlvr check` fires `verification` too, on episodes that no server wrote.
+    let isTraining = false
     ctx.on('stageStart', () => {
       this.copies = []
+      isTraining = true
     })
-    ctx.on('verification', (groups) => this.review(groups))
+    ctx.on('verification', (groups) => (isTraining ? this.review(groups) : groups))
     ctx.on('advantages', async (_, { version }) => {
       this.report()
       await this.keepCopy(version)

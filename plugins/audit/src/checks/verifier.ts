@@ -11,8 +11,8 @@ const MIN_GROUPS = 3
 
 const groupsWith = ([, sum]: Moments = NONE): number => sum
 
-const MEND =
-  'Run `rlvr check`, and try the replies with `rlvr verify`. Mend the verifier or the rows, or raise reward.timeout if it is only slow.'
+const FIX =
+  'Run `rlvr check`, and try the replies with `rlvr verify`. Fix the verifier or the rows, or raise reward.timeout if it is only slow.'
 
 const breaking: Check = ({ course, recent }) => {
   const failed = meanOf(recent.figures.failed)
@@ -22,7 +22,7 @@ const breaking: Check = ({ course, recent }) => {
     message:
       `The verifier or the reward is failing: ${percent(failed)} of the replies were unscorable or made it throw.` +
       (course.failure ? ` The latest cause is: ${course.failure.replace(/\.$/, '')}.` : ''),
-    advice: MEND,
+    advice: FIX,
     evidence: { failed },
     steps: { from: recent.from, to: recent.to },
     topics: ['failed'],
@@ -33,7 +33,7 @@ const breaking: Check = ({ course, recent }) => {
 const wrongly = (message: string, share: number, groups: number, topics: Claim['topics']): Claim => ({
   severity: 'critical',
   message: `The verifier is failing: ${message}, over ${groups} groups.`,
-  advice: 'Try the examples with `rlvr verify`, mend the verifier, and preview the effect with `rlvr audit --rescore`.',
+  advice: 'Try the examples with `rlvr verify`, fix the verifier, and preview the effect with `rlvr audit --rescore`.',
   evidence: { share, groups },
   topics,
 })
@@ -64,14 +64,10 @@ const misjudging: Check = (view) => {
 
 export const verifierFailing: Check = (view) => breaking(view) ?? misjudging(view)
 
-/** A reward plugin ends a run whose scoring fails too often, before that step is stored. Its words are the only trace. */
-export function fatalScoring(reason: string): Claim | undefined {
-  if (!/were unscorable|calls in a row failed|could not be scored/.test(reason)) return undefined
-  return {
-    severity: 'critical',
-    message: `The verifier or the reward is failing, and that ended the run: ${reason}`,
-    advice: MEND,
-    evidence: {},
-    topics: ['failed'],
-  }
-}
+export const fatalScoring = (reason: string): Claim => ({
+  severity: 'critical',
+  message: `The verifier or the reward is failing, and that ended the run: ${reason}`,
+  advice: FIX,
+  evidence: {},
+  topics: ['failed'],
+})

@@ -1,7 +1,8 @@
 // Steps that teach nothing: tied groups, and replies that never reach their answer.
+import { isStalled, stepsToStall } from '@rlvr/signal'
 import { type Stretch, stretchOf } from '../course.js'
 import { percent } from '../finding.js'
-import { countOf, meanOf } from '../stats.js'
+import { meanOf, NONE } from '../stats.js'
 import { CEILING, type Check, type View } from './check.js'
 
 /** With fewer groups in a domain, a few hard tasks in a row would pass for a trend. */
@@ -33,11 +34,10 @@ function stallCure({ figures }: Stretch): [cause: string, advice: string] {
 
 export const stall: Check = (view) => {
   const { course, options } = view
-  // A run that has never had a useful group need not wait as long.
-  const isBarren = meanOf(course.totals.useful) === 0 && countOf(course.totals.useful) >= DOMAIN_GROUPS
-  const stretch = latest(view, isBarren ? Math.min(options.stallSteps, Math.max(3, course.steps)) : options.stallSteps)
+  const [groups, varied] = course.totals.useful ?? NONE
+  const stretch = latest(view, stepsToStall(options.stallSteps, { steps: course.steps, groups, varied }))
   const useful = meanOf(stretch?.figures.useful)
-  if (!stretch || !(useful < 0.05)) return undefined
+  if (!stretch || !isStalled(useful)) return undefined
 
   const accuracy = meanOf(stretch.figures.accuracy)
   // Ties are how a successful run ends. Without a verifier, a reward that has risen is the only sign of success.

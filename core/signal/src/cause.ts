@@ -1,19 +1,22 @@
 // Why a step's completions were not correct.
 import type { Group, ScoredEpisode } from '@rlvr/core'
-import { findMisfit, type Grading } from './fit.js'
-import type { Cause } from './fix.js'
+import type { Cause } from './fixes.js'
+import { findMisfit, type Misfit, type Verifying } from './references.js'
 
 /** Each costs a call of the verifier. */
 const MAX_REGRADED = 64
 
-export const misfitText = (problem: string): string => `The verifier does not fit the references: ${problem}.`
+export const causeOf = ({ problem, isDown }: Misfit): [Cause, string] =>
+  isDown
+    ? ['unavailable', `The verifier cannot run: ${problem}`]
+    : ['misfit', `The verifier does not fit the references: ${problem}.`]
 
-export async function findCause(grading: Grading, groups: Group<ScoredEpisode>[]): Promise<[Cause, string]> {
+export async function findCause(grading: Verifying, groups: Group<ScoredEpisode>[]): Promise<[Cause, string]> {
   const misfit = await findMisfit(
     grading,
     groups.map(({ task }) => task),
   )
-  if (misfit?.isCertain) return ['misfit', misfitText(misfit.problem)]
+  if (misfit?.isCertain) return causeOf(misfit)
 
   const all = groups.flatMap(({ task, episodes }) => episodes.map((episode) => ({ task, episode })))
   const cut = all.filter(({ episode }) => episode.stop === 'length')

@@ -1,6 +1,6 @@
 // Stops training when scoring fails too often. Commands that only grade, such as `verify`, are never stopped.
 import { InputError, type PluginContext, printable, type Task } from '@rlvr/core'
-import type { Run } from './jobs/runner.js'
+import type { Job, Run } from '@rlvr/grading'
 
 /** One group: its failures, and its size. */
 type Tally = [failed: number, episodes: number]
@@ -18,6 +18,8 @@ const MIN_DEAD_GROUPS = 3
 const MAX_HANGS_IN_A_ROW = 16
 const MAX_WARNINGS = 5
 
+const scoringFailed = (message: string): Error => Object.assign(new Error(message), { code: 'scoring-failed' })
+
 export function createMonitor(ctx: PluginContext, maxFailures: number): Monitor {
   /** A sorted list for each round of sampling, since groups finish in any order within one. */
   let recent: Tally[][] = []
@@ -27,7 +29,7 @@ export function createMonitor(ctx: PluginContext, maxFailures: number): Monitor 
   let training = false
   let hangs = 0
 
-  const cure = `Run "rlvr check" to look into it, or raise ${ctx.id}.maxFailures.`
+  const fix = `Run "rlvr check" to look into it, or raise ${ctx.id}.maxFailures.`
   ctx.on('checkpoint', (state) => {
     state[ctx.id] = { version: 1, recent: [...recent] }
   })
@@ -54,7 +56,7 @@ export function createMonitor(ctx: PluginContext, maxFailures: number): Monitor 
     if (seen.size === 0 || !enough || failed <= maxFailures * episodes) return
     const [cause, { task }] = [...seen].sort(([, a], [, b]) => b.count - a.count)[0]!
     const summary = `${failed} of the last ${episodes} episodes were unscorable or made the scoring fail`
-    throw new Error(printable(`${summary}. The commonest cause, as on task ${task}, is "${cause}". ${cure}`))
+    throw scoringFailed(printable(`${summary}. The commonest cause, as on task ${task}, is "${cause}". ${fix}`))
   })
 
   return {
@@ -67,16 +69,17 @@ export function createMonitor(ctx: PluginContext, maxFailures: number): Monitor 
         ctx.log.warn(printable(`Task ${task.id}: ${cause}`))
       }
     },
-    watch: (run) => async (job) => {
-      const outcome = await run(job)
-      hangs = outcome.fault?.kind === 'timeout' ? hangs + 1 : 0
-      if (!training || maxFailures >= 1 || hangs < MAX_HANGS_IN_A_ROW) return outcome
-      const target = 'verifier' in job ? `verifier "${job.verifier}"` : `part "${job.part}"`
-      throw new Error(
-        `${ctx.id}: ${hangs} calls in a row failed, the last when the ${target} ${outcome.fault!.message}. ` +
-          `If it is only slow, raise ${ctx.id}.timeout.`,
-      )
-    },
+    watch:
+      (run) =>
+      async <Result>(job: Job) => {
+        const outcome = await run<Result>(job)
+        hangs = outcome.fault?.kind === 'timeout' ? hangs + 1 : 0
+        if (!training || maxFailures >= 1 || hangs < MAX_HANGS_IN_A_ROW) return outcome
+        throw scoringFailed(
+          `${ctx.id}: ${hangs} calls in a row failed, the last when the ${job.target} ${outcome.fault!.message}. ` +
+            `If it is only slow, raise ${ctx.id}.timeout.`,
+        )
+      },
   }
 }
 

@@ -8,7 +8,7 @@ import type { Measure, RewardOptions } from './types.js'
 /** An episode's readings by part. `shutBy` names the gate that it did not pass. */
 type Sheet = Map<string, Reading | { shutBy: string }>
 
-export interface GroupScore {
+export interface GroupRewards {
   rewards: (Reward | null)[]
   /** For each episode that was unscorable or made something fail, the cause. */
   failures: string[]
@@ -21,7 +21,11 @@ interface Setup extends Pick<RewardOptions, 'cutOff' | 'total'> {
 
 const isMeasure = (entry: object | null | undefined): entry is Measure => !!entry && 'value' in entry
 
-export async function scoreGroup(group: Group<GradedEpisode>, position: Position, setup: Setup): Promise<GroupScore> {
+export async function rewardGroup(
+  group: Group<GradedEpisode>,
+  position: Position,
+  setup: Setup,
+): Promise<GroupRewards> {
   const { parts, cutOff, total = {} } = setup
   const live = group.episodes.filter(
     ({ verdict, stop }) => verdict?.verdict !== 'unscorable' && !(stop === 'length' && cutOff === 'exclude'),
@@ -131,7 +135,7 @@ function noteOf({ value: raw, confidence, metadata }: Measure, value: number): J
 }
 
 function failureOf({ verdict }: GradedEpisode, sheet: Sheet = new Map()): string | undefined {
-  if (verdict?.details?.failure) return `${verdict.details.in}: ${verdict.reason}`
+  if (verdict?.details?.failure) return `${verdict.details.in ?? 'unscorable'}: ${verdict.reason}`
   if (verdict?.verdict === 'unscorable') return `unscorable: ${verdict.reason}`
   for (const [name, entry] of sheet) {
     if (entry && 'error' in entry) return `part ${name}: ${entry.error}`

@@ -16,9 +16,8 @@ import {
   type VerifyRequest,
 } from '@rlvr/core'
 import { routedIds, routeOf, routesSchema } from '@rlvr/core/helpers'
-import { kindOf, wholeReply, withDeadline } from './grader.js'
+import { kindOf, readVerdict, wholeReply, withDeadline } from '@rlvr/grading'
 import { graderLimits, membersOf } from './isolate.js'
-import { readVerdict } from './jobs/job.js'
 
 function limitsOf(verifiers: Verifier[]): Pick<Verifier, 'bounded' | 'ownDeadline'> {
   const bounded = verifiers.every((one) => one.bounded)

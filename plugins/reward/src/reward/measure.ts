@@ -1,8 +1,7 @@
 // Takes one part's raw values for a group.
 import { accepted, type GradedEpisode, type Grader, type PluginContext, type Verdict } from '@rlvr/core'
-import { isRowsFault } from './blame.js'
-import { readValues } from './jobs/job.js'
-import type { Run } from './jobs/runner.js'
+import { isRowsFault, type Run } from '@rlvr/grading'
+import { readValues } from './calls.js'
 import type { NamedPart } from './options.js'
 import { diversity } from './parts/diversity.js'
 import { efficiency } from './parts/efficiency.js'
@@ -21,10 +20,11 @@ export function createMeasurer(ctx: PluginContext, run: Run, graderFor: (verifie
 
   /** One job, for code that may fail. */
   async function call({ name }: NamedPart, input: GroupInput): Promise<Reading[]> {
-    const outcome = await run({ part: name, input, blocks })
+    const target = `part ${name}`
+    const outcome = await run<Reading[]>({ target, input: { ...input, blocks } })
     if (!outcome.fault) return outcome.value
     const { task, episodes } = input
-    const rows = await isRowsFault(task, `part ${name}`, outcome.fault, async (answer) => {
+    const rows = await isRowsFault(task, target, outcome.fault, async (answer) => {
       const standIns = episodes.map((episode, index): GradedEpisode => {
         // The tokens stay, so that a function that divides by their count does not fail on the stand-in alone.
         const text = write(answer)
@@ -39,7 +39,7 @@ export function createMeasurer(ctx: PluginContext, run: Run, graderFor: (verifie
           verdict: episode.verdict && accepted(),
         }
       })
-      return (await run({ part: name, input: { ...input, episodes: standIns }, blocks })).fault
+      return (await run({ target, input: { ...input, episodes: standIns, blocks } })).fault
     })
     const { message } = outcome.fault
     return episodes.map(() => (rows ? { unscorable: message } : { error: message }))

@@ -1,18 +1,28 @@
 // Warm worker processes. A worker takes another job whenever those that it holds are only waiting.
 import { type ChildProcess, fork } from 'node:child_process'
 import type { PlanSource } from '@rlvr/core'
-import type { RewardOptions } from '../types.js'
-import { type Fault, type Job, type Outcome, timedOut } from './job.js'
+import { type Fault, type Outcome, timedOut } from '../faults.js'
+import type { Job } from './job.js'
 
-/** What a worker needs to rebuild the verifiers and the parts of the reward instance `id`. */
-export interface Recipe {
+export interface Limits {
+  /** Seconds for one call. */
+  timeout: number
+  concurrency: number
+  workers: number
+  /** In MiB. */
+  workerMemory: number
+}
+
+/** What a worker needs to rebuild the targets of the instance `id`. */
+export interface WorkerSetup {
   source: PlanSource
   stage: number
   id: string
   verifiers: string[]
+  module: string | undefined
 }
 
-export type Request = { recipe: Recipe } | { ticket: number; job: Job } | { close: true }
+export type Request = { setup: WorkerSetup } | { ticket: number; job: Job } | { close: true }
 export type Reply = { ready: true } | { waiting: number } | { ticket: number; outcome: Outcome } | { fatal: string }
 
 interface Ticket {
@@ -49,8 +59,8 @@ export class Pool {
   private closed = false
 
   constructor(
-    private readonly recipe: Recipe,
-    private readonly limits: Pick<RewardOptions, 'workers' | 'workerMemory' | 'timeout'>,
+    private readonly setup: WorkerSetup,
+    private readonly limits: Limits,
   ) {}
 
   run(job: Job): Promise<Outcome> {
@@ -127,7 +137,7 @@ export class Pool {
     // Timers keep the process alive while there is work, and idle workers should not.
     child.unref()
     child.channel?.unref()
-    send(worker, { recipe: this.recipe })
+    send(worker, { setup: this.setup })
   }
 
   private receive(worker: Worker, reply: Reply): void {

@@ -1,4 +1,5 @@
-import type { Use } from '../plan/config.js'
+// The built-in verifiers' short names. The command loads this file on every start, so it imports nothing.
+import type { Use } from '@rlvr/core'
 
 const builtIn = (name: string, options?: Use['options']): Use => ({
   id: 'verifier',

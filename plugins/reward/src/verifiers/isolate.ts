@@ -1,8 +1,7 @@
 // Gives any plugin the grader's protection for a verifier that may hang or crash.
-import { definePlugin, type PluginContext, textEpisode, type Verifier } from '@rlvr/core'
-import { verdictFor } from './grader.js'
-import { createRunner, type Limits } from './jobs/runner.js'
-import { schema } from './schema.js'
+import { definePlugin, type PluginContext, type Verifier } from '@rlvr/core'
+import { isolateVerifier, type Limits } from '@rlvr/grading'
+import { schema } from '../reward/schema.js'
 
 const { timeout, concurrency, workers, workerMemory } = schema.properties
 
@@ -25,7 +24,7 @@ export const isolate = definePlugin({
   },
   provides: ['verifier'],
   requires: ({ verifier }) => [{ kind: 'verifier', id: verifier }],
-  setup: (ctx, { verifier, ...limits }) => ctx.provide('verifier', isolated(ctx, verifier, limits)),
+  setup: (ctx, { verifier, ...limits }) => ctx.provide('verifier', isolateVerifier(ctx, verifier, limits)),
 })
 
 /**
@@ -35,7 +34,7 @@ export const isolate = definePlugin({
 export function membersOf(ctx: PluginContext, ids: string[]): Map<string, Verifier> {
   const members = new Map(ids.map((id) => [id, ctx.get('verifier', id)]))
   if (![...members.values()].some(({ bounded, ownDeadline }) => bounded && ownDeadline)) return members
-  for (const [id, { bounded }] of members) if (!bounded) members.set(id, isolated(ctx, id, graderLimits(ctx)))
+  for (const [id, { bounded }] of members) if (!bounded) members.set(id, isolateVerifier(ctx, id, graderLimits(ctx)))
   return members
 }
 
@@ -48,23 +47,3 @@ export const graderLimits = ({ plan, position }: PluginContext): Limits => ({
   ...plan.stages[position.stage]!.instances.find(({ plugin }) => /^@rlvr\/plugin-reward(#grader)?$/.test(plugin.name))
     ?.options,
 })
-
-function isolated(ctx: PluginContext, id: string, limits: Limits): Verifier {
-  const inner = ctx.get('verifier', id)
-  const run = createRunner(ctx, limits, { verifiers: new Map([[id, inner]]), parts: new Map() })
-  return {
-    answerKind: inner.answerKind,
-    schemaOf: inner.schemaOf?.bind(inner),
-    bounded: true,
-    ownDeadline: true,
-    async verify(request) {
-      const { task } = request
-      const outcome = await run({ verifier: id, request })
-      if (!outcome.fault) return outcome.value
-      return verdictFor(task, `verifier ${id}`, outcome.fault, async (answer) => {
-        const again = await run({ verifier: id, request: { answer, task, episode: textEpisode(task, answer) } })
-        return again.fault ?? (again.value.verdict === 'unscorable' ? outcome.fault : undefined)
-      })
-    },
-  }
-}

@@ -1,4 +1,4 @@
-// Scores one group: the format gate, the proxy's perplexities, the ranks and the steering patterns.
+// Rewards one group: the format gate, the proxy's perplexities, the ranks and the steering patterns.
 import type { Group, Json, Reward } from '@rlvr/core'
 import type { NoverOptions } from './options.js'
 import type { Sighting } from './patterns.js'
@@ -23,7 +23,7 @@ export interface Findings {
   patterns: Record<string, Sighting>
 }
 
-export interface GroupScore {
+export interface RewardedGroup {
   rewards: (Reward | null)[]
   /** Of the well-formed replies that have a reward. */
   findings: Findings[]
@@ -31,7 +31,7 @@ export interface GroupScore {
   failure?: string
 }
 
-export async function scoreGroup({ task, episodes }: Group, step: number, parts: Parts): Promise<GroupScore> {
+export async function rewardGroup({ task, episodes }: Group, step: number, parts: Parts): Promise<RewardedGroup> {
   const { template, reader, steering, options } = parts
   const reference = template.targetOf(task)
   if (reference === undefined)

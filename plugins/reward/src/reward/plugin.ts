@@ -1,14 +1,14 @@
 import { definePlugin, type Grader, InputError, type Need, type PluginContext } from '@rlvr/core'
-import { createGrader, withDeadline } from './grader.js'
-import { createRunner } from './jobs/runner.js'
+import { createGrader, createRunner, withDeadline } from '@rlvr/grading'
+import { guardSignal } from '@rlvr/signal'
+import { verifyCommand } from '../verify/command.js'
+import { module, targetsOf } from './calls.js'
 import { createMeasurer } from './measure.js'
 import { createMonitor } from './monitor.js'
 import { checkOptions, type NamedPart, readParts } from './options.js'
 import { schema } from './schema.js'
-import { scoreGroup } from './scorer.js'
-import { guardSignal } from './signal/guard.js'
+import { rewardGroup } from './total.js'
 import type { RewardOptions } from './types.js'
-import { verifyCommand } from './verify.js'
 
 export const plugin = definePlugin<typeof schema, RewardOptions>({
   name: '@rlvr/plugin-reward',
@@ -34,34 +34,31 @@ export const plugin = definePlugin<typeof schema, RewardOptions>({
     const verifiers = new Map(ids.map((id) => [id, ctx.get('verifier', id === main ? undefined : id)]))
 
     const monitor = createMonitor(ctx, options.maxFailures)
-    const run = monitor.watch(createRunner(ctx, options, { verifiers, parts: new Map(parts.map((p) => [p.name, p])) }))
+    const run = monitor.watch(createRunner(ctx, options, verifiers, { module, targets: targetsOf(options) }))
+    const extractor = withDeadline(ctx.find('extractor'), options.timeout)
     const graderFor = (id: string | undefined): Grader => {
       const verifier = id === undefined ? undefined : { id, service: verifiers.get(id)! }
-      return createGrader({
-        extractor: withDeadline(ctx.find('extractor'), options.timeout),
-        verifier,
-        second: id !== main,
-        run,
-        cutOff: options.cutOff,
-      })
+      return createGrader({ extractor, verifier, second: id !== main, run, rejectsCutOff: options.cutOff === 'reject' })
     }
     const setup = { ...options, parts, measure: createMeasurer(ctx, run, graderFor) }
 
     const grader = graderFor(main)
+    const measuring = taskPartsOf(parts)
     guardSignal(ctx, {
       grader,
-      extractor: ctx.find('extractor'),
+      extractor,
       verifier: main === undefined ? undefined : verifiers.get(main),
       patience: options.patience,
-      parts,
-      allowsUnscorable: options.maxFailures >= 1,
+      taskParts: measuring.map(({ name }) => name),
+      // With `maxFailures` at 1, the user lets training go on however many tasks are unscorable.
+      needsFit: measuring.length === 1 && measuring[0]!.verifier === undefined && options.maxFailures < 1,
     })
 
     ctx.provide('grader', grader)
     ctx.provide('reward', {
       ignoresAnswer: ignoresAnswer(ctx, parts),
       async score(group, at) {
-        const { rewards, failures } = await scoreGroup(group, at, setup)
+        const { rewards, failures } = await rewardGroup(group, at, setup)
         monitor.record(group.task, rewards.length, failures)
         return rewards
       },
@@ -69,7 +66,13 @@ export const plugin = definePlugin<typeof schema, RewardOptions>({
   },
 })
 
-/** True if it wraps a reward that pays for the reasoning alone, and adds no part that could read the answer. */
+/** The parts that are no bonus. Without a verification part, nothing tells a bonus from the task. */
+function taskPartsOf(parts: NamedPart[]): NamedPart[] {
+  const measuring = parts.filter(({ kind, weight }) => weight !== 0 && (kind === 'verification' || kind === 'reward'))
+  return measuring.some(({ kind }) => kind === 'verification') ? measuring : []
+}
+
+/** True if it wraps a reward that scores the reasoning alone, and adds no part that could read the answer. */
 function ignoresAnswer(ctx: PluginContext, parts: NamedPart[]): boolean {
   const readers = parts.filter((part) => part.weight !== 0 && mayReadAnswer(part))
   return (
