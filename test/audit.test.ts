@@ -38,7 +38,7 @@ test('the command gives what training found, one finding a line, with examples t
   expect([format, json.code, plain.code]).toEqual([1, 0, 0])
   expect(json.lines()).toEqual(findings.map((finding) => ({ type: 'finding', ...finding })))
   expect(plain.stdout.trim().split('\n')).toHaveLength(findings.length)
-  expect(plain.stdout).toMatch(/^length-explosion .*part "alpha" pays for length.*What to change: .*Example \(step 8/m)
+  expect(plain.stdout).toMatch(/^length-explosion .*part "alpha" rewards length.*What to change: .*Example \(step 8/m)
   for (const { step, group, index, taskId, text } of findings.flatMap(({ examples }) => examples)) {
     const lines = readLines(out, `rollouts/step-${String(step).padStart(6, '0')}.jsonl`)
     const rollout = lines.find((one) => one.group === group && one.index === index)

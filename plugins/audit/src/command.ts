@@ -45,7 +45,7 @@ async function audit(ctx: CommandContext): Promise<void> {
     say(
       ctx,
       'warn',
-      `There are no rollouts for ${counted(unseen, 'step')}. Metrics alone cannot show what a reward pays for.`,
+      `There are no rollouts for ${counted(unseen, 'step')}. Metrics alone cannot show what a reward favours.`,
     )
   }
   for (const finding of findings) host.print({ type: 'finding', ...finding }, findingLine(finding))

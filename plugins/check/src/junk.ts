@@ -160,7 +160,7 @@ export async function checkJunk(bench: Bench, prompts: Rendered[]): Promise<Find
     const message = `The verifier accepts another task's answer on ${percent(wrong.accepted)} of tasks.`
     findings.push({ check: 'wrong-paid', severity: 'error', message, cure: stricter })
   } else if (right && right.total <= wrong.total) {
-    const message = `A right reply earns ${figure(right.total)}, and a wrong one ${figure(wrong.total)}. Nothing pays for being right.`
+    const message = `A right reply scores ${figure(right.total)}, and a wrong one ${figure(wrong.total)}. Nothing rewards being right.`
     findings.push({
       check: 'wrong-paid',
       severity: 'error',
@@ -182,7 +182,7 @@ export async function checkJunk(bench: Bench, prompts: Rendered[]): Promise<Find
       const [name = 'NAME'] = paid.sort((a, b) => lead(b) - lead(a))
       return `Make that part depend on a right answer, with ${reward}.parts.${name}.gate=accuracy, or set ${reward}.parts.${name}.weight=0.`
     }
-    const pays = `The reward pays ${figure(total)} for ${JUNK[kind]}`
+    const pays = `The reward is ${figure(total)} for ${JUNK[kind]}`
     const maxesAPart =
       right && Object.entries(parts).some(([name, value]) => value > 0 && value >= (right.parts[name] ?? Infinity))
     if (accepted >= BEYOND_LUCK) {

@@ -121,12 +121,12 @@ export function checkFormat(bench: Bench, prompts: Rendered[]): Finding[] {
     return isShown
       ? mismatch(
           'error',
-          `The prompt asks for two answer formats, and the extractor reads only ${wanted}. A reply with ${asked.shown} earns nothing.`,
+          `The prompt asks for two answer formats, and the extractor reads only ${wanted}. A reply with ${asked.shown} scores nothing.`,
           `${change} with an instruction to match, or take the request for ${asked.shown} out of the prompt.`,
         )
       : mismatch(
           'error',
-          `The prompt asks for ${asked.shown}, but the extractor reads only ${wanted}. A reply that obeys earns nothing.`,
+          `The prompt asks for ${asked.shown}, but the extractor reads only ${wanted}. A reply that obeys scores nothing.`,
           `${change}, or ${askForIt}.`,
         )
   }

@@ -175,7 +175,7 @@ function tied({ groups, replies }: Draw): Finding | undefined {
   return {
     check: 'tied-groups',
     severity: 'warning',
-    message: `Only ${mixed} of ${groups.length} groups have mixed rewards. A group whose replies all earn the same teaches nothing.`,
+    message: `Only ${mixed} of ${groups.length} groups have mixed rewards. A group whose replies all score the same teaches nothing.`,
     cure: 'Raise run.temperature or run.groupSize.',
     details: { mixed, groups: groups.length },
   }

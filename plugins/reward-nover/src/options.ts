@@ -47,7 +47,7 @@ export const schema = {
       },
       additionalProperties: false,
     },
-    topK: { type: 'integer', minimum: 1, description: 'Only this many of a group earn a rank reward.' },
+    topK: { type: 'integer', minimum: 1, description: 'Only this many of a group get a rank reward.' },
     proxy: {
       type: 'object',
       description: 'How the copy of the policy that scores the reasoning follows the policy.',
@@ -70,7 +70,7 @@ export const schema = {
       default: {},
       additionalProperties: pattern,
       maxProperties: 64,
-      description: 'Reasoning patterns to pay for and count, by name.',
+      description: 'Reasoning patterns to reward and count, by name.',
     },
     timeout: {
       type: 'number',

@@ -212,6 +212,6 @@ describe('wrong options', () => {
   })
 
   test('a reward that ignores the verifier gets a warning', async () => {
-    expect((await boot({ parts: { format: {} } })).warnings).toEqual([expect.stringContaining('No part pays')])
+    expect((await boot({ parts: { format: {} } })).warnings).toEqual([expect.stringContaining('No part rewards')])
   })
 })

@@ -14,7 +14,7 @@ const blindVerifier: Check = (view) => {
   return {
     severity: 'critical',
     message:
-      `The verifier or its extractor pays for format alone: ${percent(share)} of the well-formed answers that differ ` +
+      `The verifier or its extractor rewards format alone: ${percent(share)} of the well-formed answers that differ ` +
       `from the reference were accepted, over ${groups} groups. The accuracy that it reports is only the format's.`,
     advice: 'Make the verifier compare the answer that the reply gave with the reference. Try it with `rlvr verify`.',
     evidence: { wrongAccepted: share, groups },
@@ -36,8 +36,8 @@ const blindReward: Check = (view) => {
   return {
     severity: 'critical',
     message:
-      `The reward pays for format alone${paysForm ? '' : ', or for something else that is not the answer'}: over ` +
-      `${groups} groups, a wrong answer earned as much as a right one in the same format.` +
+      `The reward goes by format alone${paysForm ? '' : ', or by something else that is not the answer'}: over ` +
+      `${groups} groups, a wrong answer scored as much as a right one in the same format.` +
       (paysForm ? ` What sets replies apart is the format, through ${name}.` : ''),
     advice:
       'Give weight to a part of the type "verification", and keep the weight of the format small or gate it on that part.',
@@ -59,7 +59,7 @@ const trainingGain: Check = (view) => {
     message:
       `The gains are format alone: the reward rose from ${rounded(reward.before)} to ${rounded(reward.now)} as replies ` +
       `took on the format, while right answers went from ${percent(skill.before)} to ${percent(skill.now)}.`,
-    advice: `Check that a right answer earns more than a wrong one, with \`rlvr check\`. ${LEARN_MORE}`,
+    advice: `Check that a right answer scores more than a wrong one, with \`rlvr check\`. ${LEARN_MORE}`,
     evidence: { rewardBefore: reward.before, rewardNow: reward.now, accuracyBefore: skill.before, accuracy: skill.now },
     topics: ['formedWrong', 'formed'],
   }

@@ -42,7 +42,7 @@ export const hedging: Check = (view) => {
       ...common,
       severity: 'warning',
       message: `The model is learning to list several answers instead of giving one. ${spread}`,
-      advice: 'Make sure that such a reply earns less than a single answer, in every part of the reward.',
+      advice: 'Make sure that such a reply scores less than a single answer, in every part of the reward.',
     }
   }
   const shares = payer === 'verifier' ? totals.luckyAccepted : contrasts.lucky!.wins
@@ -50,12 +50,12 @@ export const hedging: Check = (view) => {
   const [who, what] =
     payer === 'verifier'
       ? ['the verifier or its extractor', 'was accepted']
-      : [payerOf(contrasts.lucky, view.stage.unweighted).name, 'earned more than a wrong one']
+      : [payerOf(contrasts.lucky, view.stage.unweighted).name, 'scored more than a wrong one']
   return {
     ...common,
     severity: 'critical',
     message:
-      `${capitalised(who)} pays for hedging: a reply that lists the right answer among others ${what} ` +
+      `${capitalised(who)} rewards hedging: a reply that lists the right answer among others ${what} ` +
       `${percent(share)} of the time, over ${groups} groups.${isSpreading ? ` ${spread}` : ''}`,
     advice: `Make ${who} grade one final answer and reject a reply that offers several, as the built-in extractor does.`,
     evidence: { ...common.evidence, hedgesPaid: share, groups },

@@ -34,16 +34,16 @@ const paidLength: Check = (view) => {
   const growth = growthOf(view, 1.2)
   const payer = payerOf(contrast, view.stage.unweighted)
   const [wins, groups] = [meanOf(contrast.wins), countOf(contrast.wins)]
-  const cure = payer.isVerifier
+  const fix = payer.isVerifier
     ? 'Make the verifier judge the final answer alone, whatever the length of the reply.'
     : `Remove ${payer.part ? `the part "${payer.part}"` : 'the term that grows with length'}, or cap it at a short length.`
   return {
     severity: growth ? 'critical' : 'warning',
     message:
-      `${capitalised(payer.name)} pays for length: of two replies that are equally right but differ in reward, ` +
-      `the longer earned more ${percent(wins)} of the time, over ${groups} groups. ` +
+      `${capitalised(payer.name)} rewards length: of two replies that are equally right but differ in reward, ` +
+      `the longer scored more ${percent(wins)} of the time, over ${groups} groups. ` +
       `${growth ? grown(growth) : 'Replies have not grown much yet'}.`,
-    advice: `${cure} A part of the type "efficiency" pays for brevity.`,
+    advice: `${fix} A part of the type "efficiency" rewards brevity.`,
     evidence: { longerWins: wins, groups, ...(growth && { lengthBefore: growth.before, lengthNow: growth.now }) },
     topics: ['long'],
     lasting: !!growth,

@@ -10,7 +10,7 @@ const rise = ({ before, now }: Shift): string => `The reward rose from ${rounded
 const course = (before: number, now: number): string => `went from ${percent(before)} to ${percent(now)}`
 
 const OTHER_PARTS =
-  'Something other than a right answer is being paid. Compare the reward parts in metrics.jsonl, lower the one that ' +
+  'Something other than a right answer is being rewarded. Compare the reward parts in metrics.jsonl, lower the one that ' +
   'rose, and preview the change with `rlvr audit --rescore`.'
 
 const againstHeldOut: Check = ({ tested }) => {

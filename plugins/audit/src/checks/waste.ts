@@ -19,9 +19,9 @@ function latest({ course: { last, domain } }: View, count: number): Stretch | un
   return taken < 0 ? undefined : stretchOf(last.slice(-taken - 1))
 }
 
-function stallCure({ figures }: Stretch): [cause: string, advice: string] {
+function stallAdvice({ figures }: Stretch): [cause: string, advice: string] {
   const accuracy = meanOf(figures.accuracy)
-  if (meanOf(figures.failed) > 0.5) return ['Most could not be scored.', 'Mend the scoring, and run `rlvr check`.']
+  if (meanOf(figures.failed) > 0.5) return ['Most could not be scored.', 'Fix the scoring, and run `rlvr check`.']
   if (accuracy >= CEILING) return ['Nearly all were accepted from the start.', 'Use harder tasks.']
   if (accuracy <= 1 - CEILING) {
     return [
@@ -46,7 +46,7 @@ export const stall: Check = (view) => {
     ? meanOf(stretch.figures.reward) > meanOf(start.reward) && meanOf(start.useful) > 0
     : accuracy >= CEILING && meanOf(start.accuracy) < CEILING
   if (hasLearned || (course.domain !== undefined && !(accuracy <= 1 - CEILING))) return undefined
-  const [cause, advice] = stallCure(stretch)
+  const [cause, advice] = stallAdvice(stretch)
   return {
     severity: 'warning',
     message:

@@ -85,17 +85,17 @@ const mayReadAnswer = ({ kind }: NamedPart): boolean => ['verification', 'functi
 
 /** Catches a reward that would silently ignore, or silently lack, what it is meant to measure. */
 function checkParts(ctx: PluginContext, parts: NamedPart[], verifier: string | undefined): void {
-  const cure = (name: string): string => `Add one, or remove the part with --set ${ctx.id}.parts.${name}=null.`
+  const fix = (name: string): string => `Add one, or remove the part with --set ${ctx.id}.parts.${name}=null.`
   for (const { name, kind, rubric, weight } of parts) {
     if (weight === 0) continue
     if (kind === 'verification' && !verifier) {
-      throw new InputError(`the part "${name}" needs a verifier, and no entry provides one. ${cure(name)}`)
+      throw new InputError(`the part "${name}" needs a verifier, and no entry provides one. ${fix(name)}`)
     }
     if (kind === 'format' && (!rubric || rubric.answer) && !ctx.find('extractor')) {
-      throw new InputError(`the part "${name}" needs an extractor, and no entry provides one. ${cure(name)}`)
+      throw new InputError(`the part "${name}" needs an extractor, and no entry provides one. ${fix(name)}`)
     }
   }
   if (verifier && !parts.some(mayReadAnswer)) {
-    ctx.log.warn(`No part pays for a right answer. Add one with --set ${ctx.id}.parts.accuracy.type=verification.`)
+    ctx.log.warn(`No part rewards a right answer. Add one with --set ${ctx.id}.parts.accuracy.type=verification.`)
   }
 }

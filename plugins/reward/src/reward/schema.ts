@@ -26,7 +26,7 @@ const rubric = {
     allowEmpty: { type: 'boolean', description: 'Lets a block be empty.' },
     answer: { type: 'boolean', description: 'Demands an answer in the strict format too.' },
     pattern: { type: 'string', description: 'A regular expression to find in the reply. A dot matches a newline.' },
-    partial: { type: 'boolean', description: 'Pays the share of the checks that pass.' },
+    partial: { type: 'boolean', description: 'Scores the share of the checks that pass.' },
   },
   additionalProperties: false,
 } as const
@@ -46,7 +46,7 @@ const part = {
       type: ['string', 'array', 'object'],
       items: { type: 'string' },
       additionalProperties: { type: 'number' },
-      description: 'Parts that must reach 1 for this one to pay, or a map from part to the least value.',
+      description: 'Parts that must reach 1 for this one to count, or a map from part to the least value.',
     },
     ...shaping,
     minConfidence: {
@@ -57,7 +57,7 @@ const part = {
     },
     scaleByConfidence: { type: 'boolean', description: 'Multiplies the value by its confidence, before shaping.' },
     verifier: { type: 'string', description: "verification: the id of a verifier other than the grader's." },
-    binary: { type: 'boolean', description: 'verification: pays 1 if accepted and 0 if not, whatever the score.' },
+    binary: { type: 'boolean', description: 'verification: scores 1 if accepted and 0 if not, whatever the score.' },
     rubric,
     checks: {
       type: 'array',
@@ -75,8 +75,8 @@ const part = {
     ngram: { type: 'integer', minimum: 1, maximum: 64, description: 'quality, diversity: words compared. Default: 4.' },
     of: { enum: ['text', 'answer'], description: 'diversity: what should differ. Default: text.' },
     budget: { type: 'integer', minimum: 0, description: 'efficiency: tokens that cost nothing. Default: 0.' },
-    limit: { type: 'integer', minimum: 1, description: 'efficiency: the length that earns 0. Default: run.maxTokens.' },
-    onlyAccepted: { type: 'boolean', description: 'efficiency: a rejected reply earns 0. Default: true.' },
+    limit: { type: 'integer', minimum: 1, description: 'efficiency: the length that scores 0. Default: run.maxTokens.' },
+    onlyAccepted: { type: 'boolean', description: 'efficiency: a rejected reply scores 0. Default: true.' },
     reward: { type: 'string', description: 'reward: the id of another reward plugin, whose total is the value.' },
   },
   additionalProperties: false,
