@@ -53,6 +53,9 @@ importers:
       '@rlvr/core':
         specifier: workspace:^
         version: link:../kernel
+      '@rlvr/grading':
+        specifier: workspace:^
+        version: link:../grading
       '@rlvr/run':
         specifier: workspace:^
         version: link:../run
@@ -83,6 +86,18 @@ importers:
       fastest-levenshtein:
         specifier: ^1.0.16
         version: 1.0.16
+
+  core/grading:
+    dependencies:
+      '@rlvr/core':
+        specifier: workspace:^
+        version: link:../kernel
+      p-limit:
+        specifier: ^6.2.0
+        version: 6.2.0
+      p-timeout:
+        specifier: ^6.1.4
+        version: 6.1.4
 
   core/http:
     dependencies:
@@ -155,6 +170,15 @@ importers:
         specifier: workspace:^
         version: link:../contracts
 
+  core/signal:
+    dependencies:
+      '@rlvr/core':
+        specifier: workspace:^
+        version: link:../kernel
+      '@rlvr/grading':
+        specifier: workspace:^
+        version: link:../grading
+
   core/stored-config:
     dependencies:
       '@rlvr/core':
@@ -181,9 +205,15 @@ importers:
       '@rlvr/core':
         specifier: workspace:^
         version: link:../../core/kernel
+      '@rlvr/grading':
+        specifier: workspace:^
+        version: link:../../core/grading
       '@rlvr/run':
         specifier: workspace:^
         version: link:../../core/run
+      '@rlvr/signal':
+        specifier: workspace:^
+        version: link:../../core/signal
 
   plugins/budget:
     dependencies:
@@ -205,6 +235,12 @@ importers:
       '@rlvr/core':
         specifier: workspace:^
         version: link:../../core/kernel
+      '@rlvr/grading':
+        specifier: workspace:^
+        version: link:../../core/grading
+      '@rlvr/signal':
+        specifier: workspace:^
+        version: link:../../core/signal
 
   plugins/checkpoint:
     dependencies:
@@ -470,6 +506,9 @@ importers:
       '@rlvr/core':
         specifier: workspace:^
         version: link:../../core/kernel
+      '@rlvr/grading':
+        specifier: workspace:^
+        version: link:../../core/grading
       '@rlvr/run':
         specifier: workspace:^
         version: link:../../core/run
@@ -479,9 +518,12 @@ importers:
       '@rlvr/core':
         specifier: workspace:^
         version: link:../../core/kernel
-      p-limit:
-        specifier: ^6.2.0
-        version: 6.2.0
+      '@rlvr/grading':
+        specifier: workspace:^
+        version: link:../../core/grading
+      '@rlvr/signal':
+        specifier: workspace:^
+        version: link:../../core/signal
       p-map:
         specifier: ^7.0.3
         version: 7.1.2
@@ -506,6 +548,9 @@ importers:
       '@rlvr/core':
         specifier: workspace:^
         version: link:../../core/kernel
+      '@rlvr/grading':
+        specifier: workspace:^
+        version: link:../../core/grading
 
   plugins/sampler-vllm:
     dependencies:
@@ -2142,6 +2187,10 @@ packages:
     resolution: {integrity: sha512-J5ApzjyRkkf601HpEeykoiCvzHQjWxPAHhyjFcEUP2SWq0+35NKh8TLhpLw+Dkq5TZBFvUM6UigdE9hIVYTl5w==}
     engines: {node: '>=20'}
 
+  p-timeout@6.1.4:
+    resolution: {integrity: sha512-MyIV3ZA/PmyBN/ud8vV9XzwTrNtR4jFrObymZYnZqMmW0zA8Z17vnT0rBgFE/TlohB+YCHqXMgZzb3Csp49vqg==}
+    engines: {node: '>=14.16'}
+
   package-manager-detector@1.10.0:
     resolution: {integrity: sha512-FlC7wr4YYRfVyk1E3u3qwi7Vh6qVvPowYkHQSDEoSKCN0o0F7w0TzNfJSBb/1rwEQbU3c96Exx/2vMYiCIx+wQ==}
 
@@ -3385,6 +3434,8 @@ snapshots:
   p-retry@7.1.1:
     dependencies:
       is-network-error: 1.3.2
+
+  p-timeout@6.1.4: {}
 
   package-manager-detector@1.10.0: {}
 

@@ -14,6 +14,7 @@ const PACKAGES = [
   'core/signal',
   'plugins/data',
   'plugins/extract',
+  'plugins/reward',
   'plugins/verifier-math',
 ]
 const ENTRIES = ['index.js', join('helpers', 'index.js'), join('engines', 'index.js')]

@@ -1,7 +1,7 @@
 export { isRowsFault, show } from './faults.js'
 export { createGrader, type Grading, gradeAnswer, kindOf, wholeReply, withDeadline } from './grader.js'
 export { isolateVerifier } from './isolate.js'
-export type { Job, Targets } from './jobs/job.js'
+export type { HasTargets, Job, Targets } from './jobs/job.js'
 export type { Limits } from './jobs/pool.js'
 export { createRunner, type Run } from './jobs/runner.js'
 export { startScoring } from './scoring.js'

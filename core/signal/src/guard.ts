@@ -43,10 +43,10 @@ export function guardSignal(ctx: PluginContext, setup: GuardSetup): void {
   ctx.on('checkpoint', (state) => {
     state[ctx.id] = { ...(state[ctx.id] as object), signal: tally }
   })
-  ctx.on('restore', (state, at) => {
+  ctx.on('restore', (state) => {
     tally = (state[ctx.id] as { signal?: Tally } | undefined)?.signal ?? NO_TALLY
-    if (at.stopped === STOPPED && !isStarved(tally, patience)) at.stopped = undefined
   })
+  ctx.on('reconsider', ({ reason }) => (reason === STOPPED && !isStarved(tally, patience) ? {} : undefined))
   ctx.on('stepEnd', async ({ groups }) => {
     tally = addStep(tally, groups, merits)
     // A stage of a few steps is a trial, and only gets the warning at its end.

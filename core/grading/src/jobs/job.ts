@@ -15,6 +15,11 @@ export interface Target extends Pick<Verifier, 'bounded' | 'ownDeadline'> {
 
 export type Targets = Map<string, Target>
 
+/** A plugin with targets beside its verifiers. A worker makes them from the options, and does not set the plugin up. */
+export interface HasTargets {
+  targetsOf(options: never): Targets
+}
+
 export const verifierTarget = (id: string, verifier: Verifier): [string, Target] => [
   `verifier ${id}`,
   {

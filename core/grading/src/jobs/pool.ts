@@ -19,7 +19,6 @@ export interface WorkerSetup {
   stage: number
   id: string
   verifiers: string[]
-  module: string | undefined
 }
 
 export type Request = { setup: WorkerSetup } | { ticket: number; job: Job } | { close: true }

@@ -10,25 +10,17 @@ import { type Limits, Pool } from './pool.js'
 
 export type Run = <Result>(job: Job) => Promise<Outcome<Result>>
 
-/** A plugin's own targets. A worker gets them from the export `targetsOf(options)` of the file at the URL `module`. */
-export interface OwnTargets {
-  module: string
-  targets: Targets
-}
-
+/** `own` are further targets. For workers to have them too, the plugin must give them as `HasTargets` says. */
 export function createRunner(
   ctx: PluginContext,
   limits: Limits,
   verifiers: Map<string, Verifier>,
-  own?: OwnTargets,
+  own: Targets = new Map(),
 ): Run {
-  const targets: Targets = new Map([
-    ...[...verifiers].map((entry) => verifierTarget(...entry)),
-    ...(own?.targets ?? []),
-  ])
+  const targets: Targets = new Map([...[...verifiers].map((entry) => verifierTarget(...entry)), ...own])
   const { source } = ctx.plan
   const unbounded = [...verifiers].filter(([, { bounded }]) => !bounded).map(([id]) => id)
-  const setup = { stage: ctx.position.stage, id: ctx.id, verifiers: unbounded, module: own?.module }
+  const setup = { stage: ctx.position.stage, id: ctx.id, verifiers: unbounded }
   const pool = source && limits.workers > 0 ? new Pool({ source, ...setup }, limits) : undefined
 
   // Each call in flight listens to the signal, so that Ctrl-C need not wait for a deadline.

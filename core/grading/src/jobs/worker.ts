@@ -2,7 +2,7 @@
 import { Worker } from 'node:worker_threads'
 import { Kernel, type Plan } from '@rlvr/core'
 import { faultOf } from '../faults.js'
-import { type Job, perform, type Targets, verifierTarget } from './job.js'
+import { type HasTargets, type Job, perform, type Targets, verifierTarget } from './job.js'
 import type { Reply, Request, WorkerSetup } from './pool.js'
 
 let targets: Targets = new Map()
@@ -11,14 +11,14 @@ let kernel: Kernel | undefined
 const reply = (message: Reply): void => void process.send!(message, undefined, undefined, () => {})
 const fail = (error: unknown): void => reply({ fatal: faultOf(error).message })
 
-async function rebuild({ source, stage, id, verifiers, module }: WorkerSetup): Promise<void> {
+async function rebuild({ source, stage, id, verifiers }: WorkerSetup): Promise<void> {
   const plan: Plan = await (await import(source.module)).loadPlan(source.request)
   // The main process has set the same plugins up, and has shown their warnings.
   kernel = new Kernel(plan, { reporter: { message() {}, progress() {} } })
   await kernel.enter(stage)
   const owner = kernel.stage.instances.find((instance) => instance.id === id)
   if (!owner) throw new Error(`the config no longer has the entry "${id}"`)
-  if (module) targets = (await import(module)).targetsOf(owner.options)
+  targets = (owner.plugin as Partial<HasTargets>).targetsOf?.(owner.options as never) ?? targets
   for (const verifier of verifiers) targets.set(...verifierTarget(verifier, await kernel.get('verifier', verifier)))
   reply({ ready: true })
 }

@@ -1,4 +1,4 @@
-// The parts that run a user's code or pattern, as the targets of jobs. Workers import this file too.
+// The parts that run a user's code or pattern, as the targets of jobs.
 import type { Awaitable } from '@rlvr/core'
 import { asJson, isShare, show, type Targets } from '@rlvr/grading'
 import { type NamedPart, readParts } from './options.js'
@@ -17,8 +17,6 @@ export const targetsOf = ({ parts }: RewardOptions): Targets =>
       return [`part ${part.name}`, { bounded: part.bounded, call }]
     }),
   )
-
-export const module = import.meta.url
 
 function callPart(part: NamedPart, { blocks, ...input }: PartCall): Awaitable<unknown> {
   if (part.scoreGroup) return part.scoreGroup(input)

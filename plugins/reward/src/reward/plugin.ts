@@ -1,8 +1,8 @@
 import { definePlugin, type Grader, InputError, type Need, type PluginContext } from '@rlvr/core'
-import { createGrader, createRunner, withDeadline } from '@rlvr/grading'
+import { createGrader, createRunner, type HasTargets, withDeadline } from '@rlvr/grading'
 import { guardSignal } from '@rlvr/signal'
 import { verifyCommand } from '../verify/command.js'
-import { module, targetsOf } from './calls.js'
+import { targetsOf } from './calls.js'
 import { createMeasurer } from './measure.js'
 import { createMonitor } from './monitor.js'
 import { checkOptions, type NamedPart, readParts } from './options.js'
@@ -34,7 +34,7 @@ export const plugin = definePlugin<typeof schema, RewardOptions>({
     const verifiers = new Map(ids.map((id) => [id, ctx.get('verifier', id === main ? undefined : id)]))
 
     const monitor = createMonitor(ctx, options.maxFailures)
-    const run = monitor.watch(createRunner(ctx, options, verifiers, { module, targets: targetsOf(options) }))
+    const run = monitor.watch(createRunner(ctx, options, verifiers, targetsOf(options)))
     const extractor = withDeadline(ctx.find('extractor'), options.timeout)
     const graderFor = (id: string | undefined): Grader => {
       const verifier = id === undefined ? undefined : { id, service: verifiers.get(id)! }
@@ -65,6 +65,7 @@ export const plugin = definePlugin<typeof schema, RewardOptions>({
     })
   },
 })
+Object.assign(plugin, { targetsOf } satisfies HasTargets)
 
 /** The parts that are no bonus. Without a verification part, nothing tells a bonus from the task. */
 function taskPartsOf(parts: NamedPart[]): NamedPart[] {

@@ -75,7 +75,11 @@ const part = {
     ngram: { type: 'integer', minimum: 1, maximum: 64, description: 'quality, diversity: words compared. Default: 4.' },
     of: { enum: ['text', 'answer'], description: 'diversity: what should differ. Default: text.' },
     budget: { type: 'integer', minimum: 0, description: 'efficiency: tokens that cost nothing. Default: 0.' },
-    limit: { type: 'integer', minimum: 1, description: 'efficiency: the length that scores 0. Default: run.maxTokens.' },
+    limit: {
+      type: 'integer',
+      minimum: 1,
+      description: 'efficiency: the length that scores 0. Default: run.maxTokens.',
+    },
     onlyAccepted: { type: 'boolean', description: 'efficiency: a rejected reply scores 0. Default: true.' },
     reward: { type: 'string', description: 'reward: the id of another reward plugin, whose total is the value.' },
   },

@@ -2,7 +2,6 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { type Command, type CommandContext, InputError, isInputError, type Plan, suggest } from '@rlvr/core'
-import { isVerifierName } from '@rlvr/grading/verifiers'
 import { READER, type RowVerdict, verifyEntries, verifyRows } from './rows.js'
 
 const SHORT_NAMES = ['math', 'text', 'code', 'logic', 'sql']
@@ -30,8 +29,7 @@ const notAVerifier = (name: string): InputError =>
 /** The loader's messages speak of presets and entries, which the user of this command never wrote. */
 function explain(name: string, error: InputError): InputError {
   if (error.code === 'not-a-plugin') return notAVerifier(name)
-  // A built-in verifier that is not installed is better explained by the loader, which names its package.
-  if (error.code !== 'not-found' || isVerifierName(name)) return error
+  if (error.code !== 'not-found') return error
   return new InputError(
     `There is no verifier "${name}".${suggest(name, SHORT_NAMES)} ` +
       'Give math, text, code, logic, sql, an installed package, or a path such as ./verifier.ts.',
