@@ -107,6 +107,19 @@ test.for([
   expect([proxy.seen.length, server.seen.length]).toEqual([count, 1 - count])
 })
 
+test('each hop of a redirect takes its own route', async () => {
+  const [hub, storage] = [await serve(), await serve()]
+  const proxy = await answering(302, { location: storage.url })
+  vi.stubEnv('http_proxy', proxy.url)
+  vi.stubEnv('no_proxy', new URL(storage.url).host)
+  const client = open({ proxied: 'all', headers: { authorization: 'Bearer made-up' } })
+  expect((await client.send(hub.url, { seconds, followRedirects: true })).json).toEqual({ ok: true })
+  expect(proxy.seen.map(({ url }) => url)).toEqual([`${hub.url}/`])
+  expect(storage.seen.map(({ headers }) => [headers.host, headers.authorization])).toEqual([
+    [new URL(storage.url).host, undefined],
+  ])
+})
+
 test.for([
   [{ 'retry-after': '2' }, 2000],
   [{ 'retry-after': '2', 'retry-after-ms': '1500' }, 1500],

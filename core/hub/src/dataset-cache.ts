@@ -52,7 +52,7 @@ export class DatasetCache {
     return this.#download(wanted, path, stamp).catch((error: unknown) => {
       this.client.options.signal?.throwIfAborted()
       if (isInputError(error)) throw error
-      this.client.options.onWarning?.(`The cached ${label} is used, since it cannot be refreshed: ${messageOf(error)}.`)
+      this.client.options.onWarning?.(`The Hub failed (${messageOf(error)}), so the cached ${label} is used.`)
       this.#isOffline = true
       return { path, trail: stamp.trail }
     })

@@ -69,7 +69,7 @@ export class ModelRepo {
       options.signal?.throwIfAborted()
       this.#unreachable = true
       options.onWarning?.(
-        `Using ${this.name} as cached, since the Hub cannot be asked for ${file}: ${messageOf(error)}`,
+        `Using ${this.name} as cached, since the Hub cannot be asked for ${file} (${messageOf(error)}).`,
       )
       return undefined
     })

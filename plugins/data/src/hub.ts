@@ -4,7 +4,14 @@ import { InputError } from '@rlvr/core'
 import { type DatasetFile, type DatasetRepo, openDatasetRepo } from '@rlvr/hub'
 import { DATA_FILE } from './formats/index.js'
 import { quoted } from './messages.js'
-import { assignSplits, type Choice, groupByName, isDataFile, type SplitFile, type Surroundings } from './sources.js'
+import {
+  assignSplits,
+  type Choice,
+  groupByName,
+  isDataFile,
+  type SplitFile,
+  type Surroundings,
+} from './source-files.js'
 
 type FilesBySplit = Map<string, DatasetFile[]>
 

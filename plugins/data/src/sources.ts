@@ -1,45 +1,23 @@
 // From the option `path` to files, each with the split that its source gives it.
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs'
-import { homedir } from 'node:os'
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path'
-import { InputError, messageOf, type Progress, suggest } from '@rlvr/core'
+import { InputError, messageOf, suggest } from '@rlvr/core'
+import { expandHome } from '@rlvr/hub'
 import { DATA_FILE } from './formats/index.js'
-import { type Log, quoted } from './messages.js'
-import { type Split, splitNamed, splitWithin } from './split-names.js'
-
-export interface Surroundings {
-  /** The folder that relative paths start from. */
-  base: string
-  log: Log
-  signal?: AbortSignal | undefined
-  progress?: ((progress: Progress) => void) | undefined
-}
-
-export interface Choice {
-  subset?: string | undefined
-  /** The source's split to train on. */
-  split?: string | undefined
-  /** Instead of all splits, the source's own of this kind, or failing that all that it has to train on. */
-  only?: Split
-}
-
-export interface DataFile {
-  path: string
-  /** What to call it in messages. */
-  label: string
-}
-
-export interface SplitFile extends DataFile {
-  split: Split
-}
+import {
+  assignSplits,
+  type Choice,
+  type DataFile,
+  groupByName,
+  isDataFile,
+  type SplitFile,
+  type Surroundings,
+} from './source-files.js'
 
 const HUB_PREFIX = /^(hf:(\/\/datasets\/)?|https:\/\/huggingface\.co\/datasets\/)/
-const NOT_DATA = /^(dataset_infos?|dataset_dict|state|package(-lock)?|tsconfig|rlvr\.config)\.json$/
-
-export const isDataFile = (path: string): boolean => DATA_FILE.test(path) && !NOT_DATA.test(basename(path))
 
 export async function locate(path: string, choice: Choice, where: Surroundings): Promise<SplitFile[]> {
-  const full = resolve(where.base, path.replace(/^~(?=[\\/])/, homedir()))
+  const full = resolve(where.base, expandHome(path))
   const labelled = (file: string): DataFile => ({
     path: file,
     label: isAbsolute(path) ? file : relative(where.base, file),
@@ -54,7 +32,7 @@ export async function locate(path: string, choice: Choice, where: Surroundings):
   }
   if (existsSync(full) || /[*?[{]/.test(path)) {
     const { glob } = await import('tinyglobby')
-    const [cwd, pattern] = existsSync(full) ? [full, '**'] : [where.base, path.replace(/^~(?=\/)/, homedir())]
+    const [cwd, pattern] = existsSync(full) ? [full, '**'] : [where.base, expandHome(path)]
     const found = await glob(pattern, { cwd, absolute: true, expandDirectories: false, ignore: ['**/node_modules/**'] })
     // A pattern that spells out an ending means those files, whatever the ending is.
     const files = found.filter((file) => /\.\w+$/.test(pattern) || isDataFile(file))
@@ -77,47 +55,6 @@ export async function locate(path: string, choice: Choice, where: Surroundings):
   throw new InputError(
     `There is no file or folder ${full}.${suggest(basename(full), siblings)} Check the path, or write a Hub data set as hf:OWNER/NAME.`,
   )
-}
-
-/** Sorts files, and groups them by the split that the differing part of their paths names. */
-export function groupByName(files: string[]): Map<string, string[]> {
-  const sorted = files.toSorted(new Intl.Collator('en', { numeric: true }).compare)
-  let shared = dirname(sorted[0]!)
-  while (shared !== dirname(shared) && sorted.some((file) => relative(shared, file).startsWith('..')))
-    shared = dirname(shared)
-  const groups = new Map<string, string[]>()
-  for (const file of sorted) {
-    const split = splitWithin(relative(shared, file)) ?? 'train'
-    groups.set(split, [...(groups.get(split) ?? []), file])
-  }
-  return groups
-}
-
-/** Decides which of a source's named splits is trained on, and which are held out. */
-export function assignSplits<T>(
-  groups: Map<string, T[]>,
-  { split, only }: Choice,
-  label: string,
-  log: Log,
-): [T, Split][] {
-  const names = [...groups.keys()]
-  const sole = (candidates: string[]): string | undefined => (candidates.length === 1 ? candidates[0] : undefined)
-  const named = (kind: Split): string | undefined =>
-    names.find((name) => splitNamed(name) === kind) ?? sole(names.filter((name) => splitWithin(name) === kind))
-  const train = split ?? (only && named(only)) ?? named('train') ?? sole(names)
-  if (train === undefined || !groups.has(train)) {
-    throw new InputError(
-      `${label} has no split "${train ?? 'train'}". Its splits are ${quoted(names)}. Name the one to train on in the option "split".`,
-    )
-  }
-  const roles = new Map<string, Split>([[train, 'train']])
-  for (const kind of only ? [] : (['validation', 'test'] as const)) {
-    const name = named(kind)
-    if (name !== undefined && name !== train) roles.set(name, kind)
-  }
-  const unused = names.filter((name) => !roles.has(name))
-  if (unused.length > 0 && !only) log.info(`${label}: its splits ${quoted(unused)} are not used.`)
-  return [...roles].flatMap(([name, role]) => groups.get(name)!.map((item): [T, Split] => [item, role]))
 }
 
 /** The Arrow files of a folder that Python's `save_to_disk` wrote, by split. */

@@ -7,7 +7,7 @@ import { InputError, messageOf, type Task } from '@rlvr/core'
 import { parseRow } from './formats/json-value.js'
 import { BadRow, type Row } from './formats/rows.js'
 import type { Mapper } from './layouts/mapper.js'
-import type { DataFile } from './sources.js'
+import type { DataFile } from './source-files.js'
 
 const FLUSH_BYTES = 2 ** 20
 /** Up to here tasks are copied, so that editing the file does a run no harm. Later rows are read in place if they can be. */

@@ -12,7 +12,7 @@ import { partsOf } from './layouts/parts.js'
 import { holdsQuery, mayHoldRows } from './layouts/sql.js'
 import { type Log, quoted } from './messages.js'
 import { DEFAULT_DISTINCT_BY, type ReadOptions } from './options.js'
-import type { DataFile } from './sources.js'
+import type { DataFile } from './source-files.js'
 
 /** How many rows settle most things, and how many are searched for what those leave open. */
 const SAMPLE_ROWS = 100

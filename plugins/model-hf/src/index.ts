@@ -1,7 +1,7 @@
 import { definePlugin } from '@rlvr/core'
 import { openModel } from './model.js'
 
-export { type OpenOptions, openModel } from './model.js'
+export { openModel } from './model.js'
 
 export default definePlugin({
   name: '@rlvr/plugin-model-hf',

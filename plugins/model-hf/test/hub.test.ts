@@ -17,7 +17,7 @@ import { join } from 'node:path'
 import type { Progress } from '@rlvr/core'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { tinyModel } from '../../../test/support/models.js'
-import { type OpenOptions, openModel } from '../src/index.js'
+import { type OpenOptions, openModel } from '../src/model.js'
 import { edited, refusal } from './edit.js'
 import { COMMIT, fakeHub, listen, REPO, sha256 } from './fake-hub.js'
 
