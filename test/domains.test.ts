@@ -1,14 +1,15 @@
 // The multi-domain preset, on a tiny model and made-up rows.
 import { join } from 'node:path'
 import { loadPlan } from '@rlvr/cli'
-import { episodesOf, rollOut, type Task, withKernel } from '@rlvr/core'
+import { episodesOf, type PluginContext, rollOut, type Task, withKernel } from '@rlvr/core'
 import { scriptedSampler } from '@rlvr/core/testing'
 import { checkPlan } from '@rlvr/plugin-check'
 import { expect, test } from 'vitest'
 import { rlvr } from './support/cli.js'
-import { medicalFiles, writeRows } from './support/domains.js'
+import { expectFiguresByDomain, medicalFiles, testsOf, writeRows } from './support/domains.js'
 import { scratch } from './support/scratch.js'
 import { outcomeOf, readJson, readLines, tinyModel, tinyRun } from './support/tiny-run.js'
+import { inline } from './support/toy.js'
 
 const DOMAINS = ['math', 'medqa', 'pubmedqa', 'robot', 'writing']
 const tiny = [`model.name=${tinyModel}`, 'engine.rank=2', 'engine.threads=1']
@@ -119,6 +120,27 @@ test('a run reports every domain before and after each stage, and adapts to a ne
     'run/evaluations/step-000002-stage2-after-test.json',
   ]
   expect(first(replies[0]!)).toBe(first(replies[1]!))
+})
+
+test("each domain's figures are those of its own tasks", async () => {
+  const cwd = scratch()
+  // It answers "A" until it is trained, and then "yes". Each is right for some tasks of one domain.
+  const script = ({ version }: { version: number }) => `<answer>${version === 0 ? 'A' : 'yes'}</answer>`
+  const provide = (ctx: PluginContext) => ctx.provide('sampler', scriptedSampler(script, ctx.get('model')))
+  const requires = ['model', { kind: 'sampler', id: 'engine' }]
+  const extra = [inline('scripted', provide, { provides: ['sampler'], requires, lifetime: 'run' })]
+  const set = [...short, ...medicalFiles(cwd), 'medqa.test=0.5', 'pubmedqa.test=0.5', 'eval.tasks=60']
+  const run = await tinyRun(cwd, { config: 'multi-domain', steps: 1, out: 'run', set, extra })
+  expect(run, run.reason).toMatchObject({ status: 'finished' })
+  expectFiguresByDomain(join(cwd, 'run'), DOMAINS, 12)
+
+  const [before, , after] = testsOf(join(cwd, 'run'))
+  const share = (answer: string) => before.replies.filter(({ task }) => task.reference === answer).length / 12
+  expect(share('A') * share('yes')).toBeGreaterThan(0)
+  expect([before, after].map(({ domains }) => DOMAINS.map((name) => domains![name].strict))).toEqual([
+    [0, share('A'), 0, 0, 0],
+    [0, 0, share('yes'), 0, 0],
+  ])
 })
 
 test('a run that is stopped in the RL stage resumes to the same bytes', async () => {

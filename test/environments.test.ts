@@ -2,14 +2,14 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { loadPlan } from '@rlvr/cli'
-import { accepted, configure, type Entry, episodesOf, mean, rejected } from '@rlvr/core'
+import { accepted, configure, type Entry, rejected } from '@rlvr/core'
 import { checkPlan } from '@rlvr/plugin-check'
 import { expect, test } from 'vitest'
 import { root } from '../scripts/workspace.js'
 import { rlvr } from './support/cli.js'
 import { scratch } from './support/scratch.js'
 import { outcomeOf, readLines, tinyModel, tinyRun } from './support/tiny-run.js'
-import { inline, trainToy } from './support/toy.js'
+import { finalAccuracy, inline, trainToy } from './support/toy.js'
 
 const tiny: Entry[] = [
   { id: 'model', options: { name: tinyModel } },
@@ -56,9 +56,8 @@ const parity: Entry[] = [
 ]
 
 test('a model learns to act on what only an observation tells it', async () => {
-  const { reports } = await trainToy([parity, configure('run', { steps: 100 })])
-  const scores = episodesOf(reports.slice(-5).flatMap(({ groups }) => groups)).map(({ verdict }) => verdict!.score!)
-  expect(mean(scores)).toBeGreaterThan(0.8)
+  // One that ignores the observation is right half of the time.
+  expect(finalAccuracy(await trainToy([parity, configure('run', { steps: 100 })]))).toBeGreaterThan(0.8)
 })
 
 test("the learner scores the policy's tokens alone, as the sampler did", async () => {

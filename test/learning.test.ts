@@ -1,10 +1,13 @@
-import { configure, type Entry, episodesOf, mapEpisodes, mean, type StepReport, stage } from '@rlvr/core'
+import { configure, type Entry, mapEpisodes, stage } from '@rlvr/core'
 import buffer from '@rlvr/plugin-buffer'
 import sft from '@rlvr/plugin-sft'
 import { algorithm as dapo } from '@rlvr/preset-dapo'
 import { algorithm as ppo } from '@rlvr/preset-ppo'
 import { describe, expect, test } from 'vitest'
-import { inline, trainToy } from './support/toy.js'
+import { useEngine } from './support/shared-engine.js'
+import { finalAccuracy, inline, trainToy } from './support/toy.js'
+
+const engine = useEngine({ rank: 8 })
 
 const method = (advantage: string, loss: string, more = {}): Entry[] => [
   configure('advantage', { method: advantage }),
@@ -38,19 +41,16 @@ const flip = inline('flip', (ctx) =>
   ),
 )
 
-const accuracy = (reports: StepReport[]): number =>
-  mean(episodesOf(reports.flatMap(({ groups }) => groups)).map(({ verdict }) => verdict?.score ?? 0))
-
 // Chance is 0.5, and so is any reply that ignores the prompt.
 describe.for(Object.entries(algorithms))('%s', ([, algorithm]) => {
   const steps = configure('run', { steps: 60 })
 
   test('learns the toy task', async () => {
-    expect(accuracy((await trainToy([algorithm, steps])).reports.slice(-5))).toBeGreaterThan(0.8)
+    expect(finalAccuracy(await trainToy([engine(), algorithm, steps]))).toBeGreaterThan(0.8)
   })
 
   test("fails to when its advantage's sign is flipped", async () => {
-    expect(accuracy((await trainToy([algorithm, steps, flip])).reports.slice(-5))).toBeLessThan(0.55)
+    expect(finalAccuracy(await trainToy([engine(), algorithm, steps, flip]))).toBeLessThan(0.55)
   })
 })
 

@@ -9,6 +9,7 @@ import { tinyAdapter, tinyModel } from './support/models.js'
 import { comparePerplexities } from './support/nover.js'
 import { scratch } from './support/scratch.js'
 import { outcomeOf, readJson, readLines, tinyRun } from './support/tiny-run.js'
+import { shuffleRewards } from './support/toy.js'
 
 const jsonl = (rows: object[]): string => rows.map((row) => `${JSON.stringify(row)}\n`).join('')
 const numbers = Array.from({ length: 120 }, (_, at) => at)
@@ -37,9 +38,13 @@ const closeTags = (ctx: PluginContext): void =>
     mapEpisodes(groups, (one) => ({ ...one, text: `${one.text}</think><answer></answer>` })),
   )
 
-const trend = (run: string, name: string): number => {
-  const values = readLines(run, 'metrics.jsonl').map((line) => line[name])
-  return mean(values.slice(-5)) - mean(values.slice(0, 5))
+/** A metric's mean over the first five steps and over the last five, and every step's metrics. */
+async function trend(name: string, reward: object, extra: Entry[] = []) {
+  const cwd = project([{ id: 'reward', options: reward }])
+  await tinyRun(cwd, { out: 'run', steps: 30, set: ['loss.kl=0', 'eval.tasks=0'], extra }, closeTags)
+  const lines = readLines(cwd, 'run/metrics.jsonl')
+  const values = lines.map((line) => line[name])
+  return { first: mean(values.slice(0, 5)), last: mean(values.slice(-5)), lines }
 }
 
 test('perplexities match transformers and PEFT', (context) =>
@@ -51,20 +56,23 @@ test('perplexities match transformers and PEFT', (context) =>
     })),
   ))
 
-test("the rank reward lowers the reference's perplexity", async () => {
-  const cwd = project([{ id: 'reward', options: { proxy: { every: 0 }, weights: { efficiency: 0 } } }])
-  await tinyRun(cwd, { out: 'run', steps: 30, set: ['loss.kl=0'] }, closeTags)
-  const first = readLines(cwd, 'run/metrics.jsonl')[0]['nover/perplexity']
-  expect(trend(join(cwd, 'run'), 'nover/perplexity')).toBeLessThan(-0.15 * first)
+test("the rank reward lowers the reference's perplexity, beyond what shuffled ranks do", async () => {
+  const reward = { proxy: { every: 0 }, weights: { efficiency: 0 } }
+  const ranked = await trend('nover/perplexity', reward)
+  const control = await trend('nover/perplexity', reward, [shuffleRewards])
+  expect(ranked.last / ranked.first).toBeLessThan(0.85)
+  // Noise alone moves it by up to 30% either way, so the fall must also beat the control's.
+  expect(ranked.last / control.last).toBeLessThan(0.75)
 })
 
-test('steering makes a pattern frequent, and logs its frequency and weight', async () => {
+test('steering makes a pattern frequent, unless it is shuffled, and logs its frequency and weight', async () => {
   const steering = { mark: { phrases: [...'!"#$%&()*+,-./'], weight: { 0: 2, 29: 1 } } }
-  const cwd = project([{ id: 'reward', options: { weights: { rank: 0, efficiency: 0 }, steering } }])
-  await tinyRun(cwd, { out: 'run', steps: 30, set: ['loss.kl=0'] }, closeTags)
-  const lines = readLines(cwd, 'run/metrics.jsonl')
+  const reward = { weights: { rank: 0, efficiency: 0 }, steering }
+  const { first, last, lines } = await trend('steering/mark', reward)
+  const control = await trend('steering/mark', reward, [shuffleRewards])
   expect([lines[0], lines[29]].map((line) => line['steering/mark/weight'])).toEqual([2, 1])
-  expect(trend(join(cwd, 'run'), 'steering/mark')).toBeGreaterThan(0.4)
+  expect(last - first).toBeGreaterThan(0.4)
+  expect(control.last - control.first).toBeLessThan(0.4)
 })
 
 test('the proxy is the moving average of the policy, and the KL reference follows it', async () => {
@@ -159,6 +167,7 @@ test('rlvr eval compares measures, which the base model takes whatever the adapt
     value: metrics.referenceNllGain,
     low: metrics.referenceNllGainLow,
   })
+  expect(measures.bareNll.high).toBe(metrics.bareNllGainHigh)
   expect(
     (await rlvr(['eval', '--adapter', 'run/adapter', 'rlvr.config.json', '--json'], { cwd })).lines()[0].metrics
       .referenceNll,

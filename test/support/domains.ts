@@ -1,6 +1,9 @@
-// Made-up rows in the layouts of the medical sets.
-import { writeFileSync } from 'node:fs'
+// Made-up rows in the layouts of the medical sets, and the check of a run's figures by domain.
+import { readdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import type { Evaluation } from '@rlvr/core'
+import { expect } from 'vitest'
+import { readJson } from './tiny-run.js'
 
 export function writeRows(folder: string, name: string, rows: object[]): string {
   writeFileSync(join(folder, name), rows.map((row) => `${JSON.stringify(row)}\n`).join(''))
@@ -25,4 +28,39 @@ export function medicalFiles(folder: string): string[] {
     `medqa.path=${writeRows(folder, 'medqa.jsonl', exam)}`,
     `pubmedqa.path=${writeRows(folder, 'pubmedqa.jsonl', abstracts)}`,
   ]
+}
+
+/** A run's tests, with their completions: the one before training, and then one after each stage. */
+export const testsOf = (run: string): Evaluation[] =>
+  readdirSync(join(run, 'evaluations'))
+    .filter((name) => name.endsWith('-test.json'))
+    .sort()
+    .map((name) => readJson(run, 'evaluations', name))
+
+/** Wilson's 95% interval. */
+function interval(share: number, n: number): number[] {
+  const z = 1.96
+  const spread = z * Math.sqrt((share * (1 - share)) / n + z ** 2 / (4 * n ** 2))
+  return [-spread, spread].map((side) => (share + z ** 2 / (2 * n) + side) / (1 + z ** 2 / n))
+}
+
+/** Every domain's figures in the summary must be those of its own `n` saved completions. */
+export function expectFiguresByDomain(run: string, domains: string[], n: number): void {
+  const { before, stages } = readJson(run, 'summary.json').eval
+  const tests = testsOf(run)
+  for (const [at, summary] of [before, ...stages].entries()) {
+    expect(Object.keys(summary.domains)).toEqual(domains)
+    for (const domain of domains) {
+      const [first, strict] = [tests[0], tests[at]].map(
+        ({ replies }) => replies.filter(({ task, strict }) => task.domain === domain && strict).length / n,
+      )
+      const [strictLow, strictHigh] = interval(strict, n).map((end) => expect.closeTo(end, 3))
+      const gain = at > 0 && { strictGain: expect.closeTo(strict - first, 9) }
+      expect(summary.domains[domain], `${domain} in test ${at}`).toMatchObject({
+        n,
+        strict: expect.closeTo(strict, 9),
+        metrics: { unscorable: 0, strictLow, strictHigh, ...gain },
+      })
+    }
+  }
 }

@@ -1,8 +1,11 @@
 // A task that a tiny random model can learn in seconds: answer with a token from the half that the prompt names.
 import {
   accepted,
+  createRandom,
   type Entry,
+  episodesOf,
   type Host,
+  mean,
   type PluginContext,
   rejected,
   resolvePlan,
@@ -50,6 +53,20 @@ const toy: Entry[] = [
   { use: optimizer, options: { learningRate: 0.003 } },
   { id: 'run', options: { steps: 3, prompts: 4, groupSize: 16, maxTokens: 3 } },
 ]
+
+/** A control: each group's rewards are dealt out at random, so they say nothing about a completion. */
+export const shuffleRewards = inline('shuffle-rewards', (ctx) =>
+  ctx.on('reward', (groups, { step }) =>
+    groups.map(({ task, episodes }, at) => {
+      const rewards = createRandom(ctx.settings.seed, step, at).shuffle(episodes.map(({ reward }) => reward))
+      return { task, episodes: episodes.map((episode, at) => ({ ...episode, reward: rewards[at]! })) }
+    }),
+  ),
+)
+
+/** The verifier's mean score over the last five steps. */
+export const finalAccuracy = ({ reports }: { reports: StepReport[] }): number =>
+  mean(episodesOf(reports.slice(-5).flatMap(({ groups }) => groups)).map(({ verdict }) => verdict?.score ?? 0))
 
 /** Trains on the toy task with `more` laid over it, and returns every step's report. */
 export async function trainToy(more: Entry[] = [], host: Partial<Host> = {}) {

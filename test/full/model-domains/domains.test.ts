@@ -5,6 +5,7 @@ import { join } from 'node:path'
 import { verifyMath } from '@rlvr/plugin-verifier-math'
 import { afterAll, expect, test } from 'vitest'
 import { rlvr } from '../../support/cli.js'
+import { expectFiguresByDomain } from '../../support/domains.js'
 import { needData, needModel } from '../../support/needs.js'
 import { readJson, readLines } from '../../support/tiny-run.js'
 
@@ -31,11 +32,16 @@ test('five domains are trained together and reported apart', async (context) => 
       'pubmedqa.maxPromptTokens=265',
     ],
   )
+  expectFiguresByDomain(join(cwd, 'multi'), ['math', 'medqa', 'pubmedqa', 'robot', 'writing'], 24)
   const { before, stages } = readJson(cwd, 'multi/summary.json').eval
-  const each = { n: 24, metrics: { unscorable: 0, strictLow: expect.any(Number), strictHigh: expect.any(Number) } }
-  const domains = { math: each, medqa: each, pubmedqa: each, robot: each, writing: each }
-  expect([before, ...stages]).toMatchObject([{ domains }, { stage: 'sft', domains }, { stage: 'rl', domains }])
-  expect(stages[1].metrics.strictGainLow).toBeGreaterThan(0)
+  const [sft, rl] = stages
+  expect([before.strict, sft.stage, rl.stage]).toEqual([0, 'sft', 'rl'])
+  // Each bound lies just under the 95% interval in the manual. The best constant answer scores 0.11, and 0.04 in writing.
+  expect(sft.strict).toBeGreaterThan(0.25)
+  expect(rl.strict).toBeGreaterThan(0.35)
+  expect(rl.domains.math.strict).toBeGreaterThan(0.4)
+  expect(rl.domains.writing.strict).toBeGreaterThan(0.45)
+  expect(rl.metrics.strictGainLow).toBeGreaterThan(0)
 })
 
 test('the result adapts to fallacies from 32 examples', async (context) => {
@@ -46,9 +52,11 @@ test('the result adapts to fallacies from 32 examples', async (context) => {
     ['train', 'multi-domain#adapt', '--model', needModel(context), '--data', 'examples.jsonl', '--out', 'adapted'],
     ['engine.adapter=multi/adapter', 'data.test=held-out.jsonl', 'mix.domains.data=fallacies'],
   )
+  expectFiguresByDomain(join(cwd, 'adapted'), ['fallacies', 'math', 'robot', 'writing'], 48)
   const { domains } = readJson(cwd, 'adapted/summary.json').eval.after
-  expect(Object.keys(domains)).toEqual(['fallacies', 'math', 'robot', 'writing'])
-  expect(domains.fallacies).toMatchObject({ n: 48, metrics: { unscorable: 0, strictGain: expect.any(Number) } })
+  // It learns to give a label, though only the commonest, and keeps its math.
+  expect(domains.fallacies.metrics.strictGain).toBeGreaterThan(0.2)
+  expect(domains.math.metrics.strictGain).toBeGreaterThan(-0.15)
 })
 
 test('the model poses functions to differentiate, which it solves some of the time', async (context) => {

@@ -21,7 +21,7 @@ test("a real model's perplexities match transformers and PEFT", async (context) 
   await comparePerplexities(context, [{ model: model.name, adapter }])
 })
 
-test("NOVER raises the held-out format rate and lowers the reference's NLL", async (context) => {
+test("NOVER raises the held-out format rate, and lowers the reference's NLL more than the format reward alone", async (context) => {
   const cwd = scratch()
   const data = join(needData(context), 'fallacies/argotario_en.jsonl')
   const train = ['train', join(root, 'docs/examples/nover.config.yaml'), '--model', needModel(context), '--data', data]
@@ -36,4 +36,8 @@ test("NOVER raises the held-out format rate and lowers the reference's NLL", asy
   expect(measures.referenceNll.n).toBe(73)
   expect(metrics.formatRateGainLow).toBeGreaterThan(0)
   expect(metrics.referenceNllGainHigh).toBeLessThan(0)
+  // The control learns the format too, so the format does not explain the difference.
+  expect(readJson(cwd, 'control/summary.json').eval.after.metrics.formatRate).toBeGreaterThan(0.9)
+  expect(measures.referenceNll.high).toBeLessThan(0)
+  expect(measures.bareNll.high).toBeLessThan(0)
 })

@@ -31,7 +31,7 @@ async function run(model: string, plugins: Entry[]) {
   return { tests, steps: readLines(cwd, 'run/metrics.jsonl') }
 }
 
-test('reinforcement adds 15 points to the success of the warmed-up arm', async (context) => {
+test('reinforcement adds 15 points to the success of the warmed-up arm, and as long with the expert adds more', async (context) => {
   const model = needModel(context)
   const reinforced = await run(model, ['robot'])
   const [warm, after] = reinforced.tests
@@ -54,4 +54,7 @@ test('reinforcement adds 15 points to the success of the warmed-up arm', async (
   expect(after.n).toBe(200)
   expect(gain.value).toBeGreaterThanOrEqual(0.15)
   expect(gain.low).toBeGreaterThan(0)
+  // The manual advises the expert over the reward on the strength of this.
+  expect(continued.value).toBeGreaterThanOrEqual(0.6)
+  expect(compare(after, control.tests[0])!.strict!.low).toBeGreaterThan(0)
 })
