@@ -1,4 +1,5 @@
 // What trainers and workers keep in Redis. All of it is data: nothing in it names code to load.
+import { parseJson } from '@rlvr/answers'
 import { unscorable, type Verdict, type VerifyRequest } from '@rlvr/core'
 
 /** Part of a queue's name, so two versions never share jobs. */
@@ -28,13 +29,7 @@ export const keysOf = (prefix: string) => ({
 })
 
 /** An object's fields, or none for anything else. */
-export function parseRecord<T>(text: string | null): Partial<T> {
-  try {
-    return Object(JSON.parse(text ?? ''))
-  } catch {
-    return {}
-  }
-}
+export const parseRecord = <T>(text: string | null): Partial<T> => Object(parseJson(text ?? ''))
 
 export function isJobData(data: unknown): data is JobData {
   const { client, request } = Object(data) as Partial<JobData>

@@ -1,6 +1,7 @@
 // Reads a row's tests, in whichever style it has them.
 
 import { inflateSync } from 'node:zlib'
+import { BadTask } from '@rlvr/answers'
 import type { Task } from '@rlvr/core'
 import { isObject } from '@rlvr/core/helpers'
 import { isSafeNumber, LosslessNumber, parse } from 'lossless-json'
@@ -8,15 +9,6 @@ import type { Language } from './jobs.js'
 import { COMPARERS, type ComparerName } from './options.js'
 
 export type Row = Partial<Task>
-
-export class BadRow extends Error {
-  constructor(
-    readonly reason: 'no-tests' | 'bad-tests' | 'unsupported-tests' | 'unsupported-language',
-    message: string,
-  ) {
-    super(message)
-  }
-}
 
 export type Stdio = { input: string; output: string }
 /** Values, of which any one of `expected` is right, or the source of a call and, if text, of what it should give. */
@@ -71,13 +63,13 @@ function decoded(value: unknown): unknown {
 function streamOf(value: unknown, place: string): string {
   if (Array.isArray(value)) return value.map((line) => `${streamOf(line, place)}\n`).join('')
   if (isText(value) || typeof value === 'number' || value instanceof LosslessNumber) return String(value)
-  throw new BadRow('bad-tests', `${place} must be text. To call a function with it, give the row an "entry_point".`)
+  throw new BadTask('bad-tests', `${place} must be text. To call a function with it, give the row an "entry_point".`)
 }
 
 function readCases(cases: Fields[], entry: string | undefined): Tests {
   const expectedOf = (one: Fields, at: number): unknown => {
     const expected = pick(one, 'expected', 'output', 'expected_output', 'stdout')
-    if (expected === undefined) throw new BadRow('bad-tests', `test ${at + 1} has no "expected" or "output".`)
+    if (expected === undefined) throw new BadTask('bad-tests', `test ${at + 1} has no "expected" or "output".`)
     return expected
   }
   const isCall = (one: Fields): boolean => 'call' in one || 'args' in one || (!!entry && !('stdin' in one))
@@ -91,8 +83,8 @@ function readCases(cases: Fields[], entry: string | undefined): Tests {
   const read = (one: Fields, at: number): Call => {
     const [expected, args] = [expectedOf(one, at), pick(one, 'args', 'input', 'inputs')]
     if (isText(one.call)) return { call: one.call, expected }
-    if (!entry) throw new BadRow('bad-tests', 'tests with "args" need the name of the function in "entry_point".')
-    if (args === undefined) throw new BadRow('bad-tests', `test ${at + 1} has no "args".`)
+    if (!entry) throw new BadTask('bad-tests', 'tests with "args" need the name of the function in "entry_point".')
+    if (args === undefined) throw new BadTask('bad-tests', `test ${at + 1} has no "args".`)
     // APPS puts some results, but not all, in a list of one.
     const unwrapped = one.wrapped && Array.isArray(expected) && expected.length === 1 ? expected : []
     return { args: Array.isArray(args) ? args : [args], expected: [expected, ...unwrapped] }
@@ -105,18 +97,18 @@ function readTests(given: unknown, fields: Fields, entry: string | undefined): T
   if (isObject(given) && Array.isArray(given.inputs) && Array.isArray(given.outputs)) {
     const { inputs, outputs } = given
     if (inputs.length !== outputs.length) {
-      throw new BadRow('bad-tests', `it has ${inputs.length} inputs and ${outputs.length} outputs.`)
+      throw new BadTask('bad-tests', `it has ${inputs.length} inputs and ${outputs.length} outputs.`)
     }
     list = inputs.map((input, at) => ({ input, output: outputs[at], wrapped: 'fn_name' in given }))
   }
-  if (!Array.isArray(list)) throw new BadRow('bad-tests', 'tests must be code, a list, or "inputs" and "outputs".')
-  if (list.length === 0) throw new BadRow('no-tests', 'its list of tests is empty.')
-  if (list.length > MAX_TESTS) throw new BadRow('bad-tests', `it has more than ${MAX_TESTS} tests.`)
+  if (!Array.isArray(list)) throw new BadTask('bad-tests', 'tests must be code, a list, or "inputs" and "outputs".')
+  if (list.length === 0) throw new BadTask('no-tests', 'its list of tests is empty.')
+  if (list.length > MAX_TESTS) throw new BadTask('bad-tests', `it has more than ${MAX_TESTS} tests.`)
   if (list.every(isObject)) return readCases(list, entry)
-  if (!list.every(isText)) throw new BadRow('bad-tests', 'tests must be all code or all objects.')
+  if (!list.every(isText)) throw new BadTask('bad-tests', 'tests must be all code or all objects.')
   const setup = [decoded(fields.test_imports), fields.test_setup_code].flat().filter(isText)
   const source = [...setup, ...list].join('\n').replace(/\r\n?/g, '\n')
-  if (source.length > MAX_SOURCE) throw new BadRow('bad-tests', `its tests are over ${MAX_SOURCE >> 20} MiB.`)
+  if (source.length > MAX_SOURCE) throw new BadTask('bad-tests', `its tests are over ${MAX_SOURCE >> 20} MiB.`)
   return { style: 'assertions', source, setup: setup.join('\n').replace(/\r\n?/g, '\n') }
 }
 
@@ -134,11 +126,11 @@ function liveCodeBenchTests({ public_test_cases: shown, private_test_cases: hidd
   if (!shown) return undefined
   const lists = [shown, hidden || []].map((one) => (isText(one) && !/^\s*\[/.test(one) ? unpacked(one) : decoded(one)))
   if (!lists.every((list) => Array.isArray(list) && list.every(isObject)))
-    throw new BadRow('bad-tests', `its test cases are not LiveCodeBench's lists of up to ${MAX_PACKED >> 20} MiB.`)
+    throw new BadTask('bad-tests', `its test cases are not LiveCodeBench's lists of up to ${MAX_PACKED >> 20} MiB.`)
   const jsonIn = (text: unknown): unknown[] => {
     const list = decoded(`[${String(text).trim().split('\n')}]`)
     if (Array.isArray(list)) return list
-    throw new BadRow('bad-tests', 'each line of a functional test must be JSON.')
+    throw new BadTask('bad-tests', 'each line of a functional test must be JSON.')
   }
   return (lists.flat() as Fields[]).map(({ input, output, testtype }) =>
     testtype === 'functional' ? { args: jsonIn(input), expected: jsonIn(output)[0] } : { stdin: input, output },
@@ -160,7 +152,7 @@ export function sourceOf(tests: Tests): string {
 function readLanguage(fields: Fields, tests: Tests, fallback: Language | undefined): Language | undefined {
   const named = textIn(fields, 'language', 'lang', 'programming_language')?.trim()
   if (named && !languageOf(named)) {
-    throw new BadRow('unsupported-language', `its language is "${named}". Use python, javascript or typescript.`)
+    throw new BadTask('unsupported-language', `its language is "${named}". Use python, javascript or typescript.`)
   }
   const stated = languageOf(named ?? textIn(fields, 'task_id')?.split('/')[0] ?? '') ?? fallback
   const source = sourceOf(tests)
@@ -190,7 +182,7 @@ export function readProblem(row: Row, language: Language | undefined): Problem {
   )
   const given = found[0] ?? liveCodeBenchTests(fields) ?? (isTests ? reference : undefined)
   if (given === undefined)
-    throw new BadRow('no-tests', `it has no tests. Put them in one of: ${TEST_COLUMNS.join(', ')}.`)
+    throw new BadTask('no-tests', `it has no tests. Put them in one of: ${TEST_COLUMNS.join(', ')}.`)
 
   const names = ['entry_point', 'fn_name', 'function_name', 'function']
   const metadata = decoded(fields.metadata)
@@ -202,11 +194,11 @@ export function readProblem(row: Row, language: Language | undefined): Problem {
     ?.trim()
     .replace(/^Solution\(\)\./, '')
   if (entry && !/^[\p{L}_$][\p{L}\d_$]*$/u.test(entry))
-    throw new BadRow('bad-tests', `"${entry}" is not a function's name.`)
+    throw new BadTask('bad-tests', `"${entry}" is not a function's name.`)
   const tests = readTests(given, fields, entry)
   const compare = textIn(fields, 'compare') as ComparerName | undefined
   if (compare && !COMPARERS.includes(compare)) {
-    throw new BadRow('bad-tests', `its "compare" is "${compare}". Use ${COMPARERS.join(', ')}, or give a "checker".`)
+    throw new BadTask('bad-tests', `its "compare" is "${compare}". Use ${COMPARERS.join(', ')}, or give a "checker".`)
   }
   const starter = tests.style === 'stdio' ? undefined : starterOf(row, fields)
   return {

@@ -1,10 +1,11 @@
 // Tests that give a whole program its input, and compare its output here, outside the sandbox.
+import { BadTask } from '@rlvr/answers'
 import { literal } from './assemble.js'
 import { sameOutput } from './compare.js'
 import type { ProgramJob, TestResult } from './jobs.js'
 import type { Settings } from './options.js'
 import type { Pool } from './pool.js'
-import { BadRow, type Problem, type Row, type Stdio } from './problem.js'
+import type { Problem, Row, Stdio } from './problem.js'
 
 interface Context {
   pool: Pool
@@ -37,7 +38,7 @@ async function runChecker(checker: string, values: string[], { pool, settings }:
     keepGoing: false,
     stopEarly: true,
   })
-  if (!('tests' in result)) throw new BadRow('bad-tests', `its checker failed: ${Object.values(result)}`)
+  if (!('tests' in result)) throw new BadTask('bad-tests', `its checker failed: ${Object.values(result)}`)
   return { ...result.tests[0]!, ...result.failure }
 }
 
@@ -48,7 +49,7 @@ async function isRight({ input, output: expected }: Stdio, output: string, conte
     // A checker may well throw on a malformed output. It is broken only if it refuses the expected one too.
     const own = await runChecker(problem.checker, [input, expected, expected], context)
     if (own.status === 'passed') return false
-    throw new BadRow('bad-tests', `its checker does not return true for the expected output: ${own.message}`)
+    throw new BadTask('bad-tests', `its checker does not return true for the expected output: ${own.message}`)
   }
   const compare = problem.compare ?? settings.compare
   if (typeof compare === 'function') return (await compare({ input, expected, output, task: row })) === true

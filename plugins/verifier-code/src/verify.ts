@@ -1,4 +1,5 @@
 // From a reply and a row to a verdict.
+import { BadTask } from '@rlvr/answers'
 import { accepted, rejected, unscorable, type Verdict, type Verifier } from '@rlvr/core'
 import { questionOf } from '@rlvr/core/helpers'
 import { assemble, namesOf, testNames, wholePrograms } from './assemble.js'
@@ -6,7 +7,7 @@ import { findingsOf } from './findings.js'
 import { type Language, SandboxError, type TestResult, type TestsResult } from './jobs.js'
 import { type CodeOptions, checkOptions, type Settings, settingsOf } from './options.js'
 import { Pool } from './pool.js'
-import { BadRow, type Row, readProblem } from './problem.js'
+import { type Row, readProblem } from './problem.js'
 import { defines, findCode } from './reply.js'
 import { hiddenTests } from './shown.js'
 import { runStdio } from './stdio.js'
@@ -31,10 +32,10 @@ function verdictOf(
   credited: (tests: TestResult[]) => TestResult[],
 ): Verdict {
   if ('unsupported' in result)
-    throw new BadRow('unsupported-tests', `its tests are beyond the sandbox: ${result.unsupported}.`)
-  if ('problem' in result) throw new BadRow('bad-tests', `its tests cannot run: ${result.problem}`)
+    throw new BadTask('unsupported-tests', `its tests are beyond the sandbox: ${result.unsupported}.`)
+  if ('problem' in result) throw new BadTask('bad-tests', `its tests cannot run: ${result.problem}`)
   const { tests, failure } = result
-  if (tests.length === 0 && !failure) throw new BadRow('no-tests', 'its tests assert nothing.')
+  if (tests.length === 0 && !failure) throw new BadTask('no-tests', 'its tests assert nothing.')
   const passed = tests.filter(({ status }) => status === 'passed').length
   const failed = tests.filter(({ status }) => status !== 'passed' && status !== 'skipped')
   const first = failed[0] ?? failure
@@ -108,7 +109,7 @@ export function createCodeVerifier(options: CodeOptions = {}, warn?: (text: stri
         const fix = `Install it for that interpreter, or leave it out of the option "packages" to reject such code.`
         throw new SandboxError('missing-package', `Python code imports ${name}, which is not installed. ${fix}`)
       } catch (error) {
-        if (error instanceof BadRow) return unscorable(error.reason, { details: { problem: error.message } })
+        if (error instanceof BadTask) return error.verdict()
         if (!(error instanceof SandboxError)) throw error
         if (!pool.isClosed && !warned.has(error.message)) warn?.(error.message)
         warned.add(error.message)

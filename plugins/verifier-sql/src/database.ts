@@ -1,10 +1,11 @@
 // Opens a copy of a database file in memory. The file itself is only read.
+
 import { readFileSync, realpathSync, statSync } from 'node:fs'
+import { BadTask } from '@rlvr/answers'
 import type { Database as Handle, Sqlite3Static } from '@sqlite.org/sqlite-wasm'
 import { LRUCache } from 'lru-cache'
 import { Connection, problemOf } from './connection.js'
 import { Probes } from './probes.js'
-import { BadRow } from './row.js'
 import { describeTables, quote, type TableInfo, tablesOf } from './tables.js'
 
 const MAX_BYTES = 256 * 2 ** 20
@@ -16,10 +17,10 @@ let copies = 0
 
 const sizeOf = (path: string): number => statSync(path, { throwIfNoEntry: false })?.size ?? 0
 
-/** The file's real path and its size. Throws `BadRow` unless it can be loaded. */
+/** The file's real path and its size. Throws `BadTask` unless it can be loaded. */
 function inspect(path: string): { real: string; bytes: number } {
   if (!statSync(path, { throwIfNoEntry: false })?.isFile()) {
-    throw new BadRow(
+    throw new BadTask(
       'no-database',
       `There is no file ${path}. Name a SQLite file in the option "database", or in the row's column "database".`,
     )
@@ -27,7 +28,7 @@ function inspect(path: string): { real: string; bytes: number } {
   const real = realpathSync(path)
   const bytes = SUFFIXES.reduce((sum, suffix) => sum + sizeOf(real + suffix), 0)
   if (bytes <= MAX_BYTES) return { real, bytes }
-  throw new BadRow(
+  throw new BadTask(
     'bad-database',
     `${path} has ${Math.ceil(bytes / 2 ** 20)} MiB, and a database may have 256. Make a copy with fewer rows.`,
   )
@@ -64,7 +65,7 @@ export class Database {
       this.probes = new Probes(this.connection, this.tables)
     } catch (error) {
       this.discard(db)
-      throw new BadRow(
+      throw new BadTask(
         'bad-database',
         `${path} cannot be used: ${problemOf(error)}. Name a SQLite file in UTF-8. To make one from SQL text, run: sqlite3 NEW.db < FILE`,
       )

@@ -1,11 +1,12 @@
 // What a row's reference demands: the result of its query, or the rows that it lists.
+import { BadTask, parseJson } from '@rlvr/answers'
 import type { Json } from '@rlvr/core'
 import { isObject } from '@rlvr/core/helpers'
 import { inOrder, type Run, unordered } from './compare.js'
 import type { Limits, Result } from './connection.js'
 import type { Database } from './database.js'
 import { runsOf } from './order.js'
-import { BadRow, field, type Row } from './row.js'
+import { field, type Row } from './row.js'
 import { sqlIn } from './tokens.js'
 import { keyOf, type Table } from './values.js'
 
@@ -15,18 +16,11 @@ export interface Expected {
   query?: Result
 }
 
-export function parseJson(text: string): Json | undefined {
-  try {
-    // As text, an integer past 2^53 keeps its digits.
-    return JSON.parse(
-      text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|(?<![\d.])(-?\d{16,})(?![\d.eE])/g, (all, long) =>
-        long ? `"${long}"` : all,
-      ),
-    )
-  } catch {
-    return undefined
-  }
-}
+const STRING_OR_LONG_INTEGER = /"[^"\\]*(?:\\.[^"\\]*)*"|(?<![\d.])(-?\d{16,})(?![\d.eE])/g
+
+/** As text, an integer past 2^53 keeps its digits. */
+export const parseRows = (text: string): Json | undefined =>
+  parseJson(text.replace(STRING_OR_LONG_INTEGER, (all, long) => (long ? `"${long}"` : all)))
 
 function cellKey(value: Json): string {
   if (typeof value === 'object' && value !== null) return keyOf(JSON.stringify(value))
@@ -44,7 +38,7 @@ function tablesIn(value: Json): Table[] {
     Array.isArray(item) ? item : isObject(item) ? names.map((name) => item[name] ?? null) : [],
   )
   if (rows.some((row) => row.length === 0 || row.length !== rows[0]!.length)) {
-    throw new BadRow(
+    throw new BadTask(
       'bad-reference',
       'The expected rows differ in length, or one is empty. Give each row the same columns.',
     )
@@ -69,9 +63,9 @@ export function expectedOf(row: Row, database: Database, limits: Limits): Expect
   const listed = (value: Json): Expected => ({
     readings: tablesIn(value).map((rows) => ({ rows, runs: (isOrdered(row) ? inOrder : unordered)(rows) })),
   })
-  const value = listOf(row) ?? parseJson(text)
+  const value = listOf(row) ?? parseRows(text)
   if (value !== undefined) return listed(value)
-  if (!text) throw new BadRow('no-reference', 'The row needs a query, or the expected rows.')
+  if (!text) throw new BadTask('no-reference', 'The row needs a query, or the expected rows.')
 
   const query = database.connection.query(sqlIn(text) ?? text, limits)
   if (!query.failure)
@@ -80,5 +74,5 @@ export function expectedOf(row: Row, database: Database, limits: Limits): Expect
   if (database.holds(text)) return listed(text)
   const fix =
     query.failure === 'sql-error' ? ' Fix the query, or write the expected rows as JSON, such as [["Ann", 3]].' : ''
-  throw new BadRow('bad-reference', `The reference fails: ${query.problem.replace(/\.?$/, '.')}${fix}`)
+  throw new BadTask('bad-reference', `The reference fails: ${query.problem.replace(/\.?$/, '.')}${fix}`)
 }

@@ -1,18 +1,10 @@
 // What the verifier reads of a task.
+
 import { resolve } from 'node:path'
-import { InputError, type Json, type Task } from '@rlvr/core'
+import { BadTask } from '@rlvr/answers'
+import type { Json, Task } from '@rlvr/core'
 
 export type Row = Partial<Pick<Task, 'prompt' | 'context' | 'reference' | 'fields'>>
-
-/** A fault of the row or its database, which makes every completion unscorable. */
-export class BadRow extends InputError {
-  constructor(
-    readonly reason: string,
-    problem: string,
-  ) {
-    super(problem)
-  }
-}
 
 const COLUMN = /\{(\w+)\}/g
 
@@ -30,13 +22,13 @@ export function databaseOf(row: Row, option: string | undefined, base: string): 
     const value = field(row, name)
     if (value !== undefined) return String(value)
     if (own !== undefined) return ''
-    throw new BadRow('no-database', `The row has no "${name}", which the option "database" names. Add that column.`)
+    throw new BadTask('no-database', `The row has no "${name}", which the option "database" names. Add that column.`)
   })
   // An option such as "databases/{db}.sqlite" says how to read the row's own column.
   const usesOwn = /\{(?:database|db_path|db)\}/i.test(option ?? '')
   const path = own === undefined || usesOwn ? filled : String(own)
   if (path !== undefined) return resolve(base, path)
-  throw new BadRow('no-database', 'No database is named. Give --set verifier.database=FILE, or a column "database".')
+  throw new BadTask('no-database', 'No database is named. Give --set verifier.database=FILE, or a column "database".')
 }
 
 /** All that the model is told, or undefined where the row does not say. */

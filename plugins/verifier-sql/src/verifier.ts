@@ -1,10 +1,11 @@
-import { unscorable, type Verdict, type Verifier } from '@rlvr/core'
+import { BadTask } from '@rlvr/answers'
+import { InputError, type Verdict, type Verifier } from '@rlvr/core'
 import { LRUCache } from 'lru-cache'
 import { createDatabases } from './database.js'
-import { type Expected, expectedOf, identityOf, parseJson } from './expected.js'
+import { type Expected, expectedOf, identityOf, parseRows } from './expected.js'
 import { judge } from './judge.js'
 import { DEFAULTS, type SqlOptions } from './options.js'
-import { BadRow, databaseOf, type Row } from './row.js'
+import { databaseOf, type Row } from './row.js'
 import { loadSqlite } from './sqlite.js'
 
 export interface SqlVerifier extends Verifier {
@@ -28,7 +29,7 @@ export function createSqlVerifier(options: SqlOptions = {}, base = process.cwd()
   const schemas = new Map<string, string>()
   return {
     answerKind: 'reply',
-    showsAnswer: ({ reference = '' }) => parseJson(reference) === undefined,
+    showsAnswer: ({ reference = '' }) => parseRows(reference) === undefined,
     async verify({ answer, task }) {
       const context = await loadSqlite()
       try {
@@ -39,14 +40,19 @@ export function createSqlVerifier(options: SqlOptions = {}, base = process.cwd()
         references.set(key, expected)
         return judge(answer, task, expected, database, settings)
       } catch (error) {
-        if (!(error instanceof BadRow)) throw error
-        return unscorable(error.reason, { details: { problem: error.message } })
+        if (!(error instanceof BadTask)) throw error
+        return error.verdict()
       }
     },
     async schemaOf(task) {
-      const path = databaseOf(task, settings.database, base)
-      if (!schemas.has(path)) schemas.set(path, databases.memo(path, { context: await loadSqlite() }).schema)
-      return schemas.get(path)!
+      const context = await loadSqlite()
+      try {
+        const path = databaseOf(task, settings.database, base)
+        if (!schemas.has(path)) schemas.set(path, databases.memo(path, { context }).schema)
+        return schemas.get(path)!
+      } catch (error) {
+        throw error instanceof BadTask ? new InputError(error.message) : error
+      }
     },
     close: () => databases.clear(),
   }
