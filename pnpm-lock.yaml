@@ -485,6 +485,9 @@ importers:
 
   plugins/queue:
     dependencies:
+      '@rlvr/answers':
+        specifier: workspace:^
+        version: link:../../core/answers
       '@rlvr/core':
         specifier: workspace:^
         version: link:../../core/kernel
@@ -626,6 +629,9 @@ importers:
       '@jitl/quickjs-wasmfile-release-sync':
         specifier: ^0.32.0
         version: 0.32.0
+      '@rlvr/answers':
+        specifier: workspace:^
+        version: link:../../core/answers
       '@rlvr/core':
         specifier: workspace:^
         version: link:../../core/kernel
@@ -681,6 +687,9 @@ importers:
 
   plugins/verifier-sql:
     dependencies:
+      '@rlvr/answers':
+        specifier: workspace:^
+        version: link:../../core/answers
       '@rlvr/core':
         specifier: workspace:^
         version: link:../../core/kernel

@@ -25,5 +25,9 @@ const JAVASCRIPT = {
   'custom-equality': '\\b(?:valueOf|toJSON|toPrimitive\\]) ?(?::|\\(\\) ?\\{)',
 }
 
+const compile = (rules: Record<string, string>): [string, RegExp][] =>
+  Object.entries(rules).map(([name, pattern]) => [name, new RegExp(pattern)])
+const [python, javascript] = [compile(PYTHON), compile(JAVASCRIPT)]
+
 export const findingsOf = (code: string, language: Language): string[] =>
-  Object.entries(language === 'python' ? PYTHON : JAVASCRIPT).flatMap(([name, rule]) => (code.match(rule) ? name : []))
+  (language === 'python' ? python : javascript).flatMap(([name, pattern]) => (pattern.test(code) ? [name] : []))
