@@ -11,7 +11,7 @@ import {
   realpathSync,
 } from 'node:fs'
 import { dirname } from 'node:path'
-import { InputError } from '@rlvr/contracts'
+import { codeOf, InputError } from '@rlvr/contracts'
 
 const LARGEST_GUARDED_MB = 128
 
@@ -25,8 +25,6 @@ export class RunFileError extends InputError {
     super(`${path} cannot be read: ${reason}.${code === 'newer' ? '' : ' Restore it, or name another.'}`)
   }
 }
-
-export const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | undefined)?.code
 
 /** True if `path` is a folder, and no part of it is a link. */
 export function isPlainFolder(path: string): boolean {

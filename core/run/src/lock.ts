@@ -5,8 +5,8 @@ import { readFileSync, statSync } from 'node:fs'
 import { rm, utimes, writeFile } from 'node:fs/promises'
 import { hostname } from 'node:os'
 import { basename, join } from 'node:path'
-import { InputError } from '@rlvr/contracts'
-import { codeOf, namesIn } from './files.js'
+import { codeOf, InputError } from '@rlvr/contracts'
+import { namesIn } from './files.js'
 
 const LOCK = /^\.lock-([0-9a-f]+)-(\d+)-(\d+)$/
 const HEARTBEAT_MS = 10_000

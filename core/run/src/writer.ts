@@ -1,9 +1,9 @@
 // The folder of the run that this process is training.
 import { mkdir, open, rmdir, truncate } from 'node:fs/promises'
 import { basename, join } from 'node:path'
-import { InputError, messageOf } from '@rlvr/contracts'
+import { codeOf, InputError, messageOf } from '@rlvr/contracts'
 import { isDraft, removeAll, removeDrafts } from './atomic.js'
-import { codeOf, namesIn } from './files.js'
+import { namesIn } from './files.js'
 import { readLines } from './json.js'
 import { pathsOf, stepOf } from './layout.js'
 import { isLock, lockFolder } from './lock.js'
