@@ -49,6 +49,6 @@ const page = ['page', 'src'].flatMap((part) =>
   filesBelow(join(root, dashboard, part)).map((f) => join(dashboard, part, f)),
 )
 const bundler = join(dashboard, 'build.js')
-whenChanged('page', ['pnpm-lock.yaml', bundler, ...page], [join(dashboard, 'assets')], () =>
+whenChanged('page', ['pnpm-lock.yaml', bundler, 'core/run/src/matching.ts', ...page], [join(dashboard, 'assets')], () =>
   run(process.execPath, [bundler]),
 )

@@ -22,7 +22,7 @@ describe.for(stored)('%s', (name) => {
     expect(run.findings).toHaveLength(readJson(cwd, 'run/audit.json').findings.length)
     expect(run.table.steps).toHaveLength(summary.steps)
     const episodes = readLines(cwd, 'run/rollouts/step-000002.jsonl').filter(({ group }) => group === 1)
-    expect((await ask('group?run=run&step=2&group=1')).replies).toMatchObject(episodes.map(({ text }) => ({ text })))
+    expect((await ask('group?run=run&step=2&group=1')).episodes).toMatchObject(episodes.map(({ text }) => ({ text })))
   })
 
   test('the audit finds what it found then', async () => {

@@ -44,7 +44,7 @@ const CASES: Record<string, Case> = {
   'rare text': [`text=${RARE.text}`, ONE],
   'absent text': ['text=zebra', NONE],
   'absent phrase of common words': ['text=so+the+answer+is+the+total+of+the+first', NONE],
-  'absent text, too short for the sketch': ['text=zq', NONE],
+  'absent short text': ['text=zq', NONE],
   'absent number': ['text=1020304050', NONE],
   'common text, never with the verdict': ['text=mismatch&verdict=accepted', NONE],
   'rare verdict': ['verdict=unscorable', ONE],

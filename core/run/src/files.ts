@@ -43,11 +43,13 @@ export interface ByteRange {
   start?: number
   /** At most. */
   length?: number
+  /** Takes the bytes if they fit, which spares a search thousands of allocations. */
+  into?: Buffer
 }
 
 /** Undefined unless `path` is a regular file. With `guarded`, no link is followed and a huge read is refused. */
 export function readBytes(path: string, range: ByteRange = {}, guarded = false): Buffer | undefined {
-  const { start = 0, length = Infinity } = range
+  const { start = 0, length = Infinity, into } = range
   let file: number
   try {
     if (guarded && !(isPlainFolder(dirname(path)) && lstatSync(path).isFile())) return undefined
@@ -64,7 +66,7 @@ export function readBytes(path: string, range: ByteRange = {}, guarded = false):
     if (guarded && size > LARGEST_GUARDED_MB * 2 ** 20) {
       throw new RunFileError(path, 'unreadable', `it is over the limit of ${LARGEST_GUARDED_MB} MB`)
     }
-    const buffer = Buffer.allocUnsafe(size)
+    const buffer = into && into.length >= size ? into : Buffer.allocUnsafe(size)
     return buffer.subarray(0, readSync(file, buffer, 0, size, start))
   } finally {
     closeSync(file)

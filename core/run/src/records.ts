@@ -77,6 +77,13 @@ declare module '@rlvr/contracts' {
   }
 }
 
+export interface StoredGroup {
+  step: number
+  group: number
+  task: Task
+  episodes: Rollout[]
+}
+
 export interface StoredEvaluation extends Evaluation {
   stage: string
 }
@@ -85,6 +92,20 @@ export type StoredScore = Omit<StoredEvaluation, 'replies'>
 
 /** An evaluation that did not take place has `n: 0`, and no other keys but the accuracies and `metrics`. */
 export type Score = Scores & Partial<Omit<StoredScore, 'when' | 'split'>>
+
+/** An entry of audit.json. docs/audit.md defines each key. */
+export interface Finding {
+  kind: string
+  severity: 'critical' | 'warning'
+  message: string
+  advice: string
+  stage: string
+  domain?: string
+  steps: { from: number; to: number }
+  foundAt: number
+  evidence: Record<string, number>
+  examples: { step: number; taskId: string; group: number; index: number; note: string; text: string }[]
+}
 
 /** summary.json: how the run ended. */
 export interface Summary extends Omit<RunResult, 'folder' | 'eval'> {

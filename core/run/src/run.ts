@@ -1,13 +1,13 @@
 // Reads a run folder, whether the run finished, crashed or still goes on.
 import { createHash } from 'node:crypto'
-import { existsSync } from 'node:fs'
+import { existsSync, lstatSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { type Evaluation, InputError, messageOf } from '@rlvr/contracts'
 import { type ByteRange, namesIn, RunFileError, readBytes } from './files.js'
 import { damaged, parseRunFile, type Row, readLines, rowsIn } from './json.js'
 import { evaluationNames, pathsOf, type RunPaths, stepOf } from './layout.js'
 import { isLocked } from './lock.js'
-import type { Rollout, RunConfig, StepMetrics, StoredEvaluation, StoredScore, Summary } from './records.js'
+import type { Finding, Rollout, RunConfig, StepMetrics, StoredEvaluation, StoredScore, Summary } from './records.js'
 
 export interface ReadOptions {
   /** Hears of each file or line that is skipped. Without it, a damaged file throws and a damaged line is skipped. */
@@ -31,6 +31,7 @@ export interface NewMetrics {
 
 /** A cursor is an offset with a digest of this many bytes before it, which tells whether the file has the same past. */
 const CURSOR_BYTES = 4096
+const WINDOW_BYTES = 16 * 1024
 
 const isConfig = ({ stages }: Row): boolean =>
   Array.isArray(stages) && stages.length > 0 && stages.every((stage) => Array.isArray(stage?.plugins))
@@ -39,7 +40,16 @@ const isEvaluation = ({ step, metrics }: Row): boolean => typeof step === 'numbe
 
 const isStepMetrics = ({ step, stage }: Row): boolean => Number.isInteger(step) && typeof stage === 'string'
 
-const isRollout = ({ group, task, text, answer, reward, spans, logprobs, entropies }: Partial<Rollout>): boolean =>
+export const isRollout = ({
+  group,
+  task,
+  text,
+  answer,
+  reward,
+  spans,
+  logprobs,
+  entropies,
+}: Partial<Rollout>): boolean =>
   Number.isInteger(group) &&
   task?.id !== undefined &&
   typeof text === 'string' &&
@@ -75,6 +85,11 @@ export class Run {
   /** Absent while the run goes on, and after a kill. */
   summary(): Summary | undefined {
     return this.json(this.paths.summary)
+  }
+
+  /** Undefined if no audit has written to the folder. */
+  findings(): Finding[] | undefined {
+    return this.json<{ findings: Finding[] }>(this.paths.audit, ({ findings }) => Array.isArray(findings))?.findings
   }
 
   /** Whether a process is training here. A run writes its summary and then unlocks, so ask this first. */
@@ -128,6 +143,18 @@ export class Run {
     return { rows: rowsIn(whole), continues, more, cursor: cursorAt(start + whole.length) }
   }
 
+  /** The whole lines in `count` windows of metrics.jsonl, from its start to its end, or all the lines of a short file. */
+  metricsSample(count: number): (Row | undefined)[] {
+    const size = this.sizeOf(this.paths.metrics)
+    const [windows, length] = size > count * WINDOW_BYTES ? [count, WINDOW_BYTES] : [1, size]
+    return Array.from({ length: windows }, (_, at) => {
+      const start = at === 0 ? 0 : Math.floor(((size - length) * at) / (windows - 1))
+      const bytes = this.bytes(this.paths.metrics, { start, length }) ?? Buffer.alloc(0)
+      // The line that a window cuts at its start counts as damaged.
+      return [...rowsIn(bytes.subarray(0, bytes.lastIndexOf('\n') + 1))]
+    }).flat()
+  }
+
   /** The steps whose rollouts were kept, in order. */
   rolloutSteps(): number[] {
     const names = this.namesIn(this.paths.rollouts).filter((name) => /^step-\d+\.jsonl$/.test(name))
@@ -159,6 +186,10 @@ export class Run {
 
   bytes(path: string, range?: ByteRange): Buffer | undefined {
     return readBytes(path, range, this.options.guarded)
+  }
+
+  sizeOf(path: string): number {
+    return lstatSync(path, { throwIfNoEntry: false })?.size ?? 0
   }
 
   private namesIn(folder: string): string[] {

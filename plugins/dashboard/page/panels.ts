@@ -1,5 +1,6 @@
 // Which figures get a chart, in which order, and what each one means.
-import type { HeldOut, RunUpdate, Score, Table } from '../src/protocol.js'
+import type { Scores, StoredScore } from '@rlvr/run'
+import type { RunUpdate, Table } from '../src/protocol.js'
 import { type Column, keysUnder } from './figures.js'
 import { bytes, duration, type Format, number, percent } from './format.js'
 
@@ -94,10 +95,10 @@ export function otherPanels(table: Table): Panel[] {
     .map((key) => ({ title: key, format: number, series: lineOf(table, key, 'Value', 0) }))
 }
 
-export const figureOf = (score: Score, key: string): number | null =>
+export const figureOf = (score: Scores, key: string): number | null =>
   key === 'strict' || key === 'lenient' ? score[key] : (score.metrics[key] ?? null)
 
-export function marksOf(all: HeldOut[], split: string, key: string, label: string, color: number): Series[] {
+export function marksOf(all: StoredScore[], split: string, key: string, label: string, color: number): Series[] {
   // Where two stages meet, a step has two evaluations. The later one is drawn.
   const byStep = new Map(
     all.filter((one) => one.split === split && figureOf(one, key) !== null).map((one) => [one.step, one]),
@@ -128,7 +129,7 @@ export function leadPanel({ table, evaluations }: RunUpdate): Panel {
 }
 
 /** The held-out figures that come from a meter and need no verifier, each with its format. */
-export function measuresOf(evaluations: HeldOut[]): [string, Format][] {
+export function measuresOf(evaluations: StoredScore[]): [string, Format][] {
   const kinds = Object.assign({}, ...evaluations.map(({ measures }) => measures))
   return Object.entries(kinds).map(([name, kind]) => [name, kind === 'share' ? percent : number])
 }

@@ -1,7 +1,9 @@
 // The data of the views. Runs are kept up to date by asking only for the lines that are new.
+
+import type { Hit } from '@rlvr/run/matching'
 import { QueryClient, useInfiniteQuery, useQuery } from '@tanstack/preact-query'
 import { useEffect, useMemo } from 'preact/hooks'
-import type { Hit, Query, RunUpdate, Table } from '../src/protocol.js'
+import type { Query, RunUpdate, Table } from '../src/protocol.js'
 import { fetchCards, report, source } from './source.js'
 
 const RUNNING_MS = 1000

@@ -1,5 +1,6 @@
 // Is the run learning, stuck or cheating? docs/dashboard.md gives these rules, in this order.
-import type { Finding, HeldOut, RunUpdate } from '../src/protocol.js'
+import type { Finding, StoredScore } from '@rlvr/run'
+import type { RunUpdate } from '../src/protocol.js'
 import { endsOf, lastStageOf, mean, sum } from './figures.js'
 import { counted, number, percent, points } from './format.js'
 
@@ -66,7 +67,7 @@ function fromValidation({ evaluations }: Run): Reading | undefined {
   const last = all.at(-1)
   const first = all.find(({ stage }) => stage === last?.stage)
   if (!first || !last) return undefined
-  const isAbove = (a: HeldOut, b: HeldOut) => a.metrics.strictLow! > b.metrics.strictHigh!
+  const isAbove = (a: StoredScore, b: StoredScore) => a.metrics.strictLow! > b.metrics.strictHigh!
   if (!isAbove(last, first) && !isAbove(first, last)) return undefined
   const change = `Validation accuracy went from ${percent(first.strict)} to ${percent(last.strict)}`
   return moved(isAbove(last, first), `${change}, and the two 95% intervals do not overlap.`)

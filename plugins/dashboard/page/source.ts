@@ -1,15 +1,7 @@
 // Where the page gets its data: from the server, or from inside itself when it is a report.
-import { matchesOf, outlineOf } from '../src/matching.js'
-import {
-  API,
-  type Found,
-  type Group,
-  type Place,
-  type Query,
-  type Report,
-  type RunCard,
-  type RunUpdate,
-} from '../src/protocol.js'
+
+import { hitOf, type Place } from '@rlvr/run/matching'
+import { API, type Found, type Group, type Query, type Report, type RunCard, type RunUpdate } from '../src/protocol.js'
 
 interface Source {
   run(id: string, cursor?: string): Promise<RunUpdate>
@@ -47,13 +39,10 @@ const server: Source = {
 
 const embedded = ({ run, groups }: Report): Source => ({
   run: async () => run,
-  domains: async () => [...new Set(groups.flatMap(({ task }) => task.domain ?? []))].sort(),
+  domains: async () => groups.flatMap(({ task }) => task.domain ?? []),
   async search(_, query) {
     const { from = 0, to = Number.POSITIVE_INFINITY, oldestFirst } = query
-    const hits = groups
-      .filter(({ step }) => step >= from && step <= to)
-      .map((one) => ({ ...outlineOf(one), step: one.step, group: one.group, matches: matchesOf(one, query) }))
-      .filter(({ matches }) => matches.length > 0)
+    const hits = groups.filter(({ step }) => step >= from && step <= to).flatMap((group) => hitOf(group, query) ?? [])
     return { hits: oldestFirst ? hits : hits.sort((a, b) => b.step - a.step), next: null, problems: [] }
   },
   async group(_, { step, group }) {

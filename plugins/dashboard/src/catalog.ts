@@ -2,19 +2,21 @@
 import { readdirSync, realpathSync, statSync } from 'node:fs'
 import { basename, join, relative, sep } from 'node:path'
 import { InputError } from '@rlvr/core'
-import { attempt, isPlainFolder, readJson, statOf } from './files.js'
-import type { Run } from './run.js'
+import { isPlainFolder, isRun, Run } from '@rlvr/run'
 
 const DEPTH = 3
+/** No link is followed, so nothing outside the served folder can be reached. */
+const GUARDED = { guarded: true }
 
-export function isRun(folder: string): boolean {
-  if (statOf(join(folder, 'metrics.jsonl'))) return true
-  return Array.isArray(attempt(join(folder, 'config.json'), [], readJson)?.stages)
+export interface Listed {
+  /** The folder's path below the one that is served. */
+  id: string
+  run: Run
 }
 
 function runsBelow(folder: string, depth: number): string[] {
   try {
-    if (isRun(folder)) return [folder]
+    if (isRun(folder, GUARDED)) return [folder]
     if (depth === 0) return []
     return readdirSync(folder, { withFileTypes: true })
       .filter((entry) => entry.isDirectory() && !entry.name.startsWith('.') && entry.name !== 'node_modules')
@@ -27,7 +29,7 @@ function runsBelow(folder: string, depth: number): string[] {
 
 export class Catalog {
   readonly root: string
-  private known = new Map<string, Run>()
+  private known = new Map<string, Listed>()
 
   /** `path` is one run, or a folder of runs. */
   constructor(path: string) {
@@ -39,18 +41,18 @@ export class Catalog {
     this.root = realpathSync.native(path)
   }
 
-  list(): Run[] {
+  list(): Listed[] {
     const runs = runsBelow(this.root, DEPTH).map((folder) => ({
       id: relative(this.root, folder).split(sep).join('/') || basename(folder),
-      folder,
+      run: new Run(folder, GUARDED),
     }))
-    this.known = new Map(runs.map((run) => [run.id, run]))
+    this.known = new Map(runs.map((listed) => [listed.id, listed]))
     return runs
   }
 
-  find(id: string): Run | undefined {
+  find(id: string): Listed | undefined {
     if (!this.known.has(id)) this.list()
-    const run = this.known.get(id)
-    return run && isPlainFolder(run.folder) ? run : undefined
+    const listed = this.known.get(id)
+    return listed && isPlainFolder(listed.run.folder) ? listed : undefined
   }
 }

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs'
 import { mkdir, writeFile } from 'node:fs/promises'
 import { dirname, join, resolve } from 'node:path'
 import { type Command, InputError, messageOf } from '@rlvr/core'
-import { isRun } from './catalog.js'
+import { isRun } from '@rlvr/run'
 import { DEFAULT_MEGABYTES, renderReport } from './report.js'
 import { serve } from './server.js'
 

@@ -1,46 +1,15 @@
-// What the server and a report give to the page. The page imports this file too, so it uses nothing of Node.
+// What the server and a report give to the page. The page imports this file too, so it imports only types.
+import type { Finding, Rollout, StoredGroup, StoredScore, Summary } from '@rlvr/run'
+import type { Filter, Hit } from '@rlvr/run/matching'
 
 /** The start of every address that serves data, with the protocol's version. */
-export const API = 'api/1/'
+export const API = 'api/2/'
 
 /** `crashed`: the run has no summary, and no process holds its folder. */
-export type Status = 'running' | 'finished' | 'interrupted' | 'failed' | 'crashed'
-
-export interface Score {
-  n: number
-  strict: number | null
-  lenient: number | null
-  metrics: Record<string, number>
-}
-
-export interface HeldOut extends Score {
-  step: number
-  stage?: string
-  when: string
-  split: string
-  constant?: { answer: string; score: number }
-  domains?: Record<string, Score>
-  measures?: Record<string, 'share' | 'mean'>
-}
-
-export interface Place {
-  step: number
-  group: number
-}
-
-export interface Finding {
-  kind: string
-  severity: string
-  message: string
-  advice: string
-  domain?: string
-  steps?: { from: number; to: number }
-  examples: (Place & { index: number; note: string; text: string })[]
-}
+export type Status = Summary['status'] | 'running' | 'crashed'
 
 /** What a list of runs shows. */
 export interface RunHead {
-  /** The folder's path below the one that is served. */
   id: string
   status: Status
   reason?: string
@@ -69,7 +38,7 @@ export interface Setting {
   origin?: string
 }
 
-/** Lines of metrics.jsonl, as a column for each key. */
+/** The steps' figures, as a column for each key. */
 export interface Table {
   steps: number[]
   columns: Record<string, (number | null)[]>
@@ -79,9 +48,7 @@ export interface Table {
   problems: string[]
 }
 
-export interface RunUpdate extends RunHead {
-  settings: Setting[]
-  evaluations: HeldOut[]
+export interface MetricsUpdate {
   table: Table
   /** True if `table` follows the lines that the request's cursor covered. Otherwise it replaces them. */
   continues: boolean
@@ -90,31 +57,15 @@ export interface RunUpdate extends RunHead {
   cursor: string
 }
 
-export const VERDICT_FILTERS = ['accepted', 'rejected', 'unscorable', 'cut-off', 'mixed'] as const
+export interface RunUpdate extends RunHead, MetricsUpdate {
+  settings: Setting[]
+  evaluations: StoredScore[]
+}
 
-export interface Query {
+export interface Query extends Filter {
   from?: number
   to?: number
-  domain?: string
-  verdict?: (typeof VERDICT_FILTERS)[number]
-  text?: string
-  task?: string
   oldestFirst?: boolean
-}
-
-/** A group in brief. docs/runs.md defines the fields. */
-export interface Outline {
-  task: string
-  domain?: string
-  title: string
-  verdicts: string
-  cutOff: number[]
-  reward: number | null
-}
-
-export interface Hit extends Outline, Place {
-  /** The places of the replies that match. */
-  matches: number[]
 }
 
 export interface Found {
@@ -124,41 +75,12 @@ export interface Found {
   problems: string[]
 }
 
-export interface Task {
-  id: string
-  prompt: string | { role: string; content: string }[]
-  context?: string
-  reference?: string
-  domain?: string
-  fields?: Record<string, unknown>
-}
+export type Reply = Omit<Rollout, 'step' | 'group' | 'task' | 'taskId' | 'promptIds' | 'tokens'>
 
-/** A line of a rollout file, without its token ids. */
-export interface Reply {
-  index: number
-  text: string
-  prefill?: string
-  turns?: { text: string; observation?: string }[]
-  outcome?: Record<string, unknown>
-  answer?: string | null
-  verdict?: { verdict: string; score: number | null; reason: string; details?: Record<string, unknown> } | null
-  reward?: { total: number; parts: Record<string, number> } | null
-  advantage?: number | number[] | null
-  stop?: string
-  spans: { start: number; end: number }[]
-  pieces?: string[]
-  logprobs: number[]
-  entropies: number[]
-}
-
-export interface Group extends Place {
-  task: Task
-  replies: Reply[]
-}
+export type Group = Omit<StoredGroup, 'episodes'> & { episodes: Reply[] }
 
 /** The data inside an exported page. */
 export interface Report {
-  format: 1
   run: RunUpdate
   groups: Group[]
   /** False if the run has more groups than fitted. */

@@ -1,19 +1,23 @@
 // A run as one HTML file: all its figures, and as many of its groups as fit.
 import { InputError } from '@rlvr/core'
-import { Catalog, isRun } from './catalog.js'
-import { attempt, MB } from './files.js'
+import { type Run, readGroups } from '@rlvr/run'
+import type { Place } from '@rlvr/run/matching'
+import { Catalog, type Listed } from './catalog.js'
+import { MB } from './metrics.js'
 import { renderPage } from './page.js'
-import type { Group, Place, Report } from './protocol.js'
-import { groupsIn, Rollouts, spread } from './rollouts.js'
-import { type Run, readUpdate } from './run.js'
+import { attempt } from './problems.js'
+import type { Group } from './protocol.js'
+import { groupAt, spread, trimmed } from './rollouts.js'
+import { readUpdate } from './run.js'
 
 export const DEFAULT_MEGABYTES = 10
 const MOST_MEGABYTES = 200
+const MOST_METRICS_MB = 128
 /** Where steps are large, each gives only some of its groups, so that the sample still covers this many. */
 const FEWEST_STEPS = 10
 
 /** The audit's examples, and then steps from all over the run. */
-function sampleGroups(rollouts: Rollouts, examples: Place[], budget: number, problems: string[]) {
+function sampleGroups(run: Run, examples: Place[], budget: number, problems: string[]) {
   const kept = new Map<string, Group>()
   let used = 0
   function keep(group: Group): void {
@@ -23,34 +27,33 @@ function sampleGroups(rollouts: Rollouts, examples: Place[], budget: number, pro
   }
 
   for (const place of examples) {
-    const group = attempt(rollouts.nameOf(place.step), problems, () => rollouts.group(place))
+    const group = groupAt(run, place, problems)
     if (group) keep(group)
   }
-  const steps = rollouts.steps()
+  const steps = run.rolloutSteps()
   const share = budget / Math.min(steps.length, FEWEST_STEPS)
   let complete = true
   for (const step of spread(steps)) {
     const limit = Math.min(budget, used + share)
     const isWhole = () => {
-      for (const group of groupsIn(rollouts.bytesOf(step), step)) {
+      for (const group of readGroups(run, step)) {
         if (used >= limit) return false
-        keep(group)
+        keep(trimmed(group))
       }
       return true
     }
-    if (!attempt(rollouts.nameOf(step), problems, isWhole)) complete = false
+    if (!attempt(run.paths.rolloutsOf(step), problems, isWhole)) complete = false
     if (!complete && used >= budget) break
   }
   return { groups: [...kept.values()].sort((a, b) => a.step - b.step || a.group - b.group), complete }
 }
 
-export function reportOf(run: Run, megabytes = DEFAULT_MEGABYTES): string {
-  const update = readUpdate(run, undefined, 128 * MB)
-  if (update.more) update.problems.push('metrics.jsonl is over 128 MB, and the report holds only that much of it.')
+export function reportOf(listed: Listed, megabytes = DEFAULT_MEGABYTES): string {
+  const update = readUpdate(listed, undefined, MOST_METRICS_MB * MB)
+  if (update.more) update.problems.push(`The report holds only the first ${MOST_METRICS_MB} MB of the metrics.`)
   const examples = (update.findings ?? []).flatMap((finding) => finding.examples)
-  const sample = sampleGroups(new Rollouts(run.folder), examples, megabytes * MB, update.problems)
-  const report: Report = { format: 1, run: { ...update, more: false }, ...sample }
-  return renderPage(report).html
+  const sample = sampleGroups(listed.run, examples, megabytes * MB, update.problems)
+  return renderPage({ run: { ...update, more: false }, ...sample }).html
 }
 
 /** The HTML of a report on the run in `folder`, with about `megabytes` of rollouts at most. */
@@ -59,10 +62,8 @@ export function renderReport(folder: string, { megabytes = DEFAULT_MEGABYTES } =
     throw new InputError(`--megabytes must be a number from 0 to ${MOST_MEGABYTES}.`)
   }
   const catalog = new Catalog(folder)
-  const [run] = catalog.list()
-  if (!run || !isRun(catalog.root)) {
-    const cure = run ? `Name one of the runs in it, such as ${run.folder}.` : 'Name the folder that `rlvr train` wrote.'
-    throw new InputError(`${folder} is not a run's folder. ${cure}`)
-  }
-  return reportOf(run, megabytes)
+  const [first] = catalog.list()
+  if (first?.run.folder === catalog.root) return reportOf(first, megabytes)
+  const fix = first ? `one of the runs in it, such as ${first.run.folder}` : 'the folder that `rlvr train` wrote'
+  throw new InputError(`${folder} is not a run's folder. Name ${fix}.`)
 }

@@ -1,15 +1,13 @@
 // What the server answers at each address.
-import type { Catalog } from './catalog.js'
-import { attempt } from './files.js'
-import { API, type Query, VERDICT_FILTERS } from './protocol.js'
+import { VERDICT_FILTERS } from '@rlvr/run/matching'
+import type { Catalog, Listed } from './catalog.js'
+import { API, type Query } from './protocol.js'
 import { reportOf } from './report.js'
-import { Rollouts } from './rollouts.js'
-import { type Run, readCard, readUpdate } from './run.js'
-import { search } from './search.js'
+import { domainsOf, groupAt, search } from './rollouts.js'
+import { readCard, readUpdate } from './run.js'
 
 const LONGEST_TEXT = 500
 const MOST_GROUPS = 20_000
-const SEARCH_MS = 1000
 
 export class Refusal extends Error {
   constructor(
@@ -20,7 +18,7 @@ export class Refusal extends Error {
   }
 }
 
-export type Answer = { json: unknown } | { download: string; html: string }
+type Answer = { json: unknown } | { download: string; html: string }
 
 function countIn(params: URLSearchParams, name: string): number | undefined {
   const text = params.get(name)
@@ -38,17 +36,16 @@ function queryIn(params: URLSearchParams): Query {
   return { from: countIn(params, 'from'), to: countIn(params, 'to'), text, task, domain, verdict, oldestFirst }
 }
 
-function groupAt({ folder }: Run, params: URLSearchParams) {
+function groupIn(params: URLSearchParams, { run }: Listed) {
   const place = { step: countIn(params, 'step') ?? 0, group: countIn(params, 'group') ?? 0 }
-  const rollouts = new Rollouts(folder)
   const problems: string[] = []
-  const group = attempt(rollouts.nameOf(place.step), problems, () => rollouts.group(place))
+  const group = groupAt(run, place, problems)
   if (!group) throw new Refusal(404, problems[0] ?? `Step ${place.step} has no stored group ${place.group}.`)
   return group
 }
 
 export async function answer(catalog: Catalog, { pathname, searchParams: params }: URL): Promise<Answer> {
-  const run = (): Run => {
+  const listed = (): Listed => {
     const id = params.get('run') ?? ''
     const found = catalog.find(id)
     if (!found) throw new Refusal(404, `There is no run "${id}" here.`)
@@ -58,17 +55,17 @@ export async function answer(catalog: Catalog, { pathname, searchParams: params 
     case `/${API}runs`:
       return { json: catalog.list().map(readCard) }
     case `/${API}run`:
-      return { json: readUpdate(run(), params.get('cursor') ?? undefined) }
+      return { json: readUpdate(listed(), params.get('cursor') ?? undefined) }
     case `/${API}domains`:
-      return { json: attempt('rollouts', [], () => new Rollouts(run().folder).domains()) ?? [] }
+      return { json: domainsOf(listed().run) }
     case `/${API}search`: {
-      const limits = { groups: Math.min(countIn(params, 'limit') ?? 1, MOST_GROUPS), milliseconds: SEARCH_MS }
-      return { json: await search(new Rollouts(run().folder), queryIn(params), limits) }
+      const wanted = Math.min(countIn(params, 'limit') ?? 1, MOST_GROUPS)
+      return { json: await search(listed().run, queryIn(params), wanted) }
     }
     case `/${API}group`:
-      return { json: groupAt(run(), params) }
+      return { json: groupIn(params, listed()) }
     case `/${API}report`:
-      return { download: `${run().id.replace(/[^\w.-]+/g, '-')}.html`, html: reportOf(run()) }
+      return { download: `${listed().id.replace(/[^\w.-]+/g, '-')}.html`, html: reportOf(listed()) }
     default:
       throw new Refusal(404, 'There is nothing at this address. If rlvr has been upgraded, reload the page.')
   }

@@ -1,55 +1,30 @@
 // What one run folder says about its run.
-
-import { createHash } from 'node:crypto'
-import { hostname } from 'node:os'
-import { join } from 'node:path'
+import { lstatSync } from 'node:fs'
 import { type Json, sum } from '@rlvr/core'
 import { isObject } from '@rlvr/core/helpers'
-import type { PlanDescription } from '@rlvr/run'
-import { readEvaluations } from './evaluations.js'
-import { attempt, namesIn, readJson, statOf } from './files.js'
+import type { Finding, Run, RunConfig, StoredScore } from '@rlvr/run'
+import type { Listed } from './catalog.js'
 import { glanceAtMetrics, readMetrics } from './metrics.js'
-import type { Finding, RunCard, RunHead, RunUpdate, Setting, Status } from './protocol.js'
+import { attempt } from './problems.js'
+import type { RunCard, RunHead, RunUpdate, Setting, Status } from './protocol.js'
 
-export interface Run {
-  id: string
-  folder: string
-}
-
-/** As the store names and renews its lock. */
-const LOCK = /^\.lock-([0-9a-f]+)-(\d+)-\d+$/
-const STALE_MS = 60_000
-const THIS_MACHINE = createHash('sha256').update(hostname()).digest('hex').slice(0, 8)
 const ENDINGS: Status[] = ['finished', 'interrupted', 'failed']
 const SEVERITIES = ['critical', 'warning', 'info']
+const MOST_REMEMBERED = 20_000
+
+/** By path, size and time. An open page asks every second, and the files are large and seldom change. */
+const remembered = new Map<string, StoredScore | undefined>()
 
 const textOf = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined)
-
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0)
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code !== 'ESRCH'
-  }
-}
-
-function isLocked(folder: string): boolean {
-  return namesIn(folder).some((name) => {
-    const [, machine, pid] = LOCK.exec(name) ?? []
-    if (!machine || Date.now() - (statOf(join(folder, name))?.mtimeMs ?? 0) > STALE_MS) return false
-    return machine !== THIS_MACHINE || isAlive(Number(pid))
-  })
-}
 
 function flatten(name: string, value: Json, origin: string | undefined): Setting[] {
   if (!isObject(value) || Object.keys(value).length === 0) return [{ name, value: JSON.stringify(value), origin }]
   return Object.entries(value).flatMap(([key, inner]) => flatten(`${name}.${key}`, inner, origin))
 }
 
-function readConfig(path: string) {
-  const config = readJson(path)
+function describe(config: RunConfig | undefined) {
   if (!config) return undefined
-  const { stages } = config as unknown as PlanDescription
+  const { stages } = config
   const optionsOf = (wanted: string) => stages.map(({ plugins }) => plugins.find(({ id }) => id === wanted)?.options)
   const settings = stages.flatMap(({ name, plugins }) =>
     plugins.flatMap(({ id, plugin, options, origins, setBy }) => {
@@ -66,42 +41,49 @@ function readConfig(path: string) {
   }
 }
 
-/** The gravest come first. */
-function readFindings(path: string): Finding[] | undefined {
+function gravestFirst(findings: Finding[] | undefined): Finding[] | undefined {
   const rank = ({ severity }: Finding): number => (SEVERITIES.includes(severity) ? SEVERITIES.indexOf(severity) : 1)
-  const audit = readJson(path)
-  if (!audit) return undefined
-  return (audit.findings as Finding[])
-    .map((finding) => ({ ...finding, kind: String(finding.kind), examples: finding.examples ?? [] }))
+  return findings
+    ?.map((finding) => ({ ...finding, kind: String(finding.kind), examples: finding.examples ?? [] }))
     .sort((a, b) => rank(a) - rank(b))
 }
 
-function readHead({ id, folder }: Run): RunHead & { settings: Setting[] } {
+function readScores(run: Run, problems: string[], split?: 'test'): StoredScore[] {
+  function read(path: string): StoredScore | undefined {
+    const { size, mtimeMs } = lstatSync(path, { throwIfNoEntry: false }) ?? {}
+    const key = `${path} ${size} ${mtimeMs}`
+    if (remembered.size >= MOST_REMEMBERED) remembered.clear()
+    if (!remembered.has(key)) remembered.set(key, run.score(path))
+    return remembered.get(key)
+  }
+  return run.evaluationFiles(split).flatMap((path) => attempt(path, problems, () => read(path)) ?? [])
+}
+
+function readHead({ id, run }: Listed): RunHead & { settings: Setting[] } {
   const problems: string[] = []
-  // The lock is read first: a run writes its summary and then unlocks, so an ending never passes for a crash.
-  const locked = isLocked(folder)
-  const summary = attempt(join(folder, 'summary.json'), problems, readJson)
+  const isLive = run.isLive()
+  const summary = attempt(run.paths.summary, problems, () => run.summary())
   return {
     id,
-    status: ENDINGS.find((status) => status === summary?.status) ?? (locked ? 'running' : 'crashed'),
+    status: ENDINGS.find((status) => status === summary?.status) ?? (isLive ? 'running' : 'crashed'),
     reason: textOf(summary?.reason),
     settings: [],
-    ...attempt(join(folder, 'config.json'), problems, readConfig),
-    findings: attempt(join(folder, 'audit.json'), problems, readFindings) ?? null,
+    ...attempt(run.paths.config, problems, () => describe(run.config())),
+    findings: attempt(run.paths.audit, problems, () => gravestFirst(run.findings())) ?? null,
     problems,
   }
 }
 
-export function readCard(run: Run): RunCard {
-  const { settings: _settings, ...head } = readHead(run)
-  const tests = readEvaluations(run.folder, head.problems, /^step-\d+-.*test\.json$/)
+export function readCard(listed: Listed): RunCard {
+  const { settings: _settings, ...head } = readHead(listed)
+  const tests = readScores(listed.run, head.problems, 'test')
   const last = (when: string) => tests.findLast((test) => test.when === when)?.strict ?? null
-  return { ...head, ...glanceAtMetrics(run.folder, head.problems), before: last('before'), after: last('after') }
+  return { ...head, ...glanceAtMetrics(listed.run, head.problems), before: last('before'), after: last('after') }
 }
 
 /** The metrics are those after `cursor`, and at most `bytes` of them. */
-export function readUpdate(run: Run, cursor?: string, bytes?: number): RunUpdate {
-  const head = readHead(run)
-  const evaluations = readEvaluations(run.folder, head.problems)
-  return { ...head, evaluations, ...readMetrics(run.folder, cursor, head.problems, bytes) }
+export function readUpdate(listed: Listed, cursor?: string, bytes?: number): RunUpdate {
+  const head = readHead(listed)
+  const evaluations = readScores(listed.run, head.problems)
+  return { ...head, evaluations, ...readMetrics(listed.run, cursor, head.problems, bytes) }
 }

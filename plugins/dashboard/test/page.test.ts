@@ -1,11 +1,11 @@
 // The parts of the page that need no browser.
 import { createRandom } from '@rlvr/core'
+import type { Finding, StoredScore } from '@rlvr/run'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { smoothed } from '../page/figures.js'
 import { segmentsOf } from '../page/formulas.js'
 import { readingOf } from '../page/reading.js'
-import type { Finding, HeldOut } from '../src/protocol.js'
 
 const steps = Array.from({ length: 30 }, (_, at) => at + 1)
 const flat = (value: number) => steps.map(() => value)
@@ -13,15 +13,15 @@ const rising = steps.map((step) => step / 40 + (step % 2) / 20)
 
 interface Given {
   columns?: Record<string, number[]>
-  evaluations?: Partial<HeldOut>[]
+  evaluations?: Partial<StoredScore>[]
   findings?: Partial<Finding>[]
   stages?: { name: string; step: number }[]
 }
 
 const titleOf = ({ columns, evaluations = [], findings, stages = [] }: Given): string =>
   readingOf({
-    table: { steps, stages, columns: { usefulGroups: flat(0.6), loss: flat(0), ...columns } },
-    evaluations: evaluations as HeldOut[],
+    table: { steps, stages, problems: [], columns: { usefulGroups: flat(0.6), loss: flat(0), ...columns } },
+    evaluations: evaluations as StoredScore[],
     findings: (findings as Finding[]) ?? null,
   }).title
 

@@ -1,14 +1,15 @@
-// The index and the sieves only make a search quick. They must never change its result.
-import { copyFileSync, cpSync, rmSync } from 'node:fs'
+// The index only makes a search quick. It must never change its result.
+import { copyFileSync, cpSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Group, ScoredEpisode } from '@rlvr/core'
+import { Run, readGroup } from '@rlvr/run'
+import { type Hit, VERDICT_FILTERS } from '@rlvr/run/matching'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { root } from '../../../scripts/workspace.js'
 import { scratch } from '../../../test/support/scratch.js'
-import { type Hit, type Query, VERDICT_FILTERS } from '../src/protocol.js'
-import { Rollouts } from '../src/rollouts.js'
-import { search } from '../src/search.js'
-import { mayHold } from '../src/sketch.js'
+import type { Query } from '../src/protocol.js'
+import { search } from '../src/rollouts.js'
 import { episodeOf, groupOf, writeRun } from './support.js'
 
 const WORDS = ['the', 'The', ' ', '\n', '  ', '"', '\\n', 'É', 'é', '一', '.*', 'answer', '\x1b', '𝟗', '\u00a0']
@@ -65,17 +66,25 @@ function expected(steps: Group<ScoredEpisode>[][], query: Query): number[][] {
 
 /** In many short turns, as a page gets a long search. */
 async function searchAll(run: string, query: Query): Promise<Hit[]> {
-  const { hits, next } = await search(new Rollouts(run), query, { groups: 4, milliseconds: 1000 })
+  const { hits, next } = await search(new Run(run), query, 4)
   return next === null
     ? hits
     : [...hits, ...(await searchAll(run, { ...query, [query.oldestFirst ? 'from' : 'to']: next }))]
+}
+
+/** A copy whose rollouts keep their size and lose their content, so that only its index can answer. */
+function blankedCopy(run: string): string {
+  const copy = new Run(scratch())
+  cpSync(run, copy.folder, { recursive: true })
+  for (const path of copy.rolloutSteps().map(copy.paths.rolloutsOf)) writeFileSync(path, ' '.repeat(copy.sizeOf(path)))
+  return copy.folder
 }
 
 test('a search gives just the matching replies, with the index and without it', async () => {
   const steps = fc.sample(fc.array(groups, { minLength: 2, maxLength: 4 }), { numRuns: 12, seed: 1 })
   const [indexed, bare] = [await writeRun(scratch(), steps), scratch()]
   cpSync(join(indexed, 'rollouts'), join(bare, 'rollouts'), { recursive: true })
-  expect(new Rollouts(indexed).indexOf(12)).toBeDefined()
+  const blanked = blankedCopy(indexed)
   let found = 0
   const property = fc.asyncProperty(queries, async (query) => {
     const hits = await searchAll(indexed, query)
@@ -83,12 +92,13 @@ test('a search gives just the matching replies, with the index and without it', 
       expected(steps, query),
     )
     expect(await searchAll(bare, query)).toEqual(hits)
+    expect(await searchAll(blanked, query)).toEqual(hits)
     found += Number(hits.length > 0)
   })
   await fc.assert(property, { seed: 1, numRuns: 300 })
   expect(found).toBeGreaterThan(100)
   for (const group of [0, 1, 9]) {
-    expect(new Rollouts(indexed).group({ step: 3, group })).toEqual(new Rollouts(bare).group({ step: 3, group }))
+    expect(readGroup(new Run(indexed), { step: 3, group })).toEqual(readGroup(new Run(bare), { step: 3, group }))
   }
 })
 
@@ -105,19 +115,18 @@ test('a step of many groups is indexed, and observations are searched', async ()
   const many = Array.from({ length: 300 }, (_, at) => groupOf({ id: `t${at}`, prompt: 'Say.' }, `reply ${at}`))
   many[299]!.episodes[0]!.turns = [{ text: 'Look', observation: 'A Wall' }, { text: 'Stop' }]
   const run = await writeRun(scratch(), [many])
-  expect(new Rollouts(run).indexOf(1)).toBeDefined()
+  expect(await searchAll(blankedCopy(run), { task: 't299' })).toMatchObject([{ group: 299 }])
   expect(await searchAll(run, { text: 'a wall' })).toMatchObject([{ group: 299 }])
-  expect(new Rollouts(run).group({ step: 1, group: 298 })?.replies).toMatchObject([{ text: 'reply 298' }])
+  expect(readGroup(new Run(run), { step: 1, group: 298 })?.episodes).toMatchObject([{ text: 'reply 298' }])
 })
 
-test('a sketch passes every part of its text, and few other texts', async () => {
-  const [text = '', ...others] = fc
-    .sample(fc.lorem({ maxCount: 400, size: 'max' }), { numRuns: 9, seed: 1 })
-    .sort((a, b) => b.length - a.length)
-  const rollouts = new Rollouts(await writeRun(scratch(), [[groupOf({ id: 'a', prompt: '' }, text)]]))
-  const passes = (needle: string) => rollouts.indexOf(1, (_, sketch) => mayHold(needle)(sketch))!.text.length > 0
-  const partsOf = (whole: string, length: number) => whole.match(new RegExp(`.{${length}}`, 'g')) ?? []
-  expect([3, 4, 7, 8, 30].flatMap((length) => partsOf(text, length)).filter((part) => !passes(part))).toEqual([])
-  const absent = partsOf(others.join(' '), 20).filter((part) => !text.includes(part))
-  expect(absent.filter(passes).length).toBeLessThan(absent.length / 10)
+test('an index with a sketch, as older runs have it, gives the same hits', async () => {
+  const [stored, bare] = [join(root, 'test/fixtures/formats/format-1/lora/run'), scratch()]
+  cpSync(join(stored, 'rollouts'), join(bare, 'rollouts'), { recursive: true })
+  const blanked = blankedCopy(stored)
+  for (const text of ['', 'say 54', 'match', 'a']) {
+    const hits = await searchAll(bare, { text })
+    expect(hits, text).not.toEqual([])
+    expect(await searchAll(blanked, { text }), text).toEqual(hits)
+  }
 })

@@ -12,6 +12,7 @@ import { type IncomingHttpHeaders, request } from 'node:http'
 import { join } from 'node:path'
 import { text as textOf } from 'node:stream/consumers'
 import { renderReport, serve } from '@rlvr/plugin-dashboard'
+import { Run } from '@rlvr/run'
 import { expect, test } from 'vitest'
 import { lockFolder } from '../../../core/run/src/lock.js'
 import { served } from '../../../test/support/dashboard.js'
@@ -32,19 +33,19 @@ function get(url: string, path: string, options: { headers?: Record<string, stri
       .end(),
   )
 }
-const getJson = async (url: string, path: string) => JSON.parse((await get(url, `/api/1/${path}`)).body)
+const getJson = async (url: string, path: string) => JSON.parse((await get(url, `/api/2/${path}`)).body)
 
 async function twoRuns() {
   const base = scratch()
   const secret = { id: SECRET, prompt: SECRET, domain: SECRET }
   const outside = await writeRun(join(base, 'outside'), [[groupOf(secret, SECRET)]], {
-    'config.json': { created: SECRET, stages: [] },
+    'config.json': { created: SECRET, stages: [{ plugins: [] }] },
     'summary.json': { status: 'failed', reason: SECRET },
     'audit.json': { findings: [{ kind: SECRET }] },
   })
   appendFileSync(join(outside, 'metrics.jsonl'), `{"step":2,"${SECRET}":1}\n`)
   mkdirSync(join(outside, 'evaluations'))
-  writeFileSync(join(outside, 'evaluations/step-1-test.json'), `{"format":1,"step":1,"metrics":{"${SECRET}":1}}`)
+  writeFileSync(join(outside, 'evaluations/step-1-after-test.json'), `{"format":1,"step":1,"metrics":{"${SECRET}":1}}`)
   const run = await writeRun(join(base, 'runs/run'), [[groupOf(task, 'Hello')]])
   return { outside, run, url: await served(join(base, 'runs')) }
 }
@@ -52,7 +53,7 @@ async function twoRuns() {
 /** The addresses that tell anything of the secret run. */
 async function leaksOf(url: string, id: string): Promise<string[]> {
   const paths = ['runs?', 'run?', 'domains?', 'search?', 'search?text=e&', 'group?step=1&', 'report?']
-  const bodies = await Promise.all(paths.map((path) => get(url, `/api/1/${path}run=${encodeURIComponent(id)}`)))
+  const bodies = await Promise.all(paths.map((path) => get(url, `/api/2/${path}run=${encodeURIComponent(id)}`)))
   return paths.filter((_, at) => bodies[at]!.body.includes(SECRET))
 }
 
@@ -63,7 +64,7 @@ test('no address reaches outside the runs', async () => {
   expect((await getJson(url, 'runs')).map(({ id }: { id: string }) => id)).toEqual(['run'])
   for (const id of ['../outside', 'run/../../outside', outside, '..\\outside', 'link', '.', '', 'run\0', '__proto__']) {
     expect(await leaksOf(url, id), id).toEqual([])
-    expect((await get(url, `/api/1/run?run=${encodeURIComponent(id)}`)).status, id).toBe(404)
+    expect((await get(url, `/api/2/run?run=${encodeURIComponent(id)}`)).status, id).toBe(404)
   }
   for (const path of [
     '/run/config.json',
@@ -74,14 +75,14 @@ test('no address reaches outside the runs', async () => {
   ]) {
     expect((await get(url, path)).status, path).toBe(404)
   }
-  expect((await get(url, '/api/1/group?run=run&step=../../outside')).status).toBe(400)
+  expect((await get(url, '/api/2/group?run=run&step=../../outside')).status).toBe(400)
 })
 
 test.for([
   ['.'],
   ['config.json', 'metrics.jsonl', 'summary.json', 'audit.json'],
   ['rollouts', 'index', 'evaluations'],
-  ['rollouts/step-000001.jsonl', 'index/step-000001.txt', 'evaluations/step-1-test.json'],
+  ['rollouts/step-000001.jsonl', 'index/step-000001.txt', 'evaluations/step-1-after-test.json'],
 ])('links in place of %s and others are not followed', async (names) => {
   const { outside, run, url } = await twoRuns()
   mkdirSync(join(run, 'evaluations'))
@@ -96,14 +97,14 @@ test.for([
 test('other sites are refused, and the page may run only its own script', async () => {
   const { url } = await twoRuns()
   expect(url).toMatch(/^http:\/\/127\.0\.0\.1:/)
-  const statusAs = async (host: string) => (await get(url, '/api/1/runs', { headers: { host } })).status
+  const statusAs = async (host: string) => (await get(url, '/api/2/runs', { headers: { host } })).status
   for (const host of ['localhost:9000', 'LOCALHOST', '127.0.0.1', '[::1]:80'])
     expect(await statusAs(host), host).toBe(200)
   for (const host of ['other.test', 'localhost.other.test', '127.0.0.1.other.test', 'other.test@localhost']) {
     expect(await statusAs(host), host).toBe(403)
   }
-  expect((await get(url, '/api/1/runs', { headers: { 'sec-fetch-site': 'cross-site' } })).status).toBe(403)
-  expect((await get(url, '/api/1/runs', { method: 'POST' })).status).toBe(405)
+  expect((await get(url, '/api/2/runs', { headers: { 'sec-fetch-site': 'cross-site' } })).status).toBe(403)
+  expect((await get(url, '/api/2/runs', { method: 'POST' })).status).toBe(405)
   const { headers } = await get(url, '/')
   expect(headers['content-security-policy']).toMatch(
     /^default-src 'none'; script-src 'sha256-[^' ]+';.*frame-ancestors 'none'$/,
@@ -145,7 +146,7 @@ test('a damaged or newer file is named, and hides nothing else', async () => {
   expect([...problems, ...table.problems]).toEqual([
     'summary.json is left out: it is damaged, or not a file of a run.',
     'config.json is left out: it has format 2, and this version reads up to 1. Upgrade rlvr.',
-    'audit.json is left out: it is damaged.',
+    'audit.json is left out: it is damaged, or not a file of a run.',
     'metrics.jsonl has lines that are damaged or out of order. 2 left out.',
   ])
   expect(await getJson(url, 'runs')).toMatchObject([{ id: 'run', steps: 2 }])
@@ -157,14 +158,17 @@ test('metrics come in pieces, each line once, and anew when the past has changed
   const run = scratch()
   const path = join(run, 'metrics.jsonl')
   writeFileSync(path, '{"step":1,"a":1}\n{"step":2,"a":2}\n{"step":3,')
-  const first = readMetrics(run, undefined, [], 20)
+  const first = readMetrics(new Run(run), undefined, [], 20)
   expect(first).toMatchObject({ table: { steps: [1] }, more: true })
-  const second = readMetrics(run, first.cursor, [])
+  const second = readMetrics(new Run(run), first.cursor, [])
   expect(second).toMatchObject({ table: { steps: [2] }, continues: true, more: false })
   appendFileSync(path, '"a":3}\n')
-  expect(readMetrics(run, second.cursor, [])).toMatchObject({ table: { steps: [3] }, continues: true })
+  expect(readMetrics(new Run(run), second.cursor, [])).toMatchObject({ table: { steps: [3] }, continues: true })
   writeFileSync(path, readFileSync(path, 'utf8').replace('"a":2', '"a":7'))
-  expect(readMetrics(run, second.cursor, [])).toMatchObject({ table: { columns: { a: [1, 7, 3] } }, continues: false })
+  expect(readMetrics(new Run(run), second.cursor, [])).toMatchObject({
+    table: { columns: { a: [1, 7, 3] } },
+    continues: false,
+  })
 })
 
 test("a report that cannot hold a run keeps the audit's examples, and steps from all over", async () => {

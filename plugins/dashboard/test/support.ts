@@ -60,7 +60,7 @@ export async function writeRun(
     await addRollouts(folder, report, () => [texts.shift()!])
     await folder.addMetrics(stepMetrics(report))
   }
-  for (const [name, value] of Object.entries({ 'config.json': { stages: [] }, ...files }))
+  for (const [name, value] of Object.entries({ 'config.json': { stages: [{ plugins: [] }] }, ...files }))
     await writeRunFile(join(path, name), value)
   await folder.close()
   return path

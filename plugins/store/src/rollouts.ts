@@ -1,7 +1,6 @@
 import type { Episode, Sample, StepReport } from '@rlvr/core'
-import { type Run, replaceText } from '@rlvr/run'
+import { indexLines, type Run, replaceText } from '@rlvr/run'
 import type { Speller } from './pieces.js'
-import { indexLines } from './search-index.js'
 
 /** A float32 holds about 7 digits; printing it as a double would double the file. */
 const short = (values: number[]): number[] => values.map((value) => Number(value.toPrecision(7)))

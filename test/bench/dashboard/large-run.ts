@@ -2,9 +2,9 @@
 import { linkSync, mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { createRandom, type Group, type Random, type Sample, type StepReport, sum, textEpisode } from '@rlvr/core'
+import { indexLines } from '@rlvr/run'
 import { stepMetrics } from '../../../plugins/store/src/metrics.js'
 import { rolloutLines } from '../../../plugins/store/src/rollouts.js'
-import { indexLines } from '../../../plugins/store/src/search-index.js'
 
 export const [GROUPS, GROUP_SIZE] = [10, 10]
 /** Only the first step has these, so a search from the newest must read every step to find them. */
@@ -149,7 +149,7 @@ export function writeLargeRun(
     writeJson(join(folder, 'evaluations', `${nameOf(step)}-during-validation.json`), evaluation)
   }
   writeFileSync(join(folder, 'metrics.jsonl'), lines.join(''))
-  writeJson(join(folder, 'config.json'), { stages: [] })
+  writeJson(join(folder, 'config.json'), { stages: [{ plugins: [] }] })
   writeJson(join(folder, 'summary.json'), { status: 'finished', steps })
   return bytes
 }

@@ -1,6 +1,7 @@
+import { VERDICT_FILTERS } from '@rlvr/run/matching'
 import { useQuery } from '@tanstack/preact-query'
 import { useEffect, useLayoutEffect, useRef } from 'preact/hooks'
-import { type Query, VERDICT_FILTERS } from '../../src/protocol.js'
+import type { Query } from '../../src/protocol.js'
 import { visible } from '../format.js'
 import { useKeys } from '../keys.js'
 import { adjust, countOf, link } from '../route.js'
@@ -44,7 +45,7 @@ function Field({ name, label, placeholder = label, value = '' }: FieldProps & { 
   useEffect(() => () => clearTimeout(timer.current), [])
   function onInput(): void {
     clearTimeout(timer.current)
-    timer.current = setTimeout(() => {
+    timer.current = window.setTimeout(() => {
       timer.current = undefined
       filter({ [name]: input.current?.value })
     }, TYPING_MS)

@@ -1,4 +1,4 @@
-import type { Finding } from '../../src/protocol.js'
+import type { Finding } from '@rlvr/run'
 import { number, visible } from '../format.js'
 import { link } from '../route.js'
 import { Icon } from './bits.js'
@@ -13,7 +13,7 @@ const TITLES = new Map([
   ['cut-off', 'Replies are cut off'],
 ])
 
-export const toneOf = ({ severity }: Finding) =>
+export const toneOf = ({ severity }: { severity: string }) =>
   severity === 'critical' ? 'critical' : severity === 'info' ? 'neutral' : 'warning'
 
 export function titleOf({ kind }: Finding): string {

@@ -1,8 +1,10 @@
 // One task, with its replies side by side.
+
+import type { Task } from '@rlvr/core'
+import { hitOf, type Place } from '@rlvr/run/matching'
 import { useQuery } from '@tanstack/preact-query'
 import { useMemo } from 'preact/hooks'
-import { matchesOf } from '../../src/matching.js'
-import type { Place, Query, Task } from '../../src/protocol.js'
+import type { Query } from '../../src/protocol.js'
 import { number, visible } from '../format.js'
 import { useKeys } from '../keys.js'
 import { adjust, countOf, go, link, linkHere, route } from '../route.js'
@@ -32,7 +34,7 @@ function Prompt({ task, math, needle }: { task: Task; math: boolean; needle: str
 export function GroupView({ run, place, query }: { run: string; place: Place; query: Query }) {
   const { params } = route.value
   const { data: group, error } = useQuery({ queryKey: ['group', run, place], queryFn: () => source.group(run, place) })
-  const matches = useMemo(() => (group ? matchesOf(group, query) : []), [group, query])
+  const matches = useMemo(() => group && hitOf(group, query)?.matches, [group, query])
   const mode = MODE_NAMES.find((name) => name === params.mode) ?? 'math'
   const show = (next: Mode) => adjust({ mode: next === 'math' ? undefined : next })
   const following = link('rollouts', { run, task: group?.task.id, ...place, mode: params.mode })
@@ -43,9 +45,9 @@ export function GroupView({ run, place, query }: { run: string; place: Place; qu
   if (error) return <Notice text={error.message} />
   if (!group) return <div class="loading" />
 
-  const { task, replies } = group
+  const { task, episodes } = group
   const chosen = countOf(params.reply)
-  const isAside = (at: number) => matches.length > 0 && !matches.includes(at)
+  const isAside = (at: number) => matches && !matches.includes(at)
   return (
     <div class="stack group">
       <section class="card task">
@@ -86,7 +88,7 @@ export function GroupView({ run, place, query }: { run: string; place: Place; qu
         )}
       </div>
       <div class="replies">
-        {replies.map((reply, at) => (
+        {episodes.map((reply, at) => (
           <ReplyCard
             key={at}
             reply={reply}

@@ -1,10 +1,10 @@
 // The test before and after training, with intervals.
-import type { HeldOut, Score } from '../../src/protocol.js'
+import type { Scores, StoredScore } from '@rlvr/run'
 import { type Format, number, percent, points, signed, visible } from '../format.js'
 import { figureOf, measuresOf } from '../panels.js'
 import { Sheet } from './bits.js'
 
-export function Estimate({ score, name, format }: { score: Score | undefined; name: string; format: Format }) {
+export function Estimate({ score, name, format }: { score: Scores | undefined; name: string; format: Format }) {
   const [value, low, high] = [name, `${name}Low`, `${name}High`].map((key) => (score ? figureOf(score, key) : null))
   const tone = name.endsWith('Gain') && (low! > 0 ? 'up' : high! < 0 ? 'down' : '')
   return (
@@ -14,7 +14,7 @@ export function Estimate({ score, name, format }: { score: Score | undefined; na
   )
 }
 
-export function HeldOutTable({ evaluations }: { evaluations: HeldOut[] }) {
+export function HeldOutTable({ evaluations }: { evaluations: StoredScore[] }) {
   const tests = evaluations.filter(({ split }) => split === 'test')
   const before = tests.findLast(({ when }) => when === 'before')
   const after = tests.findLast(({ when, step }) => when !== 'before' && step >= (before?.step ?? 0))
@@ -25,7 +25,7 @@ export function HeldOutTable({ evaluations }: { evaluations: HeldOut[] }) {
     label: string,
     name: string,
     format: Format,
-    [first, second]: (Score | undefined)[] = [before, after],
+    [first, second]: (Scores | undefined)[] = [before, after],
   ) => (
     <tr key={label}>
       <th scope="row">{visible(label)}</th>

@@ -1,5 +1,6 @@
+import type { Hit, Place } from '@rlvr/run/matching'
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks'
-import type { Hit, Place, RunUpdate } from '../../src/protocol.js'
+import type { RunUpdate } from '../../src/protocol.js'
 import { counted, number, percent, visible } from '../format.js'
 import { useKeys } from '../keys.js'
 import type { Panel } from '../panels.js'
