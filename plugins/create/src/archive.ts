@@ -27,6 +27,20 @@ export function installedPackages(): Map<string, string> {
   return found
 }
 
+/** The folders of the package `name` and of all of ours that it needs, by name. */
+export function withDependencies(name: string): Map<string, string> {
+  const installed = installedPackages()
+  const needed = new Set([name])
+  for (const one of needed) {
+    const { dependencies, peerDependencies } = JSON.parse(
+      readFileSync(join(installed.get(one)!, 'package.json'), 'utf8'),
+    )
+    for (const other of Object.keys({ ...dependencies, ...peerDependencies }))
+      if (installed.has(other)) needed.add(other)
+  }
+  return new Map([...installed].filter(([one]) => needed.has(one)))
+}
+
 /** Packs the built package in `source`, as npm would, into `file`. */
 export async function writeArchive(source: string, file: string): Promise<void> {
   const text = readFileSync(join(source, 'package.json'), 'utf8').replaceAll('workspace:^', `^${KERNEL_VERSION}`)

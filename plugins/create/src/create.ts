@@ -2,8 +2,9 @@ import { existsSync } from 'node:fs'
 import { mkdir, readdir, rm, writeFile } from 'node:fs/promises'
 import { basename, dirname, join, resolve } from 'node:path'
 import { InputError, messageOf } from '@rlvr/core'
-import { archivePath, installedPackages, writeArchive } from './archive.js'
+import { archivePath, installedPackages, withDependencies, writeArchive } from './archive.js'
 import { PROJECT_NEEDS, projectFiles } from './project-template.js'
+import type { Template } from './template.js'
 import { verifierFiles } from './verifier-template.js'
 
 export interface CreateOptions {
@@ -17,19 +18,11 @@ export interface CreatedPackage {
   files: string[]
 }
 
-interface Template {
-  /** The text of each file, for a package of that name. */
-  texts(name: string): Record<string, string>
-  /** The folders of the packages to copy, by name. */
-  vendored: Map<string, string>
-}
-
 const PACKAGE_NAME = /^(@[a-z0-9][a-z0-9._-]*\/)?[a-z0-9][a-z0-9._-]*$/
 
 /** Writes a verifier package with its tests. `nameOrPath` is an npm name, or a path that ends in one. */
 export async function createVerifier(nameOrPath: string, options: CreateOptions = {}): Promise<CreatedPackage> {
-  const vendored = new Map([...installedPackages()].filter(([name]) => name === '@rlvr/core'))
-  return create(nameOrPath, options, { vendored, texts: (name) => verifierFiles(name, archivePath('@rlvr/core')) })
+  return create(nameOrPath, options, verifierFiles, withDependencies('@rlvr/core'))
 }
 
 /** Writes a project with a typed config and tasks, which depends on copies of all the installed rlvr packages. */
@@ -39,11 +32,16 @@ export async function createProject(nameOrPath: string, options: CreateOptions =
   if (missing.length > 0) {
     throw new InputError(`A new project gets copies of the installed packages. Install ${missing.join(', ')} first.`)
   }
-  const archives = Object.fromEntries([...vendored.keys()].sort().map((name) => [name, archivePath(name)]))
-  return create(nameOrPath, options, { vendored, texts: (name) => projectFiles(name, archives) })
+  return create(nameOrPath, options, projectFiles, vendored)
 }
 
-async function create(nameOrPath: string, options: CreateOptions, template: Template): Promise<CreatedPackage> {
+/** `vendored` has the folders of the packages to copy, by name. */
+async function create(
+  nameOrPath: string,
+  options: CreateOptions,
+  template: Template,
+  vendored: Map<string, string>,
+): Promise<CreatedPackage> {
   const isScoped = nameOrPath.startsWith('@')
   const name = isScoped ? nameOrPath : basename(resolve(nameOrPath))
   if (!nameOrPath || !PACKAGE_NAME.test(name) || name.length > 214 || name === 'node_modules') {
@@ -52,13 +50,14 @@ async function create(nameOrPath: string, options: CreateOptions, template: Temp
     )
   }
   const folder = resolve(options.folder ?? (isScoped ? basename(name) : nameOrPath))
-  const texts = template.texts(name)
-  const files = [...Object.keys(texts), ...[...template.vendored.keys()].map(archivePath)]
+  const names = [...vendored.keys()].sort()
+  const texts = template(name, Object.fromEntries(names.map((one) => [one, `file:${archivePath(one)}`])))
+  const files = [...Object.keys(texts), ...names.map(archivePath)]
   try {
     if (existsSync(folder) && (await readdir(folder)).some((entry) => entry !== '.git')) {
       throw new Error('it is not empty')
     }
-    await write(folder, texts, template.vendored).catch(async (error: unknown) => {
+    await write(folder, texts, vendored).catch(async (error: unknown) => {
       // Half a package would block the next try.
       const made = files.map((file) => join(folder, file.split('/')[0]!))
       await Promise.allSettled(made.map((path) => rm(path, { recursive: true, force: true })))

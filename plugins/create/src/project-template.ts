@@ -1,16 +1,16 @@
 // The files of a new project.
-import { compilerOptions, compilers, json, jsonLines } from './template.js'
+import { compilerOptions, compilers, json, jsonLines, type Template } from './template.js'
 
 /** What its config and scripts use, beside the plugins that the preset brings. */
 export const PROJECT_NEEDS = ['@rlvr/cli', '@rlvr/preset-quickstart', '@rlvr/plugin-data', '@rlvr/plugin-check']
 
-const manifest = (name: string, archives: Record<string, string>): object => ({
+const manifest = (name: string, dependencies: Record<string, string>): object => ({
   name,
   private: true,
   type: 'module',
   engines: { node: '>=20.6' },
   scripts: { typecheck: 'tsc', check: 'rlvr check', train: 'rlvr train' },
-  dependencies: Object.fromEntries(Object.entries(archives).map(([one, archive]) => [one, `file:${archive}`])),
+  dependencies,
   devDependencies: compilers,
 })
 
@@ -63,8 +63,8 @@ const npmrc = `# No dependency needs its install script, and that of onnxruntime
 ignore-scripts=true
 `
 
-export const projectFiles = (name: string, archives: Record<string, string>): Record<string, string> => ({
-  'package.json': json(manifest(name, archives)),
+export const projectFiles: Template = (name, vendored) => ({
+  'package.json': json(manifest(name, vendored)),
   'tsconfig.json': json({ compilerOptions: { ...compilerOptions, noEmit: true }, include: ['*.ts'] }),
   '.npmrc': npmrc,
   '.gitignore': '/node_modules\n/runs\n',

@@ -1,5 +1,8 @@
 // What the templates share.
 
+/** The text of each file, for a package of that name with these dependencies on rlvr's tarballs. */
+export type Template = (name: string, vendored: Record<string, string>) => Record<string, string>
+
 export const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`
 
 export const jsonLines = (rows: object[]): string => rows.map((row) => `${JSON.stringify(row)}\n`).join('')

@@ -1,8 +1,8 @@
 // The files of a new verifier package.
 import { KERNEL_VERSION } from '@rlvr/core'
-import { compilerOptions, compilers, json, jsonLines } from './template.js'
+import { compilerOptions, compilers, json, jsonLines, type Template } from './template.js'
 
-const manifest = (name: string, kernelArchive: string): object => ({
+const manifest = (name: string, vendored: Record<string, string>): object => ({
   name,
   version: '0.1.0',
   description: 'A verifier for rlvr',
@@ -17,7 +17,7 @@ const manifest = (name: string, kernelArchive: string): object => ({
   peerDependencies: { '@rlvr/core': `^${KERNEL_VERSION}` },
   // The rlvr command supplies its own kernel, so npm must not look for one.
   peerDependenciesMeta: { '@rlvr/core': { optional: true } },
-  devDependencies: { '@rlvr/core': `file:${kernelArchive}`, ...compilers },
+  devDependencies: { ...vendored, ...compilers },
 })
 
 const tsconfig = {
@@ -65,7 +65,7 @@ const examples = ['The answer is Paris.', '\\boxed{Rome}'].map((response) => ({
   response,
 }))
 
-const readme = (name: string, kernelArchive: string): string => `# ${name}
+const readme = (name: string): string => `# ${name}
 
 A verifier for rlvr. The check is in \`src/index.ts\`, and its cases are in \`src/index.test.ts\`.
 
@@ -86,14 +86,14 @@ plugins:
 That name works once the package is installed in the project (\`npm pack\` here, then \`npm install\` the archive there).
 Until then, give \`use\` the path of this folder, starting with \`./\`.
 
-\`${kernelArchive}\` is the kernel that the build and the tests use. Commit it. It is not part of the packed package.
+\`vendor/\` holds the kernel and its libraries, which the build and the tests use. Commit it. It is not part of the packed package.
 `
 
-export const verifierFiles = (name: string, kernelArchive: string): Record<string, string> => ({
-  'package.json': json(manifest(name, kernelArchive)),
+export const verifierFiles: Template = (name, vendored) => ({
+  'package.json': json(manifest(name, vendored)),
   'tsconfig.json': json(tsconfig),
   '.gitignore': '/node_modules\n/dist\n/*.tgz\n',
-  'README.md': readme(name, kernelArchive),
+  'README.md': readme(name),
   'examples.jsonl': jsonLines(examples),
   'src/index.ts': source(name),
   'src/index.test.ts': tests,

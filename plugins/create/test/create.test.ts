@@ -21,6 +21,9 @@ test('writes a package with the kernel beside it, whose source already verifies'
   const file = join(folder, manifest.devDependencies['@rlvr/core'].replace('file:', ''))
   await list({ file, onReadEntry: ({ path }) => packed.push(path) })
   expect(packed).toEqual(expect.arrayContaining(['package/package.json', 'package/dist/testing/index.js']))
+  const vendored = Object.keys(manifest.devDependencies).filter((name) => name.startsWith('@rlvr/'))
+  expect(vendored).toEqual(expect.arrayContaining(['@rlvr/contracts', '@rlvr/http']))
+  expect(vendored.filter((name) => /cli|plugin|preset/.test(name))).toEqual([])
 
   const verified = await rlvr(['verify', './src/index.ts', 'examples.jsonl', '--json'], { cwd: folder })
   expect(verified.lines().map(({ verdict }) => verdict)).toEqual(['accepted', 'rejected'])
