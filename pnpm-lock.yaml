@@ -305,6 +305,9 @@ importers:
       '@rlvr/hub':
         specifier: workspace:^
         version: link:../../core/hub
+      '@rlvr/run':
+        specifier: workspace:^
+        version: link:../../core/run
       '@rlvr/text':
         specifier: workspace:^
         version: link:../../core/text
@@ -333,8 +336,8 @@ importers:
         specifier: ^9.3.20
         version: 9.3.20
       strip-json-comments:
-        specifier: ^5.1.0
-        version: 5.1.0
+        specifier: ~5.0.3
+        version: 5.0.3
       tinyglobby:
         specifier: ^0.2.17
         version: 0.2.17
@@ -2350,9 +2353,9 @@ packages:
   std-env@4.3.0:
     resolution: {integrity: sha512-OtU/EgQ1kIm5KwqQpBC6ZEMXrZRui11w8zgfTWp8cdO9B8OaPsbA8bTHO2P+HNo1VlUTGMVBwPhydu6poeXiag==}
 
-  strip-json-comments@5.1.0:
-    resolution: {integrity: sha512-ErcwpJBYr8EfX/Br7JauOIGXoRE92w0hVtuS9j92UFgbATxA+WRSIZksSUDzEeItfWB/0QCEprTZT55RSINUHQ==}
-    engines: {node: '>=22'}
+  strip-json-comments@5.0.3:
+    resolution: {integrity: sha512-1tB5mhVo7U+ETBKNf92xT4hrQa3pm0MZ0PQvuDnWgAAGHDsfp4lPSpiS6psrSiet87wyGPh9ft6wmhOMQ0hDiw==}
+    engines: {node: '>=14.16'}
 
   sucrase@3.35.1:
     resolution: {integrity: sha512-DhuTmvZWux4H1UOnWMB3sk0sbaCVOoQZjv8u1rDoTV0HTdGem9hkAZtl4JZy8P2z4Bg0nT+YMeOFyVr4zcG5Tw==}
@@ -3596,7 +3599,7 @@ snapshots:
 
   std-env@4.3.0: {}
 
-  strip-json-comments@5.1.0: {}
+  strip-json-comments@5.0.3: {}
 
   sucrase@3.35.1:
     dependencies:

@@ -57,7 +57,7 @@ test('rlvr verify math loads only what reads and grades a row', () => {
     ...['core/signal', 'p-timeout'],
     ...['ajv', 'fast-deep-equal'],
     ...['reward', 'data', 'extract', 'verifier-math'].map((name) => `plugins/${name}`),
-    ...['json5', 'strip-json-comments', 'p-limit', 'p-map', 'yocto-queue', 'fraction.js'],
+    ...['strip-json-comments', 'p-limit', 'p-map', 'yocto-queue', 'fraction.js'],
   ]
   const { packages, files } = loadedBy('verify', 'math', rows)
   expect(packages).toContain('plugins/verifier-math')

@@ -1,6 +1,6 @@
 // What `rlvr data` does, as functions that need no kernel.
 import { createWriteStream, existsSync } from 'node:fs'
-import { mkdir, rename, rm } from 'node:fs/promises'
+import { rm } from 'node:fs/promises'
 import { join, resolve } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import { InputError, isInputError, messageOf, type Task } from '@rlvr/core'
@@ -108,6 +108,8 @@ export const dataStats = (options: DataOptions, context: DataContext = {}): Prom
     }
   })
 
+const WRITE_BUFFER = { highWaterMark: 2 ** 20 }
+
 export interface WrittenSplit {
   split: Split
   file: string
@@ -125,18 +127,17 @@ export async function writeSplits(
   if (existing) throw new InputError(`${existing} exists already. Remove it, or choose another folder with --out.`)
   return withSplits(options, context, async (catalog, splits) => {
     const filled = SPLITS.filter((split) => splits[split].length > 0)
-    const partOf = (split: Split): string => `${fileOf(split)}.part`
     function* linesOf(split: Split): Generator<string> {
       for (const index of splits[split].toSorted((a, b) => a - b))
         yield `${JSON.stringify(asRecord(catalog.task(index)))}\n`
     }
+    const { replacePath } = await import('@rlvr/run')
     try {
-      await mkdir(folder, { recursive: true })
-      for (const split of filled)
-        await pipeline(linesOf(split), createWriteStream(partOf(split), { highWaterMark: 2 ** 20 }))
-      for (const split of filled) await rename(partOf(split), fileOf(split))
+      // The training split comes last, so that a killed command never leaves it without its held-out splits.
+      for (const split of filled.toReversed())
+        await replacePath(fileOf(split), (draft) => pipeline(linesOf(split), createWriteStream(draft, WRITE_BUFFER)))
     } catch (error) {
-      await Promise.allSettled(filled.map((split) => rm(partOf(split))))
+      await Promise.allSettled(filled.map((split) => rm(fileOf(split))))
       throw isInputError(error)
         ? error
         : new InputError(`Cannot write to ${folder} (${messageOf(error)}). Choose another folder with --out.`)

@@ -1,6 +1,6 @@
 // Finds columns by name, whatever their case and spacing, and fills templates from them.
+import { createRequire } from 'node:module'
 import { InputError, suggest } from '@rlvr/core'
-import JSON5 from 'json5'
 import { BadRow, isValues, toText, type Value, type Values } from '../formats/rows.js'
 import { quoted } from '../messages.js'
 
@@ -57,11 +57,14 @@ function child(parent: Value | undefined, key: string): Value | undefined {
   return isValues(parent) && Object.hasOwn(parent, key) ? parent[key] : undefined
 }
 
+let json5: typeof import('json5') | undefined
+
 /** The list or object in a cell's text, as JSON or Python writes it. */
 export function literalIn(value: Value | undefined): Value | undefined {
   if (typeof value !== 'string' || !/^\s*[[{]/.test(value)) return undefined
+  json5 ??= createRequire(import.meta.url)('json5')
   try {
-    return JSON5.parse(value)
+    return json5!.parse(value)
   } catch {
     return undefined
   }
