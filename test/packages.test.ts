@@ -46,12 +46,14 @@ test.for(manifests)('$name can be published on its own', async (source) => {
     description: expect.any(String),
   })
   expect(JSON.stringify(manifest)).not.toMatch(/workspace:|file:|"scripts"/)
-  if (manifest.name !== '@rlvr/core') expect(manifest.peerDependencies['@rlvr/core']).toBe(`^${manifest.version}`)
+  // A peer, so that a project holds one kernel and one set of contracts.
+  const { '@rlvr/core': kernel, '@rlvr/contracts': contracts } = manifest.peerDependencies ?? {}
+  if (!/^@rlvr\/(core|contracts)$/.test(manifest.name)) expect(kernel ?? contracts).toBe(`^${manifest.version}`)
 
   expect(readFileSync(join(folder, 'README.md'), 'utf8')).toMatch(new RegExp(`^# ${manifest.name}\\n\\n\\S`))
   expect(['LICENSE', 'dist/index.js', 'dist/index.d.ts'].filter((file) => !existsSync(join(folder, file)))).toEqual([])
   const needed =
-    /^(package\.json|README\.md|LICENSE|schema\.json|dist\/.*\.(js|d\.ts)|python\/.*\.(py|txt)|assets\/.*)$/
+    /^(package\.json|README\.md|LICENSE|schema\.json|dist\/.*\.(c?js|d\.ts)|python\/.*\.(py|txt)|assets\/.*)$/
   const files = filesBelow(folder).map((file) => file.replaceAll(sep, '/'))
   expect(files.filter((file) => !needed.test(file) || file.includes('.test.'))).toEqual([])
 
@@ -71,7 +73,7 @@ test.for(manifests)('$name can be published on its own', async (source) => {
 test('packing one package packs what it needs, and no more', () => {
   const folder = scratch()
   const printed = pack(folder, 'verifier-math')
-  const needed = ['answers', 'core', 'http', 'hub', 'run', 'plugin-verifier-math'].map(
+  const needed = ['answers', 'contracts', 'core', 'http', 'hub', 'run', 'plugin-verifier-math'].map(
     (name) => `rlvr-${name}-1.0.0.tgz`,
   )
   expect(printed.toSorted()).toEqual(needed.map((file) => join(folder, file)).sort())
