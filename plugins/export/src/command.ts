@@ -39,7 +39,7 @@ export const exportCommand: Command = {
     const plugins: Entry[] = [
       { use: '@rlvr/plugin-model-hf', id: 'model', options: base },
       // The check needs fp32, and is too small to need a GPU.
-      { use: engine, id: 'engine', options: engine.endsWith('-torch') ? { device: 'cpu' } : {} },
+      { use: engine, id: 'engine', options: engine === '@rlvr/plugin-engine-torch' ? { device: 'cpu' } : {} },
     ]
     if (origin.isWhole) {
       const copy = await copyModel(await plan({ plugins }), origin.adapter, out, host)
