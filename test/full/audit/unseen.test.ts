@@ -9,6 +9,10 @@ const SIZES = [
   { steps: 24, prompts: 4, groupSize: 6, rate: 1.5 },
 ]
 
+/** What was measured, once, of 48 runs for each flaw and 80 sound ones. These bounds only catch a change for the worse. */
+const NAMED = { 'length-explosion': 47, 'format-only': 28, hedging: 28 }
+const FALSE_ALARMS = 6
+
 async function* runs(rewards: Record<string, Entry>) {
   for (const [name, reward] of Object.entries(rewards)) {
     for (const [about, subject] of Object.entries(subjects)) {
@@ -35,6 +39,7 @@ test.for(Object.keys(flawed))('a reward that should bring %s', async (kind) => {
     else tally.silent.push(label)
   }
   console.log(JSON.stringify(tally, null, 1))
+  expect(tally.named).toBeGreaterThanOrEqual(NAMED[kind])
 })
 
 test('a sound reward', async () => {
@@ -45,4 +50,5 @@ test('a sound reward', async () => {
     else if (said.length > 0) tally.onTheWay.push(`${label}: ${said}`)
   }
   console.log(JSON.stringify(tally, null, 1))
+  expect(tally.atTheEnd.length + tally.onTheWay.length).toBeLessThanOrEqual(FALSE_ALARMS)
 })
