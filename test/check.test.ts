@@ -19,7 +19,9 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { root } from '../scripts/workspace.js'
 import { rlvr } from './support/cli.js'
 import { scratch } from './support/scratch.js'
+import { tinyProject } from './support/tiny-run.js'
 import { inline } from './support/toy.js'
+import { useServers, vllmEntry } from './support/vllm-run.js'
 
 const sums = (change = (row, _at) => row) =>
   Array.from({ length: 200 }, (_, at) => change({ question: `What is ${at} + 1000?`, answer: String(at + 1000) }, at))
@@ -362,6 +364,21 @@ test('each stage is checked, and a supervised one shows what it teaches', async 
   expect(found.faults).toEqual([])
   const unwarmed = await check({ script: pupil(0), entries: [stage('first', []), stage('rl', [])] })
   expect(unwarmed['too-hard']).toMatchObject({ stage: 'rl', severity: 'warning' })
+})
+
+describe("training's own handlers of those hooks do not stop it", () => {
+  const serve = useServers()
+  const checksOf = async (cwd: string) =>
+    (await checkPlan(await loadPlan({ cwd }), { tokens: 200 })).map(({ check }) => check)
+
+  test("such as vLLM's guard against stale weights", async () => {
+    const cwd = tinyProject(scratch(), [vllmEntry([await serve()], { folder: scratch() })])
+    expect(await checksOf(cwd)).toEqual(expect.arrayContaining(['rewards', 'sample']))
+  })
+
+  test("such as PPO's KL penalty", async () => {
+    expect(await checksOf(tinyProject(scratch(), [], 'ppo'))).toEqual(expect.arrayContaining(['rewards', 'sample']))
+  })
 })
 
 test('the command checks a real model, writes nothing, and fails only under --strict', async () => {

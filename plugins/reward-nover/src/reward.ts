@@ -20,11 +20,15 @@ async function keepProxy(ctx: PluginContext, { every, keep, isReference }: Nover
   })
 }
 
+/** Only training is stopped. A command such as `rlvr check` goes on, and reports the missing rewards. */
 function watchFailures(ctx: PluginContext): (task: Task, score: RewardedGroup) => void {
-  let [failed, hasWarned] = [0, false]
+  let [failed, hasWarned, isTraining] = [0, false, false]
+  ctx.on('stageStart', () => {
+    isTraining = true
+  })
   return ({ id }, { failure, findings }) => {
     if (findings.length > 0) failed = 0
-    else if (failure) failed++
+    else if (failure && isTraining) failed++
     if (failed >= MAX_FAILED_GROUPS) {
       const message = `${failed} groups in a row could not be scored. For the task "${id}", ${failure}`
       throw new InputError(message, { code: 'scoring-failed' })

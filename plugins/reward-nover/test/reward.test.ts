@@ -58,11 +58,13 @@ describe('the reward', () => {
     expect(warnings).toEqual([expect.stringContaining('only their start is scored')])
   })
 
-  test('leaves out a row with no reference, and stops if all are so', async () => {
+  test('leaves out a row with no reference, and stops training, but no command, if all are so', async () => {
     const { reward, groupOf, kernel, warnings, environment } = await open()
     const bare = { id: 'bare', prompt: 'Why?' }
     await expect(environment.reset(bare, { seed: 0 })).rejects.toThrow(/"bare" has no reference.*data.reference/)
     const group = { ...(await groupOf([reply('a'), 'b'])), task: bare }
+    for (let count = 0; count < 20; count++) await reward.score(group, kernel.position)
+    await kernel.emit('stageStart', { resumed: false })
     for (let count = 1; count < 16; count++) expect(await reward.score(group, kernel.position)).toEqual([null, null])
     expect(warnings).toHaveLength(1)
     await expect(reward.score(group, kernel.position)).rejects.toThrow(/16 groups in a row/)
