@@ -356,6 +356,9 @@ importers:
       onnxruntime-node:
         specifier: 1.31.1
         version: 1.31.1
+      p-limit:
+        specifier: ^6.2.0
+        version: 6.2.0
       protobufjs:
         specifier: ^7.5.0
         version: 7.6.6
@@ -365,6 +368,12 @@ importers:
       '@rlvr/core':
         specifier: workspace:^
         version: link:../../core/kernel
+      p-limit:
+        specifier: ^6.2.0
+        version: 6.2.0
+      p-timeout:
+        specifier: ^6.1.4
+        version: 6.1.4
 
   plugins/env-prompt:
     dependencies:
@@ -393,8 +402,8 @@ importers:
         specifier: ^10.6.0
         version: 10.6.0
       p-limit:
-        specifier: ^7.3.3
-        version: 7.3.3
+        specifier: ^6.2.0
+        version: 6.2.0
 
   plugins/eval:
     dependencies:
@@ -2187,10 +2196,6 @@ packages:
     resolution: {integrity: sha512-kuUqqHNUqoIWp/c467RI4X6mmyuojY5jGutNU0wVTmEOOfcuwLqyMVoAi9MKi2Ak+5i9+nhmrK4ufZE8069kHA==}
     engines: {node: '>=18'}
 
-  p-limit@7.3.3:
-    resolution: {integrity: sha512-SKgVvDU5TNIxQ4r30U75BNLC6a+6GOEjngrk/ysM5+Zu3oJuk1SC5ApzIzY/7PjCEjoVPMWJ0zho/4QUiEB7TQ==}
-    engines: {node: '>=20'}
-
   p-map@7.1.2:
     resolution: {integrity: sha512-pwkZBFsy3HUZPeQjWLqYeSxW7tZS+3sCitdRIaEgnib19IJOsZIlNfsKr7yHr9pYpJQTbTkzboRLvngjgjv7ag==}
     engines: {node: '>=18'}
@@ -3434,10 +3439,6 @@ snapshots:
       onnxruntime-common: 1.31.1
 
   p-limit@6.2.0:
-    dependencies:
-      yocto-queue: 1.2.2
-
-  p-limit@7.3.3:
     dependencies:
       yocto-queue: 1.2.2
 

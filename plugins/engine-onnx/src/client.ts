@@ -2,8 +2,9 @@
 import { type ChildProcess, fork } from 'node:child_process'
 import { once } from 'node:events'
 import { createRequire } from 'node:module'
-import type { SampleOptions } from '@rlvr/core'
-import { type FromWorker, fromFailure, type ToWorker, toFailure } from './protocol.js'
+import { InputError, type SampleOptions } from '@rlvr/core'
+import pLimit from 'p-limit'
+import type { FromWorker, ToWorker } from './protocol.js'
 import type { Engine, EngineSetup } from './worker/engine.js'
 import type { Hardware } from './worker/session.js'
 
@@ -30,7 +31,7 @@ const environment = {
 
 export class WorkerClient {
   private readonly child: ChildProcess
-  private queue: Promise<unknown> = Promise.resolve()
+  private readonly inTurn = pLimit(1)
   private stderr = ''
   private death?: Error
   private onDeath?: (error: Error) => void
@@ -60,9 +61,7 @@ export class WorkerClient {
     args: Parameters<Methods[Name]>,
     options: CallOptions = {},
   ): Promise<Awaited<ReturnType<Methods[Name]>>> {
-    const result = this.queue.then(() => this.exchange({ type: 'call', method, args }, options))
-    this.queue = result.catch(() => {})
-    return result as never
+    return this.inTurn(() => this.exchange({ type: 'call', method, args }, options)) as never
   }
 
   async close(): Promise<void> {
@@ -97,16 +96,17 @@ export class WorkerClient {
         this.child.on('message', (message: FromWorker) => {
           silent = 0
           if (message.type === 'result') resolve(message.value)
-          else if (message.type === 'failure')
-            reject(ownError ?? (signal?.aborted ? signal.reason : fromFailure(message)))
-          else if (message.type === 'alive') message.finished !== undefined && onProgress?.(message.finished)
+          else if (message.type === 'failure') {
+            const failure = message.isInput ? new InputError(message.message) : new Error(message.message)
+            reject(ownError ?? (signal?.aborted ? signal.reason : failure))
+          } else if (message.type === 'alive') message.finished !== undefined && onProgress?.(message.finished)
           else if (message.type === 'reply') onReply?.(...message.reply)
           else {
             try {
-              send({ type: 'result', value: answer!(message.input as never) })
+              send({ type: 'answer', value: answer!(message.input as never) })
             } catch (error) {
               ownError = error
-              send(toFailure(error))
+              send({ type: 'answer' })
             }
           }
         })

@@ -60,7 +60,7 @@ export function createLearner(workers: Workers, sets: Sets, model: Model, trains
     }),
     snapshot: alone((name) => sets.snapshot(name)),
     blend: alone((name, keep) => sets.blend(name, keep)),
-    revert: alone((name, keep) => sets.revert(name, keep)),
+    revert: alone((name, keep) => sets.blend('policy', keep, name)),
     restart: alone(() => sets.restart()),
     getAdapter: alone(() => sets.getAdapter('policy', 'weights')),
     setAdapter: alone((adapter) => {

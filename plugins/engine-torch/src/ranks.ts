@@ -1,5 +1,6 @@
 // The workers as a group. Every wait ends with an answer, a rank's end or a deadline.
 import { setTimeout as sleep } from 'node:timers/promises'
+import pLimit from 'p-limit'
 import type { Member } from './gate.js'
 import type { Launch } from './launch.js'
 import { Link } from './link.js'
@@ -18,11 +19,12 @@ export type Trip = (call: Call) => Promise<void>
 export class Ranks {
   private readonly links: Link[]
   private readonly watchdog: NodeJS.Timeout
-  private queue: Promise<unknown> = Promise.resolve()
   private lost?: Link
   private ending?: Promise<void>
   /** Whether each rank holds only a shard of the model. */
   readonly shards: boolean
+  /** Runs one operation at a time, since a worker keeps state between an operation's calls. */
+  readonly exclusive = pLimit(1)
 
   /** `launch` is absent if the user started the ranks. */
   constructor(
@@ -45,13 +47,6 @@ export class Ranks {
 
   get count(): number {
     return this.links.length
-  }
-
-  /** Runs one operation at a time, since a worker keeps state between an operation's calls. */
-  exclusive<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.queue.then(work)
-    this.queue = result.catch(() => {})
-    return result
   }
 
   all<Name extends keyof Methods>(method: Name, args: Args<Name>): Promise<Result<Name>[]> {

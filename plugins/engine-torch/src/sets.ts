@@ -48,18 +48,11 @@ export class Sets {
     await this.blend(name, 0)
   }
 
-  async blend(name: string, keep: number): Promise<void> {
-    const entry = await this.entry(name)
-    if (name === 'policy' || (entry.isBase && this.entries.get('policy')!.isBase)) return
-    await this.workers.ranks.all('blend', { name, keep })
-    delete entry.isBase
-  }
-
-  async revert(name: string, keep: number): Promise<void> {
-    const [source, policy] = [await this.entry(name), await this.entry('policy')]
-    if (source.isBase && policy.isBase) return
-    await this.workers.ranks.all('blend', { name: 'policy', keep, towards: name })
-    delete policy.isBase
+  async blend(name: string, keep: number, towards?: string): Promise<void> {
+    const [target, source] = [await this.entry(name), await this.entry(towards ?? 'policy')]
+    if (target === source || (target.isBase && source.isBase)) return
+    await this.workers.ranks.all('blend', { name, keep, towards })
+    delete target.isBase
   }
 
   async restart(): Promise<void> {

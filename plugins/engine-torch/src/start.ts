@@ -2,8 +2,8 @@
 import { randomBytes } from 'node:crypto'
 import { availableParallelism } from 'node:os'
 import { dirname, resolve } from 'node:path'
-import { setTimeout as sleep } from 'node:timers/promises'
 import { InputError, type Model, type PluginContext } from '@rlvr/core'
+import pTimeout from 'p-timeout'
 import { Gate, type Member } from './gate.js'
 import { Launch } from './launch.js'
 import type { Facts } from './methods.js'
@@ -22,16 +22,6 @@ export function sharedToken(): string {
   )
 }
 
-/** Rejects on Ctrl-C, and once `seconds` have passed if they are given. */
-async function interruptible<T>(work: Promise<T>, signal: AbortSignal, late?: [number, () => string]): Promise<T> {
-  const done = new AbortController()
-  const waiting = { signal: AbortSignal.any([signal, done.signal]) }
-  const deadline = sleep(late ? late[0] * 1000 : 2 ** 31 - 1, undefined, waiting).then(() => {
-    throw new Error(late?.[1]())
-  })
-  return Promise.race([work, deadline]).finally(() => done.abort())
-}
-
 async function pythonOf(ctx: PluginContext, { python }: Options): Promise<string> {
   const named = python ?? (await ensurePython(ctx.log.info, ctx.signal))
   return /[\\/]/.test(named) ? resolve(python ? ctx.baseOf('python') : '.', named) : named
@@ -47,11 +37,12 @@ async function assemble(ctx: PluginContext, options: Options): Promise<{ members
   const launch = python === undefined ? undefined : new Launch(python, processes, port, token)
   if (!launch) ctx.log.info(`Waiting on ${host}:${port} for the ranks that \`rlvr torchrun\` starts.`)
   const early = launch?.ended.then((how) => Promise.reject(new InputError(`The worker did not start: ${how}`)))
-  const late = (): string =>
-    `After ${timeout} s, ${gate.headcount} joined. Check their output, or raise engine.timeout.`
+  function fallback(): never {
+    throw new Error(`After ${timeout} s, ${gate.headcount} joined. Check their output, or raise engine.timeout.`)
+  }
   try {
     const joining = early ? Promise.race([gate.full, early]) : gate.full
-    return { members: await interruptible(joining, ctx.signal, [timeout, late]), launch }
+    return { members: await pTimeout(joining, { milliseconds: 1000 * timeout, fallback, signal: ctx.signal }), launch }
   } catch (error) {
     await launch?.stop()
     throw error
@@ -79,7 +70,7 @@ export async function start(ctx: PluginContext, model: Model, options: Options):
     timeout,
     rendezvous: launch?.rendezvous,
   })
-  const facts = await interruptible(opening, ctx.signal)
+  const facts = await pTimeout(opening, { milliseconds: Infinity, signal: ctx.signal })
   // Every rank gets the same budget, so the smallest device sets it.
   return [ranks, facts.reduce((least, one) => ((one.deviceBytes ?? 0) < (least.deviceBytes ?? 0) ? one : least))]
 }

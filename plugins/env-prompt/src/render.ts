@@ -4,11 +4,8 @@ import type { PromptOptions } from './schema.js'
 
 /** An empty placeholder goes, with the blank space on one side. The task's own text is never scanned. */
 function fill(template: string, values: Record<string, string>): string {
-  const empty = `\\{(?:${
-    Object.keys(values)
-      .filter((name) => !values[name])
-      .join('|') || '$^'
-  })\\}`
+  const emptyNames = Object.keys(values).filter((name) => !values[name])
+  const empty = `\\{(?:${emptyNames.join('|') || '$^'})\\}`
   return template
     .replace(new RegExp(`^(?:${empty}\\s*)+|\\s*${empty}`, 'g'), '')
     .replace(/\{(prompt|context|instruction|schema)\}/g, (_, name: string) => values[name]!)
@@ -23,19 +20,11 @@ function conversation(
   const ask = (prompt: string, context = ''): string =>
     fill(template, { prompt, context, schema, instruction: prompt.includes(instruction) ? '' : instruction })
   const messages = rewordQuestion(task, (question) => ask(question, task.context))
-  const opening =
-    messages[0]?.role === 'system'
-      ? messages.splice(0, 1)
-      : system === undefined
-        ? []
-        : [
-            {
-              role: 'system',
-              content: system.replace(/\{(instruction|schema)\}/g, (_, name) =>
-                name === 'schema' ? schema : instruction,
-              ),
-            },
-          ]
+  const opening = messages[0]?.role === 'system' ? messages.splice(0, 1) : []
+  if (opening.length === 0 && system !== undefined) {
+    const content = system.replace(/\{(instruction|schema)\}/g, (_, name) => (name === 'schema' ? schema : instruction))
+    opening.push({ role: 'system', content })
+  }
   return [
     ...opening,
     ...examples.flatMap(({ prompt, reply }) => [

@@ -28,14 +28,9 @@ function positions(value: Json | undefined, column: string): Map<string, string>
   if (!isObject(value))
     throw new InputError(`"${column}" must say what each block is on, as in {"red": "table", "blue": "red"}.`)
   // Columnar files give every row every key, with null where it has none.
-  const pairs = Object.entries(value).filter(([, support]) => support !== null)
-  const [blocks, supports] = [0, 1].map((side) =>
-    names(
-      pairs.map((pair) => pair[side]!),
-      column,
-    ),
-  )
-  return new Map(blocks!.map((block, at) => [block, supports![at]!]))
+  const scene = Object.fromEntries(Object.entries(value).filter(([, support]) => support !== null))
+  const [blocks, supports] = [names(Object.keys(scene), column), names(Object.values(scene), column)]
+  return new Map(blocks.map((block, at) => [block, supports[at]!]))
 }
 
 function checkKnown(found: Iterable<string>, known: string[], column: string): void {

@@ -1,6 +1,6 @@
 // One episode: calls and their results, until a turn makes no call.
 
-import { type Attempt, type Extractor, type Message, rejected, type Task, unscorable } from '@rlvr/core'
+import { type Attempt, type Extractor, type Message, rejected, type Task, unscorable, type Verdict } from '@rlvr/core'
 import { type Dialogue, rewordQuestion } from '@rlvr/core/helpers'
 import { expertAnswer, expertCalls } from './demonstration.js'
 import type { ToolsOptions } from './schema.js'
@@ -49,16 +49,12 @@ export function begin(task: Task, setting: Setting): Attempt {
     },
     async step(action) {
       counts.turns++
+      const end = (ruling?: Verdict) => ({ done: true, outcome: { ...counts }, ...(ruling && { ruling }) }) as const
       const calls = syntax.read(prefill + action.text)
-      if (calls.length === 0) return { done: true, outcome: { ...counts } }
+      if (calls.length === 0) return end()
       // Such a turn has no answer, and a lenient reading must not find one among the arguments.
-      if (action.stop === 'length' || counts.turns >= options.maxTurns) {
-        return {
-          done: true,
-          outcome: { ...counts },
-          ruling: rejected(action.stop === 'length' ? 'cut-off' : 'turn-limit'),
-        }
-      }
+      if (action.stop === 'length') return end(rejected('cut-off'))
+      if (counts.turns >= options.maxTurns) return end(rejected('turn-limit'))
       const results: string[] = []
       for (const [at, call] of calls.slice(0, options.maxCalls + 1).entries()) {
         const excess = at === options.maxCalls && {
@@ -66,7 +62,7 @@ export function begin(task: Task, setting: Setting): Attempt {
         }
         const result: Result = excess || ('error' in call ? call : await run(call, context))
         counts.calls++
-        if ('fault' in result) return { done: true, outcome: { ...counts }, ruling: unscorable(result.fault) }
+        if ('fault' in result) return end(unscorable(result.fault))
         if ('error' in result) counts.errors++
         results.push(
           syntax.wrap(shortened('error' in result ? `Error: ${result.error}` : result.text, options.maxResult)),

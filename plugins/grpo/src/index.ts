@@ -3,9 +3,8 @@ import { advantage } from './advantage-plugin.js'
 import { loss } from './loss-plugin.js'
 
 export { adaptiveSampling } from './adaptive-sampling.js'
-export { groupEstimators, reinforcePlusPlus } from './advantages.js'
+export { groupEstimators } from './advantages.js'
 export { dynamicSampling, overlong } from './dapo.js'
-export { type LossOptions, policyLoss } from './losses.js'
 export { advantage, loss }
 
 /** The two entries of GRPO, with the ids `advantage` and `loss`. */

@@ -1,24 +1,6 @@
 // The policy losses. Each is a surrogate per token and a weight per token: loss = Σ weight · surrogate.
 import { type Loss, mean, policyLength, type Sample, sum } from '@rlvr/core'
-
-export interface LossOptions {
-  method: keyof typeof methods
-  /** The ratio is clipped to [1 − clipLow, 1 + clipHigh]. Each method has its own defaults. */
-  clipLow?: number
-  clipHigh?: number
-  /** Bounds the ratio of a token with a negative advantage. */
-  dualClip?: number
-  /** The weight of the k3 estimate of KL to the reference. */
-  kl?: number
-  /** Multiplies the KL term by the ratio, which makes its gradient that of KL(policy ‖ reference). */
-  klCorrection?: boolean
-  /** The weight of the entropy bonus. */
-  entropy?: number
-  /** Truncated importance sampling: the cap on learner / sampler probability. */
-  importanceCap?: number
-  /** The length cap, which is Dr. GRPO's normaliser. */
-  maxTokens: number
-}
+import type { LossOptions } from './loss-options.js'
 
 interface Token {
   logprob: number
@@ -87,14 +69,15 @@ function k3(logprob: number, reference: number): Omit<Term, 'clipped'> {
   return value > MAX_KL ? { value: MAX_KL, slope: 0 } : { value, slope: -Math.expm1(d) }
 }
 
+/** The factor makes the gradient that of KL(policy ‖ reference). */
 function timesRatio({ value, slope }: Omit<Term, 'clipped'>, logRatio: number): Omit<Term, 'clipped'> {
   const ratio = Math.exp(bound(logRatio))
   return { value: value * ratio, slope: (slope + value) * ratio }
 }
 
 export function policyLoss(options: LossOptions): Required<Loss> {
-  const { kl = 0, entropy: bonus = 0, importanceCap, dualClip = Infinity, maxTokens } = options
-  const { surrogate, weight, clip, bySequence }: Method = methods[options.method]
+  const { method = 'grpo', kl = 0, entropy: bonus = 0, importanceCap, dualClip = Infinity, maxTokens } = options
+  const { surrogate, weight, clip, bySequence }: Method = methods[method]
   const bounds = { low: 1 - (options.clipLow ?? clip[0]), high: 1 + (options.clipHigh ?? clip[1]), dual: dualClip }
   const inert = ({ advantage }: Sample): boolean =>
     kl === 0 && bonus === 0 && [advantage].flat().every((value) => value === 0)

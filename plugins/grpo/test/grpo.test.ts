@@ -2,15 +2,10 @@ import { createRandom, type Entry, resolvePlan, sum, use, withKernel } from '@rl
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { groupOf, sampleOf } from '../../../test/support/samples.js'
-import {
-  advantage,
-  dynamicSampling,
-  groupEstimators,
-  type LossOptions,
-  overlong,
-  policyLoss,
-  reinforcePlusPlus,
-} from '../src/index.js'
+import { reinforcePlusPlus } from '../src/advantages.js'
+import { advantage, dynamicSampling, groupEstimators, overlong } from '../src/index.js'
+import type { LossOptions } from '../src/loss-options.js'
+import { policyLoss } from '../src/losses.js'
 
 const close = (values: number[]) => values.map((value) => expect.closeTo(value, 6))
 const started = async <T>(plugins: Entry[], settings: object, work: Parameters<typeof withKernel<T>>[2]) =>

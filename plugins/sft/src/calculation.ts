@@ -31,14 +31,9 @@ const numbersIn = (text: string): number[] =>
 function continuations({ value, lines, rest }: Working): Working[] {
   return Object.entries(operations).flatMap(([sign, apply]) =>
     rest.flatMap((other, at) => {
-      const orders =
-        sign === '+' || sign === '*'
-          ? [[value, other]]
-          : [
-              [value, other],
-              [other, value],
-            ]
-      return (orders as [number, number][]).flatMap(([a, b]) => {
+      const orders: [number, number][] = [[value, other]]
+      if (sign === '-' || sign === '/') orders.push([other, value])
+      return orders.flatMap(([a, b]) => {
         const result = Number(apply(a, b).toPrecision(12))
         const isTidy = /^-?\d+(\.\d{1,4})?$/.test(String(result))
         return isTidy

@@ -11,6 +11,7 @@ import type {
   TokenScores,
   Update,
 } from '@rlvr/core'
+import { pathsInLayer, tensorsOf } from '@rlvr/core/engines'
 import type { ModelConfig } from '../families/family.js'
 import { architectureOf } from '../families/index.js'
 import { type AdamState, adamStep, freshAdam, norm } from './adamw.js'
@@ -131,9 +132,8 @@ export class Engine {
   }
 
   async setAdapter(adapter: Adapter): Promise<void> {
-    const lora = LoraLayout.of(this.network.arch, adapter)
-    this.weights.set('policy', lora.fromAdapter(adapter))
-    await this.adopt(lora)
+    const lora = { rank: adapter.rank, alpha: adapter.alpha, targets: pathsInLayer(Object.keys(adapter.modules)) }
+    await this.setState({ lora, weights: { policy: { tensors: tensorsOf(adapter) } } })
     this.restart()
   }
 

@@ -1,6 +1,6 @@
 // Trainable weights. Each set is one fp32 vector, so that the optimiser, copies and blends are plain loops.
 import { type Adapter, InputError, type Tensor } from '@rlvr/core'
-import { adapterOf, chooseModules, firstA, pathsInLayer, tensorsOf } from '@rlvr/core/engines'
+import { adapterOf, chooseModules, firstA } from '@rlvr/core/engines'
 import type { Architecture } from '../families/family.js'
 import { type LoraShape, surveyLayer } from '../graph/layer.js'
 import type { Floats } from './session.js'
@@ -52,10 +52,6 @@ export class LoraLayout implements LoraShape {
     }
   }
 
-  static of(arch: Architecture, { rank, alpha, modules }: Adapter): LoraLayout {
-    return new LoraLayout(arch, { rank, alpha, targets: pathsInLayer(Object.keys(modules)) })
-  }
-
   get criticSize(): number {
     return this.size + this.arch.hidden + 1
   }
@@ -101,10 +97,6 @@ export class LoraLayout implements LoraShape {
 
   toAdapter(vector: Float32Array): Adapter {
     return adapterOf(this.options, this.toTensors(vector))
-  }
-
-  fromAdapter(adapter: Adapter): Float32Array {
-    return this.fromTensors(tensorsOf(adapter))
   }
 }
 

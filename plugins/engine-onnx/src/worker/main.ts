@@ -1,5 +1,6 @@
 // The worker process. Running a graph blocks its thread, so it runs here, away from verifiers, progress and Ctrl-C.
-import { type FromWorker, fromFailure, type Outcome, type ToWorker, toFailure } from '../protocol.js'
+import { isInputError, messageOf } from '@rlvr/core'
+import type { FromWorker, ToWorker } from '../protocol.js'
 import type { Callbacks, Engine, EngineSetup } from './engine.js'
 import type { Hardware } from './session.js'
 
@@ -15,19 +16,18 @@ const send = (message: FromWorker): unknown => process.send!(message, () => {})
 let engine: Engine
 let aborted = false
 let lastSign = 0
-let onAnswer: (outcome: Outcome) => void
+let finished: number | undefined
+let onAnswer: (value: unknown) => void
 
-const ask = <T>(question: 'loss' | 'findStops', input: unknown): Promise<T> =>
+const ask = <T>(input: unknown): Promise<T> =>
   new Promise((resolve, reject) => {
-    onAnswer = (outcome) => (outcome.type === 'result' ? resolve(outcome.value as T) : reject(fromFailure(outcome)))
-    send({ type: 'ask', question, input })
+    onAnswer = (value) => (value === undefined ? reject(new Error('The plugin gave no answer.')) : resolve(value as T))
+    send({ type: 'ask', input })
   })
 
-let finished: number | undefined
-
 const callbacks: Callbacks = {
-  loss: (scored) => ask('loss', scored),
-  findStops: (replies) => ask('findStops', replies),
+  loss: ask,
+  findStops: ask,
   ended: (...reply) => send({ type: 'reply', reply }),
   tick(count) {
     if (aborted) throw new Error('Sampling was aborted.')
@@ -51,11 +51,11 @@ async function call(method: string, args: unknown[]): Promise<unknown> {
 
 process.on('message', (message: ToWorker) => {
   if (message.type === 'abort') aborted = true
-  else if (message.type !== 'call') onAnswer(message)
+  else if (message.type === 'answer') onAnswer(message.value)
   else {
     call(message.method, message.args).then(
       (value) => send({ type: 'result', value }),
-      (error) => send(toFailure(error)),
+      (error) => send({ type: 'failure', message: messageOf(error), isInput: isInputError(error) }),
     )
   }
 })
