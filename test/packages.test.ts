@@ -18,10 +18,10 @@ beforeAll(() => {
 })
 afterAll(() => rmSync(packs, { recursive: true, force: true }))
 
-/** The shipped code and types. A template literal holds code that is only written out. */
-const codeIn = (dist: string): string =>
-  filesBelow(dist)
-    .map((file) => readFileSync(join(dist, file), 'utf8').replace(/=>? `[^`]*`/g, ''))
+/** The code and types in a folder. A template literal holds code that is only written out. */
+const codeIn = (folder: string): string =>
+  filesBelow(folder)
+    .map((file) => readFileSync(join(folder, file), 'utf8').replace(/=>? `[^`]*`/g, ''))
     .join('\n')
 
 function packagesNamedIn(code: string): string[] {
@@ -57,15 +57,16 @@ test.for(manifests)('$name can be published on its own', async (source) => {
   const files = filesBelow(folder).map((file) => file.replaceAll(sep, '/'))
   expect(files.filter((file) => !needed.test(file) || file.includes('.test.'))).toEqual([])
 
-  const code = codeIn(join(folder, 'dist'))
-  const named = packagesNamedIn(code).filter((name) => name !== manifest.name)
+  const named = packagesNamedIn(codeIn(join(folder, 'dist'))).filter((name) => name !== manifest.name)
   const declared = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies })
   expect(
     named.filter((name) => !declared.includes(name)),
     'imported, but not declared',
   ).toEqual([])
+  // By the source, since an import for types alone leaves no trace in what is shipped.
+  const written = codeIn(join(root, packageFolders()[manifests.indexOf(source)]!, 'src'))
   expect(
-    Object.keys(manifest.dependencies ?? {}).filter((name) => !named.includes(name) && !code.includes(`('${name}')`)),
+    Object.keys(manifest.dependencies ?? {}).filter((name) => !new RegExp(`'${name}['/]`).test(written)),
     'never imported',
   ).toEqual([])
 })
