@@ -268,6 +268,9 @@ importers:
       '@rlvr/run':
         specifier: workspace:^
         version: link:../../core/run
+      lru-cache:
+        specifier: ^11.6.8
+        version: 11.6.8
     devDependencies:
       '@fontsource-variable/inter':
         specifier: ^5.3.2
@@ -672,9 +675,15 @@ importers:
 
   plugins/verifier-logic:
     dependencies:
+      '@rlvr/answers':
+        specifier: workspace:^
+        version: link:../../core/answers
       '@rlvr/core':
         specifier: workspace:^
         version: link:../../core/kernel
+      lru-cache:
+        specifier: ^11.6.8
+        version: 11.6.8
       z3-solver:
         specifier: ^5.2.0
         version: 5.2.0

@@ -5,11 +5,12 @@ export class BadTask extends Error {
   constructor(
     readonly reason: string,
     problem: string,
+    private readonly details: Record<string, Json> = {},
   ) {
     super(problem)
   }
 
   verdict(details?: Record<string, Json>): Verdict {
-    return unscorable(this.reason, { details: { ...details, problem: this.message } })
+    return unscorable(this.reason, { details: { ...this.details, ...details, problem: this.message } })
   }
 }

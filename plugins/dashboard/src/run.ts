@@ -3,6 +3,7 @@ import { lstatSync } from 'node:fs'
 import { type Json, sum } from '@rlvr/core'
 import { isObject } from '@rlvr/core/helpers'
 import type { Finding, Run, RunConfig, StoredScore } from '@rlvr/run'
+import { LRUCache } from 'lru-cache'
 import type { Listed } from './catalog.js'
 import { glanceAtMetrics, readMetrics } from './metrics.js'
 import { attempt } from './problems.js'
@@ -10,10 +11,9 @@ import type { RunCard, RunHead, RunUpdate, Setting, Status } from './protocol.js
 
 const ENDINGS: Status[] = ['finished', 'interrupted', 'failed']
 const SEVERITIES = ['critical', 'warning', 'info']
-const MOST_REMEMBERED = 20_000
 
 /** By path, size and time. An open page asks every second, and the files are large and seldom change. */
-const remembered = new Map<string, StoredScore | undefined>()
+const remembered = new LRUCache<string, StoredScore>({ max: 20_000 })
 
 const textOf = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined)
 
@@ -52,7 +52,6 @@ function readScores(run: Run, problems: string[], split?: 'test'): StoredScore[]
   function read(path: string): StoredScore | undefined {
     const { size, mtimeMs } = lstatSync(path, { throwIfNoEntry: false }) ?? {}
     const key = `${path} ${size} ${mtimeMs}`
-    if (remembered.size >= MOST_REMEMBERED) remembered.clear()
     if (!remembered.has(key)) remembered.set(key, run.score(path))
     return remembered.get(key)
   }

@@ -1,8 +1,8 @@
 // One tree serves formulas and terms. A name's position says which it is.
 
-export const CONNECTIVES = ['not', 'and', 'or', 'xor', 'implies', 'iff'] as const
-export type Quantifier = 'forall' | 'exists'
-export type Arithmetic = 'number' | '+' | '-' | '*' | '<' | '≤'
+const CONNECTIVES = ['not', 'and', 'or', 'xor', 'implies', 'iff'] as const
+type Quantifier = 'forall' | 'exists'
+type Arithmetic = 'number' | '+' | '-' | '*' | '<' | '≤'
 export type Operator = (typeof CONNECTIVES)[number] | Quantifier | Arithmetic | 'name' | 'true' | 'false' | '='
 
 export interface Formula {

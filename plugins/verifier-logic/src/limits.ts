@@ -1,11 +1,11 @@
-import type { Json } from '@rlvr/core'
+import { BadTask } from '@rlvr/answers'
 
 /** Characters in one formula. */
 export const MAX_LENGTH = 20_000
 /** Brackets and operators inside one another. */
 export const MAX_DEPTH = 200
 /** Characters in all of a task's formulas. */
-export const MAX_TOTAL = 200_000
+const MAX_TOTAL = 200_000
 /** Characters in a reply whose steps are read. */
 export const MAX_REPLY = 200_000
 export const MAX_STEPS = 200
@@ -21,15 +21,9 @@ export const ANSWER_WINDOW = 20_000
 /** In Z3's resource units. */
 export const DEFAULT_EFFORT = 500_000
 
-/** The row is at fault. */
-export class BadTask extends Error {
-  constructor(
-    readonly reason: string,
-    message: string,
-    readonly details: Record<string, Json> = {},
-  ) {
-    super(message)
-  }
+export function refuseLarge(column: string, length: number): void {
+  if (length <= MAX_TOTAL) return
+  throw new BadTask('too-large', `"${column}" is longer than ${MAX_TOTAL} characters. Make the task smaller.`)
 }
 
 export const brief = (text: string): string => JSON.stringify(text.length > 80 ? `${text.slice(0, 79)}…` : text)

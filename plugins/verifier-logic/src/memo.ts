@@ -1,17 +1,12 @@
-const SIZE = 128
+import { LRUCache } from 'lru-cache'
 
 /** Keeps the latest results, since a group's episodes all ask about one task. A failure is not kept. */
-export function createMemo<T>(): (key: unknown, compute: () => Promise<T>) => Promise<T> {
-  const results = new Map<string, Promise<T>>()
-  return (key, compute) => {
-    const text = JSON.stringify(key)
-    let result = results.get(text)
-    if (!result) {
-      result = compute()
-      if (results.size >= SIZE) results.delete(results.keys().next().value!)
-      results.set(text, result)
-      result.catch(() => results.delete(text))
-    }
-    return result
-  }
+export function memoized<Args extends unknown[], T extends object>(compute: (...args: Args) => Promise<T>) {
+  const results = new LRUCache<string, T, unknown[]>({
+    max: 128,
+    // A result that is pushed out while it is awaited must still arrive.
+    ignoreFetchAbort: true,
+    fetchMethod: (_key, _stale, { context }) => compute(...(context as Args)),
+  })
+  return (...context: Args): Promise<T> => results.forceFetch(JSON.stringify(context), { context })
 }

@@ -1,31 +1,21 @@
+import type { OptionsOf } from '@rlvr/core'
 import { DEFAULT_EFFORT } from './limits.js'
 
 export const CHECKS = ['entailment', 'validity', 'consistency', 'fallacy', 'puzzle'] as const
-export const STEP_MODES = ['sound', 'proof', 'report', 'ignore'] as const
-const TRUSTS = ['solver', 'label', 'agreement'] as const
 
 export type Check = (typeof CHECKS)[number]
-
-export interface LogicOptions {
-  /** The question that rows ask. By default each row's own columns tell. */
-  check?: Check | undefined
-  steps?: (typeof STEP_MODES)[number] | undefined
-  /** What decides where a row has both formulas and a label. */
-  trust?: (typeof TRUSTS)[number] | undefined
-  effort?: number | undefined
-}
 
 export const schema = {
   type: 'object',
   properties: {
     check: { enum: CHECKS, description: "The question that rows ask. By default each row's own columns tell." },
     steps: {
-      enum: STEP_MODES,
+      enum: ['sound', 'proof', 'report', 'ignore'],
       default: 'sound',
       description: 'sound: a bad step rejects the reply. proof: the steps must prove the answer. report: details only.',
     },
     trust: {
-      enum: TRUSTS,
+      enum: ['solver', 'label', 'agreement'],
       default: 'solver',
       description: 'What decides where a row has both formulas and a label. agreement: a clash is unscorable.',
     },
@@ -39,3 +29,5 @@ export const schema = {
   },
   additionalProperties: false,
 } as const
+
+export type LogicOptions = Partial<OptionsOf<typeof schema>>

@@ -1,7 +1,9 @@
 // Finds a task's columns, whatever their spelling, and reads lists of formulas from them.
-import type { Json, Task } from '@rlvr/core'
+
+import { BadTask } from '@rlvr/answers'
+import { type Json, sum, type Task } from '@rlvr/core'
 import { allOf, type Formula } from './formula.js'
-import { BadTask, brief, MAX_TOTAL } from './limits.js'
+import { brief, refuseLarge } from './limits.js'
 import { parseCategorical } from './syntax/categorical.js'
 import { plain } from './syntax/notation.js'
 import { type Dialect, parse, Unreadable } from './syntax/parse.js'
@@ -61,9 +63,7 @@ export function textsOf(value: Json | undefined, name: string): string[][] {
   if (!items.every((item) => typeof item === 'string')) {
     throw new BadTask('bad-task', `"${name}" must be a formula or a list of formulas, each as text.`)
   }
-  if (items.reduce((sum, item) => sum + item.length + 1, 0) > MAX_TOTAL) {
-    throw new BadTask('too-large', `"${name}" is longer than ${MAX_TOTAL} characters. Make the task smaller.`)
-  }
+  refuseLarge(name, sum(items.map(({ length }) => length + 1)))
   return Array.isArray(given) ? items.map(divided) : divided(items[0]!).map((part) => [part])
 }
 

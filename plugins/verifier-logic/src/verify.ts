@@ -1,4 +1,6 @@
 // Tells which question a row asks, and turns the row's own faults into `unscorable`.
+
+import { BadTask } from '@rlvr/answers'
 import { InputError, unscorable, type Verdict } from '@rlvr/core'
 import { readChoice } from './answers/choice.js'
 import { FALLACY_NAMES } from './answers/vocabulary.js'
@@ -6,10 +8,11 @@ import type { Analysis } from './argument/decide.js'
 import { solveArgument } from './argument/expected.js'
 import { sourceOf } from './argument/read.js'
 import { verifyArgument } from './argument/verify.js'
-import { BadTask, brief } from './limits.js'
+import { brief, DEFAULT_EFFORT } from './limits.js'
 import { CHECKS, type Check, type LogicOptions } from './options.js'
 import { verifyPuzzle } from './puzzle/verify.js'
 import { column, type LogicTask } from './row.js'
+import { NoSolver } from './solver/z3.js'
 
 function checkOf(task: LogicTask): Check {
   const stated = column(task, 'check')
@@ -38,11 +41,12 @@ export async function verifyLogic(
   try {
     const check = options.check ?? checkOf(task)
     return await (check === 'puzzle'
-      ? verifyPuzzle(answer, reply, task, options)
+      ? verifyPuzzle(answer, reply, task, options.effort ?? DEFAULT_EFFORT)
       : verifyArgument(answer, reply, task, check, options))
   } catch (error) {
-    if (!(error instanceof BadTask)) throw error
-    return unscorable(error.reason, { details: { problem: error.message, ...structuredClone(error.details) } })
+    if (error instanceof BadTask) return error.verdict()
+    if (!(error instanceof NoSolver)) throw error
+    return unscorable('no-solver', { details: { problem: error.message, failure: 'unavailable' } })
   }
 }
 

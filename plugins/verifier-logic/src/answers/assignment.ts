@@ -9,9 +9,8 @@ export type Assignment =
   | { values: Map<string, Value>; reason?: undefined }
   | { reason: 'no-answer' | 'several-answers' | 'incomplete' | 'outside-domain'; variables?: string[] }
 
-/** `tokens[start..end)` give the variables a value, which is undefined if their domain lacks it. */
+/** The tokens up to `end` give the variables a value, which is undefined if their domain lacks it. */
 interface Setting {
-  start: number
   end: number
   pairs: [string, Value | undefined][]
 }
@@ -102,7 +101,7 @@ class Reader {
     // "x = 3 + 1" is working, and gives x no value.
     const goesOn = /^[-+*×^]$/.test(this.word(at + 1)) && /^\d/.test(this.word(at + 2))
     if (goesOn || (pairs[0]![1] === undefined && !isStated && !/^-?\d/.test(this.word(at)))) return undefined
-    return { start, end: at + 1, pairs }
+    return { end: at + 1, pairs }
   }
 
   /** The whole answer as literals, as a tuple in the order of the variables, or as DIMACS. */

@@ -5,7 +5,7 @@ import { plain } from '../syntax/notation.js'
 /** Each value with the phrases for it. Earlier entries claim their words first. */
 export type Vocabulary<T> = readonly (readonly [T, RegExp])[]
 
-export type Reading<T> = { value: T; reason?: undefined } | { value?: undefined; reason: string }
+type Reading<T> = { value: T; reason?: undefined } | { value?: undefined; reason: string }
 
 export const phrases = (...forms: string[]): RegExp =>
   new RegExp(String.raw`(?<![\w-])(?:${forms.join('|')})(?![\w-])`, 'g')
@@ -28,7 +28,7 @@ const SUBJECT =
   /\b(?:conclusion|answer|argument|statement|claim|hypothesis|verdict|label|fallacy|premises are|it is|it's)\b/
 
 /** In lower case, without markup. */
-export const bareText = (text: string): string =>
+const bareText = (text: string): string =>
   plain(text.slice(-ANSWER_WINDOW))
     .toLowerCase()
     .replaceAll('’', "'")

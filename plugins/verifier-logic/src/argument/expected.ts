@@ -1,9 +1,11 @@
 // Works out the right answer to a row, before any reply is looked at.
+
+import { BadTask } from '@rlvr/answers'
 import type { Json } from '@rlvr/core'
 import { readChoice, type Vocabulary } from '../answers/choice.js'
 import { CONSISTENCY, FALLACY_NAMES, LABELS, VALIDITY } from '../answers/vocabulary.js'
-import { BadTask, brief, DEFAULT_EFFORT } from '../limits.js'
-import { createMemo } from '../memo.js'
+import { brief, DEFAULT_EFFORT } from '../limits.js'
+import { memoized } from '../memo.js'
 import type { Check, LogicOptions } from '../options.js'
 import { type LogicTask, textsOf } from '../row.js'
 import { withSolver } from '../solver/solver.js'
@@ -19,7 +21,7 @@ export const VOCABULARIES: Record<Question, Vocabulary<string>> = {
   fallacy: FALLACY_NAMES,
 }
 
-export interface Expected {
+interface Expected {
   /** Any of these is right. */
   answers: string[]
   confidence: number
@@ -33,21 +35,18 @@ interface Solved {
   analysis: Analysis
 }
 
-const remembered = createMemo<Solved>()
-
 /** Throws `BadTask`. */
-export const solveArgument = (source: Source, effort = DEFAULT_EFFORT): Promise<Solved> =>
-  remembered([source, effort], async () => {
-    const argument = readArgument(source)
-    const { premises, conclusion } = argument
-    const analysis = await withSolver({ effort }, (solver) =>
-      conclusion ? decide(solver, premises, conclusion) : decideConsistency(solver, premises),
-    )
-    return { argument, analysis }
-  })
+export const solveArgument = memoized(async (source: Source, effort: number = DEFAULT_EFFORT): Promise<Solved> => {
+  const argument = readArgument(source)
+  const { premises, conclusion } = argument
+  const analysis = await withSolver({ effort }, (solver) =>
+    conclusion ? decide(solver, premises, conclusion) : decideConsistency(solver, premises),
+  )
+  return { argument, analysis }
+})
 
 function answersTo(question: Question, { analysis }: Solved): string[] {
-  const { label, fallacies, inconsistentPremises } = analysis
+  const { label, fallacies, inconsistentPremises: clashing = [] } = analysis
   if (label === 'Undecided') {
     throw new BadTask(
       'solver-unknown',
@@ -56,8 +55,9 @@ function answersTo(question: Question, { analysis }: Solved): string[] {
   }
   if (question === 'consistency') return [label === 'Inconsistent' ? 'Inconsistent' : 'Consistent']
   if (label === 'Inconsistent') {
-    const problem = `These premises cannot all hold, so anything follows: ${inconsistentPremises!.slice(0, 20).join(', ')}${inconsistentPremises!.length > 20 ? ', …' : ''}. Mend or drop one.`
-    throw new BadTask('inconsistent-premises', problem, { inconsistentPremises: inconsistentPremises! })
+    const listed = clashing.slice(0, 20).join(', ') + (clashing.length > 20 ? ', …' : '')
+    const problem = `These premises cannot all hold, so anything follows: ${listed}. Fix or drop one.`
+    throw new BadTask('inconsistent-premises', problem, { inconsistentPremises: [...clashing] })
   }
   if (question === 'fallacy') return fallacies ?? [label === 'True' ? 'none' : 'non-sequitur']
   return [question === 'entailment' ? label : label === 'True' ? 'Valid' : 'Invalid']
@@ -122,7 +122,7 @@ export async function expectedOf(
   if (clashes && trust === 'agreement') {
     throw new BadTask(
       'disputed-label',
-      `The label is ${label}, but the formulas give ${answers[0]}. Mend one of them.`,
+      `The label is ${label}, but the formulas give ${answers[0]}. Fix one of them.`,
       details,
     )
   }

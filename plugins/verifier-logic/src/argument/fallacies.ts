@@ -9,19 +9,17 @@ import {
   substitute,
   universalOf,
 } from '../formula.js'
-import { SYLLOGISTIC, syllogisticFallacies } from './syllogism.js'
+import { type Syllogistic, syllogisticFallacies } from './syllogism.js'
 
-export const FALLACIES = [
-  'affirming-the-consequent',
-  'denying-the-antecedent',
-  'affirming-a-disjunct',
-  'denying-a-conjunct',
-  'illicit-conversion',
-  'quantifier-shift',
-  'circularity',
-  ...SYLLOGISTIC,
-] as const
-export type Fallacy = (typeof FALLACIES)[number]
+export type Fallacy =
+  | 'affirming-the-consequent'
+  | 'denying-the-antecedent'
+  | 'affirming-a-disjunct'
+  | 'denying-a-conjunct'
+  | 'illicit-conversion'
+  | 'quantifier-shift'
+  | 'circularity'
+  | Syllogistic
 
 /** The latest statements that are searched, and the conditionals that are followed from the claim. */
 const [MAX_STATEMENTS, MAX_LINKS] = [200, 50]

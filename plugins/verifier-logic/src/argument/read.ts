@@ -1,7 +1,8 @@
 // A row's premises and conclusion, as formulas.
+
+import { BadTask } from '@rlvr/answers'
 import type { Json } from '@rlvr/core'
 import { type Formula, signsOf, withEquivalences } from '../formula.js'
-import { BadTask } from '../limits.js'
 import { column, formulaAt, type LogicTask, textsOf } from '../row.js'
 import { parseCategorical } from '../syntax/categorical.js'
 
@@ -10,11 +11,11 @@ export interface Argument {
   conclusion: Formula | undefined
   /** The prompt is in words, so a reply cannot know the symbols. */
   isInWords: boolean
-  /** The slips that were mended. */
+  /** The slips that were repaired. */
   repairs: string[]
 }
 
-/** The columns as they stand. FOLIO keeps its formulas beside the English, with slips that are safe to mend. */
+/** The columns as they stand. FOLIO keeps its formulas beside the English, with slips that are safe to repair. */
 export interface Source {
   premises: Json | undefined
   conclusion: Json | undefined

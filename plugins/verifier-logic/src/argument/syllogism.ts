@@ -1,7 +1,7 @@
 // The classical rules of the syllogism, for formulas of the forms "All A are B", "No A are B" and "Some A are (not) B".
 import { type Formula, isBare, negate } from '../formula.js'
 
-export const SYLLOGISTIC = [
+const SYLLOGISTIC = [
   'undistributed-middle',
   'illicit-major',
   'illicit-minor',
@@ -9,7 +9,7 @@ export const SYLLOGISTIC = [
   'affirmative-from-negative',
   'existential-fallacy',
 ] as const
-type Broken = (typeof SYLLOGISTIC)[number]
+export type Syllogistic = (typeof SYLLOGISTIC)[number]
 
 interface Categorical {
   subject: string
@@ -41,8 +41,8 @@ const distributes = ({ subject, isUniversal, isNegative }: Categorical, term: st
 const otherTerm = ({ subject, predicate }: Categorical, term: string): string | undefined =>
   term === subject ? predicate : term === predicate ? subject : undefined
 
-function brokenRules(minor: Categorical, major: Categorical, middle: string, end: Categorical): Broken[] {
-  const broken: Record<Broken, boolean> = {
+function brokenRules(minor: Categorical, major: Categorical, middle: string, end: Categorical): Syllogistic[] {
+  const broken: Record<Syllogistic, boolean> = {
     'undistributed-middle': !distributes(minor, middle) && !distributes(major, middle),
     'illicit-major': distributes(end, end.predicate) && !distributes(major, end.predicate),
     'illicit-minor': distributes(end, end.subject) && !distributes(minor, end.subject),
@@ -62,7 +62,7 @@ function isSingularMiddle(known: Formula[], statements: Categorical[], { op, nam
   return statements.some((one) => !one.isNegative && one.subject === name && middles.has(one.predicate))
 }
 
-export function syllogisticFallacies(known: Formula[], claim: Formula): Broken[] {
+export function syllogisticFallacies(known: Formula[], claim: Formula): Syllogistic[] {
   const statements = known.flatMap((formula) => categoricalOf(formula) ?? [])
   const end = categoricalOf(claim)
   if (!end) return isSingularMiddle(known, statements, claim) ? ['undistributed-middle'] : []

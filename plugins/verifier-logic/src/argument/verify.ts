@@ -1,8 +1,10 @@
 // Judges a reply to an argument: its answer, then its steps.
+
+import { BadTask } from '@rlvr/answers'
 import { accepted, rejected, type Verdict } from '@rlvr/core'
 import { readChoice } from '../answers/choice.js'
 import { type Formula, negate } from '../formula.js'
-import { BadTask, DEFAULT_EFFORT, MAX_REPLY, MAX_STEPS } from '../limits.js'
+import { DEFAULT_EFFORT, MAX_REPLY, MAX_STEPS } from '../limits.js'
 import type { LogicOptions } from '../options.js'
 import type { LogicTask } from '../row.js'
 import { withSolver } from '../solver/solver.js'

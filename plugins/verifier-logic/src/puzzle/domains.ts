@@ -1,6 +1,8 @@
 // The values that each of a puzzle's variables may take.
+
+import { BadTask } from '@rlvr/answers'
 import type { Json } from '@rlvr/core'
-import { BadTask, brief, MAX_DIGITS, MAX_TOTAL } from '../limits.js'
+import { brief, MAX_DIGITS, refuseLarge } from '../limits.js'
 import { decoded } from '../row.js'
 
 export type Domain =
@@ -35,9 +37,7 @@ export function readDomains(column: Json | undefined): Map<string, Domain> {
     throw new BadTask('bad-task', problem)
   }
   if (typeof given !== 'object') fail('"variables" must be an object, such as {"x": "1..9", "hat": ["red", "blue"]}.')
-  if (JSON.stringify(given).length > MAX_TOTAL) {
-    throw new BadTask('too-large', `"variables" is longer than ${MAX_TOTAL} characters. Make the task smaller.`)
-  }
+  refuseLarge('variables', JSON.stringify(given).length)
   const entries: [string, Json][] = Array.isArray(given)
     ? given.map((name) => [String(name), 'bool'])
     : Object.entries(given)

@@ -1,7 +1,9 @@
 // A row's variables and constraints, checked for types. Named values become numbers, so the solver sees only integers.
+
+import { BadTask } from '@rlvr/answers'
 import type { Json } from '@rlvr/core'
 import { type Formula, isConnective, mapArgs, named, node } from '../formula.js'
-import { BadTask, brief, MAX_DIGITS, MAX_TOTAL } from '../limits.js'
+import { brief, MAX_DIGITS, refuseLarge } from '../limits.js'
 import { column, decoded, formulaAt, type LogicTask, textsOf } from '../row.js'
 import { type Domain, readDomains } from './domains.js'
 
@@ -24,7 +26,7 @@ export const puzzleSourceOf = (task: LogicTask): PuzzleSource => ({
   clauses: column(task, 'clauses'),
 })
 
-export const numeral = (value: bigint | number): Formula => ({ op: 'number', name: String(value), args: [] })
+const numeral = (value: bigint | number): Formula => ({ op: 'number', name: String(value), args: [] })
 
 const NOUNS: Record<Type, string> = { boolean: 'a statement', integer: 'a number', name: 'a named value' }
 
@@ -36,9 +38,7 @@ function clausesOf(given: Json | undefined): string[][] {
   if (!Array.isArray(clauses) || !clauses.every(isClause)) {
     throw new BadTask('bad-task', '"clauses" must be lists of integers other than 0, such as [[1, -2], [2, 3]].')
   }
-  if (JSON.stringify(clauses).length > MAX_TOTAL) {
-    throw new BadTask('too-large', `"clauses" is longer than ${MAX_TOTAL} characters. Make the task smaller.`)
-  }
+  refuseLarge('clauses', JSON.stringify(clauses).length)
   return clauses.map((clause) => [clause.map((n) => (n < 0 ? `¬x${-n}` : `x${n}`)).join(' ∨ ') || '⊥'])
 }
 
@@ -61,8 +61,8 @@ export function readPuzzle(source: PuzzleSource): Puzzle {
     }
     const demand = (part: Formula, wanted: Type): Formula => {
       const [formula, type] = typed(part)
-      const cure = isDeclared ? '' : '. Give each number its range in "variables"'
-      return type === wanted ? formula : fail(`has ${NOUNS[type]} where it needs ${NOUNS[wanted]}${cure}`)
+      const fix = isDeclared ? '' : '. Give each number its range in "variables"'
+      return type === wanted ? formula : fail(`has ${NOUNS[type]} where it needs ${NOUNS[wanted]}${fix}`)
     }
     const taking = (part: Formula, wanted: Type): Formula => mapArgs(part, (arg) => demand(arg, wanted))
     const alike = (part: Formula): [Formula, Type] => {

@@ -1,32 +1,27 @@
 // Accepts any assignment that meets the constraints, or "no solution" where there is none.
+
+import { BadTask } from '@rlvr/answers'
 import { accepted, rejected, type Verdict } from '@rlvr/core'
 import { type Assignment, readAssignment } from '../answers/assignment.js'
 import { readChoice } from '../answers/choice.js'
 import { SOLVABILITY } from '../answers/vocabulary.js'
-import { BadTask, DEFAULT_EFFORT } from '../limits.js'
-import { createMemo } from '../memo.js'
-import type { LogicOptions } from '../options.js'
+import { memoized } from '../memo.js'
 import type { LogicTask } from '../row.js'
-import { type Status, withSolver } from '../solver/solver.js'
+import { withSolver } from '../solver/solver.js'
 import { evaluate, type Value } from './evaluate.js'
-import { boundsOf, type Puzzle, puzzleSourceOf, readPuzzle } from './read.js'
-
-const remembered = createMemo<{ puzzle: Puzzle; status: Status }>()
+import { boundsOf, type Puzzle, type PuzzleSource, puzzleSourceOf, readPuzzle } from './read.js'
 
 const brokenBy = (values: ReadonlyMap<string, Value>, { constraints }: Puzzle): number[] =>
   [...constraints.keys()].filter((at) => !evaluate(constraints[at]!.formula, values))
 
-function solve(task: LogicTask, effort: number): Promise<{ puzzle: Puzzle; status: Status }> {
-  const source = puzzleSourceOf(task)
-  return remembered([source, task.reference, effort], async () => {
-    const puzzle = readPuzzle(source)
-    // A reference that works shows that there is a solution, however hard it would be to find.
-    const known = readAssignment(task.reference ?? '', puzzle)
-    if (!known.reason && brokenBy(known.values, puzzle).length === 0) return { puzzle, status: 'sat' }
-    const formulas = [...boundsOf(puzzle), ...puzzle.constraints.map(({ formula }) => formula)]
-    return { puzzle, status: await withSolver({ effort, arithmetic: true }, (solver) => solver.check(formulas)) }
-  })
-}
+const solve = memoized(async (source: PuzzleSource, reference: string, effort: number) => {
+  const puzzle = readPuzzle(source)
+  // A reference that works shows that there is a solution, however hard it would be to find.
+  const known = readAssignment(reference, puzzle)
+  if (!known.reason && brokenBy(known.values, puzzle).length === 0) return { puzzle, status: 'sat' as const }
+  const formulas = [...boundsOf(puzzle), ...puzzle.constraints.map(({ formula }) => formula)]
+  return { puzzle, status: await withSolver({ effort, arithmetic: true }, (solver) => solver.check(formulas)) }
+})
 
 /** "Answer:" marks one line or sentence, so a longer assignment goes on in the reply. */
 function assignmentIn(answer: string, reply: string, puzzle: Puzzle): Assignment {
@@ -38,13 +33,8 @@ function assignmentIn(answer: string, reply: string, puzzle: Puzzle): Assignment
 }
 
 /** Throws `BadTask`. */
-export async function verifyPuzzle(
-  answer: string,
-  reply: string,
-  task: LogicTask,
-  options: LogicOptions,
-): Promise<Verdict> {
-  const { puzzle, status } = await solve(task, options.effort ?? DEFAULT_EFFORT)
+export async function verifyPuzzle(answer: string, reply: string, task: LogicTask, effort: number): Promise<Verdict> {
+  const { puzzle, status } = await solve(puzzleSourceOf(task), task.reference ?? '', effort)
   if (status === 'unknown') {
     throw new BadTask(
       'solver-unknown',

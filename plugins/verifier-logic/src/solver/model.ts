@@ -42,10 +42,8 @@ export function readModel(translator: Translator, model: Z3_model, signs: Sign[]
   const facts: string[] = []
   for (const sign of applied) {
     for (const tuple of tuplesOf(objects.length, sign.arity)) {
-      const [text, args] = [
-        `${sign.name}(${tuple.map((at) => domain[at]).join(', ')})`,
-        tuple.map((at) => objects[at]!),
-      ]
+      const text = `${sign.name}(${tuple.map((at) => domain[at]).join(', ')})`
+      const args = tuple.map((at) => objects[at]!)
       if (!sign.isPredicate) terms.push([text, domain[objects.indexOf(evaluate(sign, args))]!])
       else if (holds(sign, args)) facts.push(text)
     }

@@ -39,20 +39,16 @@ export class Solver {
     this.left = 2 * (effort + OVERHEAD)
   }
 
-  check(formulas: readonly Formula[]): Status {
-    return this.run(formulas)
-  }
-
   /** Undefined if the solver cannot tell. */
   follows(given: readonly Formula[], claim: Formula): boolean | undefined {
-    const status = this.run([...given, negate(claim)])
+    const status = this.check([...given, negate(claim)])
     return status === 'unknown' ? undefined : status === 'unsat'
   }
 
   solve(formulas: readonly Formula[]): { status: Status; model: Model | undefined } {
     const { z3, context } = this.translator
     let model: Model | undefined
-    const status = this.run(formulas, (solver) => {
+    const status = this.check(formulas, (solver) => {
       const found = z3.solver_get_model(context, solver)
       z3.model_inc_ref(context, found)
       model = readModel(this.translator, found, [...signsOf(formulas).values()])
@@ -65,7 +61,7 @@ export class Solver {
   conflict(formulas: readonly Formula[]): number[] {
     const within = (kept: number[], hasGrown: boolean, candidates: number[]): number[] => {
       if (this.left <= OVERHEAD) return candidates
-      if (hasGrown && this.run(kept.map((at) => formulas[at]!)) === 'unsat') return []
+      if (hasGrown && this.check(kept.map((at) => formulas[at]!)) === 'unsat') return []
       if (candidates.length <= 1) return candidates
       const [early, late] = [candidates.slice(0, candidates.length >> 1), candidates.slice(candidates.length >> 1)]
       const needed = within([...kept, ...early], true, late)
@@ -74,7 +70,7 @@ export class Solver {
     return within([], false, [...formulas.keys()])
   }
 
-  private run(formulas: readonly Formula[], whenSatisfied?: (solver: Z3_solver) => void): Status {
+  check(formulas: readonly Formula[], whenSatisfied?: (solver: Z3_solver) => void): Status {
     const isQuantified = formulas.some((formula) => contains(formula, isQuantifier))
     for (const attempt of isQuantified ? QUANTIFIED : [{ share: 1 }]) {
       const status = this.attempt(attempt, formulas, whenSatisfied)

@@ -11,10 +11,10 @@ import type { Symbols } from './symbols.js'
 
 const MAX_NEW_NAMES = 8
 const FINE = ['premise', 'assumption', 'valid', 'unchecked'] as const
-export type StepStatus =
+type StepStatus =
   (typeof FINE)[number] | 'invalid' | 'miscited' | 'circular' | 'open-assumption' | 'unknown' | 'unjustified'
 
-export type StepReport = {
+type StepReport = {
   /** The reply's own number for it, or else its place among the steps. */
   step: number
   line: number

@@ -8,7 +8,7 @@ interface Supposition {
   said: Set<string>
 }
 
-export interface Grounds {
+interface Grounds {
   formulas: Formula[]
   /** A whole subproof counts as one. */
   count: number

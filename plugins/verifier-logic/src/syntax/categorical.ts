@@ -7,16 +7,15 @@ const SENTENCE = new RegExp(
   'iu',
 )
 
+const atomOf = (term: string): Formula => named(term.toLowerCase(), [named('x')])
+
 /** The sentence that opens `text`, and what follows it. A term is a predicate, in lower case. */
 export function categoricalOpening(text: string): { formula: Formula; rest: string } | undefined {
   const [whole, word = '', subject = '', denial, predicate = ''] = SENTENCE.exec(text) ?? []
   const quantity = word.toLowerCase()
   // "All A are not B" can mean that none is, or that not all are.
   if (!whole || (denial && quantity !== 'some')) return undefined
-  const [left, right] = [subject, predicate].map((term) => named(term.toLowerCase(), [named('x')])) as [
-    Formula,
-    Formula,
-  ]
+  const [left, right] = [atomOf(subject), atomOf(predicate)]
   const said = denial || quantity === 'no' ? node('not', right) : right
   const formula =
     quantity === 'some'

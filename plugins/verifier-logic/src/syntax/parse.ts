@@ -8,7 +8,7 @@ export class Unreadable extends Error {}
 export interface Dialect {
   /** Reads arithmetic, so that a name can hold no `-` or `+`. */
   arithmetic?: boolean
-  /** Lets slips be mended, and hears of each. */
+  /** Lets slips be repaired, and hears of each. */
   repaired?: ((what: string) => void) | undefined
   /** Whether `name (…)`, with a space, applies the name. By default it does. */
   takesArguments?(name: string): boolean
