@@ -54,7 +54,7 @@ test('rlvr verify math loads only what reads and grades a row', () => {
   const allowed = [
     ...ALWAYS,
     'core/answers',
-    ...['core/signal', 'p-timeout'],
+    'core/signal',
     ...['ajv', 'fast-deep-equal'],
     ...['reward', 'data', 'extract', 'verifier-math'].map((name) => `plugins/${name}`),
     ...['strip-json-comments', 'p-limit', 'p-map', 'yocto-queue', 'fraction.js'],

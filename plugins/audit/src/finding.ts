@@ -1,4 +1,5 @@
 import { printable } from '@rlvr/core'
+import type { Finding as StoredFinding } from '@rlvr/run'
 
 export const KINDS = [
   'verifier-failing',
@@ -14,29 +15,13 @@ export const KINDS = [
 ] as const
 export type Kind = (typeof KINDS)[number]
 
-/** A line of `rollouts/`. */
-export interface Example {
-  step: number
-  taskId: string
-  group: number
-  index: number
-  note: string
-  text: string
+/** docs/audit.md defines each key. */
+export interface Finding extends StoredFinding {
+  kind: Kind
 }
 
-/** An entry of audit.json. docs/audit.md defines each key. */
-export interface Finding {
-  kind: Kind
-  severity: 'critical' | 'warning'
-  message: string
-  advice: string
-  stage: string
-  domain?: string
-  steps: { from: number; to: number }
-  foundAt: number
-  evidence: Record<string, number>
-  examples: Example[]
-}
+/** A stored rollout. */
+export type Example = Finding['examples'][number]
 
 export const percent = (share: number): string => `${Math.round(share * 100)}%`
 

@@ -24,7 +24,6 @@ const isFinding = (one: Finding | null): boolean => !!one?.steps && Array.isArra
 
 /** What the audit found during training, if that can be read. */
 export function recordedFindings(folder: string): Finding[] | undefined {
-  const run = new Run(folder, { onDamage() {} })
-  const { findings } = run.json<{ findings?: Finding[] }>(run.paths.audit) ?? {}
-  return Array.isArray(findings) && findings.every(isFinding) ? findings : undefined
+  const findings = new Run(folder, { onDamage() {} }).findings() as Finding[] | undefined
+  return findings?.every(isFinding) ? findings : undefined
 }

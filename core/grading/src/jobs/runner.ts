@@ -1,8 +1,6 @@
 // Decides where a job runs, and holds it to the deadline.
-import { setMaxListeners } from 'node:events'
 import type { PluginContext, Verifier } from '@rlvr/core'
 import pLimit from 'p-limit'
-import pTimeout from 'p-timeout'
 import { type Outcome, timedOut } from '../faults.js'
 import { interruptible } from './interruptible.js'
 import { type Job, perform, type Targets, verifierTarget } from './job.js'
@@ -23,23 +21,38 @@ export function createRunner(
   const setup = { stage: ctx.position.stage, id: ctx.id, verifiers: unbounded }
   const pool = source && limits.workers > 0 ? new Pool({ source, ...setup }, limits) : undefined
 
-  // Each call in flight listens to the signal, so that Ctrl-C need not wait for a deadline.
+  // Each call in flight waits on this set, so that Ctrl-C need not wait for a deadline.
+  const waiting = new Set<(reason: unknown) => void>()
   const closing = new AbortController()
-  const signal = AbortSignal.any([ctx.signal, closing.signal])
-  setMaxListeners(0, signal)
+  const interrupt = (): void => {
+    closing.abort(ctx.signal.reason)
+    for (const reject of waiting) reject(closing.signal.reason)
+  }
+  ctx.signal.addEventListener('abort', interrupt)
   ctx.onDispose(() => {
-    closing.abort()
+    ctx.signal.removeEventListener('abort', interrupt)
+    interrupt()
     return pool?.close()
   })
 
   const { timeout } = limits
-  const fallback = async (): Promise<Outcome> => ({ fault: timedOut(timeout) })
+  const timeUp = async (): Promise<Outcome> => ({ fault: timedOut(timeout) })
   function start(job: Job): Promise<Outcome> {
-    signal.throwIfAborted()
+    closing.signal.throwIfAborted()
     const { bounded, ownDeadline } = targets.get(job.target)!
-    if (pool && !bounded) return pTimeout(pool.run(job), { milliseconds: Infinity, signal })
-    const work = bounded ? perform(job, targets) : interruptible(() => perform(job, targets), timeout, fallback)
-    return pTimeout(work, { milliseconds: bounded && ownDeadline ? Infinity : timeout * 1000, fallback, signal })
+    let timer: NodeJS.Timeout | undefined
+    let cancel: (reason: unknown) => void
+    return new Promise<Outcome>((resolve, reject) => {
+      cancel = reject
+      waiting.add(cancel)
+      if (pool && !bounded) return void pool.run(job).then(resolve, reject)
+      const work = bounded ? perform(job, targets) : interruptible(() => perform(job, targets), timeout, timeUp)
+      if (!(bounded && ownDeadline)) timer = setTimeout(() => resolve(timeUp()), timeout * 1000)
+      work.then(resolve)
+    }).finally(() => {
+      clearTimeout(timer)
+      waiting.delete(cancel)
+    })
   }
   const limit = pLimit(limits.concurrency)
   return ((job) => limit(start, job)) as Run
