@@ -12,7 +12,7 @@ const MAX_STEPS = 80_000
  * `unreadable`: outside the grammar. `undefined`: has no value, as 0/0. `too-complex`: past a limit.
  * `imprecise`: rounding could hide a difference.
  */
-export type Fault = 'unreadable' | 'undefined' | 'too-complex' | 'imprecise'
+type Fault = 'unreadable' | 'undefined' | 'too-complex' | 'imprecise'
 
 /** Why some text has no usable value. Not an `Error`, because it is common and a stack trace is slow. */
 export class Refusal {

@@ -86,6 +86,7 @@ export class Normalizer extends Algebra {
   private exponential(base: Fraction | undefined, { top, bottom }: Quotient): Quotient | undefined {
     const terms = [...top.values()]
     if (!isConstant(bottom) || terms.some(({ coefficient }) => coefficient.n > MAX_ROOT)) return undefined
+    // The base e has no primes, and counts once.
     const bases = base ? this.primesOf(base) : [[undefined, 1n] as const]
     let result = constant(1)
     for (const [prime, count] of bases) {

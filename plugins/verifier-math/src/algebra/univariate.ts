@@ -71,7 +71,7 @@ function estimateRoots(p: Coefficients, budget: Budget): Estimate[] {
     for (const [at, z] of roots.entries()) {
       const value = monic.reduce((sum, c) => sum.mul(z).add(c), Estimate.ZERO)
       const spread = roots.reduce((product, other) => (other === z ? product : product.mul(z.sub(other))), Estimate.ONE)
-      const step = value.div(spread)
+      const step = value.mul(spread.conjugate().div(spread.re ** 2 + spread.im ** 2))
       roots[at] = z.sub(step)
       if (!(step.abs() <= 1e-13 * (z.abs() + 1e-9))) settled = false
     }

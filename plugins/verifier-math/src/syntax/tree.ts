@@ -13,7 +13,7 @@ export type FunctionName =
  * `sum` and `prod` hold [index, from, to, body]; `cases` holds value, condition, value, … and perhaps a last value;
  * `builder` holds [head, condition]; a bracket pair holds its items; `matrix` holds rows.
  */
-export type Operator =
+type Operator =
   | FunctionName
   | ('add' | 'neg' | 'mul' | 'div' | 'pow' | 'pm' | 'mp' | 'percent' | 'degree' | 'sum' | 'prod' | 'cases')
   | ('()' | '[]' | '(]' | '[)' | '<>' | 'set' | 'builder' | 'matrix' | 'row' | 'ratio')
@@ -67,11 +67,13 @@ export const contains = (node: Node, test: (node: Node) => boolean): boolean =>
 
 export const mentions = (node: Node, name: string): boolean => contains(node, (part) => isSymbol(part, name))
 
+/** Whether any of these operators occurs in it. */
 export const uses = (node: Node, ...ops: Operator[]): boolean =>
   contains(node, ({ op }) => ops.includes(op as Operator))
 
 /** The nodes and all below them. */
 export function partsOf(...nodes: Node[]): Node[] {
+  // The loop also reaches what it appends.
   for (const node of nodes) nodes.push(...node.args)
   return nodes
 }
