@@ -71,19 +71,20 @@ function outcomeOf(got: Reading, want: Reading, demands: Demands, comparer: Comp
 }
 
 function judgeByValue(reference: string, rules: Rules, comparer: Comparer): Judge {
-  const base: Hints = { ...NO_HINTS, naturalLog: rules.naturalLog }
+  const { simplest, question, naturalLog, reply } = rules
+  const base: Hints = { ...NO_HINTS, naturalLog }
   const expected = readExpected(reference, base, comparer)
   const want = expected.reading
   const hints: Hints = {
-    ...base,
+    naturalLog,
     variables: textsOf(expected.tokens, 'name'),
     units: textsOf(expected.tokens, 'word'),
     euler: EULER.test(expected.text),
     single: want?.value.kind === 'scalar',
   }
   let inQuestion: Token[][] | undefined
-  const formulas = (): Token[][] => (inQuestion ??= formulasIn(rules.question, hints))
-  const demands: Demands = { ...rules, formulas, hints, tolerance: comparer.tolerance }
+  const formulas = (): Token[][] => (inQuestion ??= formulasIn(question, hints))
+  const demands: Demands = { simplest, question, formulas, hints, tolerance: comparer.tolerance }
   const compare = (got: Reading, want: Reading): string => outcomeOf(got, want, demands, comparer)
   const reread = (text: string, how: Hints): Reading => read(tokenize(text, how), how, comparer)
   // Reading the reference is no part of the comparison.
@@ -130,7 +131,7 @@ function judgeByValue(reference: string, rules: Rules, comparer: Comparer): Judg
   return (answer) => {
     const outcome = judge(answer)
     // An extractor takes the last box, and the parts of one answer may each have their own.
-    const boxes = outcome === 'mismatch' && want && holdsMany(want.value) ? boxedParts(rules.reply) : []
+    const boxes = outcome === 'mismatch' && want && holdsMany(want.value) ? boxedParts(reply) : []
     return boxes.length > 1 && attempt(() => judge(boxes.join(', '))) === 'match' ? 'match' : outcome
   }
 }

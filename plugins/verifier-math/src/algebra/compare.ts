@@ -1,10 +1,9 @@
 // Compares two formulas: exactly, then symbolically, then numerically.
-
-import type { Fraction } from 'fraction.js'
 import { attempt, Budget, Refusal, refuse } from '../limits.js'
 import { hasVariables, mentions, minus, type Node, partsOf, shapeOf, uses } from '../syntax/tree.js'
 import { ComplexField } from './complex.js'
 import { Evaluator } from './evaluate.js'
+import type { Fraction } from './libraries.js'
 import { isOpaque, Normalizer } from './normal.js'
 import { samplesFor } from './points.js'
 import { atomsOf } from './polynomial.js'

@@ -1,10 +1,9 @@
 // Complex arithmetic in high precision, which refuses to go on once rounding could hide a difference.
 
 import type { Decimal } from 'decimal.js'
-import type { Fraction } from 'fraction.js'
 import { type Budget, refuse } from '../limits.js'
 import { Field } from './field.js'
-import { decimalClass } from './libraries.js'
+import { decimalClass, type Fraction } from './libraries.js'
 
 export interface Complex {
   re: Decimal

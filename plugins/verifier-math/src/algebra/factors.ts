@@ -1,7 +1,7 @@
 // Factors of polynomials in any number of variables, found by walking along straight lines.
 
-import type { Fraction } from 'fraction.js'
 import { attempt, Refusal } from '../limits.js'
+import type { Fraction } from './libraries.js'
 import { type Algebra, atom, atomsOf, constant, type Polynomial } from './polynomial.js'
 import { type Coefficients, coefficientsOf, commonFactor, contentOf, isIrreducible } from './univariate.js'
 

@@ -1,10 +1,11 @@
 // The symbolic stage: a formula as a quotient of polynomials in its variables, π, e, i, square roots and logarithms
 // of primes. Whatever has no such form becomes an opaque atom, which equals only itself.
 
-import { Fraction } from 'fraction.js'
 import { refuse } from '../limits.js'
 import { type FunctionName, isFunction, type Node } from '../syntax/tree.js'
+import { type Fraction, fraction } from './libraries.js'
 import { Algebra, atom, constant, isConstant, monomial, type Quotient } from './polynomial.js'
+
 import * as exact from './rational.js'
 
 const MAX_EXPONENT = 1_000_000n
@@ -41,7 +42,7 @@ export class Normalizer extends Algebra {
 
   private squareRoot(radicand: bigint): Quotient {
     const name = `√${radicand}`
-    this.squares.set(name, new Fraction(radicand))
+    this.squares.set(name, fraction(radicand))
     this.radicals.set(name, constant(radicand))
     return atom(name)
   }
@@ -93,7 +94,7 @@ export class Normalizer extends Algebra {
       const unit = prime ? constant(prime) : atom('e')
       for (const { coefficient, powers } of terms) {
         const share = coefficient.mul(count)
-        const root = powers.size > 0 && this.opaqueAtom('pow', [unit, monomial(new Fraction(1, share.d), powers)])
+        const root = powers.size > 0 && this.opaqueAtom('pow', [unit, monomial(fraction(1, share.d), powers)])
         const factor = root ? this.power(root, exact.numerator(share)) : this.raise(unit, constant(share))
         result = this.multiply(result, factor)
       }
@@ -114,7 +115,7 @@ export class Normalizer extends Algebra {
     for (const [prime, count] of this.primesOf(base)) {
       const share = by.mul(count)
       const floor = share.floor()
-      const outside = exact.power(new Fraction(prime), exact.numerator(floor), this.budget)
+      const outside = exact.power(fraction(prime), exact.numerator(floor), this.budget)
       if (!outside) return undefined
       const rest = share.sub(floor)
       result = this.multiply(result, constant(outside))

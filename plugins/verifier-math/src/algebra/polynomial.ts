@@ -1,8 +1,9 @@
 // Polynomials with rational coefficients, and their quotients. An atom is a variable or an irrational constant.
 
-import { Fraction } from 'fraction.js'
 import { refuse } from '../limits.js'
 import { Field } from './field.js'
+import { type Fraction, fraction } from './libraries.js'
+
 import * as exact from './rational.js'
 
 interface Term {
@@ -32,14 +33,17 @@ const keyOf = (powers: ReadonlyMap<string, number>): string =>
 
 const single = (term: Term): Polynomial => new Map(exact.isZero(term.coefficient) ? [] : [[keyOf(term.powers), term]])
 
-const ONE = single({ coefficient: new Fraction(1), powers: NO_POWERS })
+let one: Polynomial | undefined
 
-const whole = (top: Polynomial): Quotient => ({ top, bottom: ONE })
+function whole(top: Polynomial): Quotient {
+  one ??= single({ coefficient: fraction(1), powers: NO_POWERS })
+  return { top, bottom: one }
+}
 
 export const monomial = (coefficient: Fraction, powers = NO_POWERS): Quotient => whole(single({ coefficient, powers }))
 export const constant = (value: Fraction | bigint | number): Quotient =>
-  monomial(value instanceof Fraction ? value : new Fraction(value))
-export const atom = (name: string): Quotient => monomial(new Fraction(1), new Map([[name, 1]]))
+  monomial(typeof value === 'object' ? value : fraction(value))
+export const atom = (name: string): Quotient => monomial(fraction(1), new Map([[name, 1]]))
 
 export const isConstant = (polynomial: Polynomial): boolean => polynomial.size === (polynomial.has('') ? 1 : 0)
 export const atomsOf = (polynomial: Polynomial): string[] => [
@@ -85,7 +89,7 @@ export class Algebra extends Field<Quotient> {
   }
 
   private times(a: Polynomial, b: Polynomial): Polynomial {
-    if (a === ONE || b === ONE) return a === ONE ? b : a
+    if (a === one || b === one) return a === one ? b : a
     const product = new Map<string, Term>()
     for (const left of a.values()) {
       for (const right of b.values()) {
@@ -98,9 +102,9 @@ export class Algebra extends Field<Quotient> {
 
   private over(top: Polynomial, bottom: Polynomial): Quotient {
     if (bottom.size === 0) refuse('undefined')
-    if (bottom === ONE || top.size === 0) return whole(top)
+    if (bottom === one || top.size === 0) return whole(top)
     if (!isConstant(bottom)) return { top, bottom }
-    return whole(this.times(top, constant(exact.divide(new Fraction(1), bottom.get('')!.coefficient, this.budget)).top))
+    return whole(this.times(top, constant(exact.divide(fraction(1), bottom.get('')!.coefficient, this.budget)).top))
   }
 
   add(a: Quotient, b: Quotient): Quotient {
@@ -122,8 +126,8 @@ export class Algebra extends Field<Quotient> {
 
   /** The quotient's value if that is rational, as when its top is a multiple of its bottom. */
   rational({ top, bottom }: Quotient): Fraction | undefined {
-    if (top.size === 0) return new Fraction(0)
-    if (bottom === ONE) return top.size === 1 ? top.get('')?.coefficient : undefined
+    if (top.size === 0) return fraction(0)
+    if (bottom === one) return top.size === 1 ? top.get('')?.coefficient : undefined
     if (top.size !== bottom.size) return undefined
     let ratio: Fraction | undefined
     for (const [key, { coefficient }] of top) {

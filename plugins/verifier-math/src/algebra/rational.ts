@@ -1,8 +1,7 @@
 // Exact arithmetic that pays for each operation before it starts.
-
-import { Fraction } from 'fraction.js'
 import { type Budget, MAX_BITS, refuse } from '../limits.js'
 import type { FunctionName } from '../syntax/tree.js'
+import { type Fraction, fraction } from './libraries.js'
 
 const bits = (value: bigint): number =>
   value < 0x1_0000_0000n ? 32 - Math.clz32(Number(value)) : value.toString(16).length * 4
@@ -45,7 +44,7 @@ export function power(base: Fraction, exponent: bigint, budget: Budget): Fractio
   if (Math.max(top!, bottom!) > MAX_BITS - 64) return undefined
   pay(budget, top!, bottom!)
   const [above, below] = [numerator(base) ** times, base.d ** times]
-  return exponent < 0n ? new Fraction(below, above) : new Fraction(above, below)
+  return exponent < 0n ? fraction(below, above) : fraction(above, below)
 }
 
 /** `count` factors, from `first` down by `step`. Undefined if that is too large to write out. */
@@ -74,7 +73,7 @@ export function countingFunction(name: FunctionName, args: bigint[], budget: Bud
       pay(budget, bits(a.n) + bits(b.n), bits(a.n) + bits(b.n))
       return a[name](b)
     }
-    return args.map((value) => new Fraction(value)).reduce(combine).n
+    return args.map((value) => fraction(value)).reduce(combine).n
   }
   if (n < (name === 'factorial' ? 0n : -1n)) refuse('undefined')
   return name === 'factorial' ? falling(n, n, 1n, budget) : falling(n, (n + 1n) / 2n, 2n, budget)

@@ -1,10 +1,9 @@
 // Polynomials in one variable: common factors, roots and irreducibility.
 
 import type { Complex as Estimate } from 'complex.js'
-import { Fraction } from 'fraction.js'
 import { type Budget, refuse, unlessRefused } from '../limits.js'
 import type { Complex, ComplexField } from './complex.js'
-import { estimateClass } from './libraries.js'
+import { estimateClass, type Fraction, fraction } from './libraries.js'
 import type { Polynomial } from './polynomial.js'
 import * as exact from './rational.js'
 
@@ -21,7 +20,7 @@ export function coefficientsOf(polynomial: Polynomial, variable: string, budget:
   const byPower = new Map(terms.map(({ powers, coefficient }) => [powers.get(variable) ?? 0, coefficient]))
   const degree = Math.max(-1, ...byPower.keys())
   budget.spend(degree + 1)
-  return Array.from({ length: degree + 1 }, (_, at) => byPower.get(degree - at) ?? new Fraction(0))
+  return Array.from({ length: degree + 1 }, (_, at) => byPower.get(degree - at) ?? fraction(0))
 }
 
 function divide(dividend: Coefficients, divisor: Coefficients, budget: Budget): Division {
@@ -53,7 +52,7 @@ export function contentOf(coefficients: Fraction[], budget: Budget): Fraction {
     // A gcd costs what a division does.
     if (!exact.isZero(c)) exact.divide(content, c, budget)
     return content.gcd(c)
-  }, new Fraction(0))
+  }, fraction(0))
 }
 
 /** All roots to about double precision, by the Durand–Kerner iteration. They must be distinct. */
@@ -123,7 +122,7 @@ export function isIrreducible(polynomial: Coefficients, budget: Budget): boolean
     const chosen = roots.filter((_, at) => subset & (1 << at))
     const candidate = 2 * chosen.length <= degree ? expand(chosen) : undefined
     if (!candidate?.every((c) => Math.abs(c - Math.round(c)) < 0.1)) continue
-    const factor = candidate.map((c) => new Fraction(Math.round(c)))
+    const factor = candidate.map((c) => fraction(Math.round(c)))
     if (divide(p, factor, budget).rest.length === 0) return false
   }
   return true

@@ -1,5 +1,5 @@
-import { Fraction } from 'fraction.js'
 import type { Comparer } from '../algebra/compare.js'
+import { fraction } from '../algebra/libraries.js'
 import { Normalizer } from '../algebra/normal.js'
 import { unlessRefused } from '../limits.js'
 import { apply, integer, literal, minus, type Node, substitute, symbol, variablesOf } from '../syntax/tree.js'
@@ -17,7 +17,7 @@ export function asCondition(value: Value): Condition | undefined {
 function signOfMultiple(a: Node, b: Node, comparer: Comparer): number {
   const names = variablesOf(a, b)
   for (const scale of [31n, 7n, 211n, -13n]) {
-    const point = names.map((name, at): [string, Node] => [name, literal(new Fraction(17 + 6 * at * (at + 2), scale))])
+    const point = names.map((name, at): [string, Node] => [name, literal(fraction(17 + 6 * at * (at + 2), scale))])
     const [x, y] = [substitute(a, ...point), substitute(b, ...point)]
     const signs = unlessRefused(() => comparer.order(x, integer(0)) * comparer.order(y, integer(0)))
     if (!signs) continue

@@ -1,6 +1,6 @@
 // The rules of the formula grammar that nest no other: numbers, angles, combinations and the meaning of a call.
 
-import { Fraction } from 'fraction.js'
+import { fraction } from '../algebra/libraries.js'
 import { refuse } from '../limits.js'
 import type { Cursor } from './cursor.js'
 import { apply, type FunctionName, integer, isDigits, literal, type Node, symbol } from './tree.js'
@@ -50,7 +50,7 @@ export function readDigit(cursor: Cursor): Node {
   const { text } = cursor.peek()
   if (!/^\d{2,}$/.test(text)) return readNumber(cursor)
   const rest = text.slice(1)
-  cursor.tokens[cursor.at] = { kind: 'number', text: rest, spaced: false, value: new Fraction(BigInt(rest)) }
+  cursor.tokens[cursor.at] = { kind: 'number', text: rest, spaced: false, value: fraction(BigInt(rest)) }
   return integer(BigInt(text[0]!))
 }
 
@@ -64,7 +64,7 @@ export function readMixed(cursor: Cursor, whole: Node): Node {
   const [top, bottom] = (match?.slice(1) ?? []).filter(Boolean).map(BigInt)
   if (!match || top! >= bottom!) return whole
   cursor.at += match[0].match(/frac|\d+ |[{}/]/g)!.length
-  return literal(whole.value.add(new Fraction(top!, bottom!)), `${whole.written} ${top}/${bottom}`)
+  return literal(whole.value.add(fraction(top!, bottom!)), `${whole.written} ${top}/${bottom}`)
 }
 
 /** `C(n, k)`, `{}_nC_k` or `10C3`, if that comes next. */

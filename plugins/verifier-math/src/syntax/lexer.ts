@@ -1,6 +1,6 @@
 // Text to tokens. All clean-up happens here, on whole tokens, so that it cannot fuse numbers or eat part of a command.
 
-import type { Fraction } from 'fraction.js'
+import type { Fraction } from '../algebra/libraries.js'
 import { MAX_CHARACTERS, MAX_TOKENS, refuse } from '../limits.js'
 import { readLetters } from './letters.js'
 import { readNumeral } from './numerals.js'

@@ -1,5 +1,5 @@
 // Numbers in digits and in words.
-import { Fraction } from 'fraction.js'
+import { type Fraction, fraction } from '../algebra/libraries.js'
 import { MAX_BITS, refuse } from '../limits.js'
 import type { Scanner, Token } from './token.js'
 
@@ -42,7 +42,7 @@ export function readNumeral(scanner: Scanner, how: { commas: boolean; euler: boo
   // Reducing a fraction takes quadratic time.
   if (decimals && decimals.length > 1000) refuse('too-complex')
   const shift = 10n ** BigInt(decimals?.length ?? 0)
-  let value = new Fraction(BigInt(whole + (decimals ?? '')), shift)
+  let value = fraction(BigInt(whole + (decimals ?? '')), shift)
   let written = decimals ? `${whole}.${decimals}` : whole
   if (decimals !== undefined) {
     const marked = (take(REPEATS[0]!) ?? take(REPEATS[1]!) ?? take(REPEATS[2]!))?.slice(1).join('')
@@ -51,14 +51,14 @@ export function readNumeral(scanner: Scanner, how: { commas: boolean; euler: boo
     const period = marked ?? lone ?? (continued ? (periodOf(decimals) ?? refuse('unreadable')) : undefined)
     if (period) {
       if (period.length > 1000) refuse('too-complex')
-      value = value.add(new Fraction(BigInt(period), shift * (10n ** BigInt(period.length) - 1n)))
+      value = value.add(fraction(BigInt(period), shift * (10n ** BigInt(period.length) - 1n)))
       written = `${whole}.${decimals}(${period})`
     }
   }
   const exponent = take(how.euler ? EXPONENT_BESIDE_EULER : EXPONENT)?.[1]
   if (!exponent) return { value, written }
   if (Math.abs(Number(exponent)) > MAX_BITS / 30) refuse('too-complex')
-  return { value: value.mul(new Fraction(10).pow(BigInt(exponent))), written: `${written}e${exponent}` }
+  return { value: value.mul(fraction(10).pow(BigInt(exponent))), written: `${written}e${exponent}` }
 }
 
 const numbered = (words: string, value: (at: number) => number) =>
@@ -102,6 +102,6 @@ export function readSpelled(tokens: readonly Token[], start: number): (Numeral &
   const at = tokens[end]?.text === '-' ? end + 1 : end
   const part = PARTS.get(word(at).replace(/s$/, ''))
   // "Twenty-third" is an ordinal, and "three quarters" may be coins, but is seldom meant so.
-  if (!part || count >= 20) return { value: new Fraction(count), written: String(count), end }
-  return { value: new Fraction(count, BigInt(part)), written: `${count}/${part}`, end: at + 1 }
+  if (!part || count >= 20) return { value: fraction(count), written: String(count), end }
+  return { value: fraction(count, BigInt(part)), written: `${count}/${part}`, end: at + 1 }
 }

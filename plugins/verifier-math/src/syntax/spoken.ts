@@ -1,5 +1,6 @@
 // Words and typing habits that stand for numbers and operators.
-import { Fraction } from 'fraction.js'
+
+import { fraction } from '../algebra/libraries.js'
 import { readSpelled, SCALES } from './numerals.js'
 import type { Hints, Token } from './token.js'
 
@@ -82,7 +83,7 @@ export function readSpoken(source: Token[], hints: Hints): Token[] {
       at = spelled.end - 1
     } else if (half && (half.startsWith('and') ? before === '#' : !previous)) {
       const whole = result.pop()
-      const value = new Fraction(1, 2n).add(whole?.value ?? 0)
+      const value = fraction(1, 2n).add(whole?.value ?? 0)
       result.push({ kind: 'number', text: `${whole?.text ?? 0} 1/2`, spaced: true, value })
       at += half.split(' ').length - 2
     } else if (token.text === 'x' && multiplies) result.push({ ...token, kind: 'sign', text: '*' })

@@ -1,4 +1,4 @@
-import type { Fraction } from 'fraction.js'
+import type { Fraction } from '../algebra/libraries.js'
 
 export interface Token {
   kind: 'number' | 'name' | 'function' | 'word' | 'sign'

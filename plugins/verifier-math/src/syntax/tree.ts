@@ -1,4 +1,4 @@
-import { Fraction } from 'fraction.js'
+import { type Fraction, fraction } from '../algebra/libraries.js'
 import type { Unit } from './units.js'
 
 export type Relation = '=' | '~' | '!=' | '<' | '<=' | '>' | '>=' | 'in' | 'notin'
@@ -33,7 +33,7 @@ export type Node =
 export const apply = (op: Operator, ...args: Node[]): Node => ({ op, args })
 export const symbol = (name: string): Node => ({ op: 'symbol', name, args: [] })
 export const literal = (value: Fraction, written = ''): Node => ({ op: 'number', value, written, args: [] })
-export const integer = (value: bigint | number): Node => literal(new Fraction(value), String(value))
+export const integer = (value: bigint | number): Node => literal(fraction(value), String(value))
 export const minus = (a: Node, b: Node): Node => apply('add', a, apply('neg', b))
 export const root = (radicand: Node, index = integer(2)): Node =>
   apply('pow', radicand, apply('div', integer(1), index))

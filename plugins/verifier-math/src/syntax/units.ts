@@ -1,4 +1,4 @@
-import { Fraction } from 'fraction.js'
+import { type Fraction, fraction } from '../algebra/libraries.js'
 import { LOADED_WORDS } from './vocabulary.js'
 
 export interface Unit {
@@ -75,7 +75,7 @@ export const isUnitWord = (word: string): boolean =>
   lookUp(word) !== undefined || ABBREVIATIONS.has(word) || PREFIX_POWERS.has(word)
 
 /** A mark such as `base 8` or `mod 7`, which may be left off and converts to nothing. */
-export const mark = (name: string): Unit => ({ name, dimension: name, scale: new Fraction(1) })
+export const mark = (name: string): Unit => ({ name, dimension: name, scale: fraction(1) })
 
 /** The unit that lower-case words and exponents spell, or undefined if they say something more. */
 export function unitOf(parts: readonly (string | number)[]): Unit | undefined {
@@ -105,9 +105,6 @@ export function unitOf(parts: readonly (string | number)[]): Unit | undefined {
   }
   const spell = (key: 'name' | 'dimension'): string =>
     factors.map((factor) => factor[key] + (factor.power === 1 ? '' : `^${factor.power}`)).join(' ')
-  const scale = factors.reduce(
-    (product, { steps, power }) => product.mul(new Fraction(steps).pow(power)),
-    new Fraction(1),
-  )
+  const scale = factors.reduce((product, { steps, power }) => product.mul(fraction(steps).pow(power)), fraction(1))
   return { name: spell('name'), dimension: spell('dimension'), scale }
 }
