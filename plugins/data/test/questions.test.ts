@@ -29,6 +29,11 @@ describe('options', () => {
       expect((await readRows([{ [column]: 'Q', ...row }])).pairs).toEqual([[CITIES, 'B']])
   })
 
+  test('a list typed into a cell keeps the backslashes of its LaTeX', async () => {
+    const row = { question: 'Q', choices: String.raw`['\sqrt{2}', '\\pi', 'it\'s 1']`, answer: 'A' }
+    expect((await readRows([row])).pairs).toEqual([["Q\n\nA. \\sqrt{2}\nB. \\pi\nC. it's 1", 'A']])
+  })
+
   test('a prompt gets its options only if it lacks them and its answer is a letter', async () => {
     const options = ['Oslo', 'San José', 'Rome']
     const rows = [

@@ -64,7 +64,8 @@ export function literalIn(value: Value | undefined): Value | undefined {
   if (typeof value !== 'string' || !/^\s*[[{]/.test(value)) return undefined
   json5 ??= createRequire(import.meta.url)('json5')
   try {
-    return json5!.parse(value)
+    // Python keeps the backslash of an escape that it does not know, as in '\sqrt{2}', and json5 would drop it.
+    return json5!.parse(value.replace(/\\(.)/g, (all, next) => (/["'\\/bfnrtuvx0]/.test(next) ? all : `\\${all}`)))
   } catch {
     return undefined
   }
