@@ -46,7 +46,8 @@ class Reply:
         self.last: list[Any] = []
         self.before_request: Callable[[], None] | None = None
         self.remotes: dict[Any, Any] = {}
-        self.lent: dict[int, Any] = {}
+        self.lent: list[Any] = []
+        self.places: dict[int, int] = {}
         self.records: dict[str, type] = {}
         # The records that the candidate has of its own, and those that its process knows by now.
         self.common: set[str] = set()
@@ -155,7 +156,7 @@ class Reply:
         table = Table(self)
         try:
             operation, target, *arguments = table.unpack(*message[1:])
-            if id(target) not in self.lent:
+            if id(target) not in self.places:
                 raise TypeError("not lent")
         except Exception:
             raise process.garbled() from None
@@ -209,8 +210,10 @@ class Reply:
             return ["class", value.__module__, value.__qualname__]
         if not can_lend(value):
             raise Unsupported(f"they pass a {type(value).__name__} to the reply")
-        self.lent[id(value)] = value
-        return ["mine", id(value)]
+        if id(value) not in self.places:
+            self.places[id(value)] = len(self.lent)
+            self.lent.append(value)
+        return ["mine", self.places[id(value)]]
 
     def resolve(self, tag: str, *parts: Any) -> Any:
         if tag == "yours":
