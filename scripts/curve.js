@@ -1,19 +1,16 @@
 // Draws a finished run's learning curve: `node scripts/curve.js RUN OUT.svg`.
-import { readFileSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { writeFileSync } from 'node:fs'
+import { openRun } from '@rlvr/run'
 
-/** @typedef {{ strict: number | null, metrics: { strictLow: number, strictHigh: number } }} Score */
+const [folder, out] = process.argv.slice(2)
+if (!folder || !out) throw new Error('Usage: node scripts/curve.js RUN OUT.svg')
 
-const [run, out] = process.argv.slice(2)
-if (!run || !out) throw new Error('Usage: node scripts/curve.js RUN OUT.svg')
-
-/** @type {{ steps: number, eval: { before: Score, after: Score } }} */
-const { steps, eval: tests } = JSON.parse(readFileSync(join(run, 'summary.json'), 'utf8'))
-/** @type {{ step: number, accuracy: number }[]} */
-const metrics = readFileSync(join(run, 'metrics.jsonl'), 'utf8')
-  .trim()
-  .split('\n')
-  .map((line) => JSON.parse(line))
+const { run } = openRun(folder)
+const summary = run.summary()
+if (!summary) throw new Error(`${folder} has not ended.`)
+const { steps, eval: tests } = summary
+const metrics = []
+for await (const step of run.metrics()) metrics.push(step)
 
 const [LEFT, RIGHT, TOP, BOTTOM] = [70, 650, 20, 200]
 const [TRAINING, HELD_OUT] = ['#0969da', '#bc4c00']
@@ -26,9 +23,9 @@ const y = (share) => Math.round(BOTTOM - (BOTTOM - TOP) * share)
 const text = (left, top, words, anchor = 'start', fill = '#59636e') =>
   `<text x="${left}" y="${top}" text-anchor="${anchor}" fill="${fill}">${words}</text>`
 
-/** @param {number} step @param {Score} score */
-function heldOut(step, { strict, metrics: { strictLow, strictHigh } }) {
-  if (strict === null) throw new Error(`${run} has no held-out accuracy at step ${step}.`)
+/** @param {number} step @param {import('@rlvr/run').Score} score */
+function heldOut(step, { strict, metrics: { strictLow = 0, strictHigh = 1 } }) {
+  if (strict === null) throw new Error(`${folder} has no held-out accuracy at step ${step}.`)
   return [
     `<path d="M${x(step)} ${y(strictLow)}V${y(strictHigh)}" stroke="${HELD_OUT}" stroke-width="2"/>`,
     `<circle cx="${x(step)}" cy="${y(strict)}" r="4" fill="${HELD_OUT}"/>`,
@@ -36,7 +33,7 @@ function heldOut(step, { strict, metrics: { strictLow, strictHigh } }) {
   ]
 }
 
-const points = metrics.map(({ step, accuracy }) => `${x(step)},${y(accuracy)}`)
+const points = metrics.map(({ step, accuracy }) => `${x(step)},${y(accuracy ?? 0)}`)
 const ticks = [0, 1, 2, 3].map((third) => Math.round((steps * third) / 3))
 const svg = [
   '<svg xmlns="http://www.w3.org/2000/svg" width="720" height="240" viewBox="0 0 720 240" font-family="sans-serif" font-size="13">',
