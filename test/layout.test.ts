@@ -1,35 +1,45 @@
-// The rules that keep packages apart.
+// How the packages depend on each other. The linter checks each import against the manifests and biome.json.
 import { existsSync, readFileSync } from 'node:fs'
-import { dirname, join, resolve } from 'node:path'
+import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { filesBelow, packageFolders, readManifest, root } from '../scripts/workspace.js'
+import { packageFolders, readManifest, root } from '../scripts/workspace.js'
 
-function importsOf(folder: string) {
-  const source = join(root, folder, 'src')
-  return filesBelow(source).flatMap((file) => {
-    // Template literals hold code that is written out, not imported.
-    const text = readFileSync(join(source, file), 'utf8').replace(/= `[^`]*`/g, '')
-    const found = text.matchAll(/^(?:import|export|\})[^'\n]*from '([^']+)'$|\bimport\('([^']+)'\)/gm)
-    return [...found].map(([, plain, lazy]) => ({ from: dirname(join(source, file)), name: plain ?? lazy }))
-  })
+type Edge = [from: string, to: string]
+
+const manifests = packageFolders().map((folder) => readManifest(join(root, folder)))
+const nodeOf = (name: string) => name.replace('@rlvr/', '').replace(/^(plugin|preset)-.*/, '$1s')
+
+const declared = manifests.flatMap(({ name, dependencies, peerDependencies }) =>
+  Object.keys({ ...dependencies, ...peerDependencies })
+    // A preset may build on another.
+    .filter((other) => other.startsWith('@rlvr/') && !(nodeOf(name) === 'presets' && nodeOf(other) === 'presets'))
+    .map((other): Edge => [nodeOf(name), nodeOf(other)]),
+)
+
+const drawn = [
+  ...readFileSync(join(root, 'docs/architecture.md'), 'utf8').matchAll(/^ +(.+?) (?:-- ".*" )?--> (.+)$/gm),
+].flatMap(([, from, to]) => from.split(' & ').flatMap((one) => to.split(' & ').map((other): Edge => [one, other])))
+
+/** Every pair with a path between them. The set grows while it is walked. */
+function paths(edges: Edge[]): string[] {
+  const found = new Set(edges.map((edge) => edge.join(' > ')))
+  for (const path of found) {
+    const [start, end] = path.split(' > ')
+    for (const [from, to] of edges) if (from === end) found.add(`${start} > ${to}`)
+  }
+  return [...found].sort()
 }
 
-test.for(packageFolders())('%s imports only its own files and what it declares', (folder) => {
-  const { dependencies, peerDependencies } = readManifest(join(root, folder))
-  const declared = Object.keys({ ...dependencies, ...peerDependencies })
-  const stray = importsOf(folder).filter(({ from, name }) =>
-    name.startsWith('.')
-      ? !resolve(from, name).startsWith(join(root, folder, 'src'))
-      : !name.startsWith('node:') && !declared.some((one) => `${name}/`.startsWith(`${one}/`)),
-  )
-  expect(stray).toEqual([])
-  expect(existsSync(join(root, folder, 'README.md'))).toBe(true)
+test("the manual's diagram matches the packages' dependencies", () => {
+  expect(paths(drawn)).toEqual(paths(declared))
 })
 
-test.for(packageFolders().filter((folder) => !folder.startsWith('presets')))('%s depends on no plugin', (folder) => {
-  const { dependencies, peerDependencies } = readManifest(join(root, folder))
-  const names = Object.keys({ ...dependencies, ...peerDependencies })
-  expect(names.filter((name) => /^@rlvr\/(plugin-|preset-|cli$)/.test(name))).toEqual([])
+test('packages form no circle, and no plugin depends on a plugin', () => {
+  expect(paths(declared).filter((path) => /^(.+) > \1$/.test(path))).toEqual([])
+})
+
+test('each package has a README', () => {
+  expect(packageFolders().filter((folder) => !existsSync(join(root, folder, 'README.md')))).toEqual([])
 })
 
 test('the lockfile names no registry', () => {

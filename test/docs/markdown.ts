@@ -19,7 +19,7 @@ export interface Sample {
   mark?: 'usage' | 'no-run'
 }
 
-const LANGUAGES = ['ts', 'yaml', 'json', 'sh', 'python', 'text']
+const LANGUAGES = ['ts', 'yaml', 'json', 'sh', 'python', 'text', 'mermaid']
 const FENCE = /^( *)(```+|~~~+)(.*)\n([\s\S]*?)^\1\2$/gm
 
 export const read = (page: string): string => readFileSync(join(root, page), 'utf8')
