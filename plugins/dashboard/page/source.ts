@@ -3,13 +3,6 @@
 import { hitOf, type Place } from '@rlvr/run/matching'
 import { API, type Found, type Group, type Query, type Report, type RunCard, type RunUpdate } from '../src/protocol.js'
 
-interface Source {
-  run(id: string, cursor?: string): Promise<RunUpdate>
-  domains(id: string): Promise<string[]>
-  search(id: string, query: Query, limit: number): Promise<Found>
-  group(id: string, place: Place): Promise<Group>
-}
-
 export type Params = Record<string, string | number | boolean | undefined>
 
 export function encode(params: Params): string {
@@ -30,14 +23,14 @@ async function get<T>(name: string, params: Params = {}): Promise<T> {
 
 export const fetchCards = (): Promise<RunCard[] | null> => get('runs')
 
-const server: Source = {
-  run: (run, cursor) => get('run', { run, cursor }),
-  domains: (run) => get('domains', { run }),
-  search: (run, query, limit) => get('search', { run, ...query, limit }),
-  group: (run, place) => get('group', { run, ...place }),
+const server = {
+  run: (run: string, cursor?: string) => get<RunUpdate>('run', { run, cursor }),
+  domains: (run: string) => get<string[]>('domains', { run }),
+  search: (run: string, query: Query, limit: number) => get<Found>('search', { run, ...query, limit }),
+  group: (run: string, place: Place) => get<Group>('group', { run, ...place }),
 }
 
-const embedded = ({ run, groups }: Report): Source => ({
+const embedded = ({ run, groups }: Report): typeof server => ({
   run: async () => run,
   domains: async () => groups.flatMap(({ task }) => task.domain ?? []),
   async search(_, query) {
@@ -55,4 +48,4 @@ const embedded = ({ run, groups }: Report): Source => ({
 const data = document.getElementById('report')?.textContent
 
 export const report: Report | undefined = data ? JSON.parse(data) : undefined
-export const source: Source = report ? embedded(report) : server
+export const source = report ? embedded(report) : server

@@ -8,13 +8,7 @@ const ICON =
   "%3Crect width='24' height='24' rx='6' fill='%234f5bd5'/%3E%3Cpath d='M6 16l4-4 3 2 5-6' fill='none' " +
   "stroke='white' stroke-width='2.2' stroke-linecap='round' stroke-linejoin='round'/%3E%3C/svg%3E"
 
-function asset(name: string): string {
-  try {
-    return readFileSync(new URL(`../assets/${name}`, import.meta.url), 'utf8')
-  } catch (cause) {
-    throw new Error("The dashboard's page has not been built. Run `npm run build`.", { cause })
-  }
-}
+const asset = (name: string): string => readFileSync(new URL(`../assets/${name}`, import.meta.url), 'utf8')
 
 /** With a `report`, the page holds its data and may connect to nothing. */
 export function renderPage(report?: Report): { html: string; policy: string } {

@@ -10,7 +10,6 @@ import { attempt } from './problems.js'
 import type { RunCard, RunHead, RunUpdate, Setting, Status } from './protocol.js'
 
 const ENDINGS: Status[] = ['finished', 'interrupted', 'failed']
-const SEVERITIES = ['critical', 'warning', 'info']
 
 /** By path, size and time. An open page asks every second, and the files are large and seldom change. */
 const remembered = new LRUCache<string, StoredScore>({ max: 20_000 })
@@ -41,12 +40,10 @@ function describe(config: RunConfig | undefined) {
   }
 }
 
-function gravestFirst(findings: Finding[] | undefined): Finding[] | undefined {
-  const rank = ({ severity }: Finding): number => (SEVERITIES.includes(severity) ? SEVERITIES.indexOf(severity) : 1)
-  return findings
+const gravestFirst = (findings: Finding[] | undefined): Finding[] | undefined =>
+  findings
     ?.map((finding) => ({ ...finding, kind: String(finding.kind), examples: finding.examples ?? [] }))
-    .sort((a, b) => rank(a) - rank(b))
-}
+    .sort((a, b) => Number(b.severity === 'critical') - Number(a.severity === 'critical'))
 
 function readScores(run: Run, problems: string[], split?: 'test'): StoredScore[] {
   function read(path: string): StoredScore | undefined {

@@ -13,8 +13,7 @@ const TITLES = new Map([
   ['cut-off', 'Replies are cut off'],
 ])
 
-export const toneOf = ({ severity }: { severity: string }) =>
-  severity === 'critical' ? 'critical' : severity === 'info' ? 'neutral' : 'warning'
+export const toneOf = ({ severity }: Finding) => (severity === 'critical' ? 'critical' : 'warning')
 
 export function titleOf({ kind }: Finding): string {
   if (!/^[a-z-]+$/.test(kind)) return visible(kind)
