@@ -1,5 +1,5 @@
 // What it means for an episode to match a query. A browser runs this file too, so it imports only types.
-import type { Episode, ScoredEpisode, Task } from '@rlvr/core'
+import type { Episode, ScoredEpisode, Task } from '@rlvr/contracts'
 
 const TITLE_LENGTH = 120
 

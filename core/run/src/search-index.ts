@@ -1,5 +1,4 @@
 // Finds and reads a step's groups. Its file in `index/` is a plain copy of their text, a tenth of the rollouts' size.
-import { sum } from '@rlvr/core'
 import { RUN_FORMAT, rowsIn } from './json.js'
 import {
   type Filter,
@@ -28,6 +27,8 @@ interface Index {
   groups: (Outline & { bytes: number })[]
   text: Buffer
 }
+
+const sum = (sizes: number[]): number => sizes.reduce((total, size) => total + size, 0)
 
 /** `sizes` are the bytes of each group in the step's rollout file. */
 export function* indexLines(groups: Searchable[], sizes: number[]): Generator<string> {
