@@ -97,6 +97,8 @@ export const loopHooks = {
   stageStart: observe<{ resumed: boolean }>(),
   /** On resume: the reason with which `stop` had ended the stage, if any. A plugin may withdraw its own, or give one. */
   reconsider: transform<{ reason?: string | undefined }>(),
+  /** A few held-out tasks, which a data set may show before anything is sampled. */
+  preview: observe<Task[]>(),
   /** Names a round's tasks, in place of new ones from the data set. */
   draw: decide<undefined, Task[]>(),
   tasks: transform<Task[]>(),

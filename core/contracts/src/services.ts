@@ -27,6 +27,12 @@ export interface Dataset {
   heldOut(split: 'validation' | 'test', limit: number): Awaitable<Task[]>
 }
 
+/** Reads a file's rows as tasks, with no splits and no validation. */
+export interface Reader {
+  /** Every row, in order. A missing prompt is `''`, and columns that the layout does not use are in `task.fields`. */
+  read(path: string): AsyncIterable<{ line: number; task: Task }>
+}
+
 /** One turn of the policy. */
 export interface Action {
   text: string
@@ -192,6 +198,7 @@ export interface Services {
   learner: Learner
   decoding: Decoding
   dataset: Dataset
+  reader: Reader
   environment: Environment
   extractor: Extractor
   verifier: Verifier

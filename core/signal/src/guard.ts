@@ -1,16 +1,10 @@
 // Stops a run that has nothing to learn from, before it spends hours on bonuses.
-import { InputError, type Observe, type PluginContext, printable, type Task } from '@rlvr/core'
+import { InputError, type PluginContext, printable } from '@rlvr/core'
 import { causeOf, findCause } from './cause.js'
 import { type Cause, fixFor } from './fixes.js'
 import { findMisfit, type Verifying } from './references.js'
 import { isStarved, type Tally } from './stall.js'
 import { addStep, aheadOf, type Merits, NO_TALLY } from './tally.js'
-
-declare module '@rlvr/core' {
-  interface Hooks {
-    preview: Observe<Task[]>
-  }
-}
 
 interface GuardSetup extends Verifying {
   patience: number

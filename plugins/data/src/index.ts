@@ -14,7 +14,7 @@ export {
 } from './api.js'
 export { mix } from './mix.js'
 export type { DataOptions } from './options.js'
-export { type Reader, reader } from './reader.js'
+export { reader } from './reader.js'
 
 export default definePlugin<typeof schema, FullOptions>({
   name: '@rlvr/plugin-data',
@@ -28,7 +28,6 @@ export default definePlugin<typeof schema, FullOptions>({
     { kind: 'sampler', optional: true },
   ],
   commands,
-  hooks: { preview: 'observe' },
   lacks: ({ path, hint = 'Give it in the config, or as --data FILE.' }) =>
     path === undefined ? `option "path" is missing. ${hint}` : undefined,
   check({ validation = DEFAULT_SHARES.validation, test = DEFAULT_SHARES.test, weights }) {

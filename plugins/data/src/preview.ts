@@ -1,11 +1,5 @@
 // Shows other plugins a few tasks before anything is sampled, so that a verifier that does not fit them is found at once.
-import type { Dataset, Observe, PluginContext, Task } from '@rlvr/core'
-
-declare module '@rlvr/core' {
-  interface Hooks {
-    preview: Observe<Task[]>
-  }
-}
+import type { Dataset, PluginContext } from '@rlvr/core'
 
 const TASKS_PER_SPLIT = 16
 

@@ -1,21 +1,9 @@
 import { resolve } from 'node:path'
-import { definePlugin, InputError, type Task } from '@rlvr/core'
+import { definePlugin, InputError } from '@rlvr/core'
 import { BadRow, placeOf } from './formats/rows.js'
 import { readProperties } from './options.js'
 import { locate } from './sources.js'
 import { openFile } from './survey.js'
-
-/** Reads a file's rows as tasks, with no splits and no validation. */
-export interface Reader {
-  /** Every row, in order. A missing prompt is `''`, and columns that the layout does not use are in `task.fields`. */
-  read(path: string): AsyncIterable<{ line: number; task: Task }>
-}
-
-declare module '@rlvr/core' {
-  interface Services {
-    reader: Reader
-  }
-}
 
 export const reader = definePlugin({
   name: '@rlvr/plugin-data#reader',

@@ -10,7 +10,6 @@ export const grader = definePlugin({
   name: '@rlvr/plugin-reward#grader',
   kernel: '^1.0.0',
   mayChange: ['concurrency', 'workers', 'workerMemory', 'patience'],
-  hooks: { preview: 'observe' },
   schema: {
     type: 'object',
     properties: { cutOff, verifier, timeout, concurrency, workers, workerMemory, patience },

@@ -14,7 +14,6 @@ export const plugin = definePlugin<typeof schema, RewardOptions>({
   name: '@rlvr/plugin-reward',
   kernel: '^1.0.0',
   mayChange: ['concurrency', 'workers', 'workerMemory', 'patience'],
-  hooks: { preview: 'observe' },
   schema,
   check: checkOptions,
   commands: { verify: verifyCommand },

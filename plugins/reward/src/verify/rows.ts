@@ -6,7 +6,6 @@ import {
   type Json,
   Kernel,
   type Plan,
-  type ServiceKind,
   scoreGroups,
   type Task,
   textEpisode,
@@ -46,7 +45,7 @@ export const verifyEntries = (verifier: string): Entry[] => [
 export async function* verifyRows(plan: Plan, file: string, options: VerifyOptions = {}): AsyncGenerator<RowVerdict> {
   const kernel = new Kernel(plan, options.host)
   try {
-    const reader = (await kernel.get('reader' as ServiceKind)) as unknown as { read(file: string): AsyncIterable<Row> }
+    const reader = await kernel.get('reader')
     const grader = await kernel.get('grader')
     const grade = async ({ line, task: row }: Row): Promise<RowVerdict> => {
       const { response, ...fields } = row.fields ?? {}
