@@ -76,9 +76,9 @@ function* groupsIn(bytes: Buffer | undefined, step: number, onDamage?: () => voi
   if (current) yield current
 }
 
-/** A damaged line is left out, and `onDamage` hears of it. */
-export const readGroups = (run: Run, step: number, onDamage?: () => void): Generator<StoredGroup> =>
-  groupsIn(run.bytes(run.paths.rolloutsOf(step)), step, onDamage)
+/** A damaged line is left out. */
+export const readGroups = (run: Run, step: number): Generator<StoredGroup> =>
+  groupsIn(run.bytes(run.paths.rolloutsOf(step)), step)
 
 /** With an index, it reads only that group's bytes. */
 export function readGroup(run: Run, { step, group }: Place): StoredGroup | undefined {
@@ -90,18 +90,31 @@ export function readGroup(run: Run, { step, group }: Place): StoredGroup | undef
   return undefined
 }
 
+/** As they stand in both files. */
+const namesOf = ({ task, domain }: Filter): string[] => [task, domain].flatMap((name) => JSON.stringify(name) ?? [])
+
 /** Node looks for a needle of up to 7 bytes by its first, which is several times quicker if that byte is rare. */
 function anchorOf(needle: Buffer): Buffer {
   const ranks = [...needle].map((byte) => (COMMON.includes(byte) ? COMMON.indexOf(byte) : COMMON.length))
   return needle.subarray(ranks.indexOf(Math.max(...ranks))).subarray(0, 7)
 }
 
-/** The step's groups that have a matching episode. The index changes only how long that takes. */
+/** Without an index. Parsing is slow, so a file is passed over if it lacks a name, or a plain word of the text. */
+function searchRollouts(run: Run, step: number, filter: Filter, onDamage?: () => void): Hit[] {
+  const bytes = run.bytes(run.paths.rolloutsOf(step))
+  if (!bytes || !namesOf(filter).every((name) => bytes.includes(name))) return []
+  const words = needleOf(filter).match(/[a-z\d]+/g) ?? []
+  const raw = bytes.toString('latin1')
+  if (!words.every((word) => new RegExp(word, 'i').test(raw))) return []
+  return [...groupsIn(bytes, step, onDamage)].flatMap((group) => hitOf(group, filter) ?? [])
+}
+
+/** The step's groups that have a matching episode, with or without an index. `onDamage` hears of each damaged line. */
 export function searchStep(run: Run, step: number, filter: Filter, onDamage?: () => void): Hit[] {
   const needle = Buffer.from(needleOf(filter))
-  const names = [filter.task, filter.domain].flatMap((name) => JSON.stringify(name) ?? [])
-  const index = readIndex(run, step, needle.length > 0 ? undefined : HEAD_BYTES, [...names, anchorOf(needle), needle])
-  if (!index) return [...readGroups(run, step, onDamage)].flatMap((group) => hitOf(group, filter) ?? [])
+  const needles = [...namesOf(filter), anchorOf(needle), needle]
+  const index = readIndex(run, step, needle.length > 0 ? undefined : HEAD_BYTES, needles)
+  if (!index) return searchRollouts(run, step, filter, onDamage)
   const { groups, text } = index
 
   const starts = [0]
