@@ -48,5 +48,5 @@ test('PPO gains too, and its critic learns', async (context) => {
   console.log(`Explained variance by step: ${explained.map((value) => value.toFixed(2)).join(' ')}`)
   expect(gains.strictGain).toBeGreaterThanOrEqual(0.15)
   // One step's figure rests on 12 tasks, and is noisy. test/critic.test.ts holds the critic to known values.
-  expect(mean(explained.slice(-10))).toBeGreaterThan(mean(explained.slice(0, 10)) + 0.03)
+  expect(mean(explained.slice(-10))).toBeGreaterThan(mean(explained.slice(0, 10)) + 0.1)
 })
