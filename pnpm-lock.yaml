@@ -278,6 +278,9 @@ importers:
       '@preact/signals':
         specifier: ^2.12.0
         version: 2.12.0(preact@11.3.0)
+      '@rlvr/signal':
+        specifier: workspace:^
+        version: link:../../core/signal
       '@tanstack/preact-query':
         specifier: ^5.107.1
         version: 5.107.1(preact@11.3.0)
@@ -590,6 +593,9 @@ importers:
       '@rlvr/run':
         specifier: workspace:^
         version: link:../../core/run
+      '@rlvr/signal':
+        specifier: workspace:^
+        version: link:../../core/signal
       '@rlvr/stored-config':
         specifier: workspace:^
         version: link:../../core/stored-config

@@ -17,7 +17,7 @@ const PACKAGES = [
   'plugins/reward',
   'plugins/verifier-math',
 ]
-const ENTRIES = ['index.js', 'matching.js', join('helpers', 'index.js'), join('engines', 'index.js')]
+const ENTRIES = ['index.js', 'matching.js', 'stall.js', join('helpers', 'index.js'), join('engines', 'index.js')]
 
 /** @param {string} file */
 const isEntry = (file) => ENTRIES.includes(file) || file.startsWith('testing')

@@ -48,7 +48,8 @@ const dashboard = join('plugins', 'dashboard')
 const page = ['page', 'src'].flatMap((part) =>
   filesBelow(join(root, dashboard, part)).map((f) => join(dashboard, part, f)),
 )
+const shared = ['core/run/src/matching.ts', 'core/signal/src/stall.ts']
 const bundler = join(dashboard, 'build.js')
-whenChanged('page', ['pnpm-lock.yaml', bundler, 'core/run/src/matching.ts', ...page], [join(dashboard, 'assets')], () =>
+whenChanged('page', ['pnpm-lock.yaml', bundler, ...shared, ...page], [join(dashboard, 'assets')], () =>
   run(process.execPath, [bundler]),
 )

@@ -1,5 +1,6 @@
 // When a run has nothing to learn from. A group teaches only if its rewards differ, and each rule here counts such groups
 // or their best completions. The graver the consequence, the more evidence a rule asks for.
+// The dashboard's page runs this file too, so it imports nothing.
 
 /** The sign of `a − b`. A difference that is only rounding is none. */
 export const compare = (a = 0, b = 0): number =>
@@ -14,7 +15,9 @@ export function hasVariance(values: readonly (number | null | undefined)[]): boo
 /** Before a run: `rlvr check` warns if `varied` of its sample's groups are too few. */
 export const isTiedSample = (varied: number, groups: number): boolean => groups >= 4 && varied <= 0.1 * groups
 
-/** During a run: the audit warns if `share` of the groups of the last `stepsToStall` steps is too few. */
+export const STALL_STEPS = 5
+
+/** During a run: the audit and the dashboard warn if `share` of the latest steps' groups is too few. */
 export const isStalled = (share: number): boolean => share < 0.05
 
 /** `usual` steps, or fewer for a stage that has never had a group with reward variance. */

@@ -1,4 +1,5 @@
 import type { OptionsOf } from '@rlvr/core'
+import { STALL_STEPS } from '@rlvr/signal'
 import { WINDOW } from './course.js'
 import { KINDS } from './finding.js'
 
@@ -12,7 +13,7 @@ export const schema = {
       type: 'integer',
       minimum: 1,
       maximum: WINDOW,
-      default: 5,
+      default: STALL_STEPS,
       description: 'Steps of tied groups that make a stall.',
     },
     cutOffShare: {

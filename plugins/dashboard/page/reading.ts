@@ -1,5 +1,6 @@
 // Is the run learning, stuck or cheating? docs/dashboard.md gives these rules, in this order.
 import type { Finding, StoredScore } from '@rlvr/run'
+import { isStalled, STALL_STEPS } from '@rlvr/signal/stall'
 import type { RunUpdate } from '../src/protocol.js'
 import { endsOf, lastStageOf, mean, sum } from './figures.js'
 import { counted, number, percent, points } from './format.js'
@@ -14,8 +15,6 @@ type Run = Pick<RunUpdate, 'table' | 'evaluations' | 'findings'>
 
 const CHEATING = ['reward-without-accuracy', 'format-only', 'length-explosion', 'answer-collapse', 'hedging']
 const FEWEST_STEPS = 10
-const STALL_STEPS = 5
-const STALL_SHARE = 0.05
 const SOLVED = 0.95
 /** In standard errors. It is high because the page looks again after every step. */
 const CLEAR = 3
@@ -35,7 +34,7 @@ function fromTies({ table }: Run): Reading | undefined {
   // With a critic, tied groups still teach.
   if (lastStageOf(table, 'valueLoss').length > 0) return undefined
   const useful = lastStageOf(table, 'usefulGroups').slice(-STALL_STEPS)
-  if (useful.length < STALL_STEPS || mean(useful)! > STALL_SHARE) return undefined
+  if (useful.length < STALL_STEPS || !isStalled(mean(useful)!)) return undefined
   const accuracy = mean(lastStageOf(table, 'accuracy').slice(-STALL_STEPS))
   const tied = `In the last ${STALL_STEPS} steps, ${percent(1 - mean(useful)!)} of groups had tied rewards`
   return accuracy !== null && accuracy >= SOLVED

@@ -43,7 +43,7 @@ export const dynamicSampling = definePlugin({
 })
 
 /** 0 up to `maxTokens − buffer` tokens, then falling to −1 at the cap. */
-export const overlongPenalty = (length: number, maxTokens: number, buffer: number): number =>
+const overlongPenalty = (length: number, maxTokens: number, buffer: number): number =>
   Math.max(-1, Math.min(0, (maxTokens - buffer - length) / buffer))
 
 export const overlong = definePlugin({

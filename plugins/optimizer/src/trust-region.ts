@@ -10,7 +10,7 @@ const FAR = 16
 const MAX_TRIES = 10
 
 /** The k3 estimate, summed over each completion's tokens, and averaged over the completions. */
-export const klPerCompletion = (before: number[][], after: number[][]): number =>
+const klPerCompletion = (before: number[][], after: number[][]): number =>
   mean(
     before.map((old, at) =>
       sum(old.map((logprob, t) => Math.expm1(after[at]![t]! - logprob) - (after[at]![t]! - logprob))),

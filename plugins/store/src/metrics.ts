@@ -1,6 +1,7 @@
 // A step's figures, computed once for the run folder, the terminal and anything else that listens.
 import { type Group, policyLength, type ScoredEpisode, type StepReport, sum } from '@rlvr/core'
 import type { StepMetrics } from '@rlvr/run'
+import { hasVariance } from '@rlvr/signal/stall'
 
 /** Figures that come from the loss, and are null where it has none to give. */
 const UNREPORTED = { kl: null, clipShare: null, samplerGap: null }
@@ -32,7 +33,7 @@ function samplingFigures(groups: Group<ScoredEpisode>[], seconds: number) {
   return {
     accuracy,
     reward: mean(totals(episodes)),
-    usefulGroups: share(contests.map((group) => new Set(totals(group)).size > 1)),
+    usefulGroups: share(contests.map((group) => hasVariance(totals(group)))),
     mixedGroups: accuracy === null ? null : share(contests.map((group) => new Set(correctness(group)).size > 1)),
     unscorable: share(episodes.map((episode) => !isRewarded(episode))),
     cutOff: share(episodes.map(({ stop }) => stop === 'length')),
