@@ -166,6 +166,13 @@ importers:
       '@rlvr/contracts':
         specifier: workspace:^
         version: link:../contracts
+      split2:
+        specifier: ^4.2.0
+        version: 4.2.0
+    devDependencies:
+      '@types/split2':
+        specifier: ^4.2.3
+        version: 4.2.3
 
   core/signal:
     dependencies:
@@ -1573,6 +1580,9 @@ packages:
   '@types/semver@7.8.0':
     resolution: {integrity: sha512-1mAINjtQCXXeLkJ9ehXkwOcBpqtLxiVtKhpUf83DdRNdQKV0iXZpaHYqRr7nj+wvxuJzoAmAwXI+sCNMv1CzLQ==}
 
+  '@types/split2@4.2.3':
+    resolution: {integrity: sha512-59OXIlfUsi2k++H6CHgUQKEb2HKRokUA39HY1i1dS8/AIcqVjtAAFdf8u+HxTWK/4FUHMJQlKSZ4I6irCBJ1Zw==}
+
   '@types/which@3.0.4':
     resolution: {integrity: sha512-liyfuo/106JdlgSchJzXEQCVArk0CvevqPote8F8HgWgJ3dRCcTHgJIsLDuee0kxk/mhbInzIZk3QWSZJ8R+2w==}
 
@@ -2932,6 +2942,10 @@ snapshots:
       '@types/node': 20.19.43
 
   '@types/semver@7.8.0': {}
+
+  '@types/split2@4.2.3':
+    dependencies:
+      '@types/node': 20.19.43
 
   '@types/which@3.0.4': {}
 

@@ -1,6 +1,6 @@
 // The JSON and JSON-lines files of a run.
 import { createReadStream, existsSync } from 'node:fs'
-import { createInterface } from 'node:readline'
+import { pipeline } from 'node:stream'
 import { replaceText } from './atomic.js'
 import { RunFileError, readBytes } from './files.js'
 
@@ -56,15 +56,13 @@ export interface Line {
 /** Streams a JSON-lines file of any size. Blank lines are skipped, and a file that does not exist has no lines. */
 export async function* readLines(path: string): AsyncGenerator<Line> {
   if (!existsSync(path)) return
-  const input = createReadStream(path)
+  // Not `readline`, which on newer Node also ends a line at U+2028. JSON leaves that as it is.
+  const { default: split } = await import('split2')
   let number = 0
-  try {
-    for await (const text of createInterface({ input, crlfDelay: Infinity })) {
-      number++
-      if (text.trim()) yield { number, text, row: parseRow(text) }
-    }
-  } finally {
-    input.destroy()
+  // An error in either stream surfaces in the loop.
+  for await (const text of pipeline(createReadStream(path), split(), () => {})) {
+    number++
+    if (text.trim()) yield { number, text, row: parseRow(text) }
   }
 }
 

@@ -27,6 +27,15 @@ test('a command is refused a folder without a usable config, even if it tolerate
   expect(() => openRun(folder, { onDamage() {} })).toThrow('is damaged')
 })
 
+test('a Unicode line separator in a text does not end its line', async () => {
+  const run = new Run(scratch(), { onDamage: (error) => expect.unreachable(error.message) })
+  const step = { step: 1, stage: 'a\u2028b\u2029c' }
+  writeFileSync(run.paths.metrics, `${JSON.stringify(step)}\r\n`)
+  const read = []
+  for await (const row of run.metrics()) read.push(row)
+  expect(read).toEqual([step])
+})
+
 test('evaluations come in the order in which they were made, and a damaged one is named', async () => {
   const damaged: string[] = []
   const run = new Run(scratch(), { onDamage: ({ path }) => damaged.push(basename(path)) })
