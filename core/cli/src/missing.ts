@@ -33,11 +33,10 @@ export function howToInstall(specifier: string, base: string): string {
   if (!folder) return `To add it, run: ${add} ${name}`
 
   const tarball = join(folder, `${name.replace('@rlvr/', 'rlvr-')}-${KERNEL_VERSION}.tgz`)
-  // A preset needs the tarballs of its plugins too.
-  const files = name.startsWith('@rlvr/preset-') ? join(quoted(folder), '*.tgz') : quoted(tarball)
   const pack = `npm run pack -- ${name} --out ${quoted(folder)}`
   const first = existsSync(tarball) ? '' : `run "${pack}" in a clone of rlvr, and then here `
-  return `To add it, ${first}run: ${add} --ignore-scripts ${files}`
+  // No registry has the libraries or plugins that it needs, so their tarballs go with it.
+  return `To add it, ${first}run: ${add} --ignore-scripts ${join(quoted(folder), '*.tgz')}`
 }
 
 /** `candidates` are the packages that `name` may stand for. */

@@ -22,9 +22,10 @@ test('a project that was installed from tarballs is pointed to them, and told to
     join(project, 'package.json'),
     '{ "dependencies": { "@rlvr/cli": "file:my packs/rlvr-cli-1.0.0.tgz" } }',
   )
-  const tarball = join(packs, 'rlvr-plugin-queue-1.0.0.tgz')
-  writeFileSync(tarball, '')
-  expect(howToInstall('@rlvr/plugin-queue', project)).toBe(`To add it, run: npm install --ignore-scripts "${tarball}"`)
+  writeFileSync(join(packs, 'rlvr-plugin-queue-1.0.0.tgz'), '')
+  expect(howToInstall('@rlvr/plugin-queue', project)).toBe(
+    `To add it, run: npm install --ignore-scripts ${join(`"${packs}"`, '*.tgz')}`,
+  )
   expect(notFound('logic', ['@rlvr/preset-logic', 'logic'], project).message).toMatch(
     /^@rlvr\/preset-logic is not installed .*npm run pack -- @rlvr\/preset-logic --out .*\*\.tgz$/,
   )
