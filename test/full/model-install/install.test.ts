@@ -15,8 +15,8 @@ test('from tarballs: the quickstart trains, a missing plugin is added as told, a
   hasTypes(project, '@rlvr/core')
   hasSchema(project, 'node_modules/@rlvr/cli/schema.json')
 
-  const [, tarball] = pack(packs, 'create')
-  const command = `npm install --ignore-scripts ${tarball}`
+  pack(packs, 'create')
+  const command = `npm install --ignore-scripts ${join(packs, '*.tgz')}`
   expect(() => rlvr('create', 'verifier', 'x')).toThrow(command)
   run(project, 'sh', '-c', command)
   trainsWithOwnVerifier(project, '@rlvr/core')
