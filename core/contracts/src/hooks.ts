@@ -132,6 +132,6 @@ export type HookMode = 'observe' | 'transform' | 'decide'
 
 export type Handler<Name extends HookName> = (
   input: Hooks[Name]['input'],
-  at: Position,
+  at: Readonly<Position>,
   // biome-ignore lint/suspicious/noConfusingVoidType: a handler may return nothing
 ) => Hooks[Name]['mode'] extends 'observe' ? unknown : Awaitable<Hooks[Name]['output'] | void>

@@ -132,8 +132,8 @@ export interface Grader {
   grade(task: Task, episode: Episode, options?: { lenient?: boolean }): Promise<Grade>
 }
 
-export interface Scorer {
-  /** True if it pays for the reasoning alone, so that a right and a wrong answer may earn the same. */
+export interface RewardService {
+  /** True if it rewards the reasoning alone, so that a right and a wrong answer may score the same. */
   readonly ignoresAnswer?: boolean
   /** One reward per episode, or null for an unscorable one. It sees the whole group, so it can rank. */
   score(group: Group<GradedEpisode>, at: Position): Awaitable<(Reward | null)[]>
@@ -204,7 +204,7 @@ export interface Services {
   verifier: Verifier
   sandbox: Sandbox
   grader: Grader
-  reward: Scorer
+  reward: RewardService
   meter: Meter
   advantage: AdvantageEstimator
   loss: Loss

@@ -7,6 +7,7 @@ import {
   type PluginContext,
   printable,
   resolvePlan,
+  stage,
   use,
   withKernel,
 } from '../src/index.js'
@@ -45,6 +46,35 @@ test('needs start first, and everything closes in reverse, also after a failure'
   ]
   await expect(boot(plugins, (kernel) => kernel.start())).rejects.toThrow('broken (broken) failed in setup: boom')
   expect(events).toEqual(['open source', 'open user', 'open broken', 'close broken', 'close user', 'close source'])
+})
+
+test("a stage's instances close when it ends, and those of the run last until the end", async () => {
+  const events: string[] = []
+  const traced = (name: string, manifest = {}) =>
+    plugin(
+      name,
+      (ctx) => {
+        events.push(`open ${name}`)
+        ctx.onDispose(() => events.push(`close ${name}`))
+      },
+      manifest,
+    )
+  await boot(
+    [traced('brief'), traced('lasting', { lifetime: 'run' }), stage('a', []), stage('b', [])],
+    async (kernel) => {
+      await Promise.all([kernel.start(), kernel.start()])
+      await kernel.enter(1)
+      await kernel.start()
+    },
+  )
+  expect(events).toEqual(['open brief', 'open lasting', 'close brief', 'open brief', 'close brief', 'close lasting'])
+})
+
+test('the service that a plugin provides last is the one that it gives', async () => {
+  const twice = (ctx: PluginContext) =>
+    ['old', 'new'].map((name) => ctx.provide('verifier', { verify: () => accepted(name) }))
+  const found = await boot([plugin('p', twice, { provides: ['verifier'] })], (kernel) => kernel.get('verifier'))
+  expect(await found.verify(request)).toMatchObject({ reason: 'new' })
 })
 
 test('asking for one service starts nothing else', async () => {

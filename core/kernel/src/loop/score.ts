@@ -1,5 +1,12 @@
 // From episodes to verdicts and rewards. Training, evaluation and the commands all score here.
-import { type Grader, type Group, mapEpisodes, type ScoredEpisode, type Scorer } from '@rlvr/contracts'
+import {
+  type GradedEpisode,
+  type Grader,
+  type Group,
+  mapEpisodes,
+  type RewardService,
+  type ScoredEpisode,
+} from '@rlvr/contracts'
 
 import type { Kernel } from '../wire/kernel.js'
 
@@ -11,22 +18,23 @@ export interface Scoring {
   grader?: Pick<Grader, 'grade'> | undefined
   /** Takes the final answer however it is written. */
   lenient?: boolean
-  /** Also fires the started plugins' `verification` hook, then applies `reward` and fires its hook. Otherwise rewards are null. */
-  training?: { kernel: Pick<Kernel, 'emit' | 'position'>; reward?: Scorer | undefined; timed?: Timer }
+  /** Also applies the reward, and the started plugins' `verification` and `reward` hooks. Without it, rewards are null. */
+  training?: { kernel: Pick<Kernel, 'emit' | 'position'>; reward: RewardService; timed?: Timer }
 }
 
 export async function scoreGroups(
   groups: readonly Group[],
   { grader, lenient, training }: Scoring,
 ): Promise<Group<ScoredEpisode>[]> {
-  const { kernel, reward, timed = (_, work) => work() }: Partial<NonNullable<typeof training>> = training ?? {}
-  const graded = await timed('verify', async () => {
+  async function grade(): Promise<Group<GradedEpisode>[]> {
     const grading = groups.flatMap(({ task, episodes }) => episodes.map((one) => grader?.grade(task, one, { lenient })))
     const grades = await Promise.all(grading)
-    const graded = mapEpisodes(groups, (episode, at) => ({ ...episode, answer: null, verdict: null, ...grades[at] }))
-    return kernel?.emit('verification', graded) ?? graded
-  })
-  if (!kernel || !reward) return mapEpisodes(graded, (episode) => ({ ...episode, reward: null }))
+    return mapEpisodes(groups, (episode, at) => ({ ...episode, answer: null, verdict: null, ...grades[at] }))
+  }
+  if (!training) return mapEpisodes(await grade(), (episode) => ({ ...episode, reward: null }))
+
+  const { kernel, reward, timed = (_, work) => work() } = training
+  const graded = await timed('verify', async () => kernel.emit('verification', await grade()))
   return timed('reward', async () => {
     const scoring = graded.map(async (group) => {
       const rewards = await reward.score(group, kernel.position)

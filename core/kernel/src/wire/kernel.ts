@@ -145,6 +145,8 @@ export class Kernel {
       signal: this.host.signal,
       provide(kind, service) {
         if (!plugin.provides?.includes(kind)) throw new Error(`it provides "${kind}". Add that to its "provides".`)
+        // A second call replaces the first.
+        home.cache.delete(`${kind}:${id}`)
         hold(`${kind}:${id}`, service)
       },
       get: (kind, wanted) => home.resolve(`${kind}:${providerOf(kind, wanted)}`),
