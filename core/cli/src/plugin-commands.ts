@@ -28,29 +28,30 @@ export const builtInCommands: Record<string, { from: string; description: string
 const pluginsIn = (exports: Record<string, unknown>): Plugin[] =>
   [...new Set(Object.values(exports))].filter((one): one is Plugin => !!(one as Plugin | undefined)?.commands)
 
+const commandsOf = (plugins: Plugin[]): Record<string, Command> =>
+  Object.assign({}, ...plugins.map(({ commands }) => commands))
+
 const isTaken = (word: string): boolean => Object.hasOwn(ownCommands, word) || Object.hasOwn(builtInCommands, word)
 const firstWord = (name: string): string => name.split(' ')[0]!
 
 /** The commands to offer on a line that starts with `word`. Where no plugin has that word, all of them, for the help. */
 export async function pluginCommands(word = '--help'): Promise<Record<string, Command>> {
   const cwd = process.cwd()
-  const commandsOf = (plugins: Plugin[]): [string, Command][] =>
-    plugins.flatMap(({ commands = {} }) => Object.entries(commands))
-  if (Object.hasOwn(builtInCommands, word)) {
-    return Object.fromEntries(commandsOf(pluginsIn(await importPackage(builtInCommands[word]!.from, cwd))))
-  }
-  const hasWord = (plugin: Plugin): boolean => commandsOf([plugin]).some(([name]) => firstWord(name) === word)
+  if (Object.hasOwn(ownCommands, word) || ['--version', '-V'].includes(word)) return {}
+  if (Object.hasOwn(builtInCommands, word))
+    return commandsOf(pluginsIn(await importPackage(builtInCommands[word]!.from, cwd)))
+  const hasWord = ({ commands = {} }: Plugin): boolean => Object.keys(commands).map(firstWord).includes(word)
   const plugins = await installedPlugins(cwd)
   const owners = plugins.filter(hasWord)
   if (owners.length !== 1 && !word.startsWith('-') && findConfig(cwd)) {
     const listed = (await loadPlan()).stages.flatMap(({ instances }) => instances.map(({ plugin }) => plugin))
-    if (listed.some(hasWord)) return Object.fromEntries(commandsOf(listed.filter(hasWord)))
+    if (listed.some(hasWord)) return commandsOf(listed.filter(hasWord))
   }
   if (owners.length > 1) {
     const names = owners.map(({ name }) => name).join(' and ')
     throw new InputError(`${names} each have the command "${word}". List the one to use in rlvr.config.ts.`)
   }
-  return Object.fromEntries(commandsOf(plugins).filter(([name]) => !isTaken(firstWord(name))))
+  return Object.fromEntries(Object.entries(commandsOf(plugins)).filter(([name]) => !isTaken(firstWord(name))))
 }
 
 const MARKS = /^(rlvr|@rlvr\/core)$|(^|\/)rlvr-plugin/

@@ -31,8 +31,7 @@ export async function parserFor(
     .description('Train language models by reinforcement learning with verifiable rewards.')
     .version(KERNEL_VERSION)
     .exitOverride()
-  const isOwn = word !== undefined && Object.hasOwn(ownCommands, word)
-  for (const [name, command] of Object.entries({ ...ownCommands, ...(!isOwn && (await pluginCommands(word))) })) {
+  for (const [name, command] of Object.entries({ ...ownCommands, ...(await pluginCommands(word)) })) {
     declare(program, name, command).action((...all: unknown[]) => run(command, all.at(-1) as Parser))
   }
   for (const [name, { description }] of Object.entries(builtInCommands)) subcommand(program, name, description)
