@@ -22,9 +22,10 @@ const verifier = (name: string) =>
   plugin(name, (ctx) => ctx.provide('verifier', { verify: () => accepted(ctx.id) }), { provides: ['verifier'] })
 const request = { answer: '', task: { id: '', prompt: '' } }
 
-test('needs start first, and everything closes in reverse, also after a failure', async () => {
-  const events: string[] = []
-  const traced = (name: string, manifest = {}) =>
+/** Plugins that note when they open and close. "source" provides, "broken" fails to open and "user" to close. */
+const tracing =
+  (events: string[]) =>
+  (name: string, manifest = {}) =>
     plugin(
       name,
       (ctx) => {
@@ -38,6 +39,10 @@ test('needs start first, and everything closes in reverse, also after a failure'
       },
       manifest,
     )
+
+test('needs start first, and everything closes in reverse, also after a failure', async () => {
+  const events: string[] = []
+  const traced = tracing(events)
   const plugins = [
     traced('user', { requires: ['verifier'] }),
     traced('source', { provides: ['verifier'] }),
@@ -50,15 +55,7 @@ test('needs start first, and everything closes in reverse, also after a failure'
 
 test("a stage's instances close when it ends, and those of the run last until the end", async () => {
   const events: string[] = []
-  const traced = (name: string, manifest = {}) =>
-    plugin(
-      name,
-      (ctx) => {
-        events.push(`open ${name}`)
-        ctx.onDispose(() => events.push(`close ${name}`))
-      },
-      manifest,
-    )
+  const traced = tracing(events)
   await boot(
     [traced('brief'), traced('lasting', { lifetime: 'run' }), stage('a', []), stage('b', [])],
     async (kernel) => {

@@ -47,10 +47,12 @@ export async function resolvePlan(config: Config, options: ResolveOptions = {}):
   const late = await flatten(overrides, { label: 'the command line', base: cwd }, load, names)
 
   const ownEdits = (name: string): Edit[] => [undefined, name].flatMap((s) => edits.filter((edit) => edit.stage === s))
-  const idsIn = (name: string): string[] => applyEdits(ownEdits(name)).map(({ id }) => id)
-  const stages = (names.size > 0 ? [...names] : ['train']).map((name) => {
-    const isElsewhere = (id: string): boolean => !idsIn(name).includes(id) && [...names].flatMap(idsIn).includes(id)
-    const applies = ({ id, plugin, stage }: Edit): boolean => (stage ? stage === name : !!plugin || !isElsewhere(id))
+  if (names.size === 0) names.add('train')
+  const ids = new Map([...names].map((name) => [name, applyEdits(ownEdits(name)).map(({ id }) => id)]))
+  const anywhere = new Set([...ids.values()].flat())
+  const stages = [...ids].map(([name, here]) => {
+    const applies = ({ id, plugin, stage }: Edit): boolean =>
+      stage === undefined ? !!plugin || here.includes(id) || !anywhere.has(id) : stage === name
     return { name, instances: instancesOf([...ownEdits(name), ...late.filter(applies)]) }
   })
 
