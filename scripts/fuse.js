@@ -1,8 +1,8 @@
 // Joins the compiled modules of the packages that quick commands load. Node spends about a millisecond on each file.
 import { readFileSync, rmSync } from 'node:fs'
-import { join } from 'node:path'
+import { join, relative } from 'node:path'
 import { build } from 'esbuild'
-import { filesBelow, root } from './workspace.js'
+import { filesBelow, readManifest, root } from './workspace.js'
 
 const PACKAGES = [
   'core/contracts',
@@ -17,13 +17,11 @@ const PACKAGES = [
   'plugins/reward',
   'plugins/verifier-math',
 ]
-const ENTRIES = ['index.js', 'matching.js', 'stall.js', join('helpers', 'index.js'), join('engines', 'index.js')]
-
-/** @param {string} file */
-const isEntry = (file) => ENTRIES.includes(file) || file.startsWith('testing')
 
 for (const folder of PACKAGES) {
   const dist = join(root, folder, 'dist')
+  const exported = Object.values(readManifest(join(root, folder)).exports ?? {}).map((path) => relative('dist', path))
+  const isEntry = (/** @type {string} */ file) => exported.includes(file) || file.startsWith('testing')
   const modules = filesBelow(dist).filter((file) => file.endsWith('.js'))
   const located = modules.find((file) => /URL\(.*import\.meta/.test(readFileSync(join(dist, file), 'utf8')))
   if (located) throw new Error(`${folder}: ${located} finds a file by its own place. Take the package out of PACKAGES.`)

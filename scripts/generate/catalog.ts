@@ -4,6 +4,7 @@ import { pathToFileURL } from 'node:url'
 import type { Entry, Plugin } from '@rlvr/core'
 import { flatten } from '../../core/kernel/src/plan/entries.js'
 import { runSettings } from '../../core/kernel/src/plan/resolve.js'
+import { schemaOf as checkedSchemaOf } from '../../core/kernel/src/plan/validate.js'
 import { packageFolders, readManifest, root } from '../workspace.js'
 import type { Schema } from './schemas.js'
 
@@ -26,11 +27,7 @@ export interface Catalog {
 
 export const settings = runSettings as Plugin
 
-export const schemaOf = ({ schema }: Plugin): Schema => ({
-  type: 'object',
-  additionalProperties: false,
-  ...(schema as Schema),
-})
+export const schemaOf = checkedSchemaOf as (plugin: Plugin) => Schema
 
 const has = (value: unknown, key: string): boolean => typeof value === 'object' && value !== null && key in value
 

@@ -1,5 +1,7 @@
 // Which rows show a completion that the verifier accepts, and so can be taught directly.
-import { InputError, type Kernel, type Task, textEpisode } from '@rlvr/core'
+
+import { InputError, type Kernel, type Task } from '@rlvr/core'
+import { gradeAnswer } from '@rlvr/grading'
 import type { Style } from './answers.js'
 import type { Choice } from './choices.js'
 
@@ -64,7 +66,7 @@ export async function checkScorable(kernel: Kernel, tasks: Task[]): Promise<void
   let cause = ''
   for (const task of tasks.slice(0, 8)) {
     const answer = task.reference ?? '0'
-    const { verdict } = await grader.grade(task, textEpisode(task, extractor.write?.(answer) ?? answer))
+    const { verdict } = await gradeAnswer({ grader, extractor }, task, answer)
     if (verdict?.verdict !== 'unscorable') return
     cause = [verdict.reason, verdict.details?.problem ?? []].flat().join(': ')
   }
