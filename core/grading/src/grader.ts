@@ -12,9 +12,9 @@ import {
   textEpisode,
   type Verifier,
 } from '@rlvr/core'
+import { interruptible } from '@rlvr/core/helpers'
 import { faultOf, type Outcome, type Probe, show, timedOut, verdictFor } from './faults.js'
 import { verifySafely } from './isolate.js'
-import { interruptible } from './jobs/interruptible.js'
 import type { Run } from './jobs/runner.js'
 
 interface GraderSetup {

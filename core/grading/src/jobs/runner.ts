@@ -1,8 +1,8 @@
 // Decides where a job runs, and holds it to the deadline.
 import type { PluginContext, Verifier } from '@rlvr/core'
+import { interruptible } from '@rlvr/core/helpers'
 import pLimit from 'p-limit'
 import { type Outcome, timedOut } from '../faults.js'
-import { interruptible } from './interruptible.js'
 import { type Job, perform, type Targets, verifierTarget } from './job.js'
 import { type Limits, Pool } from './pool.js'
 
