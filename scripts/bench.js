@@ -1,7 +1,7 @@
 // Runs a benchmark from test/bench. Those in TypeScript load through the hooks that load a user's config.
-import { register } from 'node:module'
+import { registerHooks } from '../core/cli/dist/loader-hooks.js'
 
 process.chdir(process.env.INIT_CWD ?? '.')
-register('../core/cli/dist/loader-hooks.js', import.meta.url)
+registerHooks()
 const { main } = await import('../test/bench/harness/main.js')
 await main(process.argv.slice(2))

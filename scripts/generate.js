@@ -1,10 +1,10 @@
 // Writes the files that derive from the plugins: the config schema, the option reference and the API report.
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
-import { register } from 'node:module'
 import { dirname, join } from 'node:path'
+import { registerHooks } from '../core/cli/dist/loader-hooks.js'
 import { root } from './workspace.js'
 
-register('../core/cli/dist/loader-hooks.js', import.meta.url)
+registerHooks()
 const { API_FOLDER, generatedFiles } = await import('./generate/files.js')
 
 const files = await generatedFiles()

@@ -1,39 +1,49 @@
 // Module hooks for users' configs and plugins: TypeScript files, and our packages where theirs are missing.
-import { existsSync } from 'node:fs'
-import { readFile } from 'node:fs/promises'
-import type { LoadHook, ResolveHook } from 'node:module'
+import { existsSync, readFileSync } from 'node:fs'
+import Module, { createRequire, type LoadHook, type ResolveFnOutput, type ResolveHook } from 'node:module'
 import { fileURLToPath } from 'node:url'
+import { resolve as resolveFrom } from 'import-meta-resolve'
 
 const aliases: Record<string, string> = { rlvr: '@rlvr/cli', 'rlvr/testing': '@rlvr/core/testing' }
 const isTypeScript = (url: string): boolean => url.startsWith('file:') && /\.m?ts$/.test(new URL(url).pathname)
 
-export const resolve: ResolveHook = async (specifier, context, next) => {
-  const { parentURL } = context
-  try {
-    return await next(specifier, context)
-  } catch (error) {
-    const ours = aliases[specifier] ?? specifier.replace(/^rlvr\//, '@rlvr/')
-    if (ours.startsWith('@rlvr/')) {
-      try {
-        return await next(ours, { ...context, parentURL: import.meta.url })
-      } catch {
-        throw error
-      }
+/** The URL that `specifier` stands for, when Node finds nothing under it. */
+function substitute(specifier: string, parentURL?: string): string | undefined {
+  const ours = aliases[specifier] ?? specifier.replace(/^rlvr\//, '@rlvr/')
+  if (ours.startsWith('@rlvr/')) {
+    try {
+      return resolveFrom(ours, import.meta.url)
+    } catch {
+      return undefined
     }
-    if (!parentURL || !specifier.startsWith('.')) throw error
-    // TypeScript sources name their siblings by the compiled name, or with no ending.
-    const source = new URL(`${specifier.replace(/\.js$/, '')}.ts`, parentURL)
-    if (!existsSync(source)) throw error
-    return { url: source.href, shortCircuit: true }
+  }
+  if (!parentURL || !specifier.startsWith('.')) return undefined
+  // TypeScript sources name their siblings by the compiled name, or with no ending.
+  const source = new URL(`${specifier.replace(/\.js$/, '')}.ts`, parentURL)
+  return existsSync(source) ? source.href : undefined
+}
+
+/** `next` returns a promise under `module.register`, and a result under `module.registerHooks`. */
+export const resolve: ResolveHook = (specifier, context, next) => {
+  const recover = (error: unknown): ResolveFnOutput => {
+    const url = substitute(specifier, context.parentURL)
+    if (!url) throw error
+    return { url, shortCircuit: true }
+  }
+  try {
+    const found = next(specifier, context)
+    return found instanceof Promise ? found.catch(recover) : found
+  } catch (error) {
+    return recover(error)
   }
 }
 
-export const load: LoadHook = async (url, context, next) => {
+export const load: LoadHook = (url, context, next) => {
   if (isTypeScript(url)) {
-    const { transform } = await import('sucrase')
+    const { transform }: typeof import('sucrase') = createRequire(import.meta.url)('sucrase')
     const filePath = fileURLToPath(url)
     const options = { transforms: ['typescript' as const], disableESTransforms: true, filePath }
-    return { format: 'module', source: transform(await readFile(filePath, 'utf8'), options).code, shortCircuit: true }
+    return { format: 'module', source: transform(readFileSync(filePath, 'utf8'), options).code, shortCircuit: true }
   }
   // A user's `.js` config should work without `"type": "module"` in a package.json.
   if (
@@ -42,8 +52,19 @@ export const load: LoadHook = async (url, context, next) => {
     context.format !== 'module' &&
     !url.includes('/node_modules/')
   ) {
-    const source = await readFile(new URL(url), 'utf8')
+    const source = readFileSync(new URL(url), 'utf8')
     if (/^\s*(import\s*[\w{*'"]|export\s)/m.test(source)) return { format: 'module', source, shortCircuit: true }
   }
   return next(url, context)
+}
+
+let registered = false
+
+/** Hooks slow every later import, so call this only when there is a user's module to load. */
+export function registerHooks(): void {
+  if (registered) return
+  registered = true
+  // Node 26 deprecates `register`. Some earlier versions have `registerHooks` too, but it costs CommonJS `require.cache`.
+  if (Number.parseInt(process.versions.node, 10) < 26) Module.register(import.meta.url)
+  else (Module as unknown as { registerHooks(hooks: object): void }).registerHooks({ resolve, load })
 }

@@ -1,20 +1,12 @@
 // Finds plugins and presets by name: in the user's project first, then among our own packages.
 import { existsSync, statSync } from 'node:fs'
-import { register } from 'node:module'
 import { dirname, join, resolve } from 'node:path'
 import { fileURLToPath, pathToFileURL } from 'node:url'
 import { InputError, isInputError, type Loader, messageOf } from '@rlvr/core'
 import { resolve as resolveFrom } from 'import-meta-resolve'
+import { registerHooks } from './loader-hooks.js'
 import { howToInstall, notFound } from './missing.js'
 import { manifestIn } from './project.js'
-
-let registered = false
-
-/** The hooks cost a thread, so a run of built-ins alone does without them. */
-function registerHooks(): void {
-  if (!registered) register('./loader-hooks.js', import.meta.url)
-  registered = true
-}
 
 const isPath = (name: string): boolean => /^(\.{1,2}([\\/]|$)|[\\/]|[a-z]:[\\/])|\.(m?[jt]s|cjs)$/i.test(name)
 

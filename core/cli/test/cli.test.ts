@@ -60,6 +60,16 @@ test.for<[string, Record<string, string | Buffer>]>([
   expect([run.options.steps, loss.options.kl]).toEqual([7, 0.01])
 })
 
+test('a config can import CommonJS, which keeps its whole `require`', async () => {
+  const cwd = project({
+    'rlvr.config.ts': "import steps from 'legacy'\nexport default { steps, plugins: ['r1-zero'] }",
+    'node_modules/legacy/index.js':
+      "require('./steps')\nmodule.exports = require.cache[require.resolve('./steps')].exports",
+    'node_modules/legacy/steps.json': '7',
+  })
+  expect((await resolved([], cwd)).run.options.steps).toBe(7)
+})
+
 test('a package in the project adds a command, and its printing stays out of the JSON', async () => {
   const cwd = project({
     'rlvr.config.json': '{"plugins":["greeter"]}',
