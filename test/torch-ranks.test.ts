@@ -6,7 +6,9 @@ import {
   isRunning,
   type Opened,
   openTorch,
+  parentOf,
   repliesOf,
+  STOP_SIGNALS,
   smoothAdam,
   unevenBatch,
   unevenLoss,
@@ -52,6 +54,10 @@ test('DDP and FSDP give what one process gives, and a killed rank is named', { t
     // So little memory that ranks make unequal numbers of passes, and recompute their longest sequences.
     const pair = await openTorch(context, { processes: 2, parallel, memory: 0.5 })
     expect(pair.said[0]).toContain(`2 ranks (${parallel.toUpperCase()})`)
+    const pids = workersOf()
+    expect(pids).toHaveLength(2)
+    // A scheduler signals every process, and the run must still be able to save through them.
+    for (const pid of [...pids, parentOf(pids[0]!)]) for (const signal of STOP_SIGNALS) process.kill(pid, signal)
     const { tensors, replies, update } = await resultsOf(pair)
     for (const name of Object.keys(tensors) as (keyof typeof tensors)[]) {
       const distance = worstDistance(tensors[name], expected.tensors[name])
@@ -62,13 +68,11 @@ test('DDP and FSDP give what one process gives, and a killed rank is named', { t
     expect(update.loss).toBe(batch.length)
     expect(update.gradNorm / expected.update.gradNorm).toBeCloseTo(1, 4)
 
-    const pids = workersOf()
-    expect(pids).toHaveLength(2)
     const killing = pair.learner.gradient(batch, (scores, at) => {
       if (at === 0) process.kill(pids[1]!, 'SIGKILL')
       return unevenLoss(scores, at)
     })
-    await expect(killing).rejects.toThrow(new RegExp(`rank \\d \\(.*, pid ${pids[1]}\\) died`))
+    await expect(killing).rejects.toThrow(new RegExp(`rank \\d \\(.*, pid ${pids[1]}\\) died.*SIGKILL`, 's'))
     await pair.close()
     await expect.poll(() => pids.filter(isRunning), { timeout: 30_000 }).toEqual([])
   }

@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import { createRandom } from '@rlvr/core'
-import { expect, test } from 'vitest'
+import { expect, test, vi } from 'vitest'
 import { byPeftName } from './support/parity.js'
 import { scratch } from './support/scratch.js'
 import {
@@ -116,6 +116,15 @@ test('running out of memory halves the batches and changes no result; a death is
 
   process.kill(pid!, 'SIGKILL')
   await expect(torch.learner.score(batch)).rejects.toThrow(/worker died.*SIGKILL.*engine.memory/s)
+})
+
+test('ranks that never join are a clear error', async (context) => {
+  vi.stubEnv('RLVR_TOKEN', 'the secret of this test')
+  context.onTestFinished(() => void vi.unstubAllEnvs())
+  await expect(openTorch(context, { python: null, listen: '127.0.0.1:0', timeout: 1 })).rejects.toMatchObject({
+    name: 'InputError',
+    message: expect.stringMatching(/no rank has joined. Check that `rlvr torchrun` runs and can reach 127.0.0.1:\d+/),
+  })
 })
 
 test.for<[object, RegExp]>([

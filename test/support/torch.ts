@@ -97,12 +97,16 @@ export function workersOf(root = process.pid): number[] {
   const all = listing.split('\n').map((line) => line.trim().split(/\s+/))
   const below = (parent: number): string[][] =>
     all.filter(([, ppid]) => Number(ppid) === parent).flatMap((one) => [one, ...below(Number(one[0]))])
-  const isWorker = (words: string[]) =>
-    words.some((word) => word.endsWith('worker.py')) && !words.includes('torch.distributed.run')
+  const isWorker = (words: string[]) => words.find((word) => word.endsWith('.py'))?.endsWith('worker.py')
   return below(root)
     .filter(isWorker)
     .map(([pid]) => Number(pid))
 }
+
+export const parentOf = (pid: number): number =>
+  Number(execFileSync('ps', ['-o', 'ppid=', '-p', `${pid}`], { encoding: 'utf8' }))
+
+export const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
 
 /** False also for a process that has ended and that nobody has reaped. */
 export function isRunning(pid: number): boolean {

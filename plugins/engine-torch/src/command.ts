@@ -2,8 +2,11 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { type Command, InputError, messageOf } from '@rlvr/core'
 import { workerEnvironment } from './launch.js'
-import { ensurePython, WORKER } from './python.js'
+import { ensurePython, LAUNCHER, WORKER } from './python.js'
 import { sharedToken } from './start.js'
+
+/** As long as Slurm and Kubernetes wait between SIGTERM and SIGKILL. */
+const SAVE_SECONDS = 30
 
 export const torchrun: Command = {
   description: "Start this machine's ranks for a run with engine.listen. Arguments after -- go to torchrun",
@@ -24,9 +27,14 @@ export const torchrun: Command = {
     if (install) return host.print({ python, worker: WORKER }, `${python}\n${WORKER}`)
 
     const given = args.filter((arg) => arg !== undefined)
-    const command = ['-m', 'torch.distributed.run', ...given, WORKER, `--connect=${connect}`, `--wait=${wait}`]
-    const child = spawn(python, command, { env: workerEnvironment(), stdio: ['ignore', 2, 2] })
-    host.signal.addEventListener('abort', () => child.kill(), { once: true })
+    const command = [LAUNCHER, ...given, WORKER, `--connect=${connect}`, `--wait=${wait}`]
+    const child = spawn(python, command, { env: workerEnvironment() })
+    // Through this process, so that a closed terminal fails no write of theirs.
+    for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => process.stderr.write(text))
+    host.signal.addEventListener('abort', () => {
+      say(`The ranks stay for up to ${SAVE_SECONDS} s, in case the run is saving a checkpoint.`)
+      setTimeout(() => child.stdin.destroy(), 1000 * SAVE_SECONDS).unref()
+    })
     const [code] = await once(child, 'exit').catch((error: unknown) => {
       throw new InputError(`${python} could not be run (${messageOf(error)}). Check RLVR_PYTHON.`)
     })

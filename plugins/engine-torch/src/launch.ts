@@ -4,10 +4,9 @@ import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { WORKER } from './python.js'
+import { LAUNCHER, WORKER } from './python.js'
 
-/** torchrun gives its workers 30 s before it kills them. */
-const TORCHRUN_STOP_MS = 45_000
+const TORCHRUN_STOP_MS = 10_000
 const LOOPBACK = process.platform === 'darwin' ? 'lo0' : 'lo'
 
 /** The user's own values win. */
@@ -22,7 +21,7 @@ export const workerEnvironment = (): NodeJS.ProcessEnv => ({
 /** The end of the output, without torchrun's own traceback and its list of the ranks that it stopped. */
 const gistOf = (output: string): string =>
   output
-    .replace(/Traceback [^\n]*\n[^\n]*runpy.*?(?=Root Cause)/s, '')
+    .replace(/Traceback [^\n]*\n[^\n]*launcher\.py.*?(?=Root Cause)/s, '')
     .replace(/^=+$/gm, '')
     .slice(-2000)
 
@@ -43,7 +42,7 @@ export class Launch {
       this.folder = mkdtempSync(join(tmpdir(), 'rlvr-torchrun-'))
       const meeting = ['--rdzv-backend=c10d', '--rdzv-conf=store_type=file', '--local-addr=127.0.0.1']
       const places = [`--rdzv-endpoint=${join(this.folder, 'agents')}`, `--log-dir=${this.folder}`]
-      torchrun = ['-m', 'torch.distributed.run', `--nproc-per-node=${processes}`, ...meeting, ...places]
+      torchrun = [LAUNCHER, `--nproc-per-node=${processes}`, ...meeting, ...places]
       env.TORCH_DISABLE_SHARE_RDZV_TCP_STORE = '1'
       env.GLOO_SOCKET_IFNAME ??= LOOPBACK
       env.NCCL_SOCKET_IFNAME ??= LOOPBACK
@@ -55,7 +54,6 @@ export class Launch {
       cwd: this.folder,
       detached: true,
       windowsHide: true,
-      stdio: ['ignore', 'pipe', 'pipe'],
     })
     for (const stream of [this.child.stdout!, this.child.stderr!]) {
       stream.setEncoding('utf8').on('data', (text: string) => {
@@ -77,7 +75,8 @@ export class Launch {
 
   async stop(): Promise<void> {
     // torchrun must live to end its workers, since one that hangs may not notice that its connection has closed.
-    this.child.kill(this.folder ? 'SIGTERM' : 'SIGKILL')
+    if (this.folder) this.child.stdin?.destroy()
+    else this.child.kill('SIGKILL')
     const deadline = setTimeout(() => this.child.kill('SIGKILL'), TORCHRUN_STOP_MS)
     this.child.stdout?.destroy()
     this.child.stderr?.destroy()

@@ -58,9 +58,13 @@ export class Link {
   end(error: Error, isOrderly: boolean): void {
     this.death ??= error
     for (const { reject } of this.waiters.splice(0)) reject(error)
-    const { socket } = this.member
-    if (isOrderly) socket.end(encode({ method: 'close' })).unref()
-    else socket.destroy()
+    if (isOrderly) this.dismiss()
+    else this.member.socket.destroy()
+  }
+
+  /** Tells the worker to end. */
+  dismiss(): void {
+    this.member.socket.end(encode({ method: 'close' })).unref()
   }
 
   private receive({ value, failure }: Answer): void {

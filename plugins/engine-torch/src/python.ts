@@ -10,6 +10,8 @@ import { promisify } from 'node:util'
 import { InputError, messageOf } from '@rlvr/core'
 
 export const WORKER = fileURLToPath(new URL('../python/worker.py', import.meta.url))
+/** It takes torchrun's arguments, and stops when its standard input closes. */
+export const LAUNCHER = join(dirname(WORKER), 'launcher.py')
 const REQUIREMENTS = join(dirname(WORKER), 'requirements.txt')
 /** The oldest that the pinned versions support. */
 const OLDEST = '3.11'

@@ -93,6 +93,8 @@ export class Ranks {
   private async onClose(link: Link): Promise<void> {
     if (this.lost || this.ending) return
     this.lost = link
+    // torchrun reports only when the other ranks have ended too, and they ignore its SIGTERM.
+    if (this.launch) for (const other of this.links) if (other !== link) other.dismiss()
     const output = this.launch
       ? await Promise.race([this.launch.ended, sleep(OUTPUT_GRACE_MS, '', { ref: false })])
       : "The cause is in torchrun's output on that machine."

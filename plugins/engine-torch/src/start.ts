@@ -38,7 +38,8 @@ async function assemble(ctx: PluginContext, options: Options): Promise<{ members
   if (!launch) ctx.log.info(`Waiting on ${host}:${port} for the ranks that \`rlvr torchrun\` starts.`)
   const early = launch?.ended.then((how) => Promise.reject(new InputError(`The worker did not start: ${how}`)))
   function fallback(): never {
-    throw new Error(`After ${timeout} s, ${gate.headcount} joined. Check their output, or raise engine.timeout.`)
+    const check = launch ? '' : `Check that \`rlvr torchrun\` runs and can reach ${host}:${port}. `
+    throw new InputError(`After ${timeout} s, ${gate.headcount} joined. ${check}To wait longer, raise engine.timeout.`)
   }
   try {
     const joining = early ? Promise.race([gate.full, early]) : gate.full

@@ -72,6 +72,17 @@ test('a worker ends well when told to, and by itself when the run has gone', asy
   }
 })
 
+test('a worker that has joined outlasts stop signals, and a closed terminal', async (context) => {
+  if (process.platform === 'win32') context.skip('needs POSIX signals')
+  const { gate, port } = await openGate()
+  const { child } = runWorker(context, port, {}, ['-S'])
+  const ranks = new Ranks(await gate.full, undefined, { shards: false, timeout: 60 })
+  await expect(ranks.all('open', {} as never)).rejects.toThrow(/No module named/)
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) child.kill(signal)
+  child.stderr!.destroy()
+  await expect(ranks.all('memory', {})).rejects.toThrow(/worker failed in "memory": AttributeError/)
+})
+
 test('a rank that hangs is named at the deadline', async (context) => {
   if (process.platform === 'win32') context.skip('needs POSIX signals')
   const { gate, port } = await openGate()

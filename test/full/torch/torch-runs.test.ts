@@ -10,7 +10,7 @@ import { tinyModel } from '../../support/models.js'
 import { needPython } from '../../support/needs.js'
 import { scratch } from '../../support/scratch.js'
 import { readJson, readLines, tinyProject } from '../../support/tiny-run.js'
-import { isRunning, torchFlags, workersOf } from '../../support/torch.js'
+import { isRunning, parentOf, torchFlags, workersOf } from '../../support/torch.js'
 
 const WAIT = { timeout: 600_000, interval: 100 }
 const project = () => tinyProject(scratch(), [{ id: 'checkpoint', options: { every: 2 } }])
@@ -56,8 +56,7 @@ test.for(['ddp', 'fsdp'])(
     const cwd = project()
     const { running, pids } = await underWay(context, cwd, '--set=engine.processes=2', `--set=engine.parallel=${mode}`)
     if (process.platform === 'linux') {
-      const torchrun = execFileSync('ps', ['-o', 'ppid=', '-p', `${pids[0]}`], { encoding: 'utf8' })
-      expect([running.child.pid!, Number(torchrun), ...pids].flatMap(openPorts)).toEqual([])
+      expect([running.child.pid!, parentOf(pids[0]!), ...pids].flatMap(openPorts)).toEqual([])
     }
     const start = performance.now()
     process.kill(pids[1]!, 'SIGKILL')
@@ -91,7 +90,9 @@ test('Ctrl-C saves the last step, and a killed run leaves no worker', async (con
   expect((await interrupted.running).stderr).toContain(`Step ${stepsOf(cwd).length} is saved`)
 
   const killed = await underWay(context, project(), '--set=engine.processes=2')
-  const torchrun = Number(execFileSync('ps', ['-o', 'ppid=', '-p', `${killed.pids[0]}`], { encoding: 'utf8' }))
+  const torchrun = parentOf(killed.pids[0]!)
+  // One that hangs cannot notice that the run has gone.
+  process.kill(killed.pids[1]!, 'SIGSTOP')
   killed.running.child.kill('SIGKILL')
   await expect.poll(() => [...interrupted.pids, ...killed.pids, torchrun].filter(isRunning), WAIT).toEqual([])
 })
@@ -114,6 +115,26 @@ test('two torchrun agents, as on two machines, serve one run', async (context) =
   expect(said).toContain('2 ranks (FSDP)')
   expect(readFileSync(join(cwd, 'run/config.json'), 'utf8')).not.toContain(env.RLVR_TOKEN)
   await expectUnbroken(cwd)
+})
+
+test('SIGTERM to every process, as from a scheduler, saves the last step through the ranks', async (context) => {
+  const cwd = tinyProject(scratch(), [{ id: 'checkpoint', options: { every: 100_000 } }])
+  const address = `127.0.0.1:${await freePort()}`
+  const env = { RLVR_TOKEN: 'the secret of this test', RLVR_PYTHON: needPython(context), GLOO_SOCKET_IFNAME: 'lo' }
+  const flags = ['--engine=torch', `--set=engine.listen=${address}`, '--set=engine.device=cpu']
+  const run = rlvr(['train', ...flags, '--out=run', '--steps=100000'], { cwd, env })
+  const meeting = ['--master-addr=127.0.0.1', `--master-port=${await freePort()}`]
+  const agent = rlvr(['torchrun', `--connect=${address}`, '--', '--nproc-per-node=2', ...meeting], { env })
+  context.onTestFinished(() => {
+    for (const { child } of [run, agent]) child.kill('SIGKILL')
+  })
+  await expect.poll(() => stepsOf(cwd).length, WAIT).toBeGreaterThan(2)
+  const ranks = workersOf(agent.child.pid)
+  const others = [...ranks, parentOf(ranks[0]!), agent.child.pid!]
+  for (const pid of [...others, run.child.pid!]) process.kill(pid, 'SIGTERM')
+  expect((await run).stderr).toContain(`Step ${stepsOf(cwd).length} is saved`)
+  await agent
+  expect(others.filter(isRunning)).toEqual([])
 })
 
 async function freePort(): Promise<number> {

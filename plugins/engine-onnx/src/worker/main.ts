@@ -4,13 +4,14 @@ import type { FromWorker, ToWorker } from '../protocol.js'
 import type { Callbacks, Engine, EngineSetup } from './engine.js'
 import type { Hardware } from './session.js'
 
-// Ctrl-C reaches the whole process group. The parent decides when this process ends, or ends it by dying.
-process.on('SIGINT', () => {})
-process.on('SIGTERM', () => {})
+// A stop signal may reach the whole process group. The parent decides when this process ends, or ends it by dying.
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => {})
 process.on('disconnect', () => process.exit())
 
 const HEARTBEAT_MS = 200
 const loading = import('./engine.js')
+// The first call reports a failure to load.
+loading.catch(() => {})
 const send = (message: FromWorker): unknown => process.send!(message, () => {})
 
 let engine: Engine

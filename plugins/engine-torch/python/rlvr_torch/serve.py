@@ -1,6 +1,7 @@
 """Connects to the run, and answers its calls until it hangs up. PyTorch loads only after the connection is made."""
 
 import argparse
+import contextlib
 import hmac
 import os
 import queue
@@ -79,7 +80,8 @@ def failure(error: Exception) -> dict[str, str]:
     signs = ("MemoryError", "out of memory", "can't allocate memory", "bad_alloc", "ALLOC_FAILED")
     if any(sign in message for sign in signs):
         return {"kind": "memory", "message": message}
-    traceback.print_exc()
+    with contextlib.suppress(OSError):  # The terminal may have closed.
+        traceback.print_exc()
     return {"kind": "fault", "message": message}
 
 
@@ -114,8 +116,6 @@ def main() -> None:
     parser.add_argument("--wait", type=float, default=600, help="seconds to wait for the run to listen")
     options = parser.parse_args()
     token = os.environ.get("RLVR_TOKEN") or parser.error("set RLVR_TOKEN to the run's token")
-    # On Ctrl-C the run still needs its workers, to save a checkpoint.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     try:
         link = connect(options.connect, options.wait)
         stream = link.makefile("rb")
@@ -123,6 +123,10 @@ def main() -> None:
     except (EOFError, OSError, ValueError) as error:
         sys.exit(f"rlvr worker: cannot join the run at {options.connect}: {str(error) or 'it hung up'}.")
 
+    # A stop signal may reach every process at once, and the run needs its workers to save a checkpoint.
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), signal.SIG_IGN)
     calls: queue.SimpleQueue[Any] = queue.SimpleQueue()
     threading.Thread(target=listen, args=(stream, calls), daemon=True).start()
     dispatcher = Dispatcher()
