@@ -1,18 +1,34 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { definePlugin } from '@rlvr/core'
-import { EXPOSED, report, ui } from './commands.js'
-import { type Dashboard, serve } from './server.js'
+import { Worker } from 'node:worker_threads'
+import { definePlugin, messageOf, type PluginContext } from '@rlvr/core'
+import { report, ui } from './commands.js'
+import type { ServeOptions } from './server.js'
+import type { Notice } from './thread.js'
 
 export { renderReport } from './report.js'
 export { type Dashboard, type ServeOptions, serve } from './server.js'
 
-/** An open page asks for news more often than this. */
-const WATCHED_MS = 2500
+const CLOSING_MS = 3000
 
-/** Gives an open page the time to fetch how the run ended. */
-async function letPageCatchUp(dashboard: Dashboard): Promise<void> {
-  const askedAt = dashboard.askedAt()
-  if (askedAt !== undefined && performance.now() - askedAt < WATCHED_MS) await sleep(WATCHED_MS)
+/** Whatever goes wrong in the dashboard's thread is a warning. */
+async function serveBeside(ctx: PluginContext, folder: string, options: ServeOptions): Promise<void> {
+  const later = `rlvr ui ${folder}`
+  const thread = new Worker(new URL('./thread.js', import.meta.url), {
+    workerData: { folder, ...options },
+    execArgv: [],
+  })
+  thread.on('error', (error) =>
+    ctx.log.warn(`The dashboard failed (${messageOf(error)}). The run goes on. Try: ${later}`),
+  )
+  const ended = new Promise<void>((resolve) => thread.on('exit', () => resolve()))
+  ctx.onDispose(async () => {
+    thread.postMessage('close')
+    await Promise.race([ended, sleep(CLOSING_MS, undefined, { ref: false })])
+    await thread.terminate()
+    ctx.log.info(`The dashboard has closed. To look again: ${later}`)
+  })
+  const notices = await Promise.race([ended, new Promise<Notice[]>((resolve) => thread.once('message', resolve))])
+  for (const [level, text] of notices ?? []) ctx.log[level](text)
 }
 
 export default definePlugin({
@@ -32,15 +48,6 @@ export default definePlugin({
   commands: { ui, report },
   setup(ctx, options) {
     const { folder } = ctx.get('store')
-    ctx.on('runStart', async () => {
-      const dashboard = await serve(folder, options)
-      ctx.onDispose(async () => {
-        await letPageCatchUp(dashboard)
-        await dashboard.close()
-        ctx.log.info(`The dashboard has closed. To look again: rlvr ui ${folder}`)
-      })
-      if (dashboard.exposed) ctx.log.warn(EXPOSED)
-      ctx.log.info(`Dashboard: ${dashboard.url}`)
-    })
+    ctx.on('runStart', () => serveBeside(ctx, folder, options))
   },
 })

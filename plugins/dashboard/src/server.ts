@@ -5,11 +5,14 @@ import { type AddressInfo, isIP } from 'node:net'
 import { hostname } from 'node:os'
 import { InputError, messageOf } from '@rlvr/core'
 import { Catalog } from './catalog.js'
+import { isStranger } from './owner.js'
 import { renderPage } from './page.js'
 import { answer, Refusal } from './routes.js'
 
 const FIRST_PORT = 7587
 const PORTS_TRIED = 20
+/** Each takes a file descriptor, which a run in this process needs too. */
+const MOST_CONNECTIONS = 128
 
 const HEADERS = {
   'cache-control': 'no-store',
@@ -46,13 +49,13 @@ function isOurName(header: string | undefined, names: string[]): boolean {
 async function listen(server: Server, host: string, port: number | undefined): Promise<AddressInfo> {
   for (let tried = 0; ; tried++) {
     try {
-      await once(server.listen(port ?? FIRST_PORT + tried, host), 'listening')
+      await once(server.listen(port ?? (tried < PORTS_TRIED ? FIRST_PORT + tried : 0), host), 'listening')
       return server.address() as AddressInfo
     } catch (error) {
-      const isTaken = (error as NodeJS.ErrnoException).code === 'EADDRINUSE'
-      if (isTaken && port === undefined && tried < PORTS_TRIED) continue
+      const { code } = error as NodeJS.ErrnoException
+      if ((code === 'EADDRINUSE' || code === 'EACCES') && port === undefined && tried < PORTS_TRIED) continue
       throw new InputError(
-        isTaken
+        code === 'EADDRINUSE'
           ? `Port ${port ?? FIRST_PORT} is in use. Choose another, or 0 for any free one.`
           : `The dashboard cannot listen on ${host} (${messageOf(error)}). Choose another host or port.`,
       )
@@ -70,7 +73,7 @@ export async function serve(folder: string, { port, host = '127.0.0.1' }: ServeO
   const names = ['localhost', host.toLowerCase()]
   let askedAt: number | undefined
 
-  async function respond({ method, headers, url: path = '' }: IncomingMessage, response: ServerResponse) {
+  async function respond({ method, headers, socket, url: path = '' }: IncomingMessage, response: ServerResponse) {
     if (!isOurName(headers.host, names)) throw new Refusal(403, 'Open the dashboard as localhost, or by its address.')
     if (method !== 'GET' && method !== 'HEAD') throw new Refusal(405, 'The dashboard only reads.')
     if (!path.startsWith('/')) throw new Refusal(400, 'The address must start with a slash.')
@@ -82,6 +85,7 @@ export async function serve(folder: string, { port, host = '127.0.0.1' }: ServeO
     if (/^(cross|same)-site$/.test(String(headers['sec-fetch-site']))) {
       throw new Refusal(403, 'Only the dashboard may ask for its data.')
     }
+    if (!exposed && (await isStranger(socket))) throw new Refusal(403, 'This dashboard belongs to another user.')
     askedAt = performance.now()
     const result = await answer(catalog, url)
     if ('json' in result) return send(response, 200, 'application/json', JSON.stringify(result.json))
@@ -96,6 +100,7 @@ export async function serve(folder: string, { port, host = '127.0.0.1' }: ServeO
       send(response, status, 'application/json', JSON.stringify({ error: messageOf(error) }))
     }),
   )
+  server.maxConnections = MOST_CONNECTIONS
   const bound = await listen(server, host, port)
   const exposed = !/^(127\.|::1$)/.test(bound.address)
   if (exposed) names.push(hostname().toLowerCase())

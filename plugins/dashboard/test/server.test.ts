@@ -1,3 +1,4 @@
+import { execFile } from 'node:child_process'
 import {
   appendFileSync,
   mkdirSync,
@@ -11,9 +12,10 @@ import {
 import { type IncomingHttpHeaders, request } from 'node:http'
 import { join } from 'node:path'
 import { text as textOf } from 'node:stream/consumers'
+import { promisify } from 'node:util'
 import { renderReport, serve } from '@rlvr/plugin-dashboard'
 import { Run } from '@rlvr/run'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { lockFolder } from '../../../core/run/src/lock.js'
 import { served } from '../../../test/support/dashboard.js'
 import { scratch } from '../../../test/support/scratch.js'
@@ -110,6 +112,18 @@ test('other sites are refused, and the page may run only its own script', async 
     /^default-src 'none'; script-src 'sha256-[^' ]+';.*frame-ancestors 'none'$/,
   )
   expect(headers['access-control-allow-origin']).toBeUndefined()
+})
+
+test('another user of the machine gets no data', async (context) => {
+  if (process.platform !== 'linux') context.skip('only Linux says who owns a socket')
+  const { url } = await twoRuns()
+  // Root can run the client as someone else. Any other user has to make the server's user differ.
+  const uid = process.getuid!() === 0 ? 65534 : undefined
+  if (!uid) onTestFinished(vi.spyOn(process as { getuid(): number }, 'getuid').mockReturnValue(65534).mockRestore)
+  const ask = `exec 3<>/dev/tcp/127.0.0.1/${new URL(url).port}
+    printf 'GET /api/2/runs HTTP/1.0\\r\\nHost: localhost\\r\\n\\r\\n' >&3; cat <&3`
+  const { stdout } = await promisify(execFile)('bash', ['-c', ask], { uid, cwd: '/' })
+  expect(stdout).toMatch(/^HTTP\/1.1 403.*belongs to another user/s)
 })
 
 test('a wrong folder or port is named, with the cure', async () => {
