@@ -151,10 +151,21 @@ test('a prompt that fills the context is refused, and one that nearly does is cu
   )
 })
 
+test('a processor that ONNX Runtime is not built for is named, with the fix', async () => {
+  const preload = join(scratch(), 'arch.cjs')
+  writeFileSync(preload, "Object.defineProperty(process, 'arch', { value: 'ia32' })")
+  vi.stubEnv('NODE_OPTIONS', `--require ${JSON.stringify(preload)}`)
+  onTestFinished(() => void vi.unstubAllEnvs())
+  await expect(open({}, (kernel) => kernel.get('learner'))).rejects.toMatchObject({
+    name: 'InputError',
+    message: expect.stringMatching(/did not load on \w+ ia32.*Intel Mac/),
+  })
+})
+
 test.for<[NodeJS.Signals, RegExp]>([
   ['SIGKILL', /worker ended \(SIGKILL\).*engine.memory/],
   ['SIGSTOP', /no sign of life for 5 s/],
-])('a worker that gets %s ends the wait with the cause', async ([signal, message], context) => {
+])('a worker outlasts stop signals, and %s ends the wait with the cause', async ([signal, message], context) => {
   if (process.platform === 'win32') context.skip('needs POSIX signals')
   needPs(context)
   await open({ timeout: 5 }, async (kernel) => {
@@ -165,6 +176,9 @@ test.for<[NodeJS.Signals, RegExp]>([
     const [, pid] = children.find(
       ([parent, , ...args]) => Number(parent) === process.pid && args.includes('--expose-gc'),
     )!
+    const scores = await learner.score(sequences)
+    for (const stop of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.kill(Number(pid), stop)
+    expect(await learner.score(sequences)).toEqual(scores)
     process.kill(Number(pid), signal)
     await expect(learner.score(sequences)).rejects.toThrow(message)
   })

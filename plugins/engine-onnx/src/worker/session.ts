@@ -8,7 +8,13 @@ import { input, op } from '../graph/ops.js'
 
 // The variable must be set before the library loads.
 process.env.ORT_DISABLE_TELEMETRY = '1'
-const ort = (await import('onnxruntime-node')).default
+const { default: ort } = await import('onnxruntime-node').catch((error: unknown) => {
+  throw new InputError(
+    `ONNX Runtime did not load on ${process.platform} ${process.arch}. It is built for Linux and Windows on x64 and ` +
+      'arm64, and for macOS on arm64 only. On an Intel Mac, run rlvr in a Linux container. On Apple silicon, use an ' +
+      `arm64 Node. If node_modules came from another machine, install again.\nNode said: ${messageOf(error)}`,
+  )
+})
 const INSTALLER = join(createRequire(import.meta.url).resolve('onnxruntime-node'), '../../script/install.js')
 
 export interface Feed<Data = Float32Array | Int32Array | BigInt64Array> {
