@@ -1,5 +1,5 @@
 import { definePlugin } from '@rlvr/core'
-import { openModel } from './model.js'
+import { DEFAULT_DATE, openModel } from './model.js'
 
 export { openModel } from './model.js'
 
@@ -13,13 +13,17 @@ export default definePlugin({
     properties: {
       name: { type: 'string', minLength: 1, description: 'A Hugging Face name, such as "org/model", or a folder.' },
       revision: { type: 'string', minLength: 1, description: 'A branch, tag or commit of a hub model. Default: main.' },
+      date: { type: 'string', default: DEFAULT_DATE, description: 'The day that a chat template takes for today.' },
     },
     required: ['name'],
     additionalProperties: false,
   },
-  async setup(ctx, { name, revision }) {
+  check: ({ date }) =>
+    new Date(date).toJSON()?.slice(0, 10) === date ? undefined : `option "date" must be a day such as ${DEFAULT_DATE}.`,
+  async setup(ctx, { name, revision, date }) {
     const model = await openModel(name, {
       revision,
+      date,
       base: ctx.baseOf('name'),
       signal: ctx.signal,
       onProgress: (progress) => ctx.progress(progress),

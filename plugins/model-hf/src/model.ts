@@ -13,7 +13,12 @@ import { locateWeights } from './weights.js'
 export interface OpenOptions extends ModelOptions {
   /** Where a relative folder starts from. The default is the working folder. */
   base?: string
+  /** The day that the chat template takes for today, as YYYY-MM-DD. */
+  date?: string
 }
+
+/** Fixed, so that a prompt is the same on any day. Llama's templates use this one where they have no clock. */
+export const DEFAULT_DATE = '2024-07-26'
 
 async function findSource(name: string, options: OpenOptions): Promise<Source> {
   const { base = '', revision } = options
@@ -51,7 +56,8 @@ async function readConfig(source: Source): Promise<JsonObject> {
 export async function openModel(name: string, options: OpenOptions = {}): Promise<Model> {
   const source = await findSource(name, options)
   const config = await readConfig(source)
-  const tokenizer = await createTokenizer(source.name, await readTokenizerFiles(source, config), config)
+  const { date = DEFAULT_DATE } = options
+  const tokenizer = await createTokenizer(source.name, await readTokenizerFiles(source, config), config, date)
   let located: Promise<Record<string, StoredTensor>> | undefined
   function weights(): Promise<Record<string, StoredTensor>> {
     located ??= locateWeights(source).catch((error) => {

@@ -6,6 +6,12 @@ import { isObject } from '@rlvr/core/helpers'
 import { replaceText } from '@rlvr/run'
 import { type JsonObject, optionalJson, readJson, readSmallText, type Source, toJson } from './source.js'
 
+export interface TemplateFile {
+  /** For messages. */
+  file: string
+  source: string
+}
+
 export interface TokenizerFiles {
   /** `tokenizer.json`. */
   definition: JsonObject
@@ -15,7 +21,7 @@ export interface TokenizerFiles {
   generation: JsonObject
   /** From names such as `eos_token` to their text. */
   special: Record<string, string>
-  template: string | undefined
+  template: TemplateFile | undefined
 }
 
 const END = '<|endoftext|>'
@@ -71,14 +77,13 @@ function withAddedTokens(definition: JsonObject, settings: JsonObject, special: 
   return { ...definition, added_tokens: tokens }
 }
 
-async function findTemplate(source: Source, settings: JsonObject): Promise<string | undefined> {
-  const file = await source.findOptional('chat_template.jinja')
-  if (file) return readSmallText(file)
+async function findTemplate(source: Source, settings: JsonObject): Promise<TemplateFile | undefined> {
+  const own = await source.findOptional('chat_template.jinja')
   const given = settings.chat_template
-  const template = Array.isArray(given)
-    ? given.filter(isObject).find(({ name }) => name === 'default')?.template
-    : given
-  return typeof template === 'string' ? template : undefined
+  const listed = Array.isArray(given) ? given.filter(isObject).find(({ name }) => name === 'default')?.template : given
+  const text = own ? await readSmallText(own) : listed
+  const file = `${source.name}/${own ? 'chat_template.jinja' : 'tokenizer_config.json'}`
+  return text && typeof text === 'string' ? { file, source: text } : undefined
 }
 
 export async function readTokenizerFiles(source: Source, config: JsonObject): Promise<TokenizerFiles> {
@@ -119,9 +124,9 @@ export async function writeTokenizerFiles(folder: string, files: TokenizerFiles)
     tokenizer_class: 'PreTrainedTokenizerFast',
     model_input_names: ['input_ids', 'attention_mask'],
     clean_up_tokenization_spaces: false,
-    chat_template: files.template,
+    chat_template: files.template?.source,
   }
   await replaceText(join(folder, 'tokenizer.json'), JSON.stringify(files.definition))
   await replaceText(join(folder, 'tokenizer_config.json'), toJson(settings))
-  if (files.template) await replaceText(join(folder, 'chat_template.jinja'), files.template)
+  if (files.template) await replaceText(join(folder, 'chat_template.jinja'), files.template.source)
 }

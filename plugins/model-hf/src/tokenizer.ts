@@ -1,7 +1,7 @@
-// Hugging Face's tokenizer and template libraries, behind the kernel's interface.
+// Hugging Face's tokenizer library and the chat template, behind the kernel's interface.
 
 import type { Tokenizer as Library } from '@huggingface/tokenizers'
-import { InputError, type Json, messageOf, type Tokenizer } from '@rlvr/core'
+import { codeOf, InputError, type Json, messageOf, type Tokenizer } from '@rlvr/core'
 import { isObject } from '@rlvr/core/helpers'
 import type { JsonObject } from './source.js'
 import { isolate, type TokenizerFiles } from './tokenizer-files.js'
@@ -24,27 +24,6 @@ function respell(step: Json | undefined): Json {
   return step
 }
 
-async function loadChat(model: string, source: string, special: Record<string, string>): Promise<Chat> {
-  const { Template } = await import('@huggingface/jinja')
-  let template: InstanceType<typeof Template> | undefined
-  return (messages, { open = true, variables } = {}) => {
-    try {
-      // Parsed on first use, so that a model with a broken template still serves for plain text.
-      template ??= new Template(source.replace(/\r\n?/g, '\n'))
-      return template.render({
-        ...special,
-        tools: null,
-        documents: null,
-        ...variables,
-        messages,
-        add_generation_prompt: open,
-      })
-    } catch (error) {
-      throw new InputError(`The chat template of ${model} failed: ${messageOf(error)}`, { cause: error })
-    }
-  }
-}
-
 /** The special token that the template puts after an assistant's reply. Some models list it in no config. */
 function turnEnd(library: Library, chat: Chat | undefined): number | undefined {
   const reply = 'The last reply'
@@ -56,12 +35,18 @@ function turnEnd(library: Library, chat: Chat | undefined): number | undefined {
     const after = chat?.(messages, { open: false }).split(reply)[1]?.trimStart()
     const tokens = [...library.get_added_tokens_decoder().values()]
     return tokens.find(({ special, content }) => special && after?.startsWith(content))?.id
-  } catch {
+  } catch (error) {
+    if (codeOf(error) === 'runaway-template') throw error
     return undefined
   }
 }
 
-export async function createTokenizer(model: string, files: TokenizerFiles, config: JsonObject): Promise<Tokenizer> {
+export async function createTokenizer(
+  model: string,
+  files: TokenizerFiles,
+  config: JsonObject,
+  date: string,
+): Promise<Tokenizer> {
   const { definition, generation, special, template } = files
   const { Tokenizer: Library } = await import('@huggingface/tokenizers')
   let library: Library
@@ -73,7 +58,7 @@ export async function createTokenizer(model: string, files: TokenizerFiles, conf
   }
   const size = library.model!.vocab.length
   const isToken = (id: unknown): id is number => typeof id === 'number' && library.id_to_token(id) !== undefined
-  const chat = template ? await loadChat(model, template, special) : undefined
+  const chat = template && (await import('./template.js')).createChat(template, special, date)
   const named = special.eos_token && library.token_to_id(special.eos_token)
   const stops = [turnEnd(library, chat), named, generation.eos_token_id, config.eos_token_id].flat()
   // Marks such as <tool_call> are added tokens too, but are not flagged as special.
