@@ -2,7 +2,7 @@ import type { Action } from '@rlvr/core'
 import { createDialogue } from '@rlvr/core/helpers'
 import { byteTokenizer } from '@rlvr/core/testing'
 import fc from 'fast-check'
-import { expect, test } from 'vitest'
+import { describe, expect, test } from 'vitest'
 import { tinyTokenizer } from './support/play.js'
 
 const tokenizer = await tinyTokenizer()
@@ -68,4 +68,45 @@ test('a system message that the template refuses starts the first question', () 
   const { promptIds } = dialogue.open([{ role: 'system', content: 'Count.' }, question])
   expect(tokenizer.decode(promptIds)).toContain('user\nCount.\n\nHow many?')
   expect(() => dialogue.open([{ role: 'assistant', content: 'Two' }])).toThrow('Start with the user')
+})
+
+test('a template that loops on a system message is not tried without it', async () => {
+  const looping = await tinyTokenizer("{% if messages[0].role == 'system' %}{{ range(10 ** 9) }}{% endif %}")
+  expect(() => createDialogue(looping).open([{ role: 'system', content: 'Count.' }, question])).toThrow('range')
+})
+
+describe('a reply that starts to think gets one think block', () => {
+  const switched = (off: string) => `{% if enable_thinking %}<think>\n\n{% else %}${off}{% endif %}`
+  const asked = 'Use <think> tags.'
+
+  async function opened(ending: string, prefill: string, variables = {}) {
+    const own = await tinyTokenizer(`{{ messages[-1].content }} AI:${ending}`)
+    const attempt = createDialogue(own, { variables }).open([{ role: 'user', content: asked }], prefill)
+    return [own.decode(attempt.promptIds).replace(`${asked} AI:`, ''), attempt.prefill]
+  }
+
+  test.for([
+    [switched('<think>\n\n</think>\n\n'), '<think>', '<think>\n\n'],
+    [switched('</think>'), '<think>So', '<think>\n\nSo'],
+    [switched('<think></think>'), 'Well.\n<think>', 'Well.\n<think>'],
+    ['<think>\n\n</think>\n\n', '<think>', '<think>'],
+    ['<think>I have thought enough.\n</think>', '<think>\n', '<think>\n'],
+    ['</think>', '<think>', '<think>'],
+    ['<|channel>thought\n<channel|>', '<think>', '<think>'],
+    ['<think>', 'Well.\n<think>', 'Well.\n<think>'],
+    ['{% if enable_thinking %}Think hard.{% endif %}', '<think>', '<think>'],
+  ])('the ending %j with the prefill %j', async ([ending, prefill, start]) => {
+    expect(await opened(ending, prefill)).toEqual([start, start])
+    expect(await opened(ending, prefill, { enable_thinking: false })).toEqual([start, start])
+  })
+
+  test('any other reply keeps the closed block', async () => {
+    expect(await opened(switched('<think></think>'), '<answer>')).toEqual(['<think></think><answer>', '<answer>'])
+  })
+
+  test("a closing tag in the user's text stays", async () => {
+    const bare = await tinyTokenizer('{{ messages[-1].content }}')
+    const { promptIds } = createDialogue(bare).open([{ role: 'user', content: 'Use <think></think>' }], '<think>')
+    expect(bare.decode(promptIds)).toBe('Use <think></think><think>')
+  })
 })

@@ -2,6 +2,7 @@
 import {
   type Action,
   type Attempt,
+  codeOf,
   InputError,
   type Json,
   type Message,
@@ -35,6 +36,9 @@ const SLOT = 'RLVR0SLOT0'
 /** Some templates open the thinking tag. Rewards must see it, and it must not come twice. */
 const prefillOf = (rendered: string): string => /<think>\s*$/.exec(rendered.slice(-32))?.[0] ?? ''
 
+/** Others switch thinking off with a whole block, or with its closing tag alone. Gemma 4 has marks of its own. */
+const CLOSED_THINKING = /(?:(?:<think>.*)?<\/think>|<\|channel>thought\s*<channel\|>)\s*$/s
+
 export function createDialogue(tokenizer: Tokenizer, options: DialogueOptions = {}): Dialogue {
   const { chat = !!tokenizer.chat, variables, labels = { user: 'User:', assistant: 'Assistant:' } } = options
   if (chat && !tokenizer.chat) throw new InputError('The model has no chat template. Remove the option "chat".')
@@ -54,8 +58,8 @@ export function createDialogue(tokenizer: Tokenizer, options: DialogueOptions = 
       : [characters.slice(0, half), characters.slice(half)].flatMap((part) => encodePlain(part.join('')))
   }
 
-  function render(messages: readonly Message[]): string {
-    if (chat) return tokenizer.chat!(messages, { variables })
+  function render(messages: readonly Message[], more?: typeof variables): string {
+    if (chat) return tokenizer.chat!(messages, { variables: { ...variables, ...more } })
     const lines = messages.map(({ role, content }) => {
       // Among labelled lines, a blank one sets the system's text apart.
       if (role === 'system') return labels.user ? `${content}\n` : content
@@ -66,14 +70,27 @@ export function createDialogue(tokenizer: Tokenizer, options: DialogueOptions = 
   }
 
   /** Some templates refuse a system message. Its text then starts the user's. */
-  function renderOpening(messages: readonly Message[]): string {
+  function renderOpening(messages: readonly Message[], more?: typeof variables): string {
     try {
-      return render(messages)
+      return render(messages, more)
     } catch (error) {
       const [first, second, ...rest] = messages
-      if (first?.role !== 'system' || second?.role !== 'user') throw error
-      return render([{ ...second, content: `${first.content}\n\n${second.content}` }, ...rest])
+      if (first?.role !== 'system' || second?.role !== 'user' || codeOf(error) === 'runaway-template') throw error
+      return render([{ ...second, content: `${first.content}\n\n${second.content}` }, ...rest], more)
     }
+  }
+
+  /** The opening for a reply that starts to think, so without a think block that the template has closed. */
+  function renderThinking(messages: readonly Message[]): string {
+    const usual = renderOpening(messages)
+    if (!CLOSED_THINKING.test(usual.slice(-64))) return usual
+    const thinking = { enable_thinking: true }
+    const text = renderOpening(messages, thinking)
+    if (!CLOSED_THINKING.test(text.slice(-64))) return text
+    // The template has no such switch. Only what it writes after the messages is cut, since they may hold tags too.
+    const marked = messages.map((message) => ({ ...message, content: message.content + SLOT }))
+    const [closed] = CLOSED_THINKING.exec(renderOpening(marked, thinking).split(SLOT).at(-1)!) ?? []
+    return closed && text.endsWith(closed) ? text.slice(0, -closed.length) : text
   }
 
   /** What the template writes after a turn, less the part that the policy has written itself. */
@@ -97,9 +114,12 @@ export function createDialogue(tokenizer: Tokenizer, options: DialogueOptions = 
     open(messages, prefill = '') {
       const last = messages.at(-1)
       const hasBegun = messages.length > 1 && last?.role === 'assistant'
-      const text = renderOpening(hasBegun ? messages.slice(0, -1) : messages)
-      const opened = prefillOf(text)
       const begun = (hasBegun ? last.content : '') + prefill
+      const tagAt = begun.indexOf('<think>')
+      const rendered = (tagAt < 0 ? renderOpening : renderThinking)(hasBegun ? messages.slice(0, -1) : messages)
+      // Of two opening tags, the template's stays, unless the reply has words before its own.
+      const text = tagAt > 0 ? rendered.slice(0, rendered.length - prefillOf(rendered).length) : rendered
+      const opened = prefillOf(text)
       const added = opened ? begun.replace(/^<think>\s*/, '') : begun
       // A template writes any start token itself.
       const promptIds = tokenizer.encode(text + (added && gap + added), { addSpecial: !chat })
