@@ -74,7 +74,8 @@ function createVerifier(judge: Judge, writer: Judge, options: JudgeOptions): Ver
 
   function scoreOf(result: Ruling | Failure): number {
     if (isFailure(result)) return 0
-    const sure = isSoft ? result.probability! : 1
+    // However unsure the judge is, a NO must not score more than a YES.
+    const sure = isSoft ? Math.max(0.5, result.probability!) : 1
     return result.yes ? sure : 1 - sure
   }
 

@@ -50,7 +50,9 @@ describe('soft scores', () => {
     ['p(YES) after YES', withLogprobs(['YES', 0.8, { NO: 0.1 }]), 'accepted', 0.8],
     ['1 - p(NO) after NO', withLogprobs(['NO', 0.7, { YES: 0.1 }]), 'rejected', 0.3],
     ['all spellings together', withLogprobs(['Yes', 0.5, { YES: 0.2, ' yes': 0.1, Yesterday: 0.1 }]), 'accepted', 0.8],
-    ['a word of two tokens', withLogprobs(['Y', 0.8], ['ES', 0.5], ['.', 0.1]), 'accepted', 0.4],
+    ['a word of two tokens', withLogprobs(['Y', 0.8], ['ES', 0.75], ['.', 0.1]), 'accepted', 0.6],
+    ['no less than a half after an unsure YES', withLogprobs(['YES', 0.3]), 'accepted', 0.5, 0.3],
+    ['no more than a half after an unsure NO', withLogprobs(['NO', 0.3]), 'rejected', 0.5, 0.3],
     [
       'the token after the thinking',
       withLogprobs(['<think>', 1], ['NO', 0.2], ['</think>', 1], ['NO', 0.9]),
@@ -58,8 +60,8 @@ describe('soft scores', () => {
       0.1,
     ],
     ['the token inside the marks', withLogprobs(['**', 0.3], ['YES', 0.6], ['**', 0.2]), 'accepted', 0.6],
-  ] as const)('take %s', async ([, reply, verdict, score]) => {
-    const confidence = expect.closeTo(verdict === 'accepted' ? score : 1 - score, 9)
+  ] as const)('take %s', async ([, reply, verdict, score, sure]) => {
+    const confidence = expect.closeTo(sure ?? (verdict === 'accepted' ? score : 1 - score), 9)
     expect(await saying(reply, soft)).toMatchObject({ verdict, score: expect.closeTo(score, 9), confidence })
   })
 

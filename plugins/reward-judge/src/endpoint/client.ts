@@ -3,12 +3,13 @@ import { setMaxListeners } from 'node:events'
 import { InputError, type PluginContext } from '@rlvr/core'
 import { HttpClient } from '@rlvr/http'
 import { type Failure, isFailure, type Judge } from '../judge.js'
-import type { EndpointOptions } from './options.js'
+import { Dialect } from './dialect.js'
+import { type EndpointOptions, VERDICT_TOKENS } from './options.js'
 import { createPacer } from './pacing.js'
-import { afterThinking, type Choice, readChoice, readRuling } from './reply.js'
+import { afterThinking, type Choice, isSettled, isSilent, readRuling } from './reply.js'
+import { withRoomToThink } from './thinking.js'
 
 const MAX_REPLY_BYTES = 8 * 2 ** 20
-const ALTERNATIVES = 10
 
 function completionsUrl(base: string): URL {
   const url = new URL(base)
@@ -34,7 +35,7 @@ function clientOf({ apiKeyEnv, headers: own = {} }: EndpointOptions): HttpClient
 }
 
 export function connect(ctx: PluginContext, options: EndpointOptions): Judge {
-  const { model, body, omit, maxTokens, normalize } = options
+  const { maxTokens = VERDICT_TOKENS, normalize } = options
   const [url, client] = [completionsUrl(options.url), clientOf(options)]
   const closing = new AbortController()
   const signal = AbortSignal.any([ctx.signal, closing.signal])
@@ -45,29 +46,24 @@ export function connect(ctx: PluginContext, options: EndpointOptions): Judge {
   })
   const pace = createPacer(options, signal)
 
-  function complete(content: string, settings: object): Promise<Choice | Failure> {
-    const fields = { model, messages: [{ role: 'user', content }], temperature: 0, ...settings, ...body }
-    const json = Object.fromEntries(Object.entries(fields).filter(([name]) => !omit.includes(name)))
-    return pace(async (seconds) => {
-      // A redirect is not followed: it would take the key and the prompt somewhere that the config does not name.
-      const reply = await client.send(url, { json, seconds, maxBytes: MAX_REPLY_BYTES, signal })
-      if (reply.error) throw reply.error
-      return readChoice(reply.json)
-    })
-  }
+  // A redirect is not followed: it would take the key and the prompt somewhere that the config does not name.
+  const post = (json: object, seconds: number) => client.send(url, { json, seconds, maxBytes: MAX_REPLY_BYTES, signal })
+  const dialect = new Dialect(post, options, ctx.log)
+  const complete = withRoomToThink((question) => pace((seconds) => dialect.send(question, seconds)), options)
   const named = <T extends object>(result: T | Failure): T | Failure =>
     isFailure(result) ? { ...result, problem: `${url.origin}: ${result.problem}` } : result
 
   return {
-    async ask(prompt, { probability }) {
-      // Some servers refuse a request for logprobs, so it is made only where they are used.
-      const logprobs = probability && { logprobs: true, top_logprobs: ALTERNATIVES }
-      const choice = await complete(prompt, { max_tokens: maxTokens, ...logprobs })
-      return named(isFailure(choice) ? choice : readRuling(choice, { probability, normalize }))
+    async ask(content, { probability }) {
+      const choice = await complete({ content, maxTokens, probability }, isSettled)
+      if (isFailure(choice)) return named<never>(choice)
+      const isHard = probability && dialect.refusesLogprobs
+      const ruling = readRuling(choice, { probability: probability && !isHard, normalize })
+      return named(isHard && !isFailure(ruling) ? { ...ruling, probability: 1 } : ruling)
     },
-    async write(prompt, wanted) {
-      // `maxTokens` is the room that the model needs to think.
-      const choice = await complete(prompt, { max_tokens: maxTokens + wanted.maxTokens })
+    async write(content, wanted) {
+      const isWhole = (choice: Choice): boolean => !choice.cutOff && !isSilent(choice)
+      const choice = await complete({ content, maxTokens: maxTokens + wanted.maxTokens }, isWhole)
       if (isFailure(choice)) return named<never>(choice)
       const text = choice.text.slice(afterThinking(choice.text))
       // As a failure it is not cached, so a later call may do better.

@@ -3,6 +3,8 @@ import { folderOption } from '../cache.js'
 
 const seconds = { type: 'number', exclusiveMinimum: 0, maximum: 86_400 } as const
 
+export const VERDICT_TOKENS = 8
+
 export const schema = {
   type: 'object',
   properties: {
@@ -16,8 +18,13 @@ export const schema = {
       description: 'More headers.',
     },
     body: { type: 'object', default: {}, description: 'More fields for each request, or other values for ours.' },
-    omit: { type: 'array', items: { type: 'string' }, default: [], description: 'Fields that the server refuses.' },
-    maxTokens: { type: 'integer', minimum: 1, default: 8, description: 'Tokens for a verdict, with any thinking.' },
+    omit: { type: 'array', items: { type: 'string' }, default: [], description: 'Fields of ours to leave out.' },
+    maxTokens: {
+      type: 'integer',
+      minimum: 1,
+      description:
+        'The most tokens for a verdict, with any thinking. By default 8, and 16,384 more if the model needs them.',
+    },
     normalize: {
       type: 'boolean',
       default: false,

@@ -1,6 +1,6 @@
 import { definePlugin } from '@rlvr/core'
 import { storeNeed, withCache } from '../cache.js'
-import { checkOptions, schema } from './options.js'
+import { checkOptions, schema, VERDICT_TOKENS } from './options.js'
 
 export const endpoint = definePlugin({
   name: '@rlvr/plugin-reward-judge#endpoint',
@@ -12,7 +12,7 @@ export const endpoint = definePlugin({
   provides: ['judge'],
   requires: [storeNeed],
   async setup(ctx, options) {
-    const { url, model, body, omit, maxTokens, normalize, folder } = options
+    const { url, model, body, omit, maxTokens = VERDICT_TOKENS, normalize, folder } = options
     const { connect } = await import('./client.js')
     const identity = [url, model, body, omit, maxTokens, normalize]
     ctx.provide('judge', await withCache(ctx, connect(ctx, options), { name: model, identity, folder }))

@@ -54,6 +54,16 @@ function findVerdict(text: string): { yes: boolean; start: number; end: number }
   return isProse || isBoth ? undefined : { yes: word.length === 3, start: end - word.length, end }
 }
 
+export const isSilent = ({ text }: Choice): boolean => text.slice(afterThinking(text)).trim() === ''
+
+/** False if more tokens could change the verdict. A cut-off "No, wait" may be the start of thinking that has no tag. */
+export function isSettled(choice: Choice): boolean {
+  const { text, cutOff } = choice
+  if (!cutOff) return !isSilent(choice)
+  const found = findVerdict(text)
+  return !!found && /^(YES|NO)\W/.test(text.slice(found.start))
+}
+
 /** A server lists only a rival's first token, and some tokenizers split a capital verdict, as into "Y" and "ES". */
 const verdictOfRival = (token: string): boolean | undefined =>
   /^\s?(YE?|N)$/.test(token) ? token.includes('Y') : findVerdict(token)?.yes
