@@ -18,6 +18,7 @@ ORPHAN_SECONDS = 10
 # The client would otherwise upload the command line, which may hold secrets, and facts about the machine and the code.
 SETTINGS = {
     "console": "off",
+    "host": os.environ.get("WANDB_HOST") or "rlvr",
     "silent": True,
     "symlink": False,
     "save_code": False,

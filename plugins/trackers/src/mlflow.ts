@@ -41,6 +41,7 @@ export class Mlflow implements Sink {
   readonly label: string
   private readonly server: ReturnType<typeof serverOf>
   private readonly experiment: string
+  private readonly workspace = process.env.MLFLOW_WORKSPACE?.trim() || undefined
   private client: HttpClient | undefined
   private runId = ''
 
@@ -119,7 +120,7 @@ export class Mlflow implements Sink {
   private async request<T>(path: string, json: object | undefined, signal: AbortSignal): Promise<T> {
     const { url, authorization } = this.server
     this.client ??= new HttpClient({
-      headers: { authorization },
+      headers: { authorization, 'x-mlflow-workspace': this.workspace },
       secrets: [authorization?.split(' ')[1]],
       proxied: 'none',
     })

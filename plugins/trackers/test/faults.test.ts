@@ -75,6 +75,20 @@ test('credentials come from the environment, and are never shown', async () => {
   await expect(track(scratch(), { mlflow: true })).rejects.toThrow('MLflow needs a server')
 })
 
+test.for([
+  [' team-a\n', 'team-a'],
+  [' ', undefined],
+])('MLFLOW_WORKSPACE=%j goes with every request as %j', async ([given, sent], { onTestFinished }) => {
+  const mlflow = await flakyMlflow()
+  vi.stubEnv('MLFLOW_WORKSPACE', given)
+  onTestFinished(() => void vi.unstubAllEnvs())
+  const run = await track(scratch(), { mlflow: { url: mlflow.url }, wait: 120 })
+  await run.steps(1)
+  await run.end()
+  expect(mlflow.runs).toEqual([{ steps: [1], status: 'FINISHED' }])
+  expect([...mlflow.workspaces]).toEqual([sent])
+})
+
 test('event files that cannot be written are written later, and a damaged ledger is named', async () => {
   const folder = scratch()
   writeFileSync(join(folder, 'tensorboard'), '')

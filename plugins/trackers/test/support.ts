@@ -51,12 +51,14 @@ export async function flakyMlflow() {
     mode: 'up' as 'up' | 'failing' | 'hanging' | 'locked',
     runs: [] as { steps: number[]; status?: string }[],
     authorization: undefined as string | undefined,
+    workspaces: new Set<unknown>(),
     /** Runs before this one count as deleted. */
     oldest: 0,
   }
   const server = createServer(async (request, response) => {
     const body = request.method === 'POST' ? Object(await json(request).catch(() => ({}))) : {}
     state.authorization = request.headers.authorization
+    state.workspaces.add(request.headers['x-mlflow-workspace'])
     if (state.mode === 'hanging') return
     if (state.mode !== 'up') return response.writeHead(state.mode === 'locked' ? 401 : 503).end('<h1>No</h1>')
     const run = state.runs[Number(body.run_id)]

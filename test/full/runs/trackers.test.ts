@@ -161,6 +161,7 @@ test("W&B's client in offline mode gets back every value, under one run id", asy
   expectFigures(cwd, found, { kept })
   expect(records).toContain('optimizer.learningRate')
   expect(records).not.toMatch(/"type":"(stats|environment)"/)
+  expect(new Set(records.match(/"host":"[^"]*"/g))).toEqual(new Set(['"host":"rlvr"']))
 })
 
 test("W&B's client, with its server down, neither stops the run nor holds up its exit", async () => {
