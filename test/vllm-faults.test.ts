@@ -46,6 +46,27 @@ describe('start-up refuses', () => {
     expect(server.requests).toEqual([])
   })
 
+  test('a temperature over 2 in any stage, before any request', async () => {
+    const server = await serve()
+    const stages = [2, 2.5].map((temperature, at) => ({
+      stage: `s${at}`,
+      plugins: [{ id: 'run', options: { temperature } }],
+    }))
+    const plan = await resolvePlan({
+      plugins: [source, engine(), { use: vllm, options: { servers: server.url } }, ...stages],
+    })
+    await expect(withKernel(plan, {}, (kernel) => kernel.get('sampler'))).rejects.toMatchObject(
+      refusal(/at most 2, not 2.5\. Lower run.temperature in the stage "s1"/),
+    )
+    expect(server.requests).toEqual([])
+  })
+
+  test("an evaluation's temperature over 2", async () => {
+    const { sampler } = await connect([await serve()])
+    await expect(sampler.sample([{ ...request, temperature: 3 }])).rejects.toMatchObject(refusal(/eval.temperature/))
+    expect(await sampler.sample([{ ...request, temperature: 2 }])).toHaveLength(1)
+  })
+
   test.for([
     ['fixed adapters', { fixedAdapters: true }, /VLLM_ALLOW_RUNTIME_LORA_UPDATING/],
     ['too low a rank', { maxLoraRank: 1 }, /--max-lora-rank of 4/],

@@ -26,6 +26,13 @@ export interface SamplerParts {
   contextLength: number
 }
 
+const MAX_TEMPERATURE = 2
+
+export function checkTemperature(temperature: number, option: string): void {
+  if (temperature <= MAX_TEMPERATURE) return
+  throw new InputError(`vLLM takes a temperature of at most ${MAX_TEMPERATURE}, not ${temperature}. Lower ${option}.`)
+}
+
 /** Draws every seed of every request from the newest adapter, and says which server wrote each reply. */
 export async function serve(
   { pool, adapters, tokenizer, contextLength }: SamplerParts,
@@ -39,6 +46,8 @@ export async function serve(
         "for a reply. Shorten or drop that task, or raise vLLM's --max-model-len.",
     )
   }
+  for (const { temperature } of requests)
+    checkTemperature(temperature, 'the option that sets it, such as eval.temperature')
   const adapter = adapters.newest!
   let done = 0
   const jobs: Job<Served>[] = requests.flatMap((request, at) =>

@@ -6,7 +6,7 @@ import { HttpError, retry } from '@rlvr/http'
 import { Adapters } from './adapters.js'
 import { addressesOf, type VllmOptions } from './options.js'
 import { Pool } from './pool.js'
-import { createSampler } from './sampler.js'
+import { checkTemperature, createSampler } from './sampler.js'
 import { Server } from './server.js'
 import { Watch } from './watch.js'
 
@@ -48,6 +48,9 @@ export async function setUp(ctx: PluginContext, options: VllmOptions): Promise<v
       `it sends LoRA adapters to vLLM, but "${options.engine}" trains all weights. ` +
         'Train LoRA, or remove this entry so that the engine samples.',
     )
+  }
+  for (const { name, settings } of ctx.plan.stages) {
+    checkTemperature(settings.temperature, `run.temperature in the stage "${name}"`)
   }
   const closing = new AbortController()
   setMaxListeners(0, closing.signal)
