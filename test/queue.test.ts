@@ -56,6 +56,16 @@ test('built-in, sandboxed and inline verifiers run on a worker that has its own 
   expect([exit, lines().at(-1)]).toEqual([0, { type: 'stopped', verdicts: 4 }])
 })
 
+test('a worker on which the verifier is unavailable hands its jobs on, while any other has not tried', async (t) => {
+  const folder = queueProject((await startRedis(t)).url)
+  await startWorker(folder, [], { SUMS_BROKEN: '1' })
+  const { grade } = await startTrainer(folder)
+  expect(await grade('alone', '2')).toMatchObject({ verdict: 'unscorable', reason: 'no-abacus' })
+  await startWorker(folder, ['--concurrency', '1'])
+  const verdicts = await Promise.all(Array.from({ length: 20 }, (_, at) => grade(`t${at}`, '2')))
+  expect(verdicts.map(({ verdict }) => verdict)).toEqual(Array(20).fill('accepted'))
+})
+
 test('a reply that breaks the verifier is judged as it is locally, and the worker lives on', async (t) => {
   const { url } = await startRedis(t)
   const folder = queueProject(url, {}, [{ id: 'verifier', options: { bounded: false } }])

@@ -2,13 +2,13 @@
 import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { type Host, InputError, type Verdict, type Verifier, type VerifyRequest } from '@rlvr/core'
-import { type Job, WaitingError, Worker } from 'bullmq'
+import { DelayedError, type Job, WaitingError, Worker } from 'bullmq'
 import type { Redis } from 'ioredis'
 import { type Address, isRefusedLogin, placeOf, redisProblem } from './address.js'
 import type { Identity } from './identity.js'
 import type { QueueOptions } from './options.js'
-import { isJobData, KEEP_SECONDS, keysOf, queueFault, type Reply } from './protocol.js'
-import { BULLMQ, connect, renewQueue, runAll } from './redis.js'
+import { isJobData, type JobData, KEEP_SECONDS, keysOf, queueFault, type Reply } from './protocol.js'
+import { BULLMQ, connect, liveWorkers, renewQueue, runAll } from './redis.js'
 import type { Turns } from './turns.js'
 
 /** A queue entry of the worker's own config. */
@@ -29,6 +29,7 @@ interface Shared {
 
 const CLOSE_MS = 3000
 const MAX_BEAT_MS = 1000
+const HAND_ON_MS = 100
 
 export class Consumer {
   /** Verdicts sent. */
@@ -158,9 +159,22 @@ export class Consumer {
       await job.moveToWait(token)
       throw new WaitingError()
     }
+    if (verdict.details?.failure === 'unavailable' && (await this.hasUntriedPeer(job))) {
+      await job.updateProgress(strikes)
+      await job.moveToDelayed(Date.now() + HAND_ON_MS, token)
+      throw new DelayedError()
+    }
     const [key, reply] = [this.keys.replies(client), { id: job.id!, verdict } satisfies Reply]
     await runAll(this.redis.multi().rpush(key, JSON.stringify(reply)).expire(key, KEEP_SECONDS))
     this.done++
+  }
+
+  /** Notes that the job failed here. A machine without its sandbox fails fastest, and would spoil most of the jobs. */
+  private async hasUntriedPeer(job: Job<JobData>): Promise<boolean> {
+    const tried = new Set(job.data.tried).add(this.name)
+    await job.updateData({ ...job.data, tried: [...tried] })
+    const workers = [...(await liveWorkers(this.redis, this.keys))]
+    return workers.some(([name, { digest }]) => digest === this.entry.identity.digest && !tried.has(name))
   }
 
   /** A job that has lost a worker runs alone, with a strike noted first. So a second loss is its own doing. */

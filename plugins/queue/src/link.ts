@@ -8,7 +8,7 @@ import { type Address, redisProblem } from './address.js'
 import type { Identity } from './identity.js'
 import type { QueueOptions } from './options.js'
 import { type JobData, keysOf, parseRecord, type Reply } from './protocol.js'
-import { BULLMQ, connect, renewQueue, runAll } from './redis.js'
+import { BULLMQ, connect, liveWorkers, renewQueue, runAll } from './redis.js'
 
 const REPLIES_AT_ONCE = 1000
 const RETRY_MS = 100
@@ -56,12 +56,8 @@ export class Link {
     return redisProblem(this.address, isConnected ? error : (this.connectionError ?? 'no connection'))
   }
 
-  /** The identities of the live workers, whatever their queue. */
   async workers(): Promise<Identity[]> {
-    const ids = await this.redis.smembers(this.keys.workers)
-    if (ids.length === 0) return []
-    const found = await this.redis.mget(ids.map(this.keys.worker))
-    return found.map(parseRecord<Identity>).filter((one): one is Identity => one.facts instanceof Object)
+    return [...(await liveWorkers(this.redis, this.keys)).values()]
   }
 
   /** An id that Redis holds already changes nothing, so a job can be sent again whenever there is doubt. */

@@ -9,6 +9,8 @@ export interface JobData {
   /** Who waits for the verdict. */
   client: string
   request: VerifyRequest
+  /** The workers on which the verifier was unavailable. */
+  tried?: string[]
 }
 
 export interface Reply {

@@ -2,11 +2,12 @@
 import type { QueueBase } from 'bullmq'
 import { type ChainableCommander, Redis, type RedisOptions } from 'ioredis'
 import type { Address } from './address.js'
-import { KEEP_SECONDS } from './protocol.js'
+import type { Identity } from './identity.js'
+import { KEEP_SECONDS, type keysOf, parseRecord } from './protocol.js'
 
 /** A server that says nothing for this long is reconnected to. No command of ours blocks for over a second. */
 const SILENCE_MS = 15_000
-const QUEUE_KEYS = ['meta', 'id', 'events', 'wait', 'active', 'marker', 'stalled']
+const QUEUE_KEYS = ['meta', 'id', 'events', 'wait', 'active', 'marker', 'stalled', 'delayed']
 
 /** It reconnects until it is closed. */
 export function connect({ tls, ...address }: Address, onError: (error: Error) => void, more: RedisOptions): Redis {
@@ -29,6 +30,14 @@ export async function runAll(commands: ChainableCommander): Promise<unknown[]> {
     if (error) throw error
     return result
   })
+}
+
+/** The identities of the live workers by their names, whatever their queue. */
+export async function liveWorkers(redis: Redis, keys: ReturnType<typeof keysOf>): Promise<Map<string, Identity>> {
+  const names = await redis.smembers(keys.workers)
+  const found = names.length > 0 ? await redis.mget(names.map(keys.worker)) : []
+  const all = names.map((name, at) => [name, parseRecord<Identity>(found[at]!)] as const)
+  return new Map(all.filter((one): one is [string, Identity] => one[1].facts instanceof Object))
 }
 
 /** BullMQ keeps a queue for ever. This lets one go once every trainer and worker has stopped renewing it. */
