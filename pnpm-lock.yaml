@@ -53,6 +53,9 @@ importers:
       '@rlvr/core':
         specifier: workspace:^
         version: link:../kernel
+      '@rlvr/faults':
+        specifier: workspace:^
+        version: link:../faults
       '@rlvr/grading':
         specifier: workspace:^
         version: link:../grading
@@ -87,11 +90,20 @@ importers:
         specifier: ^1.0.16
         version: 1.0.16
 
+  core/faults:
+    dependencies:
+      '@rlvr/contracts':
+        specifier: workspace:^
+        version: link:../contracts
+
   core/grading:
     dependencies:
       '@rlvr/core':
         specifier: workspace:^
         version: link:../kernel
+      '@rlvr/faults':
+        specifier: workspace:^
+        version: link:../faults
       p-limit:
         specifier: ^6.2.0
         version: 6.2.0
@@ -132,6 +144,9 @@ importers:
       '@rlvr/contracts':
         specifier: workspace:^
         version: link:../contracts
+      '@rlvr/faults':
+        specifier: workspace:^
+        version: link:../faults
       '@rlvr/hub':
         specifier: workspace:^
         version: link:../hub
@@ -402,6 +417,9 @@ importers:
       '@rlvr/core':
         specifier: workspace:^
         version: link:../../core/kernel
+      '@rlvr/faults':
+        specifier: workspace:^
+        version: link:../../core/faults
       ajv:
         specifier: ^8.20.0
         version: 8.20.0

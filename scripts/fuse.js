@@ -6,6 +6,7 @@ import { filesBelow, readManifest, root } from './workspace.js'
 
 const PACKAGES = [
   'core/contracts',
+  'core/faults',
   'core/kernel',
   'core/answers',
   'core/hub',

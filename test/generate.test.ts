@@ -181,7 +181,7 @@ test('training repeats earlier tasks when no new ones come, and stops if there a
     const dataset = await kernel.get('dataset')
     const tasks = [...(await dataset.take(3)), ...(await dataset.take(3))]
     expect([tasks.length, new Set(tasks.map(({ id }) => id)).size]).toEqual([6, 2])
-    expect(kernel.takeMetrics()).toMatchObject({ 'generate/posed': 6, 'generate/kept': 2, 'generate/repeated': 3 })
+    expect(kernel.reported).toMatchObject({ 'generate/posed': 6, 'generate/kept': 2, 'generate/repeated': 3 })
   })
   expect(said).toEqual([expect.stringMatching(/used again.*temperature/)])
   const barren = withKernel(await planOf(['what']), {}, async (kernel) => (await kernel.get('dataset')).take(1))

@@ -9,7 +9,7 @@ const quiet = { reporter: { message() {}, progress() {} } }
 
 test('hooks fire in the order of a run', async () => {
   const names =
-    'runStart stageStart tasks rollout verification reward selectGroups refill advantages update stepEnd stop commit stageEnd runEnd'.split(
+    'runStart stageStart tasks rollout verification reward selectGroups refill advantages update stepEnd report stop commit stageEnd runEnd'.split(
       ' ',
     )
   const seen: string[] = []
@@ -181,7 +181,11 @@ describe('episodes of several turns', () => {
         { groupSize: 1, seed: 0, temperature: 1, maxTokens: 9 },
       )
     await expect(using({ prompt: 'Q' })).rejects.toThrow(/reset on the task "t" must return/)
-    await expect(using({ promptIds: [1], step: () => ({ observation: 'ok' }) })).rejects.toThrow(/step on the task "t"/)
+    const [{ episodes }] = await using({ promptIds: [1], step: () => ({ observation: 'ok' }) })
+    expect(episodes[0].ruling).toMatchObject({
+      verdict: 'unscorable',
+      reason: expect.stringMatching(/^malformed transition/),
+    })
   })
 
   test('end at the length cap', async () => {

@@ -29,6 +29,7 @@ function loadedBy(...args: string[]): { packages: string[]; files: string[] } {
 const ALWAYS = [
   'core/cli',
   'core/contracts',
+  'core/faults',
   'core/kernel',
   'core/hub',
   'core/run',

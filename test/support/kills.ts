@@ -36,5 +36,5 @@ export async function cutShort(
   while (isAlive() && !moment(join(cwd, out))) await setTimeout(1)
   if (delay > 0) await setTimeout(delay)
   child.kill(signal)
-  return { ...(await running), signal: child.signalCode }
+  return { ...(await running), signal: child.signalCode, pid: child.pid }
 }

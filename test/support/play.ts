@@ -15,6 +15,8 @@ const providing = (kind: 'model' | 'sampler', service: object): Entry => ({
   setup: (ctx) => ctx.provide(kind, service as never),
 })
 
+const impatient: Entry = { id: 'run', options: { retrySeconds: 1 } }
+
 /** A tiny model's tokenizer, with another chat template if one is given. */
 export async function tinyTokenizer(template?: string): Promise<Tokenizer> {
   if (!template) return (await openModel(tinyModel('qwen3'))).tokenizer
@@ -33,7 +35,7 @@ export async function play(
 ) {
   const sampler = scriptedSampler(script ?? ['not the demonstration'], { tokenizer, contextLength: 100_000 })
   const plan = await resolvePlan({
-    plugins: [providing('model', { tokenizer }), providing('sampler', sampler), reward, plugins],
+    plugins: [providing('model', { tokenizer }), providing('sampler', sampler), reward, impatient, plugins],
   })
   return withKernel(plan, {}, async (kernel) => {
     const environment = await kernel.get('environment')

@@ -112,6 +112,8 @@ export const loopHooks = {
   advantages: transform<Group<Sample>[]>(),
   update: observe<{ batch: Sample[]; update: Update }>(),
   stepEnd: observe<StepReport>(),
+  /** The report is final: it has what `stepEnd` handlers gave to `ctx.report`. */
+  report: observe<StepReport>(),
   evaluation: observe<Evaluation>(),
   /** A reason ends the stage early. */
   stop: decide<StepReport, string>(),

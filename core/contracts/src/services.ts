@@ -65,7 +65,11 @@ export interface Attempt {
   expert?(): number[]
   /** Tokens that training plays instead of sampling. A supervised stage adds it. */
   demonstrate?(): number[]
+  /** True if `step` enforces time limits of its own, so that `run.environmentTimeout` does not apply to it. */
+  ownDeadline?: boolean
   step(action: Action): Awaitable<Transition>
+  /** Called exactly once, however the episode ends, and before it is graded. */
+  close?(): unknown
 }
 
 export interface Environment {

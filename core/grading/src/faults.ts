@@ -1,33 +1,11 @@
-// How a call of a verifier, an extractor or a reward function can fail, and who is to blame.
-import { inspect } from 'node:util'
-import { messageOf, rejected, type Task, unscorable, type Verdict } from '@rlvr/core'
+// Who is to blame when a verifier, an extractor or a reward function fails.
+import { rejected, type Task, unscorable, type Verdict } from '@rlvr/core'
+import type { Fault } from '@rlvr/faults'
+import type { Job } from './jobs/job.js'
+import type { Run } from './jobs/runner.js'
 
-export interface Fault {
-  /** It becomes the verdict's `details.failure`. */
-  kind: 'error' | 'timeout' | 'crash' | 'infrastructure'
-  message: string
-}
-
-export type Outcome<T = unknown> = { value: T; fault?: undefined } | { fault: Fault }
-
-const MAX_MESSAGE = 500
-const OUTAGE =
-  /^(ECONN(REFUSED|RESET)|E(HOST|NET)UNREACH|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|E[MN]FILE|ENOSPC|EAGAIN|UND_ERR_.*)$/
-
-export const show = (value: unknown): string => inspect(value, { depth: 1, breakLength: Infinity }).slice(0, 200)
-
-export function faultOf(error: unknown): Fault {
-  const { code, cause } = (error ?? {}) as { code?: unknown; cause?: { code?: unknown } }
-  const text = error instanceof Error || typeof error === 'string' ? messageOf(error) : show(error)
-  const outage = [code, cause?.code].find((code) => typeof code === 'string' && OUTAGE.test(code)) as string | undefined
-  const message = outage && !text.includes(outage) ? `${text} (${outage})` : text || 'an error with no message'
-  return { kind: outage ? 'infrastructure' : 'error', message: message.slice(0, MAX_MESSAGE) }
-}
-
-export const timedOut = (seconds: number): Fault => ({ kind: 'timeout', message: `timed out after ${seconds} s` })
-
-/** Repeats the call with a stand-in for the reply, and gives its fault, if any. */
-export type Probe = (standIn: string) => Promise<Fault | undefined>
+/** Repeats the call that had `fault` with a stand-in for the reply, and gives its own fault, if any. */
+export type Probe = (standIn: string, fault: Fault) => Promise<Fault | undefined>
 
 const probing = new WeakMap<Task, Map<string, Promise<Fault | undefined>>>()
 
@@ -41,10 +19,12 @@ export async function isRowsFault(task: Task, target: string, fault: Fault, prob
     if (!running.has(key))
       running.set(
         key,
-        probe(standIn).finally(() => running.delete(key)),
+        probe(standIn, fault).finally(() => running.delete(key)),
       )
     return running.get(key)!
   }
+  // A verifier may accept the reference without asking the service that is down, so a wrong answer is tried too.
+  if ((fault.external || fault.kind === 'timeout') && (await shared('0'))?.message === fault.message) return true
   if (task.reference !== undefined) {
     const again = await shared(task.reference)
     if (!again || again.message === fault.message) return !!again
@@ -54,7 +34,17 @@ export async function isRowsFault(task: Task, target: string, fault: Fault, prob
   return true
 }
 
-export async function verdictFor(task: Task, target: string, fault: Fault, probe: Probe): Promise<Verdict> {
-  const verdict = (await isRowsFault(task, target, fault, probe)) ? unscorable : rejected
-  return verdict(fault.message, { details: { failure: fault.kind, in: target } })
+export const verdictFor = (target: string, { kind, message }: Fault, isRows: boolean): Verdict =>
+  (isRows ? unscorable : rejected)(message, { details: { failure: kind, in: target } })
+
+/** An outcome whose fault, if it has one, has been put down to the row and the infrastructure, or else to the reply. */
+export type Settled<T> = { value: T; fault?: undefined } | { fault: Fault; isRows: boolean }
+
+/** Runs `job`. The reply is blamed only if the job fails on every try, works on a stand-in, and then fails once more. */
+export async function settle<T>(run: Run, job: Job, task: Task, probe: Probe): Promise<Settled<T>> {
+  const outcome = await run<T>(job)
+  if (!outcome.fault) return outcome
+  if (await isRowsFault(task, job.target, outcome.fault, probe)) return { ...outcome, isRows: true }
+  const again = await run<T>(job, { once: true })
+  return again.fault ? { ...again, isRows: again.fault.kind === 'infrastructure' } : again
 }

@@ -12,8 +12,8 @@ import {
   textEpisode,
   type Verifier,
 } from '@rlvr/core'
-import { interruptible } from '@rlvr/core/helpers'
-import { faultOf, type Outcome, type Probe, show, timedOut, verdictFor } from './faults.js'
+import { faultOf, interruptible, type Outcome, show, timedOut } from '@rlvr/faults'
+import { isRowsFault, type Probe, verdictFor } from './faults.js'
 import { verifySafely } from './isolate.js'
 import type { Run } from './jobs/runner.js'
 
@@ -47,7 +47,7 @@ export function wholeReply(text: string): Extraction {
 }
 
 /** `extractor`, made to throw where it outlasts the deadline. */
-export function withDeadline(extractor: Extractor | undefined, seconds: number): Extractor | undefined {
+export function timedExtractor(extractor: Extractor | undefined, seconds: number): Extractor | undefined {
   if (!extractor || extractor.bounded) return extractor
   const giveUp = (): never => {
     throw new Error(timedOut(seconds).message)
@@ -74,7 +74,7 @@ export function createGrader({ extractor, verifier, second, run, rejectsCutOff }
       if (typeof value?.answer === 'string' || value?.answer === null) return { value }
       throw new Error(`malformed extraction: ${show(value)}. Return { answer } or { answer: null, reason }.`)
     } catch (error) {
-      return { fault: faultOf(error) }
+      return { fault: faultOf(error, episode.text) }
     }
   }
 
@@ -85,7 +85,8 @@ export function createGrader({ extractor, verifier, second, run, rejectsCutOff }
     const found = extract(task, episode, lenient)
     if (found.fault) {
       const probe: Probe = async (text) => extract(task, textEpisode(task, text), lenient).fault
-      return { answer: null, verdict: await verdictFor(task, 'extractor', found.fault, probe) }
+      const isRows = await isRowsFault(task, 'extractor', found.fault, probe)
+      return { answer: null, verdict: verdictFor('extractor', found.fault, isRows) }
     }
     if (found.value.answer === null) return refuse(found.value.reason ?? 'no-answer')
     const { answer } = found.value

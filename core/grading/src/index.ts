@@ -1,5 +1,6 @@
-export { isRowsFault, show } from './faults.js'
-export { createGrader, type Grading, gradeAnswer, kindOf, wholeReply, withDeadline } from './grader.js'
+export { show } from '@rlvr/faults'
+export { settle } from './faults.js'
+export { createGrader, type Grading, gradeAnswer, kindOf, timedExtractor, wholeReply } from './grader.js'
 export { isolateVerifier } from './isolate.js'
 export type { HasTargets, Job, Targets } from './jobs/job.js'
 export type { Limits } from './jobs/pool.js'

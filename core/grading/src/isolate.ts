@@ -1,6 +1,6 @@
 // Calls a verifier that may throw, hang or crash, and always gets a verdict.
 import { type PluginContext, textEpisode, type Verdict, type Verifier, type VerifyRequest } from '@rlvr/core'
-import { verdictFor } from './faults.js'
+import { settle, verdictFor } from './faults.js'
 import type { Limits } from './jobs/pool.js'
 import { createRunner, type Run } from './jobs/runner.js'
 
@@ -12,12 +12,12 @@ export async function verifySafely(
   write = (answer: string): string => answer,
 ): Promise<Verdict> {
   const [target, { task }] = [`verifier ${id}`, request]
-  const outcome = await run<Verdict>({ target, input: request })
-  if (!outcome.fault) return outcome.value
-  return verdictFor(task, target, outcome.fault, async (answer) => {
-    const again = await run<Verdict>({ target, input: { answer, task, episode: textEpisode(task, write(answer)) } })
-    return again.fault ?? (again.value.verdict === 'unscorable' ? outcome.fault : undefined)
+  const outcome = await settle<Verdict>(run, { target, input: request }, task, async (answer, fault) => {
+    const input = { answer, task, episode: textEpisode(task, write(answer)) }
+    const tried = await run<Verdict>({ target, input }, { once: true })
+    return tried.fault ?? (tried.value.verdict === 'unscorable' ? fault : undefined)
   })
+  return outcome.fault ? verdictFor(target, outcome.fault, outcome.isRows) : outcome.value
 }
 
 /** The verifier `id`, which the plugin must require, with a runner of its own. */

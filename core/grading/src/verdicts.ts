@@ -1,6 +1,6 @@
 // Reads what a verifier returned. docs/verifiers.md lists the codes.
 import type { Verdict } from '@rlvr/core'
-import { show } from './faults.js'
+import { show } from '@rlvr/faults'
 
 export const isShare = (value: unknown): boolean => typeof value === 'number' && value >= 0 && value <= 1
 

@@ -65,7 +65,7 @@ export default definePlugin({
         if (test.stage === stage() && test.step === step) auditor.evaluation(stage(), test)
       await publish()
     })
-    ctx.on('stepEnd', ({ step, groups }) => {
+    ctx.on('report', ({ step, groups }) => {
       try {
         auditor.step(stage(), step, groups)
       } catch (error) {

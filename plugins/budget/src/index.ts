@@ -109,7 +109,7 @@ function keepTime(ctx: PluginContext, minutes: number, spent: number): void {
   ctx.on('tasks', () => {
     running ??= { step: position.step, since: now() }
   })
-  ctx.on('stepEnd', look)
+  ctx.on('report', look)
   ctx.on('stop', decide)
   ctx.on('checkpoint', (state) => {
     state[ctx.id] = { ...timings, elapsed: timings.elapsed + now() - opened }

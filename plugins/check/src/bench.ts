@@ -5,6 +5,7 @@ import {
   type Group,
   type Instance,
   type Kernel,
+  type RunContext,
   rollOut,
   type Sampler,
   type ScoredEpisode,
@@ -14,11 +15,13 @@ import {
   scoreGroups,
   type Task,
 } from '@rlvr/core'
+import { amend } from '@rlvr/core/helpers'
 import { startScoring } from '@rlvr/grading'
 import { providersOf } from '@rlvr/signal'
 
 export interface Bench extends Pick<Services, 'dataset' | 'environment' | 'sampler' | 'reward'> {
   kernel: Kernel
+  context: RunContext
   tokenizer: Services['model']['tokenizer']
   extractor: Services['extractor'] | undefined
   grader: Services['grader'] | undefined
@@ -30,6 +33,7 @@ export interface Bench extends Pick<Services, 'dataset' | 'environment' | 'sampl
 export async function openBench(kernel: Kernel): Promise<Bench> {
   return {
     kernel,
+    context: kernel,
     dataset: await kernel.get('dataset'),
     tokenizer: (await kernel.get('model')).tokenizer,
     environment: await kernel.get('environment'),
@@ -70,7 +74,8 @@ export const written = ({ extractor }: Bench, answer: string): string => extract
 export const isJudgedByOutcome = ({ grader }: Bench, task: Task): boolean => grader?.answerKind?.(task) === 'outcome'
 
 /** Plays `text` through the environment as the policy's every turn, so that rewards get a true episode. */
-export async function playText({ environment, sampler, tokenizer }: Bench, task: Task, text: string): Promise<Episode> {
+export async function playText(bench: Bench, task: Task, text: string): Promise<Episode> {
+  const { sampler, tokenizer } = bench
   const tokens = [...tokenizer.encode(text), ...tokenizer.stopIds.slice(0, 1)]
   const zeros = tokens.map(() => 0)
   const actor: Sampler = {
@@ -80,7 +85,7 @@ export async function playText({ environment, sampler, tokenizer }: Bench, task:
     sync: async () => {},
   }
   const options = { groupSize: 1, temperature: 1, maxTokens: 8 * tokens.length, seed: 0 }
-  const [group] = await rollOut([task], { environment, sampler: actor, tokenizer }, options)
+  const [group] = await rollOut([task], { ...bench, sampler: actor }, options)
   return group!.episodes[0]!
 }
 
@@ -89,7 +94,7 @@ export async function playExpert(bench: Bench, task: Task): Promise<Episode> {
   const environment: Bench['environment'] = {
     async reset(task, options) {
       const attempt = await bench.environment.reset(task, options)
-      return { ...attempt, demonstrate: () => attempt.expert!(), step: (action) => attempt.step(action) }
+      return amend(attempt, { demonstrate: () => attempt.expert!() })
     },
   }
   const options = { groupSize: 1, temperature: 1, maxTokens: Infinity, seed: 0, demonstrate: true }

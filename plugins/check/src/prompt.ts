@@ -1,13 +1,13 @@
 // What the model will read, and whether it asks for the format that is graded.
 
-import type { Attempt, Task } from '@rlvr/core'
+import { type Opening, peek, type Task } from '@rlvr/core'
 import { questionOf } from '@rlvr/core/helpers'
 import { type Bench, idOf, ifSettable, providerWith, setting, written } from './bench.js'
 import { brief, count, type Finding, quantile, shareOf } from './finding.js'
 
 export interface Rendered {
   task: Task
-  attempt: Attempt
+  attempt: Opening
   text: string
 }
 
@@ -55,10 +55,10 @@ export const FORMATS: Format[] = [
 /** A mark in fewer prompts than this is part of some tasks' text, and no request. */
 const COMMON = 0.2
 
-export async function render({ environment, tokenizer }: Bench, tasks: Task[]): Promise<Rendered[]> {
+export async function render({ environment, tokenizer, context }: Bench, tasks: Task[]): Promise<Rendered[]> {
   const rendered: Rendered[] = []
   for (const task of tasks) {
-    const attempt = await environment.reset(task, { seed: 0 })
+    const attempt = await peek(environment, task, context)
     rendered.push({ task, attempt, text: tokenizer.decode(attempt.promptIds) })
   }
   return rendered

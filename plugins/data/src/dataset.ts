@@ -1,5 +1,5 @@
 // The `dataset` service over files.
-import { type Dataset, deriveSeed, InputError, type PluginContext, type Task } from '@rlvr/core'
+import { type Dataset, deriveSeed, InputError, type PluginContext, peek, type Task } from '@rlvr/core'
 import { Catalog } from './catalog.js'
 import { type DrawState, Draws } from './draws.js'
 import { Lengths } from './lengths.js'
@@ -16,7 +16,7 @@ function lengthsFor(ctx: PluginContext, catalog: Catalog, { maxPromptTokens }: F
   const room = Math.max(1, Math.min(ctx.settings.maxTokens, Math.floor(contextLength / 4)))
   const promptTokens = Math.min(maxPromptTokens ?? contextLength - room, contextLength - 1)
   return environment && promptTokens < Infinity
-    ? new Lengths(catalog, environment, { promptTokens, contextLength }, withoutRepeats(ctx))
+    ? new Lengths(catalog, (task) => peek(environment, task, ctx), { promptTokens, contextLength }, withoutRepeats(ctx))
     : undefined
 }
 

@@ -1,5 +1,5 @@
 // Keeps prompts that are too long for the model away from it, and counts them.
-import { type Environment, InputError, messageOf } from '@rlvr/core'
+import { codeOf, InputError, isInputError, messageOf, type Opening, type Task } from '@rlvr/core'
 import type { Catalog } from './catalog.js'
 import { type Log, plural, Tally } from './messages.js'
 
@@ -9,6 +9,8 @@ const SURVEY_TASKS = 5000
 const ENOUGH_FITTING = 50
 /** No vocabulary averages this many characters a token, so a longer prompt needs no measuring. */
 const MAX_CHARACTERS_PER_TOKEN = 64
+/** So many tasks in a row that the environment cannot open show that it is down. */
+const MAX_UNANSWERED = 2
 
 export interface Limits {
   promptTokens: number
@@ -18,11 +20,12 @@ export interface Limits {
 export class Lengths {
   readonly skipped = new Tally()
   private reported = 0
+  private unanswered = 0
   private readonly known = new Map<number, boolean>()
 
   constructor(
     private readonly catalog: Catalog,
-    private readonly environment: Environment,
+    private readonly open: (task: Task) => Promise<Opening>,
     private readonly limits: Limits,
     private readonly log: Log,
   ) {}
@@ -87,11 +90,16 @@ export class Lengths {
     if (size > promptTokens * MAX_CHARACTERS_PER_TOKEN) return `its prompt has ${plural(size, 'character')}`
     const task = this.catalog.task(index)
     try {
-      const { length } = (await this.environment.reset(task, { seed: 0 })).promptIds
+      const { length } = (await this.open(task)).promptIds
+      this.unanswered = 0
       return length > promptTokens ? `its prompt has ${plural(length, 'token')}` : undefined
     } catch (error) {
       // Such as a conversation that the chat template refuses, which would end the run when it was drawn.
-      return `the environment refuses it (${messageOf(error)})`
+      if (isInputError(error) || codeOf(error) === 'error') return `the environment refuses it (${messageOf(error)})`
+      // An outage or a hang says nothing about the row.
+      if (++this.unanswered >= MAX_UNANSWERED || !['timeout', 'infrastructure'].includes(String(codeOf(error))))
+        throw error
+      return undefined
     }
   }
 }

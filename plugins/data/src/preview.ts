@@ -1,5 +1,5 @@
 // Shows other plugins a few tasks before anything is sampled, so that a verifier that does not fit them is found at once.
-import type { Dataset, PluginContext } from '@rlvr/core'
+import { type Dataset, type PluginContext, peek } from '@rlvr/core'
 
 const TASKS_PER_SPLIT = 16
 
@@ -14,6 +14,7 @@ export async function preview(ctx: PluginContext, dataset: Dataset): Promise<voi
     ...(await dataset.heldOut('test', TASKS_PER_SPLIT)),
   ]
   if (tasks.length === 0) return
-  const attempt = await ctx.find('environment')?.reset(tasks[0]!, { seed: 0 })
+  const environment = ctx.find('environment')
+  const attempt = environment && (await peek(environment, tasks[0]!, ctx))
   if (!attempt?.demonstrate) await ctx.emit('preview', tasks)
 }

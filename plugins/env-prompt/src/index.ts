@@ -31,7 +31,11 @@ export default definePlugin({
     const render = createRenderer(ctx.get('model').tokenizer, { ...options, prefill }, extractor?.instruction)
     // A group resets one task many times, and an attempt of one turn has no state.
     const attempts = new WeakMap<Task, Awaitable<Attempt>>()
-    const open = (task: Task, shown?: string): Attempt => ({ ...render(task, shown), step: () => ({ done: true }) })
+    const open = (task: Task, shown?: string): Attempt => ({
+      ...render(task, shown),
+      ownDeadline: true,
+      step: () => ({ done: true }),
+    })
     ctx.provide('environment', {
       reset(task) {
         if (!attempts.has(task)) {

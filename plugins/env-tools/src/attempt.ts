@@ -5,12 +5,14 @@ import { type Dialogue, rewordQuestion } from '@rlvr/core/helpers'
 import { expertAnswer, expertCalls } from './demonstration.js'
 import type { ToolsOptions } from './schema.js'
 import type { Syntax } from './syntax.js'
+import type { Tool } from './tool.js'
 import type { Result, Runner } from './toolbox.js'
 
 export interface Setting {
   options: ToolsOptions
   dialogue: Dialogue
   syntax: Syntax
+  tools: Map<string, Tool>
   run: Runner
   extractor: Extractor | undefined
   signal: AbortSignal
@@ -35,13 +37,15 @@ function shortened(text: string, most: number): string {
 }
 
 export function begin(task: Task, setting: Setting): Attempt {
-  const { options, dialogue, syntax, run, extractor, signal } = setting
+  const { options, dialogue, syntax, tools, run, extractor, signal } = setting
   const opened = dialogue.open(opening(task, setting))
   const context = { task, state: {}, signal }
   const counts = { turns: 0, calls: 0, errors: 0 }
   let prefill = opened.prefill ?? ''
   return {
     ...opened,
+    ownDeadline: true,
+    close: () => Promise.all([...tools.values()].map(async (tool) => tool.close?.(context))),
     expert() {
       // The last turn that the limit allows is for the answer.
       const call = expertCalls(task, options.tools).slice(0, options.maxTurns - 1)[counts.turns]
@@ -62,7 +66,8 @@ export function begin(task: Task, setting: Setting): Attempt {
         }
         const result: Result = excess || ('error' in call ? call : await run(call, context))
         counts.calls++
-        if ('fault' in result) return end(unscorable(result.fault))
+        if ('fault' in result)
+          return end(unscorable(result.fault, { details: { failure: 'infrastructure', in: 'environment' } }))
         if ('error' in result) counts.errors++
         results.push(
           syntax.wrap(shortened('error' in result ? `Error: ${result.error}` : result.text, options.maxResult)),

@@ -1,5 +1,4 @@
-import { setMaxListeners } from 'node:events'
-import { definePlugin, episodesOf, type Json, mean } from '@rlvr/core'
+import { definePlugin, episodesOf, type Json, mean, printable } from '@rlvr/core'
 import { createDialogue } from '@rlvr/core/helpers'
 import { begin } from './attempt.js'
 import { schema } from './schema.js'
@@ -27,7 +26,13 @@ export const environment = definePlugin({
   async setup(ctx, options) {
     const { tokenizer } = ctx.get('model')
     const tools = new Map(options.tools.map((id) => [id, ctx.get('tool', id)]))
-    const run = await createRunner(tools, options)
+    // A round's episodes tend to meet the same trouble, so each is told once a round.
+    const warned = new Set<string>()
+    const warn = (text: string): void => {
+      if (!warned.has(text)) ctx.log.warn(printable(text))
+      warned.add(text)
+    }
+    const run = await createRunner(tools, { ...options, retrySeconds: ctx.settings.retrySeconds, warn })
     const variables = options.variables as Record<string, Json>
     const syntax = chooseSyntax(tools, tokenizer, { ...options, variables })
     const dialogue = createDialogue(tokenizer, {
@@ -35,13 +40,11 @@ export const environment = definePlugin({
       variables: { ...variables, ...syntax.variables },
       stop: syntax.stop,
     })
-    // Every call in flight listens to it.
-    const signal = AbortSignal.any([ctx.signal])
-    setMaxListeners(0, signal)
-    const setting = { options, dialogue, syntax, run, extractor: ctx.find('extractor'), signal }
+    const setting = { options, dialogue, syntax, tools, run, extractor: ctx.find('extractor'), signal: ctx.signal }
     ctx.provide('environment', { reset: (task) => begin(task, setting) })
 
     ctx.on('rollout', (groups) => {
+      warned.clear()
       const outcomes = episodesOf(groups).flatMap(({ outcome }) =>
         typeof outcome?.calls === 'number' ? [outcome] : [],
       )

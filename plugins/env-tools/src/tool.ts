@@ -17,6 +17,8 @@ export interface Tool<Arguments = Record<string, Json>> {
   readonly bounded?: boolean
   /** The result goes back to the model, and so does the message of any error but a `ToolFault`. */
   run(args: Arguments, context: ToolContext): Awaitable<Json>
+  /** Called once for each episode, however it ends, to release what `run` has put in `state`. */
+  close?(context: Omit<ToolContext, 'signal'>): unknown
 }
 
 declare module '@rlvr/core' {
@@ -25,7 +27,7 @@ declare module '@rlvr/core' {
   }
 }
 
-/** A tool failed for a reason that the model cannot cause. The episode is unscorable. */
+/** A tool failed for a reason that the model cannot cause. The call is tried again, and then the episode is unscorable. */
 export class ToolFault extends Error {
   override readonly name = 'ToolFault'
 }

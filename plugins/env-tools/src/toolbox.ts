@@ -1,5 +1,6 @@
 // Checks calls against their tools' schemas, and runs them.
 import { InputError, type Json, messageOf, suggest } from '@rlvr/core'
+import { faultOf, type Outcome, Retries, withDeadline } from '@rlvr/faults'
 import type { ErrorObject, ValidateFunction } from 'ajv'
 import pLimit from 'p-limit'
 import type { Tool, ToolContext } from './tool.js'
@@ -14,7 +15,12 @@ export type Result = { text: string } | { error: string } | { fault: string }
 
 export type Runner = (call: Call, context: ToolContext) => Promise<Result>
 
-const OUTAGE = /^(ECONNREFUSED|ECONNRESET|ENOTFOUND|EAI_AGAIN|ENETUNREACH|EHOSTUNREACH|ENOSPC|ENOMEM|EMFILE)$/
+interface Limits {
+  timeout: number
+  concurrency: number
+  retrySeconds: number
+  warn(text: string): void
+}
 
 async function compile(name: string, { description, parameters }: Tool): Promise<ValidateFunction> {
   const { $schema, $async: _, ...rules } = (parameters ?? {}) as Record<string, unknown>
@@ -42,46 +48,37 @@ function explain({ instancePath, message, params }: ErrorObject): string {
   return `${instancePath.slice(1) || 'arguments'} ${message}${detail ? `: ${detail}` : ''}`
 }
 
-function isFault(error: unknown): boolean {
-  const { name, code, cause } = (error ?? {}) as { name?: string; code?: string; cause?: { code?: string } }
-  return name === 'ToolFault' || OUTAGE.test(String(code ?? cause?.code))
-}
-
-async function run(tool: Tool, call: Call, context: ToolContext, seconds: number): Promise<Result> {
-  context.signal.throwIfAborted()
+/** The fault is one that the model cannot cause. Any other failure is an error for it to read. */
+async function run(tool: Tool, call: Call, context: ToolContext, { timeout, warn }: Limits): Promise<Outcome<Result>> {
   const ending = new AbortController()
-  const ended = new Promise<never>((_, reject) =>
-    ending.signal.addEventListener('abort', () => reject(ending.signal.reason)),
-  )
-  const interrupt = (): void => ending.abort(context.signal.reason)
-  const timer = tool.bounded
-    ? undefined
-    : setTimeout(() => ending.abort(new Error(`no result after ${seconds} s`)), 1000 * seconds)
-  context.signal.addEventListener('abort', interrupt)
-  try {
-    const work = async (): Promise<Json> =>
-      tool.run(call.arguments as Record<string, Json>, { ...context, signal: ending.signal })
-    const value = await Promise.race([ended, work()])
-    return { text: typeof value === 'string' ? value : JSON.stringify(value ?? null) }
-  } catch (error) {
-    context.signal.throwIfAborted()
-    return isFault(error)
-      ? { fault: `the tool "${call.name}" failed: ${messageOf(error)}` }
-      : { error: messageOf(error) }
-  } finally {
-    clearTimeout(timer)
-    context.signal.removeEventListener('abort', interrupt)
+  const signal = AbortSignal.any([context.signal, ending.signal])
+  const work = async (): Promise<Outcome<Result>> => {
+    try {
+      // A copy, since a call that is tried again must get the same arguments.
+      const value = await tool.run(structuredClone(call.arguments) as Record<string, Json>, { ...context, signal })
+      return { value: { text: typeof value === 'string' ? value : JSON.stringify(value ?? null) } }
+    } catch (error) {
+      const fault = faultOf(error, call.arguments)
+      const isFault = fault.kind === 'infrastructure' || (error as Error | undefined)?.name === 'ToolFault'
+      return isFault ? { fault } : { value: { error: messageOf(error) } }
+    }
   }
+  const waiting = `Waiting for the tool "${call.name}". Its time is up after ${timeout} s.`
+  const limit = tool.bounded ? { seconds: Infinity } : { seconds: timeout, onSlow: () => warn(waiting) }
+  const outcome = await withDeadline(work, { ...limit, signal: context.signal })
+  if (!outcome.fault) return outcome.value
+  const error = `no result after ${timeout} s`
+  ending.abort(new Error(error))
+  warn(`The tool "${call.name}" gave ${error}.`)
+  return { value: { error } }
 }
 
-export async function createRunner(
-  tools: Map<string, Tool>,
-  options: { timeout: number; concurrency: number },
-): Promise<Runner> {
+export async function createRunner(tools: Map<string, Tool>, limits: Limits): Promise<Runner> {
   const validators = new Map<string, ValidateFunction>()
   for (const [name, tool] of tools) validators.set(name, await compile(name, tool))
   const names = [...tools.keys()]
-  const limit = pLimit(options.concurrency)
+  const limit = pLimit(limits.concurrency)
+  const retries = new Map(names.map((name) => [name, new Retries()]))
   return async (call, context) => {
     const validate = validators.get(call.name)
     if (!validate) {
@@ -89,6 +86,11 @@ export async function createRunner(
       return { error: `there is no tool "${name}".${suggest(name, names)} The tools are: ${names.join(', ')}.` }
     }
     if (!validate(call.arguments)) return { error: validate.errors!.slice(0, 3).map(explain).join('; ') }
-    return limit(() => run(tools.get(call.name)!, call, context, options.timeout))
+    const outcome = await retries.get(call.name)!.run(() => limit(run, tools.get(call.name)!, call, context, limits), {
+      seconds: limits.retrySeconds,
+      signal: context.signal,
+      onWait: ({ message }) => limits.warn(`The tool "${call.name}" is failing (${message}). Trying again.`),
+    })
+    return outcome.fault ? { fault: `the tool "${call.name}" failed: ${outcome.fault.message}` } : outcome.value
   }
 }

@@ -149,6 +149,19 @@ describe('grading', () => {
     const { observations, verdict } = await failing(new RangeError('too big'))
     expect([observations, verdict.score]).toEqual([['<result>Error: too big</result>'], 0])
   })
+
+  test('an outage that passes costs nothing, and a host that the model made up is no outage', async () => {
+    let calls = 0
+    const flaky = setUp({}, () => (calls++ === 0 ? Promise.reject(new Error('HTTP 429')) : 'fine'))
+    expect((await play(flaky, task, ['<own></own>', 'x'])).observations).toEqual(['<result>fine</result>'])
+    const fetching: Tool['run'] = ({ host }) =>
+      Promise.reject(new Error('fetch failed', { cause: { code: 'ENOTFOUND', hostname: host } }))
+    const { verdict } = await play(setUp({}, fetching, { type: 'object' }), task, [
+      '<own>{"host":"made.up"}</own>',
+      'x',
+    ])
+    expect(verdict.verdict).toBe('rejected')
+  })
 })
 
 describe('running tools', () => {
@@ -169,7 +182,7 @@ describe('running tools', () => {
     let [running, most] = [0, 0]
     const count: Tool['run'] = async (_, { state }) => {
       most = Math.max(most, ++running)
-      await new Promise(setImmediate)
+      for (let turn = 0; turn < 20; turn++) await new Promise(setImmediate)
       running--
       state.n = Number(state.n ?? 0) + 1
       return Number(state.n)
@@ -179,6 +192,22 @@ describe('running tools', () => {
     })
     expect(most).toBe(3)
     expect(new Set(episodes.map(({ turns }) => turns![1].observation))).toEqual(new Set(['<result>2</result>']))
+  })
+
+  test("a busy loop meets the deadline, and each episode's state is closed", async () => {
+    const closed: unknown[] = []
+    const run: Tool['run'] = (_, { state }) => {
+      for (state.page = 'open'; ; );
+    }
+    const own = defineTool({
+      name: 'own',
+      description: '',
+      parameters: counted,
+      run,
+      close: ({ state }) => closed.push(state),
+    })
+    const { observations } = await play([setUp({ timeout: 0.05 }), { id: 'own', use: own }], task, ['<own></own>', 'x'])
+    expect([observations, closed]).toEqual([['<result>Error: no result after 0.05 s</result>'], [{ page: 'open' }]])
   })
 
   test('a bad schema is named at the start', async () => {

@@ -2,7 +2,6 @@
 import {
   type Awaitable,
   deriveSeed,
-  type Environment,
   type EvaluatedReply,
   type Evaluation,
   type Extractor,
@@ -54,9 +53,10 @@ export async function evaluate(provider: Provider, all: Task[], request: Request
   const { settings, options, most = all.length, seconds = Infinity, budget, ...about } = request
   const { host } = provider
   const players = {
-    environment: withoutDemonstrations(await provider.get('environment')),
+    environment: await provider.get('environment'),
     sampler: await provider.get('sampler'),
     tokenizer: (await provider.get('model')).tokenizer,
+    context: { settings, host },
   }
   const grader = await provider.find('grader')
   const extractor = await provider.find('extractor')
@@ -107,15 +107,6 @@ export async function evaluate(provider: Provider, all: Task[], request: Request
 /** Two right programs, poems or plays seldom have the same text, so to count equal ones says nothing. */
 const hasShortAnswer = (grader: Grader | undefined, task: Task): boolean =>
   ['math', 'text'].includes(grader?.answerKind?.(task) ?? 'text')
-
-/** In a supervised stage the environment plays the demonstration, which is not what the model would say. */
-const withoutDemonstrations = (environment: Environment): Environment => ({
-  async reset(task, options) {
-    const attempt = await environment.reset(task, options)
-    const { promptIds, prefill, stop } = attempt
-    return attempt.demonstrate ? { promptIds, prefill, stop, step: (action) => attempt.step(action) } : attempt
-  },
-})
 
 const isRight = ({ verdict }: Grade): boolean | null =>
   verdict && verdict.verdict !== 'unscorable' ? verdict.verdict === 'accepted' : null

@@ -80,7 +80,7 @@ export async function scheduleValidation(ctx: PluginContext, options: EvalOption
   const unlessInterrupted = (error: unknown): void => {
     if (!ctx.signal.aborted) throw error
   }
-  ctx.on('stepEnd', (_, at) => validateIfDue(at).catch(unlessInterrupted))
+  ctx.on('report', (_, at) => validateIfDue(at).catch(unlessInterrupted))
   ctx.on('stop', decide)
   // On resume, the last validation may have been put off, and the limits may have been raised.
   ctx.on('reconsider', ({ reason }) => (reason === undefined || reason === given ? { reason: decide() } : undefined))

@@ -25,6 +25,7 @@ async function openGenerator(ctx: PluginContext, options: GenerateOptions): Prom
     tokenizer: ctx.get('model').tokenizer,
     grader: ctx.get('grader'),
     extractor: ctx.find('extractor'),
+    context: ctx,
     settings: ctx.settings,
     signal: ctx.signal,
   }

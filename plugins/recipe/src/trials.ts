@@ -4,6 +4,7 @@ import {
   type Kernel,
   mean,
   type Players,
+  peek,
   rollOut,
   type ScoredEpisode,
   type Sequence,
@@ -32,7 +33,7 @@ export interface Trial {
 async function playersFor(kernel: Kernel, { name }: Prompt): Promise<Players> {
   await kernel.enter(kernel.plan.stages.findIndex((stage) => stage.name === name))
   const [environment, sampler] = [await kernel.get('environment'), await kernel.get('sampler')]
-  return { environment, sampler, tokenizer: (await kernel.get('model')).tokenizer }
+  return { environment, sampler, tokenizer: (await kernel.get('model')).tokenizer, context: kernel }
 }
 
 const tooLong = (): InputError =>
@@ -51,7 +52,7 @@ export async function tryPrompt(
   const grader = await kernel.get('grader')
   const tasks: Task[] = []
   for (const task of rows) {
-    if ((await environment.reset(task, { seed: 0 })).promptIds.length < sampler.contextLength) tasks.push(task)
+    if ((await peek(environment, task, kernel)).promptIds.length < sampler.contextLength) tasks.push(task)
   }
   if (tasks.length === 0) throw tooLong()
   const { signal, reporter } = kernel.host
@@ -88,7 +89,7 @@ export async function sequencesOf(
   const { environment, sampler, tokenizer } = await playersFor(kernel, prompt)
   const sequences = []
   for (const { task, text } of found) {
-    const { promptIds } = await environment.reset(task, { seed: 0 })
+    const { promptIds } = await peek(environment, task, kernel)
     const tokens = [...tokenizer.encode(text), tokenizer.stopIds[0]!]
     if (promptIds.length + tokens.length <= sampler.contextLength) sequences.push({ promptIds, tokens })
   }

@@ -1,7 +1,7 @@
 // Puts the template around another environment's prompts.
 
 import { type Attempt, definePlugin, InputError, type Task } from '@rlvr/core'
-import { messagesOf, questionOf } from '@rlvr/core/helpers'
+import { amend, messagesOf, questionOf } from '@rlvr/core/helpers'
 import { marksIn, writeReply } from './slots.js'
 import type { Template } from './template.js'
 
@@ -57,9 +57,10 @@ export const environment = definePlugin({
         if (template.targetOf(task) === undefined) throw new InputError(`The task "${task.id}" ${template.lack}`)
         if (!frames.has(task)) frames.set(task, framed(task, template))
         const attempt = await inner.reset(frames.get(task)!, options)
-        const { promptIds, prefill = '', stop } = attempt
+        const { prefill = '' } = attempt
         const marks = marksIn(prefill, Object.values(template.tags))
         if (prefill.trim() && !(prefill.trimStart().startsWith(opening) && marks.length === 1)) {
+          await attempt.close?.()
           throw new InputError(
             `The reply to the task "${task.id}" is begun with ${JSON.stringify(prefill.slice(0, 60))}, so it cannot meet the format. ` +
               `Begin it with one ${opening} or not at all, or change template.tags.`,
@@ -70,7 +71,7 @@ export const environment = definePlugin({
           const given = prefill.trim() ? opening.length + Number(/\s$/.test(prefill)) : 0
           return [...tokenizer.encode(reply.slice(given)), tokenizer.stopIds[0]!]
         }
-        return { promptIds, prefill, stop, expert, step: (action) => attempt.step(action) }
+        return amend(attempt, { expert })
       },
     })
   },

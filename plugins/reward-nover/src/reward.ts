@@ -83,7 +83,8 @@ export const reward = definePlugin({
       async score(group, { stageStep }) {
         const isWarmUp = ctx.settings.groupSize === 1 && group.episodes.every(isDemonstration)
         const score = await rewardGroup(group, stageStep, isWarmUp ? unranked : parts)
-        watch(group.task, score)
+        const ruling = group.episodes.find(({ ruling }) => ruling?.details?.failure)?.ruling
+        watch(group.task, ruling ? { ...score, failure: `the environment failed: ${ruling.reason}` } : score)
         seen.push(...score.findings)
         return score.rewards
       },

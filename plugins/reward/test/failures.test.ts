@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { loadPlan } from '@rlvr/cli'
-import { definePlugin, defineVerifier, Kernel, rejected } from '@rlvr/core'
+import { accepted, definePlugin, defineVerifier, Kernel, rejected } from '@rlvr/core'
 import { describe, expect, test, vi } from 'vitest'
 import { rlvr } from '../../../test/support/cli.js'
 import { scratch } from '../../../test/support/scratch.js'
@@ -52,7 +52,7 @@ describe('in a worker', () => {
   })
 
   test('a row that fails without the reply, or an outage, is unscorable', async () => {
-    const { grade } = await isolated()
+    const { grade } = await isolated({ set: ['run.retrySeconds=0.5'] })
     for (const always of ['throw', 'never']) {
       expect((await grade('41', having({ always }))).verdict).toMatchObject({ verdict: 'unscorable', score: null })
     }
@@ -178,6 +178,48 @@ describe('in process', () => {
       expect(warnings).toEqual([expect.stringMatching(/^Task t: part broken: malformed value/)])
     },
   )
+})
+
+describe('a passing fault', () => {
+  const flaky = (fails: (answer: string, call: number) => unknown) => {
+    let calls = 0
+    return defineVerifier({
+      name: 'flaky',
+      async verify({ answer }) {
+        await fails(answer, ++calls)
+        return accepted()
+      },
+    })
+  }
+  const failing = (message: string) => Promise.reject(new Error(message))
+
+  test.each([
+    ['a 429 on every fifth call', (_, call) => call % 5 === 0 && failing('HTTP 429')],
+    ['a 503 on the first sixty', (_, call) => call <= 60 && failing('HTTP 503')],
+    ['any error on every third', (_, call) => call % 3 === 0 && failing('boom')],
+    ['a hang', (_, call) => call === 3 && new Promise(() => {})],
+  ])('costs no right completion its reward: %s', async (_, fails) => {
+    const { totals } = await boot({ timeout: 0.2 }, [flaky(fails)])
+    expect(await totals(Array(20).fill('42.0'))).toEqual(Array(20).fill(1))
+  })
+
+  test('in a reward function is tried again too', async () => {
+    let calls = 0
+    const { totals } = await boot({ parts: { own: () => (calls++ === 0 ? failing('boom') : 1) } }, [])
+    expect(await totals(['a', 'b'])).toEqual([1, 1])
+  })
+
+  test('is not blamed on the completion because the reference needs no server', async () => {
+    const { grade } = await boot({}, [flaky((answer) => answer !== '42' && failing('HTTP 500'))])
+    expect((await grade('42.0')).verdict?.verdict).toBe('unscorable')
+  })
+
+  test.each(['HTTP 429', 'junk'])('cannot be staged by the completion "%s"', async (text) => {
+    const { grade } = await boot({}, [
+      flaky((answer) => answer === text && failing(text === 'junk' ? 'HTTP 500' : text)),
+    ])
+    expect((await grade(text)).verdict?.verdict).toBe('rejected')
+  })
 })
 
 describe('too many failures', () => {

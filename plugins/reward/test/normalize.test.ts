@@ -43,7 +43,7 @@ test('domains of any scale and offset come out alike, and the raw rewards stay a
     const groups = [group('small', [0, 1]), group('large', [1e9, 1e9 + 100]), group(undefined, [-3, 5])]
     expect(await step(kernel, ...groups)).toEqual(groups.map(() => near([-1, 1])))
     expect(groups[1]!.episodes[0]!.reward.total).toBe(1e9)
-    expect(kernel.takeMetrics()).toMatchObject({
+    expect(kernel.reported).toMatchObject({
       'domain/small/reward': 0.5,
       'domain/large/spread': 50,
       'domain/other/episodes': 2,

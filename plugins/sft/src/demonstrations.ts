@@ -1,4 +1,5 @@
 import { definePlugin, type Extractor, InputError, type Task } from '@rlvr/core'
+import { amend } from '@rlvr/core/helpers'
 
 /** The row's working, if it stands apart, and then an ending in the format that the prompt asks for. */
 export function partsOf(
@@ -69,10 +70,10 @@ export const demonstrations = definePlugin({
     ctx.provide('environment', {
       async reset(task, options) {
         const attempt = await inner.reset(task, options)
-        const { promptIds, prefill, stop } = attempt
+        const { promptIds, prefill } = attempt
         // An environment of several turns knows its own solutions.
         const demonstrate = attempt.expert?.bind(attempt) ?? (() => tokensFor(task, promptIds.length, prefill))
-        return { promptIds, prefill, stop, demonstrate, step: (action) => attempt.step(action) }
+        return amend(attempt, { demonstrate })
       },
     })
   },

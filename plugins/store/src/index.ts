@@ -107,7 +107,7 @@ export default definePlugin({
       const home = run.paths.stageOf(ctx.plan.stages[stage - 1]!.name)
       await writing(writeWeights(home, ctx.get('learner'), ctx.get('model')))
     })
-    ctx.on('stepEnd', async (report, { version }) => {
+    ctx.on('report', async (report, { version }) => {
       const engine = await ctx.get('learner').memory()
       const metrics = stepMetrics(report, {
         version,

@@ -1,6 +1,6 @@
 // A job is one call of code that may fail. It is plain data, so it runs the same in this process and in a worker.
 import type { Awaitable, Verifier, VerifyRequest } from '@rlvr/core'
-import { faultOf, type Outcome } from '../faults.js'
+import { faultOf, type Outcome } from '@rlvr/faults'
 import { readVerdict } from '../verdicts.js'
 
 export interface Job {
@@ -34,6 +34,6 @@ export async function perform({ target, input }: Job, targets: Targets): Promise
   try {
     return { value: await targets.get(target)!.call(input as never) }
   } catch (error) {
-    return { fault: faultOf(error) }
+    return { fault: faultOf(error, input) }
   }
 }

@@ -1,7 +1,7 @@
 // Warm worker processes. A worker takes another job whenever those that it holds are only waiting.
 import { type ChildProcess, fork } from 'node:child_process'
 import type { PlanSource } from '@rlvr/core'
-import { type Fault, type Outcome, timedOut } from '../faults.js'
+import { type Fault, type Outcome, timedOut } from '@rlvr/faults'
 import type { Job } from './job.js'
 
 export interface Limits {

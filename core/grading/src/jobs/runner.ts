@@ -1,12 +1,12 @@
-// Decides where a job runs, and holds it to the deadline.
-import type { PluginContext, Verifier } from '@rlvr/core'
-import { interruptible } from '@rlvr/core/helpers'
+// Decides where a job runs, holds it to the deadline, and tries it again if it fails.
+import { type PluginContext, printable, type Verifier } from '@rlvr/core'
+import { type Fault, type Outcome, Retries, withDeadline } from '@rlvr/faults'
 import pLimit from 'p-limit'
-import { type Outcome, timedOut } from '../faults.js'
 import { type Job, perform, type Targets, verifierTarget } from './job.js'
 import { type Limits, Pool } from './pool.js'
 
-export type Run = <Result>(job: Job) => Promise<Outcome<Result>>
+/** With `once`, a failed call is not tried again. */
+export type Run = <Result>(job: Job, options?: { once?: boolean }) => Promise<Outcome<Result>>
 
 /** `own` are further targets. For workers to have them too, the plugin must give them as `HasTargets` says. */
 export function createRunner(
@@ -21,39 +21,33 @@ export function createRunner(
   const setup = { stage: ctx.position.stage, id: ctx.id, verifiers: unbounded }
   const pool = source && limits.workers > 0 ? new Pool({ source, ...setup }, limits) : undefined
 
-  // Each call in flight waits on this set, so that Ctrl-C need not wait for a deadline.
-  const waiting = new Set<(reason: unknown) => void>()
   const closing = new AbortController()
-  const interrupt = (): void => {
-    closing.abort(ctx.signal.reason)
-    for (const reject of waiting) reject(closing.signal.reason)
-  }
-  ctx.signal.addEventListener('abort', interrupt)
+  const signal = AbortSignal.any([ctx.signal, closing.signal])
   ctx.onDispose(() => {
-    ctx.signal.removeEventListener('abort', interrupt)
-    interrupt()
+    closing.abort()
     return pool?.close()
   })
 
-  const { timeout } = limits
-  const timeUp = async (): Promise<Outcome> => ({ fault: timedOut(timeout) })
-  function start(job: Job): Promise<Outcome> {
-    closing.signal.throwIfAborted()
+  async function start(job: Job): Promise<Outcome> {
     const { bounded, ownDeadline } = targets.get(job.target)!
-    let timer: NodeJS.Timeout | undefined
-    let cancel: (reason: unknown) => void
-    return new Promise<Outcome>((resolve, reject) => {
-      cancel = reject
-      waiting.add(cancel)
-      if (pool && !bounded) return void pool.run(job).then(resolve, reject)
-      const work = bounded ? perform(job, targets) : interruptible(() => perform(job, targets), timeout, timeUp)
-      if (!(bounded && ownDeadline)) timer = setTimeout(() => resolve(timeUp()), timeout * 1000)
-      work.then(resolve)
-    }).finally(() => {
-      clearTimeout(timer)
-      waiting.delete(cancel)
-    })
+    // The pool keeps the deadline of what it runs.
+    const outcome = await (pool && !bounded
+      ? withDeadline(() => pool.run(job), { seconds: Infinity, bounded: true, signal })
+      : withDeadline(() => perform(job, targets), {
+          seconds: bounded && ownDeadline ? Infinity : limits.timeout,
+          bounded,
+          signal,
+        }))
+    return outcome.fault ? outcome : outcome.value
   }
+
   const limit = pLimit(limits.concurrency)
-  return ((job) => limit(start, job)) as Run
+  const retries = new Map([...targets.keys()].map((target) => [target, new Retries()]))
+  return ((job, { once } = {}) => {
+    // A call that waits for its next try holds no place in the limit.
+    const call = (): Promise<Outcome> => limit(start, job)
+    const onWait = ({ message }: Fault): void =>
+      ctx.log.warn(printable(`The ${job.target} is failing (${message}). Trying again.`))
+    return once ? call() : retries.get(job.target)!.run(call, { seconds: ctx.settings.retrySeconds, signal, onWait })
+  }) as Run
 }

@@ -1,7 +1,7 @@
 // A worker process: rebuilds its targets from the plan's source, and runs jobs on them.
 import { Worker } from 'node:worker_threads'
 import { Kernel, type Plan } from '@rlvr/core'
-import { faultOf } from '../faults.js'
+import { faultOf } from '@rlvr/faults'
 import { type HasTargets, type Job, perform, type Targets, verifierTarget } from './job.js'
 import type { Reply, Request, WorkerSetup } from './pool.js'
 

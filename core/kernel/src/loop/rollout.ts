@@ -1,24 +1,27 @@
 // Plays episodes of one turn or many. All of them advance together, one sampler call per turn.
 import {
-  type Attempt,
   type Completion,
   type Environment,
   type Episode,
   type Group,
-  InputError,
   type SampleOptions,
   type SampleRequest,
   type Sampler,
   type Task,
   type Tokenizer,
   type Turn,
+  textEpisode,
 } from '@rlvr/contracts'
+import { type Played, ruleOnFailures } from './failures.js'
 import { deriveSeed } from './seed.js'
+import { defaultContext, type RunContext, Session } from './session.js'
 
 export interface Players {
   environment: Environment
   sampler: Sampler
   tokenizer: Tokenizer
+  /** Without it, the environment gets the default deadlines. */
+  context?: RunContext
 }
 
 export interface RolloutOptions
@@ -33,10 +36,7 @@ export interface RolloutOptions
   onEpisode?: (task: Task, episode: Episode) => void
 }
 
-interface Play {
-  task: Task
-  attempt: Attempt
-  episode: Episode
+interface Play extends Played {
   seed: number
   /** The most tokens after the prompt. */
   limit: number
@@ -44,26 +44,71 @@ interface Play {
   prefill: string
 }
 
+/** An episode in which the environment fails gets a `ruling`, and the others go on. Every episode is closed on return. */
 export async function rollOut(tasks: readonly Task[], players: Players, options: RolloutOptions): Promise<Group[]> {
-  const plays: Play[][] = []
+  const { settings, host } = players.context ?? defaultContext()
+  // Once this call has ended, by an error too, nothing that it started goes on.
+  const ending = new AbortController()
+  const signal = AbortSignal.any([options.signal ?? host.signal, ending.signal])
+  const context = { settings, host: { signal, reporter: host.reporter } }
   const repeats = new Map<string, number>()
-  for (const task of tasks) {
+  const groups = tasks.map((task) => {
     // A task drawn twice in one step must not get the same replies twice.
     const repeat = repeats.get(task.id) ?? 0
     repeats.set(task.id, repeat + 1)
+    // The group shares the environment's seed, so that its episodes face the same problem.
     const seed = deriveSeed(options.seed, task.id, repeat)
-    const group = Array.from({ length: options.groupSize }, (_, index) => open(task, index, seed, players, options))
-    plays.push(await Promise.all(group))
+    return Array.from({ length: options.groupSize }, (_, index): Play => {
+      const [session, episode] = [new Session(players.environment, task, seed, context), textEpisode(task, '')]
+      return {
+        session,
+        episode: { ...episode, index },
+        actions: [],
+        seed: deriveSeed(seed, index),
+        limit: 0,
+        prefill: '',
+      }
+    })
+  })
+  const plays = groups.flat()
+  try {
+    await Promise.all(plays.map((play) => open(play, players.sampler, options)))
+    await playTurns(
+      plays.filter(({ fault }) => !fault),
+      players,
+      options,
+    )
+    await ruleOnFailures(plays, players.tokenizer)
+  } catch (error) {
+    ending.abort()
+    throw error
+  } finally {
+    await Promise.all(plays.map(({ session }) => session.close()))
   }
+  return tasks.map((task, at) => ({ task, episodes: groups[at]!.map(({ episode }) => episode) }))
+}
 
-  let active = plays.flat()
+async function open(play: Play, { contextLength }: Sampler, { maxTokens }: RolloutOptions): Promise<void> {
+  const opened = await play.session.open()
+  play.fault = opened.fault
+  if (opened.fault) return
+  const { promptIds, prefill = '' } = opened.value
+  Object.assign(play.episode, { promptIds }, prefill && { prefill })
+  Object.assign(play, { prefill, limit: Math.min(maxTokens, contextLength - promptIds.length) })
+}
+
+async function playTurns(plays: Play[], players: Players, options: RolloutOptions): Promise<void> {
+  async function goesOn(play: Play, completion: Completion): Promise<boolean> {
+    if (await advance(play, completion, players.tokenizer)) return true
+    await play.session.close()
+    if (!play.fault) options.onEpisode?.(play.session.task, play.episode)
+    return false
+  }
+  let active = plays
   for (let turn = 0; active.length > 0; turn++) {
     const answers = new Map<Play, Promise<boolean>>()
     const answer = (play: Play, completion: Completion): void => {
-      const answering = advance(play, completion, players.tokenizer).then((goesOn) => {
-        if (!goesOn) options.onEpisode?.(play.task, play.episode)
-        return goesOn
-      })
+      const answering = goesOn(play, completion)
       // A failure is thrown below, once the sampler has returned.
       answering.catch(() => {})
       answers.set(play, answering)
@@ -73,36 +118,6 @@ export async function rollOut(tasks: readonly Task[], players: Players, options:
     const going = await Promise.all(active.map((play) => answers.get(play)))
     active = active.filter((_, at) => going[at])
   }
-  return tasks.map((task, at) => ({ task, episodes: plays[at]!.map(({ episode }) => episode) }))
-}
-
-async function open(
-  task: Task,
-  index: number,
-  seed: number,
-  { environment, sampler }: Players,
-  { maxTokens }: RolloutOptions,
-): Promise<Play> {
-  // The group shares the environment's seed, so that its episodes face the same problem.
-  const attempt = await environment.reset(task, { seed })
-  if (!Array.isArray(attempt?.promptIds) || typeof attempt.step !== 'function') {
-    throw new InputError(`The environment's reset on the task "${task.id}" must return { promptIds, step }.`)
-  }
-  const { promptIds, prefill } = attempt
-  const episode: Episode = {
-    taskId: task.id,
-    index,
-    promptIds,
-    tokens: [],
-    spans: [],
-    text: '',
-    ...(prefill && { prefill }),
-    logprobs: [],
-    entropies: [],
-    stop: 'end',
-  }
-  const limit = Math.min(maxTokens, sampler.contextLength - promptIds.length)
-  return { task, attempt, episode, seed: deriveSeed(seed, index), limit, prefill: prefill ?? '' }
 }
 
 async function takeTurn(
@@ -115,7 +130,7 @@ async function takeTurn(
   const completions = new Map<Play, Completion>()
   const byContext = new Map<string, { request: SampleRequest; plays: Play[] }>()
   for (const play of active) {
-    const { attempt, episode } = play
+    const [{ episode }, { attempt }] = [play, play.session]
     const tokens = demonstrate && attempt.demonstrate?.()
     if (tokens) {
       const fitting = tokens.slice(0, sampler.contextLength - episode.promptIds.length - episode.tokens.length)
@@ -153,7 +168,7 @@ async function takeTurn(
 
 /** Appends a turn and the environment's reply to it. True if the episode goes on. */
 async function advance(play: Play, completion: Completion, tokenizer: Tokenizer): Promise<boolean> {
-  const { attempt, episode, prefill } = play
+  const { session, episode, prefill } = play
   const { tokens, logprobs, entropies, stop, version } = completion
   const text = tokenizer.decode(stop === 'end' ? tokens.slice(0, -1) : tokens)
   const turn: Turn = { text: prefill + text, ...(prefill && { prefill }) }
@@ -165,12 +180,11 @@ async function advance(play: Play, completion: Completion, tokenizer: Tokenizer)
   episode.turns?.push(turn)
   episode.stop = stop
 
-  const next = await attempt.step({ text, tokens, stop })
-  if (!next?.done && !Array.isArray(next?.observation?.ids)) {
-    throw new InputError(
-      `The environment's step on the task "${episode.taskId}" must return { done: true }, or { done: false, observation: { ids, text } }.`,
-    )
-  }
+  play.actions.push({ text, tokens, stop })
+  const stepped = await session.step({ text, tokens, stop })
+  play.fault = stepped.fault
+  if (stepped.fault) return false
+  const next = stepped.value
   if (next.outcome) episode.outcome = next.outcome
   if (next.done) {
     if (next.ruling) episode.ruling = next.ruling

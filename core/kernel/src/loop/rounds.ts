@@ -91,7 +91,7 @@ export class Rounds {
     const { environment, sampler, model, grader } = this.services
     const { seed, groupSize, temperature, maxTokens } = this.kernel.stage.settings
     const grades = grader && new EarlyGrades(grader)
-    const players = { environment, sampler, tokenizer: model.tokenizer }
+    const players = { environment, sampler, tokenizer: model.tokenizer, context: this.kernel }
     const groups = await rollOut(tasks, players, {
       groupSize,
       temperature,

@@ -1,5 +1,6 @@
 // A whole run: its stages and their steps.
 import { codeOf, type Host, messageOf, type RunResult } from '@rlvr/contracts'
+import { startWatchdog } from '@rlvr/faults'
 import { lastsTheRun } from '../plan/needs.js'
 import type { Plan } from '../plan/plugin.js'
 import { type Kernel, withKernel } from '../wire/kernel.js'
@@ -10,6 +11,7 @@ import { runStep } from './step.js'
 /** Trains through every stage of the plan. An interrupt is a result; a failure is thrown. */
 export async function runPlan(plan: Plan, host: Partial<Host> = {}): Promise<RunResult> {
   checkTrainable(plan)
+  startWatchdog()
   return withKernel(plan, host, async (kernel) => {
     const end = async (status: RunResult['status'], reason?: string, code?: string): Promise<RunResult> => {
       const result = { status, steps: kernel.position.step, reason, code }
@@ -75,6 +77,8 @@ async function runStage(kernel: Kernel, resumed: boolean): Promise<string | unde
     position.step++
     position.stageStep++
     await kernel.emit('stepEnd', report)
+    kernel.reported = {}
+    await kernel.emit('report', report)
     position.stopped = await kernel.emit('stop', report)
     await kernel.emit('commit', { last: position.stageStep === steps || position.stopped !== undefined })
   }

@@ -1,5 +1,6 @@
 // From episodes to verdicts and rewards. Training, evaluation and the commands all score here.
 import {
+  episodesOf,
   type GradedEpisode,
   type Grader,
   type Group,
@@ -9,6 +10,7 @@ import {
 } from '@rlvr/contracts'
 
 import type { Kernel } from '../wire/kernel.js'
+import { hasFailed } from './failures.js'
 
 /** Runs `work` as part of a phase of the step. */
 export type Timer = <T>(phase: string, work: () => Promise<T>) => Promise<T>
@@ -40,6 +42,21 @@ export async function scoreGroups(
       const rewards = await reward.score(group, kernel.position)
       return { ...group, episodes: group.episodes.map((episode, at) => ({ ...episode, reward: rewards[at] ?? null })) }
     })
-    return kernel.emit('reward', await Promise.all(scoring))
+    return kernel.emit('reward', settleFailures(await Promise.all(scoring)))
+  })
+}
+
+/** Whatever the reward makes of an episode that the environment could not finish, causing that must never pay. */
+function settleFailures(groups: Group<ScoredEpisode>[]): Group<ScoredEpisode>[] {
+  return groups.map(({ task, episodes }) => {
+    // With groups of one, as PPO may have, the rivals are the rest of the round.
+    const rivals = episodes.length > 1 ? episodes : episodesOf(groups)
+    const settle = (episode: ScoredEpisode): ScoredEpisode => {
+      if (!hasFailed(episode)) return episode
+      if (episode.ruling!.verdict === 'unscorable') return { ...episode, reward: null }
+      const total = rivals.reduce((low, { reward }) => (reward && reward.total < low ? reward.total : low), 0)
+      return { ...episode, reward: { parts: {}, confidence: 1, ...episode.reward, total } }
+    }
+    return { task, episodes: episodes.map(settle) }
   })
 }

@@ -2,41 +2,50 @@
 import {
   episodesOf,
   type Group,
+  type LossTerm,
   type Metrics,
   type RewardedEpisode,
   type Sample,
   type ScoredEpisode,
   type StepReport,
+  type TokenScores,
   type Update,
 } from '@rlvr/contracts'
+import { unlessStopped } from '@rlvr/faults'
 import type { Kernel } from '../wire/kernel.js'
+import { hasFailed } from './failures.js'
 import type { Rounds } from './rounds.js'
 import type { Timer } from './score.js'
 import type { LoopServices } from './services.js'
 
 export async function runStep(kernel: Kernel, services: LoopServices, source: Rounds): Promise<StepReport> {
-  const { position } = kernel
+  const [{ position }, { signal }] = [kernel, kernel.host]
   const { secondsAhead } = source
   const seconds: Metrics = {}
   const timed = timer(seconds)
 
   const groups: Group<ScoredEpisode>[] = []
-  let selected: Group<RewardedEpisode>[] = []
-  let rounds = 0
-  do {
-    const scored = await source.collect(rounds++, timed)
-    groups.push(...scored)
-    // Unscorable episodes leave before the baseline, or they would shift it.
-    selected = await kernel.emit('selectGroups', [...selected, ...scored.flatMap(dropUnscorable)])
-  } while (await kernel.emit('refill', { selected, rounds }))
+  async function gather(): Promise<Group<Sample>[]> {
+    let selected: Group<RewardedEpisode>[] = []
+    let rounds = 0
+    do {
+      const scored = await source.collect(rounds++, timed)
+      groups.push(...scored)
+      // Unscorable episodes leave before the baseline, or they would shift it.
+      selected = await kernel.emit('selectGroups', [...selected, ...scored.flatMap(dropUnscorable)])
+    } while (await kernel.emit('refill', { selected, rounds }))
+    signal.throwIfAborted()
+    return timed('advantage', async () =>
+      kernel.emit('advantages', await services.advantage.estimate(selected, position)),
+    )
+  }
 
-  // An interrupt is honoured up to here. From here on the step finishes, so that weights and state agree.
-  kernel.host.signal.throwIfAborted()
-  const batch = await timed('advantage', async () =>
-    kernel.emit('advantages', await services.advantage.estimate(selected, position)),
-  )
+  const batch = await unlessStopped(gather, signal, () => [])
+  signal.throwIfAborted()
   const updates = await source.sampleAheadDuring(timed, () => timed('update', () => train(kernel, services, batch)))
   await timed('update', () => services.sampler.sync(position.version))
+  const failures = episodesOf(groups).filter(hasFailed).length
+  if (failures > 0) kernel.reported.environmentFailures = failures
   return {
     step: position.step + 1,
     stage: kernel.stage.name,
@@ -46,7 +55,7 @@ export async function runStep(kernel: Kernel, services: LoopServices, source: Ro
     seconds,
     secondsAhead,
     secondsByPlugin: kernel.clock.take(),
-    metrics: kernel.takeMetrics(),
+    metrics: kernel.reported,
   }
 }
 
@@ -58,17 +67,29 @@ function dropUnscorable({ task, episodes }: Group<ScoredEpisode>): Group<Rewarde
 async function train(kernel: Kernel, services: LoopServices, batch: Group<Sample>[]): Promise<Update[]> {
   const updates: Update[] = []
   for await (const part of services.buffer?.batches(batch, kernel.position) ?? [episodesOf(batch)]) {
-    updates.push(...(await learn(kernel, services, part)))
+    // An interrupt is honoured until the weights move. Then the step finishes, so that weights and state agree.
+    const signal = updates.some(({ applied }) => applied) ? undefined : kernel.host.signal
+    updates.push(...(await learn(kernel, services, part, signal)))
   }
   return updates
 }
 
 /** One optimiser step, or none where no sample has a derivative. */
-async function learn(kernel: Kernel, { learner, loss, optimizer }: LoopServices, batch: Sample[]): Promise<Update[]> {
+async function learn(
+  kernel: Kernel,
+  { learner, loss, optimizer }: LoopServices,
+  batch: Sample[],
+  signal: AbortSignal | undefined,
+): Promise<Update[]> {
   const live = batch.filter((sample) => !loss.inert?.(sample))
   if (live.length === 0) return []
   const term = loss.prepare(batch)
-  const update = await learner.update(live, (scores, index) => term(live[index]!, scores), {
+  const termOf = (scores: TokenScores, index: number): LossTerm => {
+    // An update whose loss throws leaves no trace.
+    signal?.throwIfAborted()
+    return term(live[index]!, scores)
+  }
+  const update = await learner.update(live, termOf, {
     temperature: kernel.stage.settings.temperature,
     optimizer: optimizer.settings(kernel.position),
   })

@@ -13,7 +13,7 @@ export const runSettings = definePlugin({
   name: '@rlvr/core',
   kernel: KERNEL_VERSION,
   schema: settingsSchema,
-  mayChange: ['steps', 'out', 'resume', 'maxSkipped'],
+  mayChange: ['steps', 'out', 'resume', 'maxSkipped', 'environmentTimeout', 'retrySeconds'],
   setup() {},
 })
 

@@ -12,9 +12,11 @@ import {
   type ServiceKind,
   type Services,
 } from '@rlvr/contracts'
+import { unlessStopped } from '@rlvr/faults'
 import { type AwilixContainer, asFunction, createContainer } from 'awilix/browser'
 import { dependenciesOf, lastsTheRun, nameOf, needsOf, providerFor } from '../plan/needs.js'
 import type { Instance, Need, Plan, PluginContext, StagePlan } from '../plan/plugin.js'
+import type { RunSettings } from '../plan/settings.js'
 import { blaming } from './blame.js'
 import { Clock } from './clock.js'
 import { HookTable } from './hooks.js'
@@ -27,10 +29,11 @@ export class Kernel {
   readonly host: Host
   /** Time by instance id: in its hooks, and in the calls that the loop makes. */
   readonly clock = new Clock()
+  /** What plugins have given to `ctx.report`. The loop starts a new record for each step. */
+  reported: Metrics = {}
   private readonly hooks: HookTable
   private readonly root = createContainer({ strict: true })
   private scope = this.root.createScope()
-  private reported: Metrics = {}
 
   constructor(
     readonly plan: Plan,
@@ -44,6 +47,10 @@ export class Kernel {
 
   get stage(): StagePlan {
     return this.plan.stages[this.position.stage]!
+  }
+
+  get settings(): RunSettings {
+    return this.stage.settings
   }
 
   /** Starts the service's provider and what that needs. */
@@ -70,13 +77,6 @@ export class Kernel {
 
   emit<Name extends HookName>(name: Name, input: Hooks[Name]['input'], at = this.position) {
     return this.hooks.call(name, input, at) as Promise<Hooks[Name]['output']>
-  }
-
-  /** What plugins have reported since the last call. */
-  takeMetrics(): Metrics {
-    const metrics = this.reported
-    this.reported = {}
-    return metrics
   }
 
   warn(text: string): void {
@@ -107,18 +107,26 @@ export class Kernel {
     for (const needed of dependenciesOf(this.stage.instances, instance, early))
       await home.resolve(`instance ${needed.id}`)
     this.host.signal.throwIfAborted()
-    await blaming(nameOf(instance), 'setup', async () => {
+    await this.call(instance, 'setup', async () => {
       await plugin.setup(this.contextFor(instance, home), options as never)
       const missing = plugin.provides?.find((kind) => !home.hasRegistration(`${kind}:${id}`))
       if (missing) throw new Error(`it lists "${missing}" in "provides", but never calls ctx.provide for it.`)
     })
+    this.host.signal.throwIfAborted()
+  }
+
+  /** After a stop signal, a plugin that hangs is left behind. One that needs the learner may be saving weights, so is not. */
+  private call(instance: Instance, doing: string, work: () => unknown): Promise<unknown> {
+    const who = nameOf(instance)
+    const run = (): Promise<unknown> => blaming(who, doing, work)
+    if (needsOf(instance).some(({ kind }) => kind === 'learner')) return run()
+    return unlessStopped(run, this.host.signal, () => this.warn(`Stopping without ${who}, which is still in ${doing}.`))
   }
 
   private contextFor(instance: Instance, home: AwilixContainer): PluginContext {
     const kernel = this
     const { instances } = this.stage
     const { id, plugin, setBy } = instance
-    const who = nameOf(instance)
     const hold = (key: string | symbol, value: unknown, dispose?: () => unknown): void =>
       void home
         .register(
@@ -126,7 +134,8 @@ export class Kernel {
           asFunction(() => value, { lifetime: lifetimeOf(instance), dispose }),
         )
         .resolve(key)
-    const onDispose = (close: () => unknown): void => hold(Symbol(), close, () => blaming(who, 'disposal', close))
+    const onDispose = (close: () => unknown): void =>
+      hold(Symbol(), close, () => this.call(instance, 'disposal', close))
     const providerOf = (kind: ServiceKind, wanted?: string): string | undefined => {
       const needs = needsOf(instance).filter((need) => need.kind === kind)
       const need = needs.find((need) => need.id === wanted) ?? (wanted === undefined ? needs[0] : undefined)
@@ -137,7 +146,7 @@ export class Kernel {
     return {
       id,
       get settings() {
-        return kernel.stage.settings
+        return kernel.settings
       },
       position: this.position,
       plan: this.plan,
@@ -154,7 +163,7 @@ export class Kernel {
       providerOf,
       on: (name, handle) => {
         const handler = (input: unknown, at: Position) =>
-          blaming(who, `the "${name}" hook`, () => this.clock.time(id, () => handle(input as never, at)))
+          this.call(instance, `the "${name}" hook`, () => this.clock.time(id, () => handle(input as never, at)))
         onDispose(this.hooks.add({ name, order: instances.indexOf(instance), handler }))
       },
       emit: (name, input) => this.emit(name, input),

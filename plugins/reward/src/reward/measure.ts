@@ -1,6 +1,6 @@
 // Takes one part's raw values for a group.
 import { accepted, type GradedEpisode, type Grader, type PluginContext, type Verdict } from '@rlvr/core'
-import { isRowsFault, type Run } from '@rlvr/grading'
+import { type Run, settle } from '@rlvr/grading'
 import { readValues } from './calls.js'
 import type { NamedPart } from './options.js'
 import { diversity } from './parts/diversity.js'
@@ -21,10 +21,8 @@ export function createMeasurer(ctx: PluginContext, run: Run, graderFor: (verifie
   /** One job, for code that may fail. */
   async function call({ name }: NamedPart, input: GroupInput): Promise<Reading[]> {
     const target = `part ${name}`
-    const outcome = await run<Reading[]>({ target, input: { ...input, blocks } })
-    if (!outcome.fault) return outcome.value
     const { task, episodes } = input
-    const rows = await isRowsFault(task, target, outcome.fault, async (answer) => {
+    const outcome = await settle<Reading[]>(run, { target, input: { ...input, blocks } }, task, async (answer) => {
       const standIns = episodes.map((episode, index): GradedEpisode => {
         // The tokens stay, so that a function that divides by their count does not fail on the stand-in alone.
         const text = write(answer)
@@ -39,10 +37,11 @@ export function createMeasurer(ctx: PluginContext, run: Run, graderFor: (verifie
           verdict: episode.verdict && accepted(),
         }
       })
-      return (await run({ target, input: { ...input, episodes: standIns, blocks } })).fault
+      return (await run({ target, input: { ...input, episodes: standIns, blocks } }, { once: true })).fault
     })
+    if (!outcome.fault) return outcome.value
     const { message } = outcome.fault
-    return episodes.map(() => (rows ? { unscorable: message } : { error: message }))
+    return episodes.map(() => (outcome.isRows ? { unscorable: message } : { error: message }))
   }
 
   async function callEach(part: NamedPart, input: GroupInput): Promise<Reading[]> {

@@ -1,6 +1,6 @@
 // Stops training when scoring fails too often. Commands that only grade, such as `verify`, are never stopped.
 import { InputError, type PluginContext, printable, type Task } from '@rlvr/core'
-import type { Job, Run } from '@rlvr/grading'
+import type { Run } from '@rlvr/grading'
 
 /** One group: its failures, and its size. */
 type Tally = [failed: number, episodes: number]
@@ -71,8 +71,8 @@ export function createMonitor(ctx: PluginContext, maxFailures: number): Monitor 
     },
     watch:
       (run) =>
-      async <Result>(job: Job) => {
-        const outcome = await run<Result>(job)
+      async <Result>(...call: Parameters<Run>) => {
+        const [[job], outcome] = [call, await run<Result>(...call)]
         hangs = outcome.fault?.kind === 'timeout' ? hangs + 1 : 0
         if (!training || maxFailures >= 1 || hangs < MAX_HANGS_IN_A_ROW) return outcome
         throw scoringFailed(

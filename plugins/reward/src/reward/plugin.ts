@@ -1,5 +1,5 @@
 import { definePlugin, type Grader, InputError, type Need, type PluginContext } from '@rlvr/core'
-import { createGrader, createRunner, type HasTargets, withDeadline } from '@rlvr/grading'
+import { createGrader, createRunner, type HasTargets, timedExtractor } from '@rlvr/grading'
 import { guardSignal } from '@rlvr/signal'
 import { verifyCommand } from '../verify/command.js'
 import { targetsOf } from './calls.js'
@@ -13,7 +13,7 @@ import type { RewardOptions } from './types.js'
 export const plugin = definePlugin<typeof schema, RewardOptions>({
   name: '@rlvr/plugin-reward',
   kernel: '^1.0.0',
-  mayChange: ['concurrency', 'workers', 'workerMemory', 'patience'],
+  mayChange: ['concurrency', 'workers', 'workerMemory', 'maxFailures', 'patience'],
   schema,
   check: checkOptions,
   commands: { verify: verifyCommand },
@@ -34,7 +34,7 @@ export const plugin = definePlugin<typeof schema, RewardOptions>({
 
     const monitor = createMonitor(ctx, options.maxFailures)
     const run = monitor.watch(createRunner(ctx, options, verifiers, targetsOf(options)))
-    const extractor = withDeadline(ctx.find('extractor'), options.timeout)
+    const extractor = timedExtractor(ctx.find('extractor'), options.timeout)
     const graderFor = (id: string | undefined): Grader => {
       const verifier = id === undefined ? undefined : { id, service: verifiers.get(id)! }
       return createGrader({ extractor, verifier, second: id !== main, run, rejectsCutOff: options.cutOff === 'reject' })

@@ -134,7 +134,7 @@ function noteOf({ value: raw, confidence, metadata }: Measure, value: number): J
   return Object.keys(note).length > 0 ? note : undefined
 }
 
-function failureOf({ verdict }: GradedEpisode, sheet: Sheet = new Map()): string | undefined {
+export function failureOf({ verdict }: GradedEpisode, sheet: Sheet = new Map()): string | undefined {
   if (verdict?.details?.failure) return `${verdict.details.in ?? 'unscorable'}: ${verdict.reason}`
   if (verdict?.verdict === 'unscorable') return `unscorable: ${verdict.reason}`
   for (const [name, entry] of sheet) {

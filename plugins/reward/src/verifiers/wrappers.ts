@@ -16,7 +16,7 @@ import {
   type VerifyRequest,
 } from '@rlvr/core'
 import { routedIds, routeOf, routesSchema } from '@rlvr/core/helpers'
-import { kindOf, readVerdict, wholeReply, withDeadline } from '@rlvr/grading'
+import { kindOf, readVerdict, timedExtractor, wholeReply } from '@rlvr/grading'
 import { graderLimits, membersOf } from './isolate.js'
 
 function limitsOf(verifiers: Verifier[]): Pick<Verifier, 'bounded' | 'ownDeadline'> {
@@ -81,7 +81,7 @@ export const combine = definePlugin({
   requires: ({ verifiers }) => [...verifiers.map(need), { kind: 'extractor', optional: true }],
   setup(ctx, { verifiers: ids, mode }) {
     const verifiers = [...membersOf(ctx, ids).values()]
-    const extractor = withDeadline(ctx.find('extractor'), graderLimits(ctx).timeout)
+    const extractor = timedExtractor(ctx.find('extractor'), graderLimits(ctx).timeout)
     const answerKind = (task: Task): AnswerKind => {
       const kinds = verifiers.map((verifier) => kindOf(verifier, task))
       return kinds.find((kind) => kind === 'math' || kind === 'text') ?? kinds[0]!

@@ -1,0 +1,59 @@
+// Whether an episode that made the environment fail was the policy's doing.
+import { type Action, type Episode, rejected, type Tokenizer, unscorable, type Verdict } from '@rlvr/contracts'
+import type { Fault } from '@rlvr/faults'
+import type { Session } from './session.js'
+
+export interface Played {
+  session: Session
+  /** The turns that the policy took. */
+  actions: Action[]
+  episode: Episode
+  /** What ended it, if the environment failed. */
+  fault?: Fault | undefined
+}
+
+/** Episodes that did not fail, whose actions are tried as controls. */
+const CONTROLS = 2
+
+export const hasFailed = ({ ruling }: Episode): boolean => ruling?.details?.in === 'environment'
+
+/**
+ * Rules on each failed episode of a round. The policy is to blame if the same task then plays through with other
+ * actions, and its own still fail. Otherwise the row or the infrastructure is, and the episode is unscorable.
+ */
+export async function ruleOnFailures(round: Played[], tokenizer: Tokenizer): Promise<void> {
+  const sound = round.filter(({ fault }) => !fault)
+  const standIn = (text: string): Action[] => [
+    { text, tokens: [...tokenizer.encode(text), ...tokenizer.stopIds.slice(0, 1)], stop: 'end' },
+  ]
+
+  async function isPlayable(session: Session): Promise<boolean> {
+    const { task } = session
+    const isOwn = (other: Played): number => Number(other.session.task === task)
+    const others = sound.toSorted((a, b) => isOwn(b) - isOwn(a)).slice(0, CONTROLS)
+    for (const actions of [...others.map((other) => other.actions), standIn(task.reference ?? '0')]) {
+      const fault = await session.tryOut(actions)
+      // Each further time-out would hold the round up for as long again.
+      if (!fault || fault.kind === 'timeout') return !fault
+    }
+    return false
+  }
+
+  const playable = new Map<unknown, Promise<boolean>>()
+  async function isPolicys({ session, actions, episode }: Played, fault: Fault): Promise<boolean> {
+    // Nothing was sampled where the reset failed, or in a demonstration.
+    if (fault.kind === 'infrastructure' || episode.logprobs.length === 0) return false
+    if (!playable.has(session.task)) playable.set(session.task, isPlayable(session))
+    return (await playable.get(session.task)!) && !!(await session.tryOut(actions))
+  }
+
+  async function rule(played: Played, fault: Fault): Promise<Verdict> {
+    const verdict = (await isPolicys(played, fault)) ? rejected : unscorable
+    return verdict(fault.message, { details: { failure: fault.kind, in: 'environment' } })
+  }
+  await Promise.all(
+    round.map(async (played) => {
+      if (played.fault) played.episode.ruling = await rule(played, played.fault)
+    }),
+  )
+}
