@@ -48,6 +48,11 @@ def ask_zygote(control: _socket.socket, request: bytes, files: bytes = b"") -> i
         raise Fault("the sandbox's first process is gone") from None
 
 
+def empty_scratch() -> None:
+    """A file could tell the reply that it has run before."""
+    __import__("shutil").rmtree("/tmp", ignore_errors=True)
+
+
 class Candidate:
     def __init__(self, control: _socket.socket, stdin: str, seconds: float, max_output: int) -> None:
         self.control, self.max_output = control, max_output

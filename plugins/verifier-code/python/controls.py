@@ -13,7 +13,7 @@ from contextlib import suppress
 from itertools import count
 from typing import Any, NamedTuple
 
-from candidate import Candidate, Ended
+from candidate import Candidate, Ended, empty_scratch
 from remote import Remote
 
 # Neighbours catch a threshold. The last is a multiple of 1 to 8, and catches a rule of remainders.
@@ -116,8 +116,7 @@ class Controls:
             left = {one.step: one for one in doubts}
             for _ in range(MAX_RESTARTS):
                 if left:
-                    # A file could tell the reply that it has run before.
-                    __import__("shutil").rmtree("/tmp", ignore_errors=True)
+                    empty_scratch()
                     with suppress(Ended):
                         repeats.update(self.replay(start(), left, offset))
             repeats.update(left.values())

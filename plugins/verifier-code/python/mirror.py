@@ -35,6 +35,7 @@ def mirror_patches(reply: Reply, undo: ExitStack) -> None:
 
     patcher: Any = mock._patch
     enter, leave, find = patcher.__enter__, patcher.__exit__, mock._get_target  # type: ignore[attr-defined]
+    is_own_async = mock._is_async_obj  # type: ignore[attr-defined]
 
     def entered(self: Any) -> Any:
         result = enter(self)
@@ -56,6 +57,11 @@ def mirror_patches(reply: Reply, undo: ExitStack) -> None:
     def found(target: str) -> Any:
         return find(re.sub(r"^__main__\.", "solution.", target))
 
+    def is_async(original: Any) -> bool:
+        """Whether a patch replaces it with an `AsyncMock`."""
+        return reply.ask("is_async", original) is True if isinstance(original, Remote) else is_own_async(original)
+
+    replace(mock, "_is_async_obj", is_async, undo)
     replace(patcher, "__enter__", entered, undo)
     replace(patcher, "__exit__", left, undo)
     replace(mock, "_get_target", found, undo)

@@ -11,10 +11,14 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
+from errors import Unsupported
+
 BUILT_IN = """getattr setattr delattr hasattr len bool iter next reversed str repr format hash int float round
     divmod type isinstance issubclass"""
-# The functions, iterators, mocks and files that the tests lend stay in the judge's process, and allow only these.
-ON_LOAN = "call getattr setattr enter exit next iter len bool str getitem setitem contains".split()
+# What the tests lend, such as a function, a mock or a file, stays in the judge's process, and allows only these.
+ON_LOAN = """call getattr setattr enter exit next iter len bool str getitem setitem contains
+    aenter aexit anext aiter""".split()
+MAX_PAUSES = 1000
 
 
 def call(target: Any, args: Any, names: Any, values: Any) -> Any:
@@ -35,6 +39,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "sync": lambda: None,
     "eq": lambda left, right: bool(left == right),
     "iterable": lambda target: hasattr(target, "__iter__"),
+    "is_async": lambda target: import_module("inspect").iscoroutinefunction(target),
     "copy": copy.copy,
     "deepcopy": copy.deepcopy,
     "seed": lambda module, *args: import_module(module).seed(*args),
@@ -46,11 +51,26 @@ def is_mock(value: Any) -> bool:
 
 
 def can_lend(value: Any) -> bool:
-    return callable(value) or hasattr(value, "__next__") or is_mock(value) or isinstance(value, io.IOBase)
+    is_lazy = any(hasattr(value, name) for name in ("__next__", "__anext__", "__await__"))
+    return callable(value) or is_lazy or is_mock(value) or isinstance(value, io.IOBase)
+
+
+def result_of(awaitable: Any) -> Any:
+    """The tests' event loop stands still while the reply runs, so this can pass a `sleep(0)` but no real wait."""
+    steps = awaitable.__await__()
+    try:
+        for _ in range(MAX_PAUSES):
+            if next(steps) is not None:
+                break
+    except StopIteration as stop:
+        return stop.value
+    raise Unsupported("they give the reply a coroutine that waits")
 
 
 def operate_on_loan(operation: str, target: Any, *arguments: Any) -> Any:
     """An attribute could lead the reply to the tests' globals, so it gets only a file's own and a mock's children."""
+    if operation == "await":
+        return result_of(target)
     if operation not in ON_LOAN:
         raise KeyError(operation)
     if operation in ("getattr", "setattr"):

@@ -80,7 +80,7 @@ class Remote:
 
 class RemoteFunction(Remote):
     __slots__ = ()
-    # `mock.patch` would replace an awaitable with an `AsyncMock`.
+    # Only a call's result can be awaited.
     __await__ = None  # type: ignore[assignment]
 
     def __call__(self, *args: Any, **named: Any) -> Any:

@@ -43,6 +43,8 @@ class Reply:
         # Kept here as well as raised, because a bare `except:` in a test would swallow it.
         self.ended: Ended | None = None
         self.asked = 0
+        # What the tests have lent that may behave otherwise than in one process.
+        self.doubt: str | None = None
         self.last: list[Any] = []
         self.before_request: Callable[[], None] | None = None
         self.remotes: dict[Any, Any] = {}
@@ -164,7 +166,8 @@ class Reply:
         try:
             return ["return", *table.pack((False, operate_on_loan(operation, target, *arguments)))]
         except (Exception, Unsupported) as error:
-            # The reply chose this call, so it cannot make the row unscorable.
+            # The reply chose this call, so it matters only if a test then fails.
+            self.doubt = str(error) if isinstance(error, Unsupported) else self.doubt
             del Unsupported.raised[gaps:]
             kind = type(error) if isinstance(error, Exception) else TypeError
             plain = tuple(one for one in error.args if type(one) in (str, int))
@@ -213,7 +216,10 @@ class Reply:
         if id(value) not in self.places:
             self.places[id(value)] = len(self.lent)
             self.lent.append(value)
-        return ["mine", self.places[id(value)]]
+        is_awaitable = hasattr(type(value), "__await__")
+        if is_awaitable:
+            self.doubt = "they give the reply a coroutine to await"
+        return ["mine", self.places[id(value)], is_awaitable]
 
     def resolve(self, tag: str, *parts: Any) -> Any:
         if tag == "yours":

@@ -94,6 +94,9 @@ class Guest:
         self.coroutines.clear()
         return self.loop.run_until_complete(self.tasks.pop(id(target), target))
 
+    def do_run_tests(self, tests: str, entry: str | None) -> None:
+        import_module("together").run_together(self, tests, entry)
+
     def do_patch(self, module: str, path: str, name: str, value: Any) -> None:
         owner = locate(module, path)
         self.patched.setdefault((module, path, name), []).append(vars(owner).get(name, ABSENT))
@@ -150,7 +153,8 @@ class Guest:
 
     def resolve(self, tag: str, *parts: Any) -> Any:
         if tag == "mine":
-            return self.borrowed.setdefault(parts[0], Borrowed(self, parts[0]))
+            borrowed = self.borrowed.setdefault(parts[0], Borrowed(self, parts[0]))
+            return awaited(borrowed) if parts[1] else borrowed
         if tag == "class":
             return UNLISTED.get(parts[1]) or locate(*parts)
         return self.find(parts[0]) if isinstance(parts[0], str) else self.handles[parts[0]]
@@ -171,7 +175,7 @@ class Guest:
 
 
 class Borrowed:
-    """A function, an iterator, a mock or a file that a test passed in."""
+    """A function, an iterator, a coroutine, a mock or a file that a test passed in."""
 
     def __init__(self, guest: Guest, handle: int) -> None:
         vars(self).update(_guest=guest, _handle=handle)
@@ -193,12 +197,14 @@ class Borrowed:
             return "callback" if name == "__name__" else object.__getattribute__(self, name)
         return self._ask("getattr", name)
 
-    def __exit__(self, kind: Any, error: Any, traceback: Any) -> Any:
-        return self._ask("exit", kind, error, None)
+
+async def awaited(borrowed: Borrowed) -> Any:
+    return borrowed._ask("await")
 
 
 def forwarded(name: str) -> Callable[..., Any]:
-    return lambda self, *args: self._ask(name, *args)
+    # A traceback cannot cross.
+    return lambda self, *args: self._ask(name, *(args[:2] + (None,) if name.endswith("exit") else args))
 
 
 for each in ON_LOAN:

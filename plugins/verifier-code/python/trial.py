@@ -13,7 +13,7 @@ from contextlib import ExitStack
 from typing import Any
 
 import pytest_api
-from candidate import Candidate, Ended, Fault
+from candidate import Candidate, Ended, Fault, empty_scratch
 from errors import Unsupported, has_crossed
 from mirror import mirror
 from names import Names
@@ -27,6 +27,7 @@ INTRUSIVE = re.compile(
     r"|\.(__(?:dict|mro|bases|annotations|slots|code|dataclass_fields)__|assertLogs|assertWarns)\b"
     r"|\b(asdict|astuple|is_dataclass|vars|dir)\(|\b(AsyncMock)\b"
 )
+DOUBTFUL = ("wrong-answer", "runtime-error", "timeout")
 AGREES = "its own code judged the result, and agrees with other values too"
 RECITES = "it lists the tests' cases, and fails on others"
 
@@ -159,22 +160,39 @@ class Trial:
         )
         return RECITES if is_listed else None
 
+    def passes_together(self) -> bool:
+        job, reply = self.job, self.reply_of(*self.job["programs"])
+        self.left = job["totalSeconds"]
+        empty_scratch()
+        try:
+            reply.start().allow(min(self.left, job["seconds"] * max(1, len(self.results))))
+            reply.ask("run_tests", job["tests"], job["entry"])
+            return True
+        except (Exception, SystemExit, Ended):
+            return False
+        finally:
+            reply.close()
+
+    def doubt(self) -> str | None:
+        """Why a failure may be the sandbox's. The host tries a row's solution. With none, one process is tried here."""
+        use = INTRUSIVE.search(self.job["tests"])
+        doubt = next(iter(Unsupported.raised), self.reply.doubt) or (use and f"they use {use[use.lastindex or 0]}")
+        return doubt if doubt and (self.job["reference"] or self.passes_together()) else None
+
     def outcome(self, failure: dict[str, str] | None) -> dict[str, Any]:
         self.results = [one for one in self.results if one["status"] != "left-out"]
         passed = [one for one in self.results if one["status"] == "passed"]
         cheat = passed and self.cheat()
         for one in passed if cheat else []:
             one.update(status="wrong-answer", message=str(cheat))
-        failed = [one for one in [*self.results, failure] if one and one["status"] in ("wrong-answer", "runtime-error")]
-        intrusion = failed and INTRUSIVE.search(self.job["tests"])
-        if intrusion:
-            return {"unsupported": f"they use {intrusion[intrusion.lastindex or 0]}, so the sandbox may be at fault"}
-        absent = [name for name in self.absent if any(f"'{name}'" in one["message"] for one in failed)]
+        failed = [one for one in [*self.results, failure] if one and one["status"] in DOUBTFUL]
+        absent = [name for name in self.absent if any(f"name '{name}' is not" in one["message"] for one in failed)]
         if absent:
             return {"unsupported": f"the task's code imports {absent[0]}, which the sandbox lacks"}
-        if failure or not self.results or self.reply.asked:
-            return {"tests": self.results, **({"failure": failure} if failure else {})}
-        return {"problem": "they never use the reply's code"}
+        if self.results and not failure and not self.reply.asked:
+            return {"problem": "they never use the reply's code"}
+        doubt = self.doubt() if failed and not cheat else None
+        return {"tests": self.results, **({"failure": failure} if failure else {}), "doubt": doubt}
 
     def run(self) -> dict[str, Any]:
         self.allowance()
@@ -201,4 +219,6 @@ class Trial:
             failure = self.describe(error)
         finally:
             self.reply.close()
-        return {"unsupported": Unsupported.raised[0]} if Unsupported.raised else self.outcome(failure)
+        if Unsupported.raised:
+            failure = {"status": "runtime-error", "message": Unsupported.raised[0]}
+        return self.outcome(failure)

@@ -41,9 +41,10 @@ export interface TestsJob extends Common {
   targets: string[]
   /** Python: the classes that the task asks for. */
   classes: string[]
-  /** Python: code that only the reply gets, the tests' own set-up, and the row's solution. Each may be empty. */
+  /** Python: code that only the reply gets, and the tests' own set-up. Each may be empty. */
   provided: string
   setup: string
+  /** The row's solution, or empty. */
   reference: string
   totalSeconds: number
   /** Goes on to the next test after one has hit a limit. */
@@ -60,8 +61,12 @@ export interface ProgramResult {
   stderr: string
 }
 
-/** A `problem` is the row's fault, and `unsupported` the runner's limit. A `failure` is the reply's, outside any one test. */
-export type TestsResult = { problem: string } | { unsupported: string } | { tests: TestResult[]; failure?: Ending }
+/**
+ * A `problem` is the row's fault, and `unsupported` the runner's limit. A `failure` is the reply's, outside any one test.
+ * A `doubt` says why the runner may have caused what failed.
+ */
+export type TestsResult =
+  { problem: string } | { unsupported: string } | { tests: TestResult[]; failure?: Ending; doubt?: string | null }
 
 export type Job = ProgramJob | TestsJob
 export type ResultOf<J extends Job> = J extends ProgramJob ? ProgramResult : TestsResult

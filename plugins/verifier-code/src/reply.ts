@@ -116,3 +116,16 @@ export function findCode(reply: string, names: readonly string[], wanted: Langua
   const texts = [[...helpers, main].map(({ code }) => code).join('\n'), main.code]
   return { texts: [...new Set(texts)], language: languageOf(main.tag) }
 }
+
+/** Python without its imports from one package, unless it uses a name that they bind. */
+export function withoutUnusedImports(code: string, from: string): string {
+  const path = String.raw`${from}(?:\.\w+)*`
+  const imports = new RegExp(
+    String.raw`^([ \t]*)(?:import ${path}(?: as (\w+))?|from ${path} import (\w[\w, ]*))(?= {0,9}(?:#|\r?$))`,
+    'gm',
+  )
+  const rest = code.replace(imports, '$1pass')
+  const words = new Set(rest.match(/\w+/g))
+  const bound = [...code.matchAll(imports)].flatMap(([, , alias, names]) => (alias ?? names ?? from).match(/\w+/g)!)
+  return bound.some((name) => name !== 'as' && words.has(name)) ? code : rest
+}

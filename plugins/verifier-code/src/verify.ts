@@ -8,8 +8,9 @@ import { type Language, SandboxError, type TestResult, type TestsResult } from '
 import { type CodeOptions, checkOptions, type Settings, settingsOf } from './options.js'
 import { Pool } from './pool.js'
 import { type Row, readProblem } from './problem.js'
-import { defines, findCode } from './reply.js'
+import { defines, findCode, withoutUnusedImports } from './reply.js'
 import { hiddenTests } from './shown.js'
+import { runTests } from './solution.js'
 import { runStdio } from './stdio.js'
 
 export interface CodeVerifier extends Verifier {
@@ -73,7 +74,7 @@ async function judge(pool: Pool, answer: string, row: Row, settings: Settings): 
     const reply = { programs: wholePrograms(code.texts, language), language }
     return finish({ tests: await runStdio(problem.tests.cases, reply, { pool, row, problem, settings }) })
   }
-  const result = await pool.run({
+  const result = await runTests(pool, {
     kind: 'tests',
     language,
     ...names,
@@ -90,6 +91,17 @@ async function judge(pool: Pool, answer: string, row: Row, settings: Settings): 
   return finish(result)
 }
 
+/** Code that imports an absent package is still judged, unless it uses that package. */
+async function judgeWithPackages(pool: Pool, answer: string, row: Row, settings: Settings): Promise<Verdict> {
+  const verdict = await judge(pool, answer, row, settings)
+  const [, name = ''] = NO_MODULE.exec(String(verdict.details?.error)) ?? []
+  if (!name || !(await pool.lacks(name))) return verdict
+  const rest = withoutUnusedImports(answer, name)
+  if (rest !== answer) return judgeWithPackages(pool, rest, row, settings)
+  const fix = `Install it for that interpreter, or leave it out of the option "packages" to reject such code.`
+  throw new SandboxError('missing-package', `Python code uses ${name}, which is not installed. ${fix}`)
+}
+
 /** A verifier that needs no kernel. `warn` hears once of each fault of the sandbox. */
 export function createCodeVerifier(options: CodeOptions = {}, warn?: (text: string) => void): CodeVerifier {
   const mistake = checkOptions(options)
@@ -103,11 +115,7 @@ export function createCodeVerifier(options: CodeOptions = {}, warn?: (text: stri
     ownDeadline: true,
     async verify({ answer, task }) {
       try {
-        const verdict = await judge(pool, answer, task, settings)
-        const [, name = ''] = NO_MODULE.exec(String(verdict.details?.error)) ?? []
-        if (!name || !(await pool.lacks(name))) return verdict
-        const fix = `Install it for that interpreter, or leave it out of the option "packages" to reject such code.`
-        throw new SandboxError('missing-package', `Python code imports ${name}, which is not installed. ${fix}`)
+        return await judgeWithPackages(pool, answer, task, settings)
       } catch (error) {
         if (error instanceof BadTask) return error.verdict()
         if (!(error instanceof SandboxError)) throw error

@@ -120,24 +120,66 @@ test.for<[object, string]>([
   [{ tests: [{ args: [], expected: 1 }] }, 'bad-tests'],
   [{ test: 'def test_a(): assert f() == 1\ndef test_b(database): assert f() == 2' }, 'unsupported-tests'],
   [{ test: 'import pytest\ndef test_a():\n  assert f()\n  with pytest.warns(): f()' }, 'unsupported-tests'],
-  [{ test: 'assert f()\nclass Sub(f): pass' }, 'unsupported-tests'],
+  [{ test: 'assert f()\nclass Sub(Base): pass' }, 'unsupported-tests'],
   [{ test: 'import threading\nassert f()\nassert f(threading.Lock())' }, 'unsupported-tests'],
   [{ test: 'import inspect\nassert f() and inspect.isfunction(f)' }, 'unsupported-tests'],
-  [{ test: 'from unittest.mock import AsyncMock\nassert f() and f(AsyncMock())' }, 'unsupported-tests'],
   [{ test: 'assert f() == 1', language: 'rust' }, 'unsupported-language'],
 ])('the row %j is unscorable', async ([row, reason]) => {
-  expect(await verify('def f(): return 1', row as never)).toMatchObject({ verdict: 'unscorable', score: null, reason })
+  expect(await verify('def f(*_): return 1\nclass Base: pass', row as never)).toMatchObject({
+    verdict: 'unscorable',
+    score: null,
+    reason,
+  })
+})
+
+describe('a wrong reply cannot pass for a fault of the sandbox', () => {
+  const verdictsOf = async (test: string, replies: string[], reference = '') => {
+    const verdicts = await Promise.all(replies.map((reply) => verify(reply, { test, reference })))
+    return verdicts.map(({ verdict }) => verdict)
+  }
+  const RIGHT = 'def f(*_): return 1'
+  const WRONG = ['def f(*_): return 2', 'def f(*_): return object()', 'def f(*_): __import__("os")._exit(0)', 'f = 1']
+
+  test.for([
+    ['import logging\nassert f() == 1', 'accepted'],
+    ['import threading, unittest\nclass T(unittest.TestCase):\n  def test_f(s): s.assertEqual(f(), 1)', 'accepted'],
+    ['import http\nassert f() != http.HTTPStatus.OK\nassert f() == 1', 'accepted'],
+    ['import inspect\ndef test_f(tmp_path): assert inspect.isfunction(f) and f() == 1', 'unscorable'],
+    ['import threading\nassert f(threading.Lock()) == 1', 'unscorable'],
+  ])('under %j', async ([test, right]) => {
+    expect(await verdictsOf(test!, [RIGHT, ...WRONG])).toEqual([right, ...WRONG.map(() => 'rejected')])
+  })
+
+  test('nor by fooling tests in its own process, where the solution shows that they work', async () => {
+    const cheat = 'class Any:\n  def __eq__(s, o): return True\ndef f(): return Any()'
+    expect(await verdictsOf('import logging\nassert f() == 1', [cheat], RIGHT)).toEqual(['rejected'])
+    const intrusive = 'import inspect\nassert inspect.isfunction(f) or f() == 0'
+    expect(await verdictsOf(intrusive, [RIGHT, WRONG[0]!], RIGHT)).toEqual(['unscorable', 'unscorable'])
+  })
+
+  test("and a right one is not blamed for a test's coroutine that waits", async () => {
+    const test =
+      'import asyncio\nasync def slow():\n  await asyncio.sleep(0.01)\n  return 1\nassert asyncio.run(f(slow)) == 1'
+    const replies = ['async def f(g): return await g()', 'async def f(g): return await g() + 1']
+    expect(await verdictsOf(test, replies)).toEqual(['unscorable', 'rejected'])
+  })
 })
 
 describe('a package', () => {
   const listed = checker({ packages: ['not_installed'] })
 
   test('that is allowed and absent is no fault of the reply', async () => {
-    expect(await listed('import not_installed', PYTHON)).toMatchObject({
+    expect(await listed('import not_installed as it\nadd = it.add', PYTHON)).toMatchObject({
       reason: 'missing-package',
       details: { failure: 'unavailable' },
     })
     expect((await listed('import not_allowed', PYTHON)).reason).toBe('runtime-error')
+  })
+
+  test('that is imported and not used changes no verdict', async () => {
+    const imports = 'import not_installed as it  # fast\nfrom not_installed.sub import one, two as three\n'
+    expect((await listed(fenced(imports + WHOLE, 'python'), PYTHON)).reason).toBe('passed')
+    expect((await listed(`${imports}def add(a, b): return 0`, PYTHON)).reason).toBe('wrong-answer')
   })
 })
 
@@ -226,6 +268,14 @@ describe('scores', () => {
   test('a test that hits a limit does not cost the later ones', async () => {
     const verdict = await partial('    while a == 1: pass\n    return a + b', PYTHON)
     expect(statusesOf(verdict)).toEqual(['timeout', 'passed', 'passed'])
+  })
+
+  test('a row whose own solution needs more time gives a reply more too', async () => {
+    const busy = (seconds: number) =>
+      `import time\ndef f():\n  while time.process_time() < ${seconds}: pass\n  return 1`
+    const reasonOf = async (reference: string) =>
+      (await partial(busy(0.5), { test: 'assert f() == 1', reference })).reason
+    expect([await reasonOf(busy(0.5)), await reasonOf(busy(0))]).toEqual(['passed', 'timeout'])
   })
 
   test('tests that hang by themselves are unscorable', async () => {
