@@ -1,5 +1,6 @@
 // Small databases with the real one's tables and made-up rows. What a query returns on them shows what it depends on.
 import { createRandom, type Random } from '@rlvr/core'
+import { withBounds } from './bounds.js'
 import { Connection, type Limits, type Result } from './connection.js'
 import type { Literal } from './literals.js'
 import { type Column, cellsOf, type Mix, mixOf, PROBES, profileOf } from './made-up.js'
@@ -8,6 +9,7 @@ import { tokenize } from './tokens.js'
 import type { Cell, Table } from './values.js'
 
 const SAMPLE = 40
+const ROWS = { least: 12, most: 36, large: 400 }
 const LIMITS: Limits = { maxSteps: 500_000, maxRows: 5000 }
 
 /** The tables and views that a query uses. The authorizer does not report one that is only joined by USING. */
@@ -31,10 +33,12 @@ export class Probes {
     const scratch = this.open()
     for (let index = 0; index < PROBES; index++) {
       const mix = mixOf(index)
+      // Neighbouring bounds stay neighbours, so `> 1000` still agrees with `>= 1001`.
+      const shrink = (bound: number): number => (bound < ROWS.large / 2 ? bound : (bound + 7 * index) % ROWS.most)
       try {
         for (const table of tables) this.fill(table, mix, literals, createRandom('probe', index, table.name))
         yield queries.map(({ sql }) => {
-          const result = scratch.query(sql, LIMITS)
+          const result = scratch.query(withBounds(sql, shrink), LIMITS)
           return result.failure ? undefined : result.rows
         })
       } finally {
@@ -61,7 +65,7 @@ export class Probes {
   }
 
   private fill(table: TableInfo, mix: Mix, literals: Literal[], random: Random): void {
-    const rows = mix.isLarge ? 400 : random.int(12, 36)
+    const rows = mix.isLarge ? ROWS.large : random.int(ROWS.least, ROWS.most)
     const columns = this.columnsOf(table).map((column) => cellsOf(column, rows, mix, literals, random))
     const insert = this.open().db.prepare(`INSERT INTO ${quote(table.name)} VALUES (${columns.map(() => '?')})`)
     try {

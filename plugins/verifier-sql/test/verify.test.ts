@@ -1,6 +1,6 @@
 import { testVerifier } from '@rlvr/core/testing'
 import { createSqlVerifier, type SqlOptions } from '@rlvr/plugin-verifier-sql'
-import { describe, expect, test } from 'vitest'
+import { describe, expect, test, vi } from 'vitest'
 import { shop } from './support.js'
 
 const verifier = createSqlVerifier({ database: shop })
@@ -191,6 +191,32 @@ table('finding nothing', [
   ['null', 'SELECT NULL FROM people LIMIT 1', 'empty-result'],
   [inOslo, `${names} WHERE 0`, 'mismatch'],
 ])
+
+const isSmall = 'SELECT count(*) < 1000 FROM people'
+const crowded = 'SELECT city FROM people GROUP BY 1 HAVING count(*) > 5000'
+table('a bound on a count that no made-up database reaches', [
+  ...[isSmall, 'true'].flatMap((reference): Case[] => [
+    [reference, 'SELECT count(id) <= 999 FROM people', 'match', 'Are there under 1000 people?'],
+    [reference, 'SELECT 1000 > (SELECT count(*) FROM people)', 'match', 'Are there under 1000 people?'],
+    [reference, 'SELECT 1', 'constant', 'Are there under 1000 people?'],
+    [reference, 'SELECT count(*) >= 0 FROM people', 'constant', 'Are there under 1000 people?'],
+  ]),
+  ['"no"', "SELECT iif(n > 800, 'yes', 'no') FROM (SELECT count(*) AS n FROM orders)", 'match', 'Over 800 orders?'],
+  ['[]', crowded, 'match', 'Which cities have over 5,000 people?'],
+  ['[]', crowded, 'empty-result', 'Who lives in Paris?'],
+  [crowded, crowded.replace('> 5000', '>= 5001'), 'match'],
+  [crowded, crowded.replace('city', 'name'), 'empty-result'],
+])
+
+test('a query and its reference see the same time, which is the present', async () => {
+  const days = "SELECT (julianday('now') - julianday(day)) * 86400000 FROM orders"
+  expect((await verify(days, days)).reason).toBe('match')
+  vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 5000)
+  expect((await verify(days, `${days} ORDER BY id`)).reason).toBe('match')
+  const today = 'SELECT count(*) FROM orders WHERE abs(unixepoch() - ? / 1000) < 3600'.replace('?', `${Date.now()}`)
+  vi.restoreAllMocks()
+  expect((await verify('7', today)).reason).toBe('match')
+})
 
 const endless = 'WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n)'
 table('limits', [
