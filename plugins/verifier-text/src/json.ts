@@ -10,6 +10,7 @@ import { compile, problemOf } from './schemas.js'
 
 const MAX_DEPTH = 128
 const DEADLINE_MS = 2000
+const MAX_CPU_MICROSECONDS = 1e6
 
 export const ownSchema = (row: Row): Json | undefined => field(row, 'schema', 'json_schema')
 
@@ -53,7 +54,10 @@ export function verifyJson(answer: string, row: Row, options: TextOptions): Verd
 function validatorOf(schema: unknown): ValidateFunction {
   try {
     if (!isObject(schema)) throw new Error('it is not a JSON object')
-    return compile(schema)
+    const validate = compile(schema)
+    // One that refers to itself without end throws on any value.
+    validate(null)
+    return validate
   } catch (error) {
     throw new BadTask('bad-schema', `The schema cannot be used: ${messageOf(error)}`)
   }
@@ -72,14 +76,18 @@ const isDeeperThan = (value: Json, depth: number): boolean =>
 
 let guard: { script: Script; context: { work?: () => boolean } } | undefined
 
-/** Undefined if it takes too long: a reply can make a schema's patterns or alternatives backtrack without end. */
+/** Undefined if it takes too much: a reply can make a schema's patterns or alternatives backtrack or recurse without end. */
 function passes(validate: ValidateFunction, value: Json): boolean | undefined {
   guard ??= { script: new Script('work()'), context: createContext() }
   guard.context.work = () => validate(value)
-  try {
-    return guard.script.runInContext(guard.context, { timeout: DEADLINE_MS })
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT') return undefined
-    throw new BadTask('bad-schema', `The schema cannot be used: ${messageOf(error)}`)
+  const start = process.cpuUsage()
+  for (;;) {
+    try {
+      return guard.script.runInContext(guard.context, { timeout: DEADLINE_MS })
+    } catch (error) {
+      const isLate = (error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT'
+      // Only CPU time counts, so that a busy machine changes no verdict.
+      if (!isLate || process.cpuUsage(start).user > MAX_CPU_MICROSECONDS) return undefined
+    }
   }
 }

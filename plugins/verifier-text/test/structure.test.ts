@@ -45,7 +45,7 @@ testVerifier(text, {
     ]),
   ],
   unscorable: [
-    ...[{ type: 'text' }, 'a person', { $ref: 'other.json' }].map((schema) => ({
+    ...[{ type: 'text' }, 'a person', { $ref: 'other.json' }, { anyOf: [{ $ref: '#' }] }].map((schema) => ({
       ...shaped(schema),
       answer: 'x',
       reason: 'bad-schema',
@@ -56,6 +56,14 @@ testVerifier(text, {
 
 test("a reply that makes the schema's pattern backtrack is rejected", () => {
   expect(verifyText(`"${'a'.repeat(80)}!"`, shaped({ pattern: '^(a+)+$' }) as never).reason).toBe('too-complex')
+})
+
+test('a reply that makes the schema overflow the stack is rejected, and is not a fault of the row', () => {
+  const schema = { if: { type: ['null', 'integer'] }, else: { $ref: '#' } }
+  expect(['1', '"one"'].map((answer) => verifyText(answer, shaped(schema) as never).reason)).toEqual([
+    'valid',
+    'too-complex',
+  ])
 })
 
 const rule = (guidelines: unknown, ...answers: string[]) => on({ fields: { guidelines } }, answers)
