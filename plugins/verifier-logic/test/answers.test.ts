@@ -183,3 +183,14 @@ test('the details give the counter-model, or the premises that clash', async () 
   expect(details.counterModel).toEqual({ propositions: { P: false, Q: true } })
   expect((await verifyLogic('True', { fields: clash })).details.inconsistentPremises).toEqual([1, 3, 4])
 })
+
+test('formulas that only translate the question never overrule its label', async () => {
+  const fields = {
+    premises: 'Tom is a cat and a pet.',
+    'premises-FOL': ['Cat(tom) ∨ Pet(tom)'],
+    'conclusion-FOL': 'Cat(tom)',
+  }
+  for (const answer of ['True', 'Uncertain'])
+    expect((await verifyLogic(answer, { reference: 'True', fields })).reason).toBe('disputed-label')
+  expect((await verifyLogic('Uncertain', { fields })).verdict).toBe('accepted')
+})

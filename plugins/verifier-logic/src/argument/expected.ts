@@ -119,7 +119,8 @@ export async function expectedOf(
     ...(clashes && { disputedLabel: label }),
     ...findings(solved),
   }
-  if (clashes && trust === 'agreement') {
+  // An annotation may mistranslate the English that the model reads, so neither side can be trusted there.
+  if (clashes && (trust === 'agreement' || source.isAnnotation)) {
     throw new BadTask(
       'disputed-label',
       `The label is ${label}, but the formulas give ${answers[0]}. Fix one of them.`,
