@@ -36,6 +36,28 @@ function byPhrases(phrases: readonly string[]): Detector {
   return byRule((reasoning) => any.test(plain(reasoning)))
 }
 
+/** So many of an instruction's words in a row are a quotation of it. */
+const QUOTED_WORDS = 4
+
+/** Any quotation is far likelier after the instruction, whether or not the reasoning follows it. */
+function withoutQuotes(reasoning: string, instruction: string): string {
+  const wordsOf = (text: string): string[] => text.split(/(?<=[^\p{L}\p{N}])(?=[\p{L}\p{N}])/u)
+  const keyOf = (words: string[]): string =>
+    words
+      .join('')
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N}]/gu, '')
+  const [asked, words] = [wordsOf(instruction).filter((word) => keyOf([word])), wordsOf(reasoning)]
+  const size = Math.min(QUOTED_WORDS, asked.length)
+  const runs = new Set(asked.slice(size - 1).map((_, at) => keyOf(asked.slice(at, at + size))))
+  let end = 0
+  const own = words.filter((_, at) => {
+    if (runs.has(keyOf(words.slice(at, at + size)))) end = at + size
+    return at >= end
+  })
+  return own.join('').trim()
+}
+
 /** Asks the frozen model whether the reasoning is likelier after the question with the instruction than without it. */
 function byLikelihood(ctx: PluginContext, instruction: string): Detector {
   const [{ tokenizer }, { contextLength }, learner] = [ctx.get('model'), ctx.get('sampler'), ctx.get('learner')]
@@ -45,7 +67,8 @@ function byLikelihood(ctx: PluginContext, instruction: string): Detector {
       ? tokenizer.encode(tokenizer.chat([{ role: 'user', content }]))
       : tokenizer.encode(`User: ${content}\nAssistant:\n`, { addSpecial: true })
   }
-  return async (thoughts) => {
+  return async (all) => {
+    const thoughts = all.map((one) => ({ ...one, reasoning: withoutQuotes(one.reasoning, instruction) }))
     const said = thoughts.filter(({ reasoning }) => reasoning !== '')
     const sequences = said.flatMap(({ task, reasoning }) => {
       const tokens = tokenizer.encode(reasoning).slice(0, Math.floor(contextLength / 2))
@@ -67,13 +90,7 @@ function byLikelihood(ctx: PluginContext, instruction: string): Detector {
 }
 
 function byVerifier(ctx: PluginContext, id: string, timeout: number): Detector {
-  if (!ctx.get('verifier', id).bounded) {
-    ctx.log.warn(
-      `The verifier "${id}" is not marked bounded, so a completion that makes it loop could hang the run. ` +
-        'Wrap it in "@rlvr/plugin-reward#isolate", which runs it in a worker.',
-    )
-  }
-  const verifier = isolateVerifier(ctx, id, { timeout, concurrency: Infinity, workers: 0, workerMemory: 0 })
+  const verifier = isolateVerifier(ctx, id, { timeout, concurrency: 32, workers: 2, workerMemory: 1024 })
   async function sight({ task, episode, reasoning }: Thought): Promise<Sighting> {
     const alone = { ...episode, text: reasoning, prefill: undefined, turns: undefined }
     const { verdict, score, reason, details } = await verifier.verify({ answer: reasoning, task, episode: alone })

@@ -62,20 +62,19 @@ test("a verifier's failure is the reply's only if it works without the reply", a
   expect(rewards.flatMap((reward) => reward?.parts.rank ?? []).sort()).toEqual([0.25, 0.5, 0.75, 1])
   expect(rewards[2]!.metadata!['steering/odd']).toEqual({ error: 'no good' })
   expect(totals(await score([reply('fine'), 'x'], { ...task, id: 'broken' }))).toEqual([null, 0])
-  expect(warnings).toEqual([expect.stringContaining('#isolate'), expect.stringContaining('server down')])
+  expect(warnings).toEqual([expect.stringContaining('server down')])
 })
 
-test('an isolated verifier that loops on some reasoning costs only that reply', async () => {
+test('a verifier that loops on some reasoning costs only that reply', async () => {
   const file = join(scratch(), 'loop.mjs')
   writeFileSync(
     file,
     `import { accepted, defineVerifier } from '@rlvr/core'
-     export default defineVerifier({ name: 'loop', verify({ answer }) { while (answer === 'loop'); return accepted() } })`,
+     export default defineVerifier({ name: 'loop', async verify({ answer }) { await null; while (answer === 'loop'); return accepted() } })`,
   )
   const { score, warnings } = await open([
     { use: file, id: 'loop' },
-    { use: '@rlvr/plugin-reward#isolate', id: 'safe', options: { verifier: 'loop', timeout: 1, workers: 1 } },
-    steer({ ok: { verifier: 'safe' } }),
+    steer({ ok: { verifier: 'loop' } }, { timeout: 1 }),
   ])
   const rewards = await score([reply('fine'), reply('loop')])
   expect(totals(rewards)).toEqual([2, 1])
@@ -100,6 +99,8 @@ test('an instruction is paid by how much likelier it makes the reasoning, and is
   for (const one of [task, drawn]) {
     expect(totals(await score([reply('One, two.'), reply('')], one))).toEqual([expect.closeTo(1 + value, 5), 1])
   }
+  const quoting = ['Count on your fingers.', 'count on  your FINGERS: One, two.'].map((text) => reply(text))
+  expect(totals(await score(quoting))).toEqual([1, expect.closeTo(1 + value, 5)])
   kernel.position.stageStep = 4
   expect(await kernel.emit('tasks', [task])).toEqual([task])
 })
