@@ -109,12 +109,13 @@ export default definePlugin({
     })
     ctx.on('report', async (report, { version }) => {
       const engine = await ctx.get('learner').memory()
-      const metrics = stepMetrics(report, {
+      const extra = {
         version,
         elapsed: seconds(),
         memory: process.memoryUsage.rss() + engine.current,
         memoryPeak: process.resourceUsage().maxRSS * 1024 + engine.peak,
-      })
+      }
+      const metrics = stepMetrics(report, extra, ctx.settings.prompts)
       metrics.kl ??= await measureKl(report)
       spell ??= createSpeller(ctx.get('model').tokenizer)
       if (rollouts) await writing(addRollouts(run, report, spell))

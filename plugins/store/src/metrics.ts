@@ -1,5 +1,5 @@
 // A step's figures, computed once for the run folder, the terminal and anything else that listens.
-import { type Group, policyLength, type ScoredEpisode, type StepReport, sum } from '@rlvr/core'
+import { episodesOf, type Group, policyLength, type ScoredEpisode, type StepReport, sum } from '@rlvr/core'
 import type { StepMetrics } from '@rlvr/run'
 import { hasVariance } from '@rlvr/signal/stall'
 
@@ -22,17 +22,21 @@ function correctness(episodes: ScoredEpisode[]): boolean[] {
   )
 }
 
-function samplingFigures(groups: Group<ScoredEpisode>[], seconds: number) {
-  const episodes = groups.flatMap((group) => group.episodes)
+/** A later round may sample a task again because it failed, which would make accuracy read low. */
+const firstTries = (groups: Group<ScoredEpisode>[], prompts: number): ScoredEpisode[] =>
+  episodesOf(groups.filter(({ task }, at) => at < prompts || groups.findIndex((one) => one.task.id === task.id) === at))
+
+function samplingFigures(groups: Group<ScoredEpisode>[], seconds: number, prompts: number) {
+  const [episodes, tries] = [episodesOf(groups), firstTries(groups, prompts)]
   const lengths = episodes.map(policyLength)
   const entropies = episodes.flatMap((episode) => episode.entropies)
   const totals = (some: ScoredEpisode[]) => some.filter(isRewarded).map(({ reward }) => reward!.total)
   // A group of one can be neither tied nor mixed.
   const contests = groups.map((group) => group.episodes).filter((group) => group.length > 1)
-  const accuracy = share(correctness(episodes))
+  const accuracy = share(correctness(tries))
   return {
     accuracy,
-    reward: mean(totals(episodes)),
+    reward: mean(totals(tries)),
     usefulGroups: share(contests.map((group) => hasVariance(totals(group)))),
     mixedGroups: accuracy === null ? null : share(contests.map((group) => new Set(correctness(group)).size > 1)),
     unscorable: share(episodes.map((episode) => !isRewarded(episode))),
@@ -46,15 +50,17 @@ function samplingFigures(groups: Group<ScoredEpisode>[], seconds: number) {
   }
 }
 
-/** `extra` holds what the report does not, such as memory. */
-export function stepMetrics(report: StepReport, extra: Record<string, number> = {}): StepMetrics {
+/** `extra` holds what the report does not, such as memory. `prompts` is the size of a round. */
+export function stepMetrics(report: StepReport, extra: Record<string, number> = {}, prompts = Infinity): StepMetrics {
   const { step, stage, groups, updates, seconds, secondsAhead = 0, secondsByPlugin = {} } = report
   const applied = updates.filter((update) => update.applied)
-  const parts = groups.flatMap(({ episodes }) => episodes.filter(isRewarded).map(({ reward }) => reward!.parts))
+  const parts = firstTries(groups, prompts)
+    .filter(isRewarded)
+    .map(({ reward }) => reward!.parts)
   const own = {
     step,
     stage,
-    ...samplingFigures(groups, secondsAhead + (seconds.sample ?? 0)),
+    ...samplingFigures(groups, secondsAhead + (seconds.sample ?? 0), prompts),
     ...meansByName(parts, 'reward/'),
     loss: mean(applied.map(({ loss }) => loss)),
     gradNorm: mean(applied.map(({ gradNorm }) => gradNorm)),

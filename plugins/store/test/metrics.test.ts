@@ -86,3 +86,14 @@ test('each episode gets its own advantage, even where a task was drawn twice', (
   expect(lines.map(({ advantage }) => advantage)).toEqual([1, 2, null, [0.5, 0.25], null, null])
   expect(lines[5]).toMatchObject({ step: 3, group: 2, index: 1, task, reward: null, logprobs: [-0.1, -0.1] })
 })
+
+test('a task that is sampled again counts by its first round', () => {
+  const solved = { task: { ...task, id: 'easy' }, episodes: [episode(0, accepted(), 0), episode(1, accepted(), 0)] }
+  const again = { ...report, groups: [solved, groups[1], groups[1], groups[1]] }
+  expect(stepMetrics(again as never, {}, 2)).toMatchObject({
+    accuracy: 0.5,
+    reward: 0.75,
+    'reward/right': 0.5,
+    episodes: 8,
+  })
+})
