@@ -107,7 +107,7 @@ class Reply:
                 self.ended = ended
                 raise
         if not is_raised:
-            self.last = [value] if operation == "call" else self.last
+            self.last = [value] if operation in ("call", "await") else self.last
             return value
         # From anything but an iterator, it would end a test's `map` or `all` early, as if every case had passed.
         is_stray = isinstance(value, StopIteration) and operation != "next"

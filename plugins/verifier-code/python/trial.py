@@ -25,7 +25,7 @@ from suite import MARK, Suite, provided_by, read_starter, read_suite
 INTRUSIVE = re.compile(
     r"\b(?:import|from) +(inspect|pickle|weakref|gc|threading|concurrent|pandas|doctest|logging|warnings)\b"
     r"|\.(__(?:dict|mro|bases|annotations|slots|code|dataclass_fields)__|assertLogs|assertWarns)\b"
-    r"|\b(asdict|astuple|is_dataclass|vars|dir)\(|\b(AsyncMock)\b"
+    r"|\b(asdict|astuple|is_dataclass|vars|dir)\(|\b(AsyncMock|create_autospec)\b|\b(autospec|spec|spec_set) ?="
 )
 DOUBTFUL = ("wrong-answer", "runtime-error", "timeout")
 AGREES = "its own code judged the result, and agrees with other values too"

@@ -146,6 +146,7 @@ describe('a wrong reply cannot pass for a fault of the sandbox', () => {
     ['import http\nassert f() != http.HTTPStatus.OK\nassert f() == 1', 'accepted'],
     ['import inspect\ndef test_f(tmp_path): assert inspect.isfunction(f) and f() == 1', 'unscorable'],
     ['import threading\nassert f(threading.Lock()) == 1', 'unscorable'],
+    ['from unittest import mock\nassert mock.Mock(spec=f).__code__ and f() == 1', 'unscorable'],
   ])('under %j', async ([test, right]) => {
     expect(await verdictsOf(test!, [RIGHT, ...WRONG])).toEqual([right, ...WRONG.map(() => 'rejected')])
   })
