@@ -32,8 +32,19 @@ export function codeOf(status: number): HttpCode {
   return [400, 413, 422].includes(status) ? 'bad-request' : 'refused'
 }
 
-/** In milliseconds, from seconds or a date. A date is read by the server's own clock. */
-export function retryAfterOf({ 'retry-after-ms': exact = '', 'retry-after': given = '', date = '' }: Headers): number {
+/** Milliseconds that a reply asks its client to wait. */
+export const retryAfterOf = (headers: Headers): number => Math.max(askedPause(headers), untilReset(headers))
+
+/** From the IETF's `RateLimit: "name";r=REMAINING;t=SECONDS`, for each quota that is used up. */
+function untilReset({ ratelimit = '' }: Headers): number {
+  const spent = ratelimit.split(',').filter((quota) => /;\s*r\s*=\s*0+\b/.test(quota))
+  const resets = spent.flatMap((quota) => /;\s*t\s*=\s*(\d+)/.exec(quota)?.[1] ?? [])
+  // One more second, since the server may have rounded down.
+  return Math.max(0, ...resets.map((seconds) => 1000 * (Number(seconds) + 1)))
+}
+
+/** From seconds or a date. A date is read by the server's own clock. */
+function askedPause({ 'retry-after-ms': exact = '', 'retry-after': given = '', date = '' }: Headers): number {
   const isNumber = (text: string): boolean => /^\d+(\.\d+)?$/.test(text)
   if (isNumber(exact)) return Number(exact)
   if (isNumber(given)) return 1000 * Number(given)
@@ -53,7 +64,7 @@ export interface RetryOptions {
   signal?: AbortSignal | undefined
 }
 
-/** Repeats `attempt` while it throws a retryable `HttpError`. It also waits out `Retry-After`, for up to a minute. */
+/** Repeats `attempt` while it throws a retryable `HttpError`. It also waits as the server asks, for up to a minute. */
 export function retry<T>(attempt: () => Promise<T>, options: RetryOptions): Promise<T> {
   const { retries, backoff, deadline = Infinity, givesUp, signal } = options
   return pRetry(attempt, {

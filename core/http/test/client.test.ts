@@ -127,6 +127,9 @@ test.for([
   [{ 'retry-after': 'Wed, 21 Oct 2015 07:28:30 GMT' }, 0],
   [{ 'retry-after': '-1' }, 0],
   [{ 'retry-after': 'soon' }, 0],
+  [{ ratelimit: '"api";r=0;t=55' }, 56_000],
+  [{ ratelimit: '"api";r=10;t=55' }, 0],
+  [{ ratelimit: '"minute";r=0;t=5, "day";r=9;t=900', 'retry-after': '2' }, 6000],
   [{}, 0],
 ] as const)('%j is a pause of %s ms', async ([headers, wait]) => {
   const { url } = await answering(429, headers)

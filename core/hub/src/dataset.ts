@@ -14,6 +14,7 @@ export interface DatasetFile {
 }
 
 export class DatasetRepo {
+  readonly #client: HubClient
   readonly #cache: DatasetCache
   readonly #endpoint: URL
 
@@ -27,7 +28,8 @@ export class DatasetRepo {
         `"${name}" is not the name of a Hub data set. Write it as OWNER/NAME, and a subset in the option "subset".`,
       )
     }
-    this.#cache = new DatasetCache(new HubClient(settings, options, 'remote'))
+    this.#client = new HubClient(settings, options, 'remote')
+    this.#cache = new DatasetCache(this.#client)
     this.#endpoint = settings.endpoint
   }
 
@@ -92,7 +94,7 @@ export class DatasetRepo {
       result.status === 0
         ? `${this.name} is not a local path or a cached data set, and the Hub is offline. Check the name, or unset HF_HUB_OFFLINE.`
         : `${this.name} is not a local path, and the Hub does not give it (HTTP ${result.status}). Check the name. ` +
-            'For a private or gated data set, accept its terms and set HF_TOKEN.',
+            this.#client.accessAdvice(result.status),
     )
   }
 

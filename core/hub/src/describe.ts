@@ -41,7 +41,7 @@ export async function describe(client: HubClient, name: FileName, wait = Infinit
   const { status, headers } = reply
   const code = headers['x-error-code'] ?? ''
   if (status === 404 && !/^(Repo|Revision)NotFound$/.test(code)) return { certain: code === 'EntryNotFound' }
-  if (status >= 400) throw refusal(reply, name, client.settings)
+  if (status >= 400) throw refusal(reply, name, client)
   const commit = COMMIT.test(revision) ? revision : (headers['x-repo-commit'] ?? '')
   const etag = (headers['x-linked-etag'] ?? headers.etag ?? '').replace(/^W\/|"/g, '')
   const size = Number(headers['x-linked-size'] ?? headers['content-length'])
@@ -62,17 +62,16 @@ async function head(client: HubClient, url: URL, seconds: number, redirects = 0)
   return head(client, new URL(location, url), seconds, redirects + 1)
 }
 
-function refusal({ status, headers }: Reply, { repo, revision }: FileName, settings: HubSettings): InputError {
-  const { endpoint, token } = settings
+function refusal({ status, headers }: Reply, { repo, revision }: FileName, client: HubClient): InputError {
+  const { endpoint } = client.settings
   const code = headers['x-error-code']
   if (code === 'RevisionNotFound') {
     return new InputError(`${repo} has no revision "${revision}". Set "revision" to a branch, a tag or a commit.`)
   }
-  const signIn = token ? 'check that HF_TOKEN is valid and has access' : 'set HF_TOKEN to a token that has access'
   return new InputError(
     code === 'GatedRepo'
-      ? `${repo} is gated. Accept its terms at ${endpoint.origin}/${repo}, and ${signIn}.`
+      ? `${repo} is gated. Accept its terms at ${endpoint.origin}/${repo}. ${client.accessAdvice(status)}`
       : `"${repo}" is neither a folder nor a model that ${endpoint.origin} serves (it answers ${status}). ` +
-          `Check the name. If the model is private, ${signIn}.`,
+          `Check the name. ${client.accessAdvice(status)}`,
   )
 }

@@ -4,10 +4,11 @@ import { constants, createReadStream } from 'node:fs'
 import { mkdir, open, rename, rm, stat } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { isInputError } from '@rlvr/contracts'
+import { InputError, isInputError } from '@rlvr/contracts'
 import { HttpError } from '@rlvr/http'
 import { lockFolder } from '@rlvr/run'
 import type { HubClient } from './client.js'
+import { offTheClock } from './clock.js'
 
 /** A process that holds the lock this long and writes nothing may be suspended, and is no longer waited for. */
 const STALE_MS = 20_000
@@ -61,7 +62,7 @@ async function fill(client: HubClient, job: Download): Promise<boolean> {
     if (had >= job.size) return true
     const headers = { range: had > 0 ? `bytes=${had}-` : undefined }
     const options = { headers, seconds: client.settings.stallTimeout / 1000, followRedirects: true }
-    const { error } = await client.send(job.url, options, async (body, { status, headers }) => {
+    const { error, status } = await client.send(job.url, options, async (body, { status, headers }) => {
       // A server may ignore the range.
       if (status === 200) position = 0
       else if (!headers['content-range']?.startsWith(`bytes ${had}-`))
@@ -76,6 +77,7 @@ async function fill(client: HubClient, job: Download): Promise<boolean> {
         job.report(position)
       }
     })
+    if (status === 401) throw new InputError(`The Hub does not give ${job.label}. ${client.accessAdvice(status)}`)
     if (error) throw error
     if (position < job.size) throw new HttpError('unreachable', 'closes the connection early')
     await file.sync()
@@ -91,7 +93,7 @@ async function fill(client: HubClient, job: Download): Promise<boolean> {
 export async function download(client: HubClient, job: Download): Promise<void> {
   const partial = partialOf(job)
   await mkdir(dirname(partial), { recursive: true })
-  const unlock = await takeTurn(client, job)
+  const unlock = await offTheClock(() => takeTurn(client, job))
   try {
     for (let damaged = 0; !(await isIntact(job.blob, job)); damaged++) {
       if (damaged === 2) throw client.failure(job.label, 'twice, what arrived did not match its size or checksum')

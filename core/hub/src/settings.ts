@@ -11,6 +11,8 @@ export interface HubSettings {
   cache: string
   endpoint: URL
   token: string | undefined
+  /** The variable or the file that the token is read from. */
+  tokenSource: string
   /** The variable that forbids the network, if one does. */
   offline: string | undefined
   symlinks: boolean
@@ -44,11 +46,12 @@ function readEndpoint(): URL {
   return new URL(text.replace(/\/*$/, '/'))
 }
 
-async function readToken(home: string): Promise<string | undefined> {
-  if (isOn('HF_HUB_DISABLE_IMPLICIT_TOKEN')) return undefined
-  const file = pathIn('HF_TOKEN_PATH') ?? join(home, 'token')
-  const given = process.env.HF_TOKEN || process.env.HUGGING_FACE_HUB_TOKEN
-  return (given || (await readFile(file, 'utf8').catch(() => ''))).replace(/\s/g, '') || undefined
+async function readToken(home: string): Promise<Pick<HubSettings, 'token' | 'tokenSource'>> {
+  const variable = ['HF_TOKEN', 'HUGGING_FACE_HUB_TOKEN'].find((name) => process.env[name])
+  const tokenSource = variable ?? pathIn('HF_TOKEN_PATH') ?? join(home, 'token')
+  if (isOn('HF_HUB_DISABLE_IMPLICIT_TOKEN')) return { token: undefined, tokenSource }
+  const text = variable ? process.env[variable]! : await readFile(tokenSource, 'utf8').catch(() => '')
+  return { token: text.replace(/\s/g, '') || undefined, tokenSource }
 }
 
 export async function readHubSettings(kind: 'model' | 'dataset'): Promise<HubSettings> {
@@ -57,7 +60,7 @@ export async function readHubSettings(kind: 'model' | 'dataset'): Promise<HubSet
     home,
     cache: pathIn('HF_HUB_CACHE') ?? pathIn('HUGGINGFACE_HUB_CACHE') ?? join(home, 'hub'),
     endpoint: readEndpoint(),
-    token: await readToken(home),
+    ...(await readToken(home)),
     offline: ['HF_HUB_OFFLINE', kind === 'model' ? 'TRANSFORMERS_OFFLINE' : 'HF_DATASETS_OFFLINE'].find(isOn),
     symlinks: !isOn('HF_HUB_DISABLE_SYMLINKS'),
     progress: !isOn('HF_HUB_DISABLE_PROGRESS_BARS'),

@@ -1,4 +1,5 @@
 import { definePlugin, mean, type PluginContext } from '@rlvr/core'
+import { workingSeconds as now } from '@rlvr/hub'
 import type { Budget } from '@rlvr/run'
 import { type Forecast, forecast } from './forecast.js'
 
@@ -14,7 +15,6 @@ type Timings = { elapsed: number; steps: number[]; stage: number; perEpisode: nu
 type Work = Parameters<Budget['expect']>[0]
 
 const NO_WORK: Work = { perStep: 0, closing: 0, secondsLeft: () => Infinity }
-const now = (): number => performance.now() / 1000
 
 export default definePlugin({
   name: '@rlvr/plugin-budget',

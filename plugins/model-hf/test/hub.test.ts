@@ -15,6 +15,7 @@ import {
 import { request, type ServerResponse } from 'node:http'
 import { join } from 'node:path'
 import type { Progress } from '@rlvr/core'
+import { workingSeconds } from '@rlvr/hub'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { tinyModel } from '../../../test/support/models.js'
 import { type OpenOptions, openModel } from '../src/model.js'
@@ -166,6 +167,59 @@ describe('downloading', () => {
     hub.fault = (_, response) =>
       hub.requests.length <= 2 && response.writeHead([429, 503][hub.requests.length - 1]!).end()
     await pullsWhole()
+  })
+})
+
+describe('a rate limit', () => {
+  const limit = (response: ServerResponse, seconds: number) =>
+    response.writeHead(429, { ratelimit: `"resolvers";r=0;t=${seconds}` }).end()
+
+  test('is waited out, with a message and off the clock', async () => {
+    const hub = await fakeHub(tinyModel())
+    let [opensAt, atLimit, atReset] = [0, 0, 0]
+    hub.fault = (_, response) => {
+      if (hub.requests.length === 1) [opensAt, atLimit] = [Date.now() + 500, workingSeconds()]
+      if (hub.requests.length === 2) atReset = workingSeconds()
+      return Date.now() < opensAt && limit(response, 0)
+    }
+    const onWarning = vi.fn()
+    await pullsWhole({ onWarning })
+    expect(onWarning.mock.calls).toEqual([[expect.stringMatching(/rate limit.*Waiting 1 s.*set HF_TOKEN/)]])
+    expect(atReset).toBe(atLimit)
+  })
+
+  test('gives way to Ctrl-C, and one of a day is not waited for', async () => {
+    const hub = await fakeHub(tinyModel())
+    hub.fault = (_, response) => limit(response, 299)
+    const stop = new AbortController()
+    const onWarning = vi.fn(() => setImmediate(() => stop.abort()))
+    await expect(pull({ signal: stop.signal, onWarning })).rejects.toThrow(/aborted/)
+    expect(onWarning.mock.calls).toEqual([[expect.stringContaining('Waiting 300 s')]])
+    hub.fault = (_, response) => limit(response, 86_400)
+    await expect(pull()).rejects.toMatchObject(refusal(/Run again in 86401 s.*HF_TOKEN/))
+  })
+})
+
+describe('an expired token', () => {
+  const refuse = (response: ServerResponse) =>
+    response.writeHead(401, { 'x-error-message': 'Invalid credentials in Authorization header' }).end()
+
+  test('does not keep a public model away', async () => {
+    const hub = await fakeHub(tinyModel())
+    writeFileSync(join(hub.home, 'token'), 'expired')
+    hub.fault = ({ headers }, response) => headers.authorization && refuse(response)
+    const onWarning = vi.fn()
+    await pullsWhole({ onWarning })
+    expect(onWarning.mock.calls).toEqual([[expect.stringContaining(join(hub.home, 'token'))]])
+  })
+
+  test('is named by where it is kept', async () => {
+    const hub = await fakeHub(tinyModel())
+    writeFileSync(join(hub.home, 'token'), 'expired')
+    hub.fault = (_, response) => refuse(response)
+    await expect(pull()).rejects.toThrow(`${join(hub.home, 'token')}, which may have expired. Log in again`)
+    vi.stubEnv('HF_TOKEN', 'expired')
+    await expect(pull()).rejects.toThrow('HF_TOKEN, which may have expired. Set it to a new one')
   })
 })
 

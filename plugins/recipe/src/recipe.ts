@@ -1,6 +1,7 @@
 // Makes a recipe: looks at the rows, tries the model, and shares out the time.
 import { type Config, InputError } from '@rlvr/core'
 import { isVerifierName } from '@rlvr/grading/verifiers'
+import { workingSeconds } from '@rlvr/hub'
 import { REWARD, styleOf, verifierChoice } from './answers.js'
 import { audition, OPEN_CAP } from './audition.js'
 import { type Choice, choicesIn, configOf, type Recipe } from './choices.js'
@@ -12,7 +13,7 @@ import { type Rows, readRows } from './rows.js'
 import { schedule } from './schedule.js'
 import { survey } from './survey.js'
 import { recipeText } from './text.js'
-import { now, planOf, tryOut, type Workshop, withoutEngine } from './workshop.js'
+import { planOf, tryOut, type Workshop, withoutEngine } from './workshop.js'
 
 export interface RecipeRequest extends Workshop {
   /** What `--verifier` names. */
@@ -27,7 +28,7 @@ export interface MadeRecipe {
   recipe: Recipe
   /** For people to read. */
   text: string
-  /** What it took to make, less any download of the model. */
+  /** What it took to make, less any downloads. */
   seconds: number
 }
 
@@ -41,7 +42,7 @@ const memoryFor = (width: number): Choice => ({
 })
 
 export async function makeRecipe(request: RecipeRequest): Promise<MadeRecipe> {
-  const started = now()
+  const started = workingSeconds()
   const earlier = request.earlier ? choicesIn(request.earlier) : []
   const kept = (id: string): Choice | undefined => earlier.find((choice) => choice.id === id)
 
@@ -55,7 +56,7 @@ export async function makeRecipe(request: RecipeRequest): Promise<MadeRecipe> {
   const facts = await tryOut(request, withoutEngine(plan), (kernel) => survey(kernel, style))
   const isEmbedded = plan.stages[0]!.instances.some(({ plugin }) => plugin.name === '@rlvr/plugin-engine-onnx')
   if (isEmbedded) choices.push(memoryFor(facts.model.width))
-  const spent = (): number => now() - started - facts.download
+  const spent = (): number => workingSeconds() - started
   const secondsLeft = (): number => facts.minutes * 60 - spent()
 
   const prompt = kept('environment')?.options

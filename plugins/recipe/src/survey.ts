@@ -3,12 +3,10 @@ import { InputError, type Kernel, type Task } from '@rlvr/core'
 import type { Style } from './answers.js'
 import { bestDemonstrations, checkScorable, type Demonstrations, findDemonstrations } from './demonstrations.js'
 import { SAMPLE } from './rows.js'
-import { now, optionsOf } from './workshop.js'
+import { optionsOf } from './workshop.js'
 
 export interface Survey {
   minutes: number
-  /** Seconds that went into fetching the model, which the limit does not count. */
-  download: number
   rows: Record<'train' | 'validation' | 'test', number>
   training: Task[]
   validation: Task[]
@@ -37,13 +35,11 @@ export async function survey(kernel: Kernel, style: Style): Promise<Survey> {
   const needsResort = demonstrations.found.length === 0 && style.hasWorking
   const lastResort = needsResort ? await findDemonstrations(kernel, training, ['reference']) : demonstrations
 
-  const started = now()
   const model = await kernel.get('model')
   await model.weights()
   const { name, config, tokenizer } = model
   return {
     minutes: Number(optionsOf(kernel, 'budget').minutes),
-    download: now() - started,
     rows: { train, validation: validation.length, test: test.length },
     training,
     validation,

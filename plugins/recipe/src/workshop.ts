@@ -1,5 +1,6 @@
 // Runs parts of a recipe that is still being made, with the user's flags applied as they will be in training.
 import { type Config, type Entry, type Host, type Instance, type Kernel, type Plan, withKernel } from '@rlvr/core'
+import { isWaitingForHub } from '@rlvr/hub'
 import { configOf, type Recipe } from './choices.js'
 
 export interface Workshop {
@@ -20,9 +21,12 @@ export function withoutEngine(plan: Plan): Plan {
 
 export const tryOut = <T>({ host }: Workshop, plan: Plan, work: (kernel: Kernel) => Promise<T>): Promise<T> =>
   withKernel(plan, host, async (kernel) => {
-    // Progress shows. What the plugins have to say of the data, the run itself will say.
+    // Progress shows, and so does why a download waits. What the plugins have to say of the data, the run itself will say.
     const reporter = (await kernel.find('reporter')) ?? kernel.host.reporter
-    kernel.host.reporter = { message() {}, progress: (progress) => reporter.progress(progress) }
+    kernel.host.reporter = {
+      message: (message) => isWaitingForHub() && reporter.message(message),
+      progress: (progress) => reporter.progress(progress),
+    }
     return work(kernel)
   })
 
