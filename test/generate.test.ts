@@ -98,11 +98,13 @@ test.for([
 
 test('a held-out task is never posed, however it is worded', async () => {
   const task = { id: 'held', prompt: 'Differentiate it.', fields: { check: 'derivative', expression: '4 + x^{7}' } }
-  const dataset = { take: () => [], heldOut: () => [task] }
+  // It comes late in a large file.
+  const tasks = [...Array(5000).fill({ id: 'other', prompt: 'Other' }), task]
+  const dataset = { size: 1, take: () => [], heldOut: (_: string, limit: number) => tasks.slice(0, limit) }
   const held = inline('held', (ctx) => ctx.provide('dataset', dataset), { provides: ['dataset'] })
   expect(await fateOf(['x^7 + 4'], { heldOut: 'held' }, [held])).toBe('duplicate')
   await withKernel(await planOf(['x'], { heldOut: 'held' }, [held]), {}, async (kernel) => {
-    expect(await (await kernel.get('dataset')).heldOut('test', 9)).toEqual([task])
+    expect(await (await kernel.get('dataset')).heldOut('test', 9)).toEqual(tasks.slice(0, 9))
   })
 })
 

@@ -10,7 +10,7 @@ declare module '@rlvr/core' {
   }
 }
 
-/** Held-out tasks of each split that are ruled out. */
+/** Held-out tasks of each split that are ruled out, where their source has no end. A file's all are. */
 const MAX_HELD_OUT = 2000
 /** Earlier tasks that can fill a step when nothing new comes. */
 const MAX_SPARE = 1024
@@ -37,7 +37,8 @@ async function openGenerator(ctx: PluginContext, options: GenerateOptions): Prom
   const seed = deriveSeed(ctx.settings.seed, ctx.position.stage, 'generate', ctx.id)
   const generator = new TaskGenerator(second ?? examiner, examiner, options, seed)
   const source = heldOut === undefined ? undefined : ctx.get('dataset', heldOut)
-  const held = [await source?.heldOut('test', MAX_HELD_OUT), await source?.heldOut('validation', MAX_HELD_OUT)]
+  const limit = source?.size === undefined ? MAX_HELD_OUT : Infinity
+  const held = [await source?.heldOut('test', limit), await source?.heldOut('validation', limit)]
   await generator.prepare(held.flatMap((tasks) => tasks ?? []))
   return generator
 }
