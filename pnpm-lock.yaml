@@ -239,6 +239,9 @@ importers:
       '@rlvr/core':
         specifier: workspace:^
         version: link:../../core/kernel
+      '@rlvr/hub':
+        specifier: workspace:^
+        version: link:../../core/hub
       '@rlvr/run':
         specifier: workspace:^
         version: link:../../core/run
@@ -357,6 +360,9 @@ importers:
       lz4-napi:
         specifier: ^2.10.0
         version: 2.10.0
+      picomatch:
+        specifier: ^4.0.7
+        version: 4.0.7
       read-excel-file:
         specifier: ^9.3.20
         version: 9.3.20
@@ -366,6 +372,13 @@ importers:
       tinyglobby:
         specifier: ^0.2.17
         version: 0.2.17
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
+    devDependencies:
+      '@types/picomatch':
+        specifier: ^4.0.3
+        version: 4.0.3
 
   plugins/decoding:
     dependencies:
@@ -559,6 +572,9 @@ importers:
       '@rlvr/grading':
         specifier: workspace:^
         version: link:../../core/grading
+      '@rlvr/hub':
+        specifier: workspace:^
+        version: link:../../core/hub
       '@rlvr/run':
         specifier: workspace:^
         version: link:../../core/run
@@ -1598,6 +1614,9 @@ packages:
 
   '@types/node@20.19.43':
     resolution: {integrity: sha512-6oYBAi5ikg4Pl+kGsoYtawUMBT2zZMCvPNF7pVLnHZfd1zf38DRiWn/gT01RYCdUqkv7Fhr+C9ot4/tb+2sVvA==}
+
+  '@types/picomatch@4.0.3':
+    resolution: {integrity: sha512-iG0T6+nYJ9FAPmx9SsUlnwcq1ZVRuCXcVEvWnntoPlrOpwtSTKNDC9uVAxTsC3PUvJ+99n4RpAcNgBbHX3JSnQ==}
 
   '@types/proxy-from-env@1.0.4':
     resolution: {integrity: sha512-TPR9/bCZAr3V1eHN4G3LD3OLicdJjqX1QRXWuNcCYgE66f/K8jO2ZRtHxI2D9MbnuUP6+qiKSS8eUHp6TFHGCw==}
@@ -2968,6 +2987,8 @@ snapshots:
   '@types/node@20.19.43':
     dependencies:
       undici-types: 6.21.0
+
+  '@types/picomatch@4.0.3': {}
 
   '@types/proxy-from-env@1.0.4':
     dependencies:

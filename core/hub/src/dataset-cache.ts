@@ -15,6 +15,8 @@ export interface Wanted {
   /** For the cached file's name. */
   ending?: string | undefined
   maxBytes?: number
+  /** The address names a commit, so a cached copy is never out of date. */
+  isFixed?: boolean | undefined
 }
 
 export interface Cached {
@@ -26,6 +28,8 @@ export interface Cached {
 /** The Hub's status, or 0 where it could not be asked. */
 export interface Refused {
   status: number
+  /** Its `X-Error-Code`. */
+  code?: string | undefined
 }
 
 interface Stamp {
@@ -34,9 +38,12 @@ interface Stamp {
 }
 
 export class DatasetCache {
+  /** The version of the cache's format is in its path. */
+  readonly folder: string
   #isOffline: boolean
 
   constructor(private readonly client: HubClient) {
+    this.folder = join(client.settings.home, 'rlvr-datasets', 'v1')
     this.#isOffline = client.settings.offline !== undefined
   }
 
@@ -44,10 +51,10 @@ export class DatasetCache {
   async get(wanted: Wanted): Promise<Cached | Refused> {
     const { url, label, ending = '' } = wanted
     const name = createHash('sha256').update(url.href).digest('hex').slice(0, 32) + ending
-    // The version of the cache's format is in its path.
-    const path = join(this.client.settings.home, 'rlvr-datasets', 'v1', name)
+    const path = join(this.folder, name)
     const stamp = readStamp(path)
-    if (this.#isOffline) return stamp ? { path, trail: stamp.trail } : { status: 0 }
+    if (stamp && (wanted.isFixed || this.#isOffline)) return { path, trail: stamp.trail }
+    if (this.#isOffline) return { status: 0 }
     if (!stamp) return this.client.retry(label, () => this.#download(wanted, path))
     return this.#download(wanted, path, stamp).catch((error: unknown) => {
       this.client.options.signal?.throwIfAborted()
@@ -76,7 +83,7 @@ export class DatasetCache {
         replacePath(path, (draft) => writeFile(draft, counted(body, Number(headers['content-length'] ?? 0)))),
     )
     if (status === 304 && stamp) return { path, trail: stamp.trail }
-    if (status !== 200) return { status }
+    if (status !== 200) return { status, code: headers['x-error-code'] }
     const trail = visited.map(({ pathname }) => pathname).join('')
     await writeFile(`${path}.stamp`, JSON.stringify({ etag: headers.etag, trail } satisfies Stamp))
     return { path, trail }

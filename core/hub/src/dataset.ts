@@ -1,9 +1,12 @@
 // A data set on the Hub: the files of its Parquet conversion, and those of its repository.
 import { readFile } from 'node:fs/promises'
+import { join } from 'node:path'
 import { InputError } from '@rlvr/contracts'
 import { HubClient, type HubOptions } from './client.js'
 import { type Cached, DatasetCache, type Refused } from './dataset-cache.js'
+import { COMMIT, checkRevision, noRevision } from './revision.js'
 import type { HubSettings } from './settings.js'
+import { Snapshots } from './snapshots.js'
 
 const MAX_LISTING_BYTES = 32 * 2 ** 20
 
@@ -11,9 +14,19 @@ export interface DatasetFile {
   name: string
   /** Absolute, or from the endpoint. */
   address: string
+  /** Set where the address names one. */
+  commit?: string | undefined
+}
+
+export interface DatasetCommit {
+  /** A mirror may not tell. */
+  commit: string | undefined
+  /** By name. */
+  files: Map<string, DatasetFile>
 }
 
 export class DatasetRepo {
+  readonly snapshots: Snapshots
   readonly #client: HubClient
   readonly #cache: DatasetCache
   readonly #endpoint: URL
@@ -30,6 +43,7 @@ export class DatasetRepo {
     }
     this.#client = new HubClient(settings, options, 'remote')
     this.#cache = new DatasetCache(this.#client)
+    this.snapshots = new Snapshots(join(this.#cache.folder, 'snapshots', name.replace('/', '--')))
     this.#endpoint = settings.endpoint
   }
 
@@ -47,40 +61,56 @@ export class DatasetRepo {
     )
   }
 
-  /** The repository's own files, less any hidden ones. */
-  async stored(): Promise<DatasetFile[]> {
-    const { siblings } = Object(await this.#read(this.#given(await this.#list(''))))
-    if (!Array.isArray(siblings)) throw this.#malformed()
-    return siblings
-      .map((sibling) => String(sibling?.rfilename ?? ''))
-      .filter((name) => !name.split(/[\\/]/).some((part) => part === '' || part.startsWith('.')))
-      .map((name) => ({
-        name,
-        address: `datasets/${this.name}/resolve/main/${name.split('/').map(encodeURIComponent).join('/')}`,
-      }))
+  /** The commit that a branch or a tag stands at, and by default the newest. */
+  async commitAt(revision?: string): Promise<DatasetCommit> {
+    if (revision !== undefined) checkRevision(revision)
+    const path = revision === undefined ? '' : `/revision/${encodeURIComponent(revision)}`
+    const listing = await this.#list(path, COMMIT.test(revision ?? ''))
+    if (revision && 'status' in listing && listing.code === 'RevisionNotFound') throw noRevision(this.name, revision)
+    const commit = await this.#commitIn(this.#given(listing), revision)
+    if (!commit) throw this.#malformed()
+    return commit
+  }
+
+  /** The newest commit, if the Hub or the cache tells it. */
+  async findCommit(): Promise<DatasetCommit | undefined> {
+    const listing = await this.#list('')
+    return 'status' in listing ? undefined : this.#commitIn(listing)
   }
 
   /** `ending` is for the cached file's name. `isPartial` tells that the Hub converted only the start of the split. */
-  async fetch({ name, address }: DatasetFile, ending?: string): Promise<{ path: string; isPartial: boolean }> {
+  async fetch({ name, address, commit }: DatasetFile, ending?: string): Promise<{ path: string; isPartial: boolean }> {
     const label = `${this.name}/${name}`
     // A mirror passes the Hub's own addresses on, but is the one to ask.
     const url = new URL(address.replace(/^https:\/\/huggingface\.co\//, ''), this.#endpoint)
     if (!/^https?:$/.test(url.protocol)) {
       throw new InputError(`The Hub gives ${label} an address that is not HTTP. Download it by hand.`)
     }
-    const { path, trail } = this.#given(await this.#cache.get({ url, label, ending }))
+    const { path, trail } = this.#given(await this.#cache.get({ url, label, ending, isFixed: commit !== undefined }))
     return { path, isPartial: /\/partial[-/]/.test(trail) }
   }
 
-  #list(path: string): Promise<Cached | Refused> {
+  #list(path: string, isFixed = false): Promise<Cached | Refused> {
     const url = new URL(`api/datasets/${this.name}${path}`, this.#endpoint)
-    return this.#cache.get({ url, label: `listing of ${this.name}`, maxBytes: MAX_LISTING_BYTES })
+    return this.#cache.get({ url, label: `listing of ${this.name}`, maxBytes: MAX_LISTING_BYTES, isFixed })
+  }
+
+  async #commitIn(listing: Cached, revision = 'main'): Promise<DatasetCommit | undefined> {
+    const { sha, siblings } = Object(await this.#read(listing))
+    if (!Array.isArray(siblings)) return undefined
+    const commit = typeof sha === 'string' && COMMIT.test(sha) ? sha : undefined
+    const folder = `datasets/${this.name}/resolve/${commit ?? encodeURIComponent(revision)}`
+    const files = siblings
+      .map((sibling) => String(sibling?.rfilename ?? ''))
+      .filter((name) => !name.split(/[\\/]/).some((part) => /^\.*$/.test(part)))
+      .map((name) => ({ name, address: `${folder}/${name.split('/').map(encodeURIComponent).join('/')}`, commit }))
+    return { commit, files: new Map(files.map((file) => [file.name, file])) }
   }
 
   #read({ path }: Cached): Promise<unknown> {
     return readFile(path, 'utf8')
       .then(JSON.parse)
-      .catch(() => Promise.reject(this.#malformed()))
+      .catch(() => undefined)
   }
 
   #mapOf<T>(listed: unknown, convert: (key: string, value: unknown) => T): Map<string, T> {
@@ -90,9 +120,11 @@ export class DatasetRepo {
 
   #given(result: Cached | Refused): Cached {
     if (!('status' in result)) return result
+    const { offline } = this.#client.settings
+    const fix = offline ? `unset ${offline}` : 'run again once it answers'
     throw new InputError(
       result.status === 0
-        ? `${this.name} is not a local path or a cached data set, and the Hub is offline. Check the name, or unset HF_HUB_OFFLINE.`
+        ? `${this.name} is not a local path or a cached data set, and the Hub is offline. Check the name, or ${fix}.`
         : `${this.name} is not a local path, and the Hub does not give it (HTTP ${result.status}). Check the name. ` +
             this.#client.accessAdvice(result.status),
     )

@@ -2,7 +2,7 @@
 import { InputError } from '@rlvr/contracts'
 import type { Reply } from '@rlvr/http'
 import type { HubClient } from './client.js'
-import { COMMIT } from './model-cache.js'
+import { COMMIT, noRevision } from './revision.js'
 import type { HubSettings } from './settings.js'
 
 const MAX_REDIRECTS = 10
@@ -65,9 +65,7 @@ async function head(client: HubClient, url: URL, seconds: number, redirects = 0)
 function refusal({ status, headers }: Reply, { repo, revision }: FileName, client: HubClient): InputError {
   const { endpoint } = client.settings
   const code = headers['x-error-code']
-  if (code === 'RevisionNotFound') {
-    return new InputError(`${repo} has no revision "${revision}". Set "revision" to a branch, a tag or a commit.`)
-  }
+  if (code === 'RevisionNotFound') return noRevision(repo, revision)
   return new InputError(
     code === 'GatedRepo'
       ? `${repo} is gated. Accept its terms at ${endpoint.origin}/${repo}. ${client.accessAdvice(status)}`

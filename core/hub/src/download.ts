@@ -1,6 +1,6 @@
 // Downloads one blob of a model into a partial file, which a later attempt or process carries on from.
-import { createHash, randomInt } from 'node:crypto'
-import { constants, createReadStream } from 'node:fs'
+import { randomInt } from 'node:crypto'
+import { constants } from 'node:fs'
 import { mkdir, open, rename, rm, stat } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
@@ -9,6 +9,7 @@ import { HttpError } from '@rlvr/http'
 import { lockFolder } from '@rlvr/run'
 import type { HubClient } from './client.js'
 import { offTheClock } from './clock.js'
+import { sha256Of } from './snapshots.js'
 
 /** A process that holds the lock this long and writes nothing may be suspended, and is no longer waited for. */
 const STALE_MS = 20_000
@@ -30,10 +31,7 @@ const sizeOf = async (path: string): Promise<number | undefined> => (await stat(
 /** A large file's ETag is its SHA-256. */
 async function isIntact(path: string, { etag, size }: Download): Promise<boolean> {
   if ((await sizeOf(path)) !== size) return false
-  if (!/^[0-9a-f]{64}$/.test(etag)) return true
-  const hash = createHash('sha256')
-  for await (const chunk of createReadStream(path, { highWaterMark: 2 ** 20 })) hash.update(chunk)
-  return hash.digest('hex') === etag
+  return !/^[0-9a-f]{64}$/.test(etag) || (await sha256Of(path)) === etag
 }
 
 /** Shows the progress of whoever holds the lock. Returns the function that unlocks. */

@@ -5,7 +5,7 @@ import type { ModelOptions, ModelRepo } from './model.js'
 import { readHubSettings } from './settings.js'
 
 export { isWaitingForHub, workingSeconds } from './clock.js'
-export type { DatasetFile } from './dataset.js'
+export type { DatasetCommit, DatasetFile } from './dataset.js'
 export { expandHome, type HubSettings, readHubSettings } from './settings.js'
 export type { DatasetRepo, ModelOptions, ModelRepo }
 

@@ -2,9 +2,8 @@
 import { copyFile, link, mkdir, readFile, stat, symlink } from 'node:fs/promises'
 import { dirname, join, relative } from 'node:path'
 import { replacePath, replaceText } from '@rlvr/run'
+import { COMMIT } from './revision.js'
 import type { HubSettings } from './settings.js'
-
-export const COMMIT = /^[0-9a-f]{40}$/
 
 const isFile = async (path: string): Promise<boolean> => (await stat(path).catch(() => undefined))?.isFile() ?? false
 

@@ -4,10 +4,10 @@ import { HubClient, type HubOptions } from './client.js'
 import { describe, type RemoteFile, urlOf } from './describe.js'
 import { download } from './download.js'
 import { ModelCache } from './model-cache.js'
+import { checkRevision } from './revision.js'
 import type { HubSettings } from './settings.js'
 
 const NAME = /^(?!.*(\.\.|--))(\w[\w.-]{0,95}\/)?\w[\w.-]{0,95}$/
-const REVISION = /^(?!.*\.\.)\w[\w.+/-]{0,199}$/
 const WEIGHTS = ['model.safetensors', 'model.safetensors.index.json']
 /** Milliseconds that a cached model waits to learn whether an optional file exists. */
 const BRIEF_WAIT = 2000
@@ -39,9 +39,7 @@ export class ModelRepo {
   static async open(name: string, settings: HubSettings, options: ModelOptions): Promise<ModelRepo | undefined> {
     const { revision = 'main' } = options
     if (!NAME.test(name)) return undefined
-    if (!REVISION.test(revision)) {
-      throw new InputError(`"${revision}" is not a revision. Set "revision" to a branch, a tag or a commit.`)
-    }
+    checkRevision(revision)
     const repo = new ModelRepo(name, settings, options)
     await repo.#pin(revision)
     return repo

@@ -16,7 +16,9 @@ export interface TextOptions {
   encoding?: string | undefined
   /** What the user can do about text in an unknown encoding. */
   fix?: string
-  /** Called with the text around the first such letter of each line that was read as Windows-1252. */
+  /** Reads what is not UTF-8 as Windows-1252, even where it may be in another encoding. */
+  guess?: boolean
+  /** Called with an excerpt of each chunk that was read as Windows-1252. */
   onWindows1252?(near: string): void
 }
 
@@ -85,21 +87,25 @@ async function* wholeLines(source: AsyncIterable<Buffer>): AsyncGenerator<Buffer
 
 /** Goes line by line, so that a file joined from UTF-8 and Windows-1252 comes out right. */
 async function fromWindows1252(bytes: Buffer, options: TextOptions): Promise<Buffer> {
-  const { label, fix = 'Save it as UTF-8.', onWindows1252 } = options
-  const { default: iconv } = await import('iconv-lite')
-  const lines = bytes.toString('latin1').split('\n')
-  const decoded = lines.map((raw) => {
-    const line = Buffer.from(raw, 'latin1')
-    if (isUtf8(line)) return line.toString()
-    const text = iconv.decode(line, 'windows-1252')
-    const at = raw.search(/[\x80-\xff]/)
-    const near = JSON.stringify(text.slice(Math.max(0, at - 20), at + 20))
-    // Western text has accented letters here and there. Other scripts have runs of such bytes.
-    if (/[\x80-\x9f\xa1-\xff]{5}/.test(raw) || text.includes('\ufffd')) {
-      throw new InputError(`${label} is neither UTF-8 nor Windows-1252 near ${near}. ${fix}`)
-    }
-    onWindows1252?.(near)
-    return text
-  })
-  return Buffer.from(decoded.join('\n'))
+  const { label, fix = 'Save it as UTF-8.', guess, onWindows1252 } = options
+  const [{ default: iconv }, { doubtsAbout }] = await Promise.all([import('iconv-lite'), import('./western.js')])
+  const lines = bytes
+    .toString('latin1')
+    .split('\n')
+    .map((raw) => Buffer.from(`${raw}\n`, 'latin1'))
+  const legacy = lines.filter((line) => !isUtf8(line))
+  const doubts = guess ? undefined : doubtsAbout(Buffer.concat(legacy))
+  const excerpt = (line: Buffer, encoding = 'windows-1252'): string => {
+    const at = line.findIndex((byte) => byte >= 0x80)
+    return JSON.stringify(iconv.decode(line.subarray(Math.max(0, at - 20), at + 40), encoding).trim())
+  }
+  if (doubts) {
+    const [rival] = doubts
+    const line = legacy.find((one) => excerpt(one) !== excerpt(one, rival ?? 'windows-1251')) ?? legacy[0]!
+    const readings = ['windows-1252', ...doubts].map((name) => `\n  ${name}: ${excerpt(line, name)}`)
+    throw new InputError(`${label} is not UTF-8, and its encoding is unclear. It reads:${readings.join('')}\n${fix}`)
+  }
+  onWindows1252?.(excerpt(legacy[0]!))
+  const text = lines.map((line) => (isUtf8(line) ? line.toString() : iconv.decode(line, 'windows-1252'))).join('')
+  return Buffer.from(text.slice(0, -1))
 }

@@ -66,6 +66,10 @@ export class Catalog {
     return this.store.digest()
   }
 
+  digestOfFiles(): Promise<string> {
+    return this.store.digestOfFiles()
+  }
+
   close(): void {
     this.store.close()
   }

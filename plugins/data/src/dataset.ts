@@ -6,6 +6,7 @@ import { Lengths } from './lengths.js'
 import { plural, withoutRepeats } from './messages.js'
 import type { FullOptions } from './options.js'
 import { preview } from './preview.js'
+import { snapshotsOf } from './snapshots.js'
 import { splitCatalog } from './splits.js'
 import { STATE_VERSION, savedState } from './state.js'
 
@@ -23,7 +24,8 @@ function lengthsFor(ctx: PluginContext, catalog: Catalog, { maxPromptTokens }: F
 export async function setUpDataset(ctx: PluginContext, options: FullOptions): Promise<void> {
   const { signal, progress, baseOf } = ctx
   const log = withoutRepeats(ctx)
-  const catalog = await Catalog.read(options, { log, signal, progress, baseOf })
+  const snapshots = snapshotsOf(ctx, options.snapshots)
+  const catalog = await Catalog.read(options, { log, signal, progress, baseOf, snapshots })
   ctx.onDispose(() => catalog.close())
   const splits = splitCatalog(catalog, options, log)
   const { train, validation, test } = splits
@@ -86,12 +88,13 @@ export async function setUpDataset(ctx: PluginContext, options: FullOptions): Pr
   ctx.on('stageEnd', () => lengths?.report())
 
   const digest = `${catalog.digest()}:${train.length}`
+  const files = await catalog.digestOfFiles()
   ctx.on('checkpoint', (state) => {
-    state[ctx.id] = { version: STATE_VERSION, digest, ...draws.save() }
+    state[ctx.id] = { version: STATE_VERSION, digest, files, ...draws.save() }
   })
   ctx.on('restore', (state) => {
-    const saved = savedState<DrawState & { digest: string }>(state, ctx.id)
-    if (saved.digest !== digest) {
+    const saved = savedState<DrawState & { digest: string; files?: string }>(state, ctx.id)
+    if (saved.digest !== digest || (saved.files ?? files) !== files) {
       throw new InputError(
         `${[options.path].flat().join(', ')} has changed since the checkpoint, so the run cannot go on as it would have. ` +
           "Put the data back as it was, or start a new run from this run's adapter.",

@@ -20,12 +20,23 @@ export default definePlugin<typeof schema, FullOptions>({
   name: '@rlvr/plugin-data',
   kernel: '^1.0.0',
   schema,
-  storedDefaults: { splitOn: 'prompt', sql: false, decimal: '.', joinColumns: false, shownTests: 10_000 },
+  storedDefaults: {
+    splitOn: 'prompt',
+    sql: false,
+    decimal: '.',
+    joinColumns: false,
+    shownTests: 10_000,
+    configs: false,
+    ambiguous: 'guess',
+  },
+  // A resume compares the tasks themselves.
+  mayChange: ['snapshots'],
   provides: ['dataset'],
-  // With these it measures prompts as the model will see them.
   requires: [
+    // With these two it measures prompts as the model will see them.
     { kind: 'environment', optional: true },
     { kind: 'sampler', optional: true },
+    { kind: 'store', optional: true, late: true },
   ],
   commands,
   lacks: ({ path, hint = 'Give it in the config, or as --data FILE.' }) =>

@@ -11,7 +11,12 @@ export const readProperties = {
   context: orFalse('Text that goes before the prompt, given like "prompt", or false for none.'),
   completion: orFalse('The whole reply for supervised training, given like "prompt", or false for none.'),
   domain: orFalse('The domain, given like "prompt". A name that is no column is the domain of every row.'),
-  encoding: text('The encoding of text files that are not UTF-8, UTF-16 or Windows-1252.'),
+  encoding: text('The encoding of text files that are not UTF-8 or UTF-16, such as "windows-1250" or "macintosh".'),
+  ambiguous: {
+    enum: ['refuse', 'guess'],
+    default: 'refuse',
+    description: 'Where the encoding or the number of the first option is unclear: stop, or take Windows-1252 and 0.',
+  },
   delimiter: text("A table's delimiter, if it is not a comma, a semicolon, a tab or a bar."),
   sheet: text('The sheet to read, in a workbook that has several.'),
   decimal: {
@@ -60,6 +65,22 @@ export const schema = {
     },
     hint: text('Tells the user what to give as "path". It is for a preset that leaves the path open.'),
     subset: text('The subset (config) of a Hub data set that has several.'),
+    revision: text('A branch, tag or commit of a Hub data set. Default: the newest, as the Hub has converted it.'),
+    configs: {
+      type: 'boolean',
+      default: true,
+      description: "Takes subsets and splits from a data set's README. With false, its files are read as any folder's.",
+    },
+    snapshots: {
+      type: 'object',
+      additionalProperties: {
+        type: 'object',
+        properties: { commit: { type: 'string' }, converted: { type: 'boolean' }, digest: { type: 'string' } },
+        required: ['converted', 'digest'],
+        additionalProperties: false,
+      },
+      description: 'The versions of the Hub data sets that a run has read. The run fills it in.',
+    },
     split: text('The split to train on, for a Hub data set or a folder that has several.'),
     ...readProperties,
     sql: {

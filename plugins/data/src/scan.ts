@@ -16,18 +16,21 @@ export interface Context extends Omit<Surroundings, 'base'> {
 }
 
 export async function filesOf(options: DataOptions, context: Context): Promise<SplitFile[]> {
-  const { subset, split } = options
+  const { revision, subset, configs, split } = options
+  const paths = [options.path].flat()
   const from = (option: string): Surroundings => ({ ...context, base: context.baseOf(option) })
   const files: SplitFile[] = []
-  for (const path of [options.path].flat()) {
-    const own = await locate(path, { subset, split }, from('path'))
+  for (const path of paths) {
+    const own = await locate(path, { revision, subset, configs, split }, from('path'))
     // The options `validation` and `test` replace the source's own splits.
     files.push(...own.filter((file) => file.split === 'train' || options[file.split] === undefined))
   }
   for (const only of ['validation', 'test'] satisfies Split[]) {
     const path = options[only]
     if (typeof path !== 'string') continue
-    files.push(...(await locate(path, { subset, only }, from(only))).map((file) => ({ ...file, split: only })))
+    // A revision of one data set means nothing to another.
+    const choice = { revision: paths.includes(path) ? revision : undefined, subset, configs, only }
+    files.push(...(await locate(path, choice, from(only))).map((file) => ({ ...file, split: only })))
   }
   return files
 }

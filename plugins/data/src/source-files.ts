@@ -1,9 +1,20 @@
-// Which of a source's files hold data, and which split each belongs to. Folders and Hub data sets follow one rule.
+// Which of a source's files hold data, and which split each belongs to.
 import { basename, dirname, relative } from 'node:path'
 import { InputError, type Progress } from '@rlvr/core'
 import { DATA_FILE } from './formats/index.js'
 import { type Log, quoted } from './messages.js'
 import { type Split, splitNamed, splitWithin } from './split-names.js'
+
+/** The version of a Hub data set that a run has read. */
+export type Snapshot = {
+  commit?: string
+  /** The files were those of the Parquet conversion, and not the commit's own. */
+  converted: boolean
+  digest: string
+}
+
+/** By the data set's name, and what was chosen of it. */
+export type Snapshots = Record<string, Snapshot>
 
 export interface Surroundings {
   /** The folder that relative paths start from. */
@@ -11,10 +22,14 @@ export interface Surroundings {
   log: Log
   signal?: AbortSignal | undefined
   progress?: ((progress: Progress) => void) | undefined
+  snapshots?: Snapshots | undefined
 }
 
 export interface Choice {
+  revision?: string | undefined
   subset?: string | undefined
+  /** False ignores the data set's README. */
+  configs?: boolean | undefined
   /** The source's split to train on. */
   split?: string | undefined
   /** Instead of all splits, the source's own of this kind, or failing that all that it has to train on. */
@@ -25,6 +40,8 @@ export interface DataFile {
   path: string
   /** What to call it in messages. */
   label: string
+  /** What the data set's README says of it. */
+  format?: Record<'delimiter' | 'encoding', string | undefined> | undefined
 }
 
 export interface SplitFile extends DataFile {

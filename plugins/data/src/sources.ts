@@ -1,8 +1,10 @@
 // From the option `path` to files, each with the split that its source gives it.
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs'
+import { readFile } from 'node:fs/promises'
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path'
 import { InputError, messageOf, suggest } from '@rlvr/core'
 import { expandHome } from '@rlvr/hub'
+import { chooseSubset, readSubsets } from './card.js'
 import { DATA_FILE } from './formats/index.js'
 import {
   assignSplits,
@@ -13,6 +15,7 @@ import {
   type SplitFile,
   type Surroundings,
 } from './source-files.js'
+import type { SubsetFiles } from './subset-files.js'
 
 const HUB_PREFIX = /^(hf:(\/\/datasets\/)?|https:\/\/huggingface\.co\/datasets\/)/
 
@@ -22,13 +25,19 @@ export async function locate(path: string, choice: Choice, where: Surroundings):
     path: file,
     label: isAbsolute(path) ? file : relative(where.base, file),
   })
-  const chosen = (groups: Map<string, string[]>): SplitFile[] =>
-    assignSplits(groups, choice, path, where.log).map(([file, split]) => ({ ...labelled(file), split }))
+  const chosen = (groups: Map<string, string[]>, format?: DataFile['format']): SplitFile[] =>
+    assignSplits(groups, choice, path, where.log).map(([file, split]) => ({
+      ...labelled(resolve(full, file)),
+      split,
+      format,
+    }))
 
   if (existsSync(full)) {
     if (!statSync(full).isDirectory()) return [{ path: full, label: path, split: 'train' }]
     const saved = savedToDisk(full)
     if (saved) return chosen(saved)
+    const subset = choice.configs === false ? undefined : await definedByCard(full, path, choice, where)
+    if (subset) return chosen(subset.groups, subset.format)
   }
   if (existsSync(full) || /[*?[{]/.test(path)) {
     const { glob } = await import('tinyglobby')
@@ -55,6 +64,19 @@ export async function locate(path: string, choice: Choice, where: Surroundings):
   throw new InputError(
     `There is no file or folder ${full}.${suggest(basename(full), siblings)} Check the path, or write a Hub data set as hf:OWNER/NAME.`,
   )
+}
+
+/** The chosen subset of a folder that is a copy of a Hub data set. */
+async function definedByCard(
+  folder: string,
+  label: string,
+  { subset }: Choice,
+  { log }: Surroundings,
+): Promise<SubsetFiles | undefined> {
+  const subsets = await readSubsets(label, (name) => readFile(join(folder, name), 'utf8').catch(() => undefined))
+  if (subsets.length === 0) return undefined
+  const [{ glob }, { filesOfSubset }] = await Promise.all([import('tinyglobby'), import('./subset-files.js')])
+  return filesOfSubset(chooseSubset(subsets, subset, label), await glob('**', { cwd: folder }), label, log)
 }
 
 /** The Arrow files of a folder that Python's `save_to_disk` wrote, by split. */

@@ -1,6 +1,6 @@
 // Holds tasks on disk, so that memory grows by a few numbers a row.
 import { createHash } from 'node:crypto'
-import { closeSync, mkdtempSync, openSync, readSync, rmSync, writeFileSync } from 'node:fs'
+import { closeSync, createReadStream, mkdtempSync, openSync, readSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { InputError, messageOf, type Task } from '@rlvr/core'
@@ -25,6 +25,8 @@ export class TaskStore {
   /** Undefined for a copied task. */
   private readonly origins: (Origin | undefined)[] = []
   private readonly hash = createHash('sha1')
+  /** The files with rows that are read in place. */
+  private readonly inPlace = new Set<string>()
   private waiting: string[] = []
   private size = 0
   private written = 0
@@ -39,6 +41,7 @@ export class TaskStore {
       this.offsets.push(span.offset)
       this.lengths.push(span.length)
       this.hash.update(`${task.id}${span.length}`)
+      this.inPlace.add(origin.file.path)
       return
     }
     const text = JSON.stringify(task)
@@ -54,6 +57,15 @@ export class TaskStore {
   /** Changes when the tasks or their order do. */
   digest(): string {
     return this.hash.copy().digest('hex')
+  }
+
+  /** `digest` knows only the prompt, reference and length of a row that is read in place. This covers the rest. */
+  async digestOfFiles(): Promise<string> {
+    const hash = createHash('sha1')
+    for (const path of this.inPlace) {
+      for await (const bytes of createReadStream(path, { highWaterMark: FLUSH_BYTES })) hash.update(bytes)
+    }
+    return hash.digest('hex')
   }
 
   get(index: number, id: string): Task {

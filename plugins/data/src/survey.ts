@@ -2,7 +2,7 @@
 import { InputError, isInputError } from '@rlvr/core'
 import { readRows } from './formats/index.js'
 import { type FormatOptions, isValues, peek, type Row, type Values, withoutBad } from './formats/rows.js'
-import { numberingsOf } from './layouts/choices.js'
+import { hasIndex, numberingsOf } from './layouts/choices.js'
 import { Columns, checkMapping, fold, isTemplate, namesIn } from './layouts/columns.js'
 import { decimalMarkOf } from './layouts/decimals.js'
 import { isKnownColumn } from './layouts/known.js'
@@ -56,10 +56,11 @@ class Survey {
 
   /** The numbering that most rows allow. */
   private async numbering(): Promise<Numbering | undefined> {
-    const allowedBy = (values: Values): Numbering[] | undefined => {
+    const getterOf = (values: Values) => {
       const columns = new Columns(Object.keys(values))
-      return numberingsOf((path) => columns.get(values, path))
+      return (path: string) => columns.get(values, path)
     }
+    const allowedBy = (values: Values): Numbering[] | undefined => numberingsOf(getterOf(values))
     const numbered = this.sample.map(allowedBy).filter((allowed) => allowed !== undefined)
     // Among answers in words, a number is an option's text.
     if (numbered.length * 2 <= this.sample.length)
@@ -68,11 +69,14 @@ class Survey {
     const votes = (await this.searched(settles)).flatMap((values) => allowedBy(values) ?? [])
     const count = (how: Numbering): number => votes.filter((vote) => vote === how).length
     const [best] = [...new Set(votes)].sort((a, b) => count(b) - count(a))
-    if (best === 0 && count(0) === count(1))
-      this.format.warn(
-        'numbering',
-        'its answers are read as places counted from 0. If 1 is the first option, add --set data.optionsFrom=1.',
+    if (best !== 0 || count(0) !== count(1)) return best
+    const fix = 'If 1 is the first option, add --set data.optionsFrom=1'
+    if (this.options.ambiguous !== 'guess' && !this.sample.map(getterOf).some(hasIndex)) {
+      throw new InputError(
+        `${this.format.label}: its answers may count the options from 0 or from 1. ${fix}, and otherwise --set data.optionsFrom=0.`,
       )
+    }
+    this.format.warn('numbering', `its answers are read as places counted from 0. ${fix}.`)
     return best
   }
 
@@ -193,12 +197,12 @@ export interface OpenFile {
 
 /** A file's rows, and the mapper that suits them. `reserved` columns fill no role, and with any, nothing is checked. */
 export async function openFile(
-  { path, label }: DataFile,
+  { path, label, format: stated }: DataFile,
   options: ReadOptions,
   log: Log,
   reserved: readonly string[] = [],
 ): Promise<OpenFile> {
-  const format = formatOptions(label, options, log)
+  const format = formatOptions(label, { ...stated, ...options }, log)
   const [head, rows] = await peek(readRows(path, format), SAMPLE_ROWS)
   try {
     const survey = new Survey(path, head, options, format)

@@ -208,6 +208,15 @@ describe('draws', () => {
       expect(() => catalog.task(3)).toThrow(/has changed since it was read/)
     }
   })
+
+  test('tell an edit to any column of a row that is read in place', async () => {
+    const digestWith = async (hint: string) => {
+      const path = write('a.jsonl', jsonl(sums(5).map((row) => ({ ...row, hint }))))
+      return (await Catalog.read({ path }, { ...quiet, baseOf: () => '.' }, new TaskStore(0))).digestOfFiles()
+    }
+    expect(await digestWith('a')).toBe(await digestWith('a'))
+    expect(await digestWith('a')).not.toBe(await digestWith('b'))
+  })
 })
 
 describe('long prompts', () => {

@@ -38,6 +38,7 @@ test('a data set comes with its splits, is cached, and the token stays with the 
   let isDown = false
   const { url, requests } = await hub((request) => {
     if (isDown) return { status: 503 }
+    if (request.url === '/api/datasets/me/sums') return json({ siblings: [] })
     if (request.url !== '/api/datasets/me/sums/parquet')
       return { status: 302, headers: { location: `${files.url}/blob` } }
     return json({
@@ -47,7 +48,7 @@ test('a data set comes with its splits, is cached, and the token stays with the 
   })
   const { rows } = await read('me/sums')
   expect(rows.map(({ split }) => split)).toEqual([...Array(6).fill('train'), ...Array(6).fill('test')])
-  expect(requests.map(({ token }) => token)).toEqual(['Bearer hf_test', 'Bearer hf_test'])
+  expect(requests.map(({ token }) => token)).toEqual(Array(3).fill('Bearer hf_test'))
 
   expect((await read('hf://datasets/me/sums')).rows).toEqual(rows)
   expect(files.requests.map(({ status, token }) => [status, token])).toEqual(
@@ -82,7 +83,7 @@ test('a data set with no conversion is read from its own files', async () => {
     return url!.includes('/resolve/') ? { body: jsonl(sums(1)) } : undefined
   })
   expect((await read('me/raw')).rows.map(({ split }) => split)).toEqual(['train', 'test'])
-  expect(requests.slice(2).map(({ url }) => url)).toEqual(
+  expect(requests.slice(3).map(({ url }) => url)).toEqual(
     ['train%201', 'test'].map((name) => `/datasets/me/raw/resolve/main/data/${name}.jsonl`),
   )
 })
@@ -109,5 +110,5 @@ test('the token is not sent where the user has turned that off', async () => {
   })
   vi.stubEnv('HF_HUB_DISABLE_IMPLICIT_TOKEN', '1')
   await read('me/sums')
-  expect(sent).toEqual([undefined, undefined])
+  expect(sent).toEqual([undefined, undefined, undefined])
 })

@@ -61,6 +61,9 @@ describe('options', () => {
 
   test('where they do not tell, the option is named', async () => {
     expect((await readRows(numbered([1, 2]))).warnings).toContain('data.optionsFrom=1')
+    const cells = [{ question: 'Q', A: 'x', B: 'y', C: 'z', answer: '1' }]
+    await expect(readRows(cells)).rejects.toThrow('data.optionsFrom=1')
+    expect(references(await readRows(cells, { ambiguous: 'guess' }))).toEqual(['B'])
     expect(references(await readRows(numbered([1, 2]), { optionsFrom: 1 }))).toEqual(['A', 'B'])
     await expect(readRows(numbered([3]), { optionsFrom: 0 })).rejects.toThrow(
       /answer is 3, but its 3 options count from 0/,

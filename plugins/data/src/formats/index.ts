@@ -44,15 +44,22 @@ async function* textOf(
   isSeekable: boolean,
   options: FormatOptions,
 ): AsyncGenerator<Chunk> {
-  const { label, encoding, warn } = options
-  const fix = 'Save it as UTF-8, or set the option "encoding", such as windows-1251, gbk or shift_jis.'
+  const { label, encoding, ambiguous, warn } = options
+  const fix =
+    'Save it as UTF-8, or set the option "encoding", as in --set data.encoding=NAME. Others are windows-1251, gbk and shift_jis.'
   const onWindows1252 = (near: string): void =>
     warn(
       'encoding',
       `it is not UTF-8, so it was read as Windows-1252: ${near}. If that looks wrong, set the option "encoding".`,
     )
   let endsLinesWithCr: boolean | undefined
-  for await (const { bytes, offset } of toUtf8(source, { label, encoding, fix, onWindows1252 })) {
+  for await (const { bytes, offset } of toUtf8(source, {
+    label,
+    encoding,
+    fix,
+    guess: ambiguous === 'guess',
+    onWindows1252,
+  })) {
     endsLinesWithCr ??= !bytes.includes('\n') && bytes.subarray(0, -1).includes('\r')
     if (endsLinesWithCr) yield { bytes: Buffer.from(bytes.toString().replace(/\r\n?/g, '\n')) }
     else yield { bytes, offset: isSeekable ? offset : undefined }

@@ -48,6 +48,7 @@ export interface FormatOptions {
   /** What to call the file in messages. */
   label: string
   encoding?: string | undefined
+  ambiguous?: 'refuse' | 'guess' | undefined
   delimiter?: string | undefined
   sheet?: string | undefined
   /** True for a column name that a layout or the mapping uses. Headers are found by it. */

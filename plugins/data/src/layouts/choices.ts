@@ -101,6 +101,9 @@ export function numberingsOf(get: Get): Numbering[] | undefined {
   return order.filter((how) => (how === 'text' ? withText(choices, text) : choices[Number(text) - how]))
 }
 
+/** A JSON integer counts from 0, as in MMLU. A table's cell has no such convention. */
+export const hasIndex = (get: Get): boolean => typeof answerOf(get) === 'number'
+
 /** The label of the option that an answer names. An answer that names none stays as it is. */
 function labelOf(answer: Value, choices: Choices, numbering: Numbering | undefined): Value {
   const text = toText(answer).trim()
