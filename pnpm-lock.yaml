@@ -6,41 +6,7 @@ settings:
 
 importers:
 
-  .:
-    devDependencies:
-      '@biomejs/biome':
-        specifier: ^2.6.11
-        version: 2.6.11
-      '@types/node':
-        specifier: ^20.19.0
-        version: 20.19.43
-      ajv:
-        specifier: ^8.20.0
-        version: 8.20.0
-      esbuild:
-        specifier: ^0.28.2
-        version: 0.28.2
-      fast-check:
-        specifier: ^4.3.0
-        version: 4.11.1
-      playwright-core:
-        specifier: ^1.66.1
-        version: 1.66.1
-      publint:
-        specifier: ^0.3.25
-        version: 0.3.25
-      typescript:
-        specifier: ^7.1.2
-        version: 7.1.2
-      vitest:
-        specifier: ^4.1.12
-        version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(yaml@2.9.1))
-      vscode-json-languageservice:
-        specifier: ^5.7.2
-        version: 5.7.2
-      yaml:
-        specifier: ^2.9.1
-        version: 2.9.1
+  .: {}
 
   core/answers:
     dependencies:
@@ -1017,6 +983,51 @@ importers:
       '@rlvr/preset-r1-zero':
         specifier: workspace:^
         version: link:../r1-zero
+
+  scripts:
+    devDependencies:
+      '@types/node':
+        specifier: ^20.19.0
+        version: 20.19.43
+      ajv:
+        specifier: ^8.20.0
+        version: 8.20.0
+      esbuild:
+        specifier: ^0.28.2
+        version: 0.28.2
+      typescript:
+        specifier: ^7.1.2
+        version: 7.1.2
+
+  test:
+    devDependencies:
+      '@biomejs/biome':
+        specifier: ^2.6.11
+        version: 2.6.11
+      ajv:
+        specifier: ^8.20.0
+        version: 8.20.0
+      esbuild:
+        specifier: ^0.28.2
+        version: 0.28.2
+      fast-check:
+        specifier: ^4.3.0
+        version: 4.11.1
+      playwright-core:
+        specifier: ^1.66.1
+        version: 1.66.1
+      publint:
+        specifier: ^0.3.25
+        version: 0.3.25
+      vitest:
+        specifier: ^4.1.12
+        version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(yaml@2.9.1))
+      vscode-json-languageservice:
+        specifier: ^5.7.2
+        version: 5.7.2
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
 
 packages:
 

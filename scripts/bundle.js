@@ -3,7 +3,7 @@
 // onnxruntime-node's would download CUDA libraries, and fail on a machine that cannot reach them.
 import { cpSync, existsSync, mkdirSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join, relative, sep } from 'node:path'
-import { packageFolders, readManifest, root } from './workspace.js'
+import { packageFolders, readManifest, root, say } from './workspace.js'
 
 const dist = join(root, 'dist')
 const ours = packageFolders().map((folder) => realpathSync(join(root, folder)))
@@ -45,6 +45,7 @@ for (const [place, source] of placed) {
   }
 }
 
+say('Copying the packages into dist/, for npm to pack.')
 rmSync(dist, { recursive: true, force: true })
 for (const [place, source] of placed) {
   mkdirSync(place, { recursive: true })

@@ -1,8 +1,9 @@
 // Installs and builds whatever is out of date. Runs in a bare clone, so it uses Node alone.
+// With `--lean`, it leaves out what only a contributor needs: the tools for tests, and the type check.
 import { createHash } from 'node:crypto'
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { filesBelow, packageFolders, pnpm, root, run } from './workspace.js'
+import { filesBelow, packageFolders, pnpm, root, run, say } from './workspace.js'
 
 /** @param {string} name @param {string[]} inputs @param {string[]} outputs @param {() => void} work */
 function whenChanged(name, inputs, outputs, work) {
@@ -28,18 +29,27 @@ function publish(folder) {
   }
 }
 
+const lean = process.argv.includes('--lean') && !existsSync(join(root, 'test/node_modules'))
 const folders = packageFolders()
 const manifests = ['pnpm-lock.yaml', ...folders.map((folder) => join(folder, 'package.json'))]
 const sources = folders.flatMap((folder) => filesBelow(join(root, folder, 'src')).map((f) => join(folder, 'src', f)))
 const finishers = ['scripts/fuse.js', 'scripts/precompile.js']
 const outputs = folders.map((folder) => join(folder, 'dist'))
 
-// Scripts stay off: `prepare` would recurse, and onnxruntime-node would download CUDA libraries.
-whenChanged('installed', manifests, [], () =>
-  pnpm(['install', '--frozen-lockfile', '--ignore-scripts', '--prod=false']),
-)
+// pnpm does not restore hoisted packages that a change of its settings has removed.
+whenChanged('settings', ['pnpm-workspace.yaml'], [], () => {
+  rmSync(join(root, 'node_modules'), { recursive: true, force: true })
+  mkdirSync(join(root, 'node_modules'))
+})
+// Scripts stay off: ours would recurse, and onnxruntime-node would download CUDA libraries.
+whenChanged(lean ? 'installed-lean' : 'installed', manifests, [], () => {
+  say('Installing dependencies.')
+  const only = lean ? ['--filter=!test-tools'] : []
+  pnpm(['install', '--frozen-lockfile', '--ignore-scripts', '--prod=false', '--loglevel=warn', ...only])
+})
 whenChanged('built', ['tsconfig.json', ...finishers, ...manifests, ...sources], outputs, () => {
-  run(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.json'])
+  if (lean) say('Building.')
+  run(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.json', ...(lean ? ['--noCheck'] : [])])
   folders.forEach(publish)
   for (const script of finishers) run(process.execPath, [script])
 })

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process'
-import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 
@@ -36,6 +36,16 @@ export function filesBelow(dir) {
 
 /** @param {Manifest} manifest @returns {string} The name that npm and pnpm give its tarball. */
 export const tarballName = ({ name, version }) => `${name.replace('@', '').replace('/', '-')}-${version}.tgz`
+
+/** Tells of slow work. npm hides the output of a git dependency's build, but not its terminal. @param {string} text */
+export function say(text) {
+  if (!process.env._PACOTE_NO_PREPARE_) return console.error(text)
+  try {
+    writeFileSync('/dev/tty', `\rrlvr: ${text}\n`, { flag: 'r+' })
+  } catch {
+    // Nobody is watching.
+  }
+}
 
 /**
  * Ends this process if the command fails. Its output goes to stderr, because stdout belongs to `--json`.

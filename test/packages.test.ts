@@ -53,7 +53,7 @@ test.for(manifests)('$name can be published on its own', async (source) => {
   expect(readFileSync(join(folder, 'README.md'), 'utf8')).toMatch(new RegExp(`^# ${manifest.name}\\n\\n\\S`))
   expect(['LICENSE', 'dist/index.js', 'dist/index.d.ts'].filter((file) => !existsSync(join(folder, file)))).toEqual([])
   const needed =
-    /^(package\.json|README\.md|LICENSE|schema\.json|dist\/.*\.(c?js|d\.ts)|python\/.*\.(py|txt)|assets\/.*)$/
+    /^(package\.json|README\.md|LICENSE|bin\.js|schema\.json|dist\/.*\.(c?js|d\.ts)|python\/.*\.(py|txt)|assets\/.*)$/
   const files = filesBelow(folder).map((file) => file.replaceAll(sep, '/'))
   expect(files.filter((file) => !needed.test(file) || file.includes('.test.'))).toEqual([])
 

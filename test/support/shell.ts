@@ -47,8 +47,9 @@ export function projectWith(...args: string[]) {
   return { project, rlvr: (...args: string[]) => npx(project, 'rlvr', ...args) }
 }
 
-/** A new project that has installed this repository's last commit from git. */
-export function gitInstall(...more: string[]) {
-  const commit = run(root, 'git', 'rev-parse', 'HEAD').trim()
-  return projectWith(`git+${pathToFileURL(root).href.replace(/\/$/, '')}#${commit}`, ...more)
-}
+/** This repository's last commit, as `npm install` takes it. */
+export const gitAddress = (): string =>
+  `git+${pathToFileURL(root).href.replace(/\/$/, '')}#${run(root, 'git', 'rev-parse', 'HEAD').trim()}`
+
+/** A new project that has installed this repository from git. */
+export const gitInstall = (...more: string[]) => projectWith('--allow-git=root', gitAddress(), ...more)
