@@ -75,7 +75,11 @@ export const schema = {
       type: 'object',
       additionalProperties: {
         type: 'object',
-        properties: { commit: { type: 'string' }, converted: { type: 'boolean' }, digest: { type: 'string' } },
+        properties: {
+          commit: text("The repository's commit."),
+          converted: { type: 'boolean', description: "The files were the Hub's Parquet conversion." },
+          digest: text('A hash of the files, under which the cache keeps them.'),
+        },
         required: ['converted', 'digest'],
         additionalProperties: false,
       },
