@@ -1,4 +1,5 @@
 // Waits that always end: at a deadline, or on a stop signal.
+import { setImmediate } from 'node:timers/promises'
 import type { Awaitable } from '@rlvr/contracts'
 import { faultOf, type Outcome, timedOut } from './fault.js'
 import { interruptible } from './interruptible.js'
@@ -24,6 +25,7 @@ interface Wait extends Limit {
 }
 
 const TICK_MS = 50
+const BLOCKED_MS = 500
 const SLOW_SECONDS = 10
 const GRACE_SECONDS = 3
 
@@ -42,7 +44,7 @@ function expire(wait: Wait): void {
 
 function tick(): void {
   // While other code blocks the thread, or the machine sleeps, a call cannot finish. That is not held against it.
-  const passed = Math.min(performance.now() - lastTick, 10 * TICK_MS) / 1000
+  const passed = Math.min(performance.now() - lastTick, BLOCKED_MS) / 1000
   lastTick = performance.now()
   for (const wait of waits) {
     wait.waited += passed
@@ -57,20 +59,13 @@ function tick(): void {
   else ticker = undefined
 }
 
-const starting: (() => void)[] = []
-
 /**
- * One call starts in each turn of the event loop. So signals get through between two that block, and a loop that is
- * broken off takes neither its callers' frames nor their pending microtasks with it.
+ * A call starts from the event loop, so a busy loop that is broken off takes none of its callers' frames or microtasks
+ * with it. Calls that are made together start together, unless one has blocked: then signals get through first.
  */
-const ownTurn = (): Promise<void> =>
-  new Promise((start) => {
-    if (starting.push(start) === 1) setImmediate(startNext)
-  })
-
-function startNext(): void {
-  starting.shift()!()
-  if (starting.length > 0) setImmediate(startNext)
+async function ownTurn(): Promise<void> {
+  do await setImmediate()
+  while (ticker && performance.now() - lastTick > BLOCKED_MS)
 }
 
 /** Gives the result of `work`, or how it failed. It rejects only with the signal's reason. */

@@ -182,7 +182,7 @@ describe('running tools', () => {
     let [running, most] = [0, 0]
     const count: Tool['run'] = async (_, { state }) => {
       most = Math.max(most, ++running)
-      for (let turn = 0; turn < 20; turn++) await new Promise(setImmediate)
+      await new Promise(setImmediate)
       running--
       state.n = Number(state.n ?? 0) + 1
       return Number(state.n)

@@ -1,6 +1,5 @@
 // What several plugins share. The kernel itself calls none of it.
 
-export { interruptible } from '@rlvr/faults'
 export { expandHome, type HubSettings, readHubSettings } from '@rlvr/hub'
 export { findWeights, readRunFile, weightsIn } from '@rlvr/run'
 export { centred, rewardsByToken, variance, whiten } from './advantages.js'
