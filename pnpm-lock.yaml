@@ -746,6 +746,9 @@ importers:
       '@rlvr/core':
         specifier: workspace:^
         version: link:../../core/kernel
+      '@rlvr/faults':
+        specifier: workspace:^
+        version: link:../../core/faults
       ajv:
         specifier: ^8.20.0
         version: 8.20.0

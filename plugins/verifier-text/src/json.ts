@@ -1,7 +1,7 @@
-import { createContext, Script } from 'node:vm'
 import { BadTask, parseJson } from '@rlvr/answers'
 import { accepted, type Json, messageOf, rejected, type Verdict } from '@rlvr/core'
 import { isObject } from '@rlvr/core/helpers'
+import { interruptible } from '@rlvr/faults'
 import type { ValidateFunction } from 'ajv'
 import { compareFields } from './fields.js'
 import type { TextOptions } from './options.js'
@@ -9,7 +9,7 @@ import { field, type Row } from './row.js'
 import { compile, problemOf } from './schemas.js'
 
 const MAX_DEPTH = 128
-const DEADLINE_MS = 2000
+const DEADLINE_SECONDS = 2
 const MAX_CPU_MICROSECONDS = 1e6
 
 export const ownSchema = (row: Row): Json | undefined => field(row, 'schema', 'json_schema')
@@ -74,20 +74,13 @@ const isDeeperThan = (value: Json, depth: number): boolean =>
   value !== null &&
   (depth === 0 || Object.values(value).some((one) => isDeeperThan(one, depth - 1)))
 
-let guard: { script: Script; context: { work?: () => boolean } } | undefined
-
 /** Undefined if it takes too much: a reply can make a schema's patterns or alternatives backtrack or recurse without end. */
-function passes(validate: ValidateFunction, value: Json): boolean | undefined {
-  guard ??= { script: new Script('work()'), context: createContext() }
-  guard.context.work = () => validate(value)
-  const start = process.cpuUsage()
-  for (;;) {
-    try {
-      return guard.script.runInContext(guard.context, { timeout: DEADLINE_MS })
-    } catch (error) {
-      const isLate = (error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT'
-      // Only CPU time counts, so that a busy machine changes no verdict.
-      if (!isLate || process.cpuUsage(start).user > MAX_CPU_MICROSECONDS) return undefined
-    }
+function passes(validate: ValidateFunction, value: Json, start = process.cpuUsage()): boolean | undefined {
+  // Only CPU time counts, so that a busy machine changes no verdict.
+  const goOn = () => (process.cpuUsage(start).user > MAX_CPU_MICROSECONDS ? undefined : passes(validate, value, start))
+  try {
+    return interruptible(() => validate(value), DEADLINE_SECONDS, goOn)
+  } catch {
+    return undefined
   }
 }
