@@ -1,4 +1,5 @@
 // Waits that always end: at a deadline, or on a stop signal.
+import { setMaxListeners } from 'node:events'
 import { setImmediate } from 'node:timers/promises'
 import type { Awaitable } from '@rlvr/contracts'
 import { faultOf, type Outcome, timedOut } from './fault.js'
@@ -112,15 +113,14 @@ export async function unlessStopped<T>(work: () => Awaitable<T>, signal: AbortSi
       timer = setTimeout(resolve, GRACE_SECONDS * 1000)
     }
   })
-  // A signal of its own, since Node warns of many listeners on one.
-  const stop = AbortSignal.any([signal])
-  if (stop.aborted) hurry()
-  else stop.addEventListener('abort', hurry)
+  setMaxListeners(0, signal)
+  if (signal.aborted) hurry()
+  else signal.addEventListener('abort', hurry)
   try {
     return await Promise.race([ownTurn().then(work), late.then(giveUp)])
   } finally {
     unwatch()
     clearTimeout(timer)
-    stop.removeEventListener('abort', hurry)
+    signal.removeEventListener('abort', hurry)
   }
 }

@@ -1,4 +1,5 @@
 // Repeats a failed call with backoff, so that a passing fault is blamed on nobody.
+import { setMaxListeners } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Fault, Outcome } from './fault.js'
 
@@ -52,7 +53,8 @@ export class Retries {
       }
       // Jitter keeps calls that failed together from coming back together.
       const pause = Math.min(FIRST_PAUSE_MS * 2 ** (tries - 1), MAX_PAUSE_MS) * (1 + Math.random() / 2)
-      await sleep(Math.max(0, Math.min(pause, until - now)), undefined, { signal: signal && AbortSignal.any([signal]) })
+      if (signal) setMaxListeners(0, signal)
+      await sleep(Math.max(0, Math.min(pause, until - now)), undefined, { signal })
     }
   }
 }

@@ -51,7 +51,7 @@ function explain({ instancePath, message, params }: ErrorObject): string {
 /** The fault is one that the model cannot cause. Any other failure is an error for it to read. */
 async function run(tool: Tool, call: Call, context: ToolContext, { timeout, warn }: Limits): Promise<Outcome<Result>> {
   const ending = new AbortController()
-  const signal = AbortSignal.any([context.signal, ending.signal])
+  const { signal } = ending
   const work = async (): Promise<Outcome<Result>> => {
     try {
       // A copy, since a call that is tried again must get the same arguments.
@@ -65,7 +65,10 @@ async function run(tool: Tool, call: Call, context: ToolContext, { timeout, warn
   }
   const waiting = `Waiting for the tool "${call.name}". Its time is up after ${timeout} s.`
   const limit = tool.bounded ? { seconds: Infinity } : { seconds: timeout, onSlow: () => warn(waiting) }
-  const outcome = await withDeadline(work, { ...limit, signal: context.signal })
+  const outcome = await withDeadline(work, { ...limit, signal: context.signal }).catch((reason: unknown) => {
+    ending.abort(reason)
+    throw reason
+  })
   if (!outcome.fault) return outcome.value
   const error = `no result after ${timeout} s`
   ending.abort(new Error(error))
