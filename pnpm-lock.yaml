@@ -34,6 +34,9 @@ importers:
       '@rlvr/text':
         specifier: workspace:^
         version: link:../text
+      acorn:
+        specifier: ^8.19.2
+        version: 8.19.2
       ajv:
         specifier: ^8.20.0
         version: 8.20.0
@@ -432,6 +435,9 @@ importers:
       '@rlvr/run':
         specifier: workspace:^
         version: link:../../core/run
+      '@rlvr/stored-config':
+        specifier: workspace:^
+        version: link:../../core/stored-config
 
   plugins/extract:
     dependencies:

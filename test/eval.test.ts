@@ -137,6 +137,11 @@ describe('rlvr eval', () => {
     expect(texts(readJson(file))).toEqual(texts(stored('step-000000-before-test')).slice(0, 5))
   })
 
+  test('takes only the test rows of the file that the run trained on', async () => {
+    const [{ file }] = await evaluate(run, '--data', join(run, '../tasks.jsonl'))
+    expect(texts(readJson(file))).toEqual(texts(stored('step-000006-after-test')))
+  })
+
   test('compares two, paired by task', async () => {
     const lines = await evaluate(join(run, 'evaluations/step-000000-before-test.json'), run)
     const { strictGain, strictGainLow } = stored('step-000006-after-test').metrics

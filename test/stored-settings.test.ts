@@ -55,10 +55,12 @@ test("a resume keeps what presets and defaults chose then, and still refuses the
 
 test("--from starts from a run's weights and settings, even if its config file has changed", async () => {
   const cwd = await storedRun()
-  tinyProject(cwd, [{ id: 'optimizer', options: { learningRate: 1 } }])
+  tinyProject(cwd, [{ id: 'optimizer', options: { learningRate: 1 } }], 'ppo')
   const { code, stderr } = await rlvr(['train', '--from', 'run', '--out', 'next', '--seed', '0'], { cwd })
   expect(code, stderr).toBe(0)
   expectAsStored(readJson(cwd, 'next/config.json'))
+  const pluginsOf = (run: string) => readJson(cwd, run, 'config.json').stages[0].plugins.map(({ plugin }) => plugin)
+  expect(pluginsOf('next')).toEqual(pluginsOf('run'))
   expect(readJson(cwd, 'next/summary.json')).toMatchObject({ steps: 1 })
   const replies = (file: string) => readJson(cwd, file).replies.map(({ text }) => text)
   expect(replies('next/evaluations/step-000000-before-test.json')).toEqual(

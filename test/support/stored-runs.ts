@@ -1,5 +1,5 @@
 // The runs in test/fixtures/formats, which scripts/store-runs.js makes.
-import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
 import { root } from '../../scripts/workspace.js'
@@ -13,16 +13,12 @@ export const stored = readdirSync(formats).flatMap((format) =>
   readdirSync(join(formats, format)).map((kind) => `${format}/${kind}`),
 )
 
-/** A copy, with the files that the run borrowed, and its neutral paths pointed at the copy. */
+/** A copy, with the files that the run borrowed. It is a project that has moved. */
 export function restore(name: string) {
   const cwd = scratch()
   cpSync(join(formats, name), cwd, { recursive: true })
   cpSync(join(fixtures, 'models/llama'), join(cwd, 'model'), { recursive: true })
   cpSync(join(fixtures, 'letters.mjs'), join(cwd, 'letters.mjs'))
-  for (const file of ['run/config.json', 'run/adapter/adapter_config.json'].map((one) => join(cwd, one))) {
-    if (existsSync(file))
-      writeFileSync(file, readFileSync(file, 'utf8').replaceAll('"/project', JSON.stringify(cwd).slice(0, -1)))
-  }
   const summary = readJson(cwd, 'run/summary.json')
   async function succeed(args: string[], env?: NodeJS.ProcessEnv) {
     const result = await rlvr([...args, '--json'], { cwd, env })

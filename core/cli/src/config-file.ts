@@ -2,6 +2,7 @@ import { existsSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { type Config, type Entry, InputError, messageOf } from '@rlvr/core'
+import { outsideRuns } from '@rlvr/stored-config'
 import { readText } from '@rlvr/text'
 import type { Scalar } from 'yaml'
 import { importUserModule } from './modules.js'
@@ -11,8 +12,9 @@ const MAX_BYTES = 1 << 20
 
 export const isConfigFile = (name: string): boolean => ENDINGS.some((end) => name.toLowerCase().endsWith(`.${end}`))
 
-/** The `rlvr.config.*` in `folder`, if there is one. */
+/** The `rlvr.config.*` in `folder`, if there is one. What lies in a run folder is data. */
 export function findConfig(folder: string): string | undefined {
+  if (outsideRuns(folder) !== folder) return undefined
   const found = ENDINGS.map((end) => `rlvr.config.${end}`).filter((name) => existsSync(join(folder, name)))
   if (found.length > 1) throw new InputError(`${folder} holds ${found.join(' and ')}. Name the one to use.`)
   return found[0]

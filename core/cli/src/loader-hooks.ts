@@ -8,7 +8,7 @@ const aliases: Record<string, string> = { rlvr: '@rlvr/cli', 'rlvr/testing': '@r
 const isTypeScript = (url: string): boolean => url.startsWith('file:') && /\.m?ts$/.test(new URL(url).pathname)
 
 /** The URL that `specifier` stands for, when Node finds nothing under it. */
-function substitute(specifier: string, parentURL?: string): string | undefined {
+export function substitute(specifier: string, parentURL?: string): string | undefined {
   const ours = aliases[specifier] ?? specifier.replace(/^rlvr\//, '@rlvr/')
   if (ours.startsWith('@rlvr/')) {
     try {
@@ -38,13 +38,18 @@ export const resolve: ResolveHook = (specifier, context, next) => {
   }
 }
 
+/** A TypeScript file's JavaScript, or undefined for any other file. */
+export function sourceOf(url: string): string | undefined {
+  if (!isTypeScript(url)) return undefined
+  const { transform }: typeof import('sucrase') = createRequire(import.meta.url)('sucrase')
+  const filePath = fileURLToPath(url)
+  const options = { transforms: ['typescript' as const], disableESTransforms: true, filePath }
+  return transform(readFileSync(filePath, 'utf8'), options).code
+}
+
 export const load: LoadHook = (url, context, next) => {
-  if (isTypeScript(url)) {
-    const { transform }: typeof import('sucrase') = createRequire(import.meta.url)('sucrase')
-    const filePath = fileURLToPath(url)
-    const options = { transforms: ['typescript' as const], disableESTransforms: true, filePath }
-    return { format: 'module', source: transform(readFileSync(filePath, 'utf8'), options).code, shortCircuit: true }
-  }
+  const compiled = sourceOf(url)
+  if (compiled !== undefined) return { format: 'module', source: compiled, shortCircuit: true }
   // A user's `.js` config should work without `"type": "module"` in a package.json.
   if (
     url.startsWith('file:') &&

@@ -1,8 +1,9 @@
 import { basename, dirname, resolve } from 'node:path'
+import { pathToFileURL } from 'node:url'
 import { type Config, type Entry, InputError, type Json, type Plan, resolvePlan } from '@rlvr/core'
 import { asStored } from '@rlvr/stored-config'
 import { findConfig, isConfigFile, readConfig } from './config-file.js'
-import { loadModule } from './modules.js'
+import { type Loaded, loadModule } from './modules.js'
 import { type Overrides, overrideEntries } from './overrides.js'
 import { precompiled } from './validators.js'
 
@@ -19,21 +20,27 @@ export interface PlanRequest extends Overrides {
 }
 
 /** Reads the config, loads its plugins and checks every option. Nothing is set up. */
-export async function loadPlan(request: PlanRequest = {}): Promise<Plan> {
+export const loadPlan = (request: PlanRequest = {}): Promise<Plan> => loadChecked(request, () => {})
+
+/** `check` sees the plan as the request gives it, before a stored run's settings are laid over it. */
+export async function loadChecked(request: PlanRequest, check: (plan: Plan) => void): Promise<Plan> {
   const cwd = resolve(request.cwd ?? '.')
   const target = request.config ?? findConfig(cwd) ?? defaultPreset(request)
   const file = typeof target === 'string' && isConfigFile(target) ? resolve(cwd, target) : undefined
   const config = file ? await readConfig(file) : typeof target === 'string' ? { plugins: [target] } : target
   const stored = { ...request, config: target, cwd }
+  const loaded: Loaded[] = file ? [{ url: pathToFileURL(file).href, member: 'default', value: config }] : []
   const plan = await resolvePlan(config, {
     cwd,
     ...(file && { label: basename(file), base: dirname(file) }),
     overrides: [overrideEntries(request), request.extra ?? []],
-    load: loadModule,
+    load: (specifier, base) => loadModule(specifier, base, (one) => loaded.push(one)),
     precompiled,
     incomplete: request.incomplete,
     source: isJson(stored) ? { module: import.meta.url, request: JSON.parse(JSON.stringify(stored)) } : undefined,
   })
+  check(plan)
+  plan.digestCode = async (instances) => (await import('./code/index.js')).digestCode(instances, loaded, cwd)
   const isPreset = typeof target === 'string' && !file
   return asStored(plan, { settingsOf: request.settingsOf, isPreset, load: (plugin) => loadModule(plugin, cwd) })
 }

@@ -1,6 +1,7 @@
 // Finds the commands of plugins: the built-in ones, those that the project has installed, and those in its config.
 import { join } from 'node:path'
 import { type Command, InputError, messageOf, type Plugin } from '@rlvr/core'
+import { outsideRuns } from '@rlvr/stored-config'
 import { ownCommands } from './commands.js'
 import { findConfig } from './config-file.js'
 import { importPackage } from './modules.js'
@@ -41,7 +42,7 @@ export async function pluginCommands(word = '--help'): Promise<Record<string, Co
   if (Object.hasOwn(builtInCommands, word))
     return commandsOf(pluginsIn(await importPackage(builtInCommands[word]!.from, cwd)))
   const hasWord = ({ commands = {} }: Plugin): boolean => Object.keys(commands).map(firstWord).includes(word)
-  const plugins = await installedPlugins(cwd)
+  const plugins = await installedPlugins(outsideRuns(cwd))
   const owners = plugins.filter(hasWord)
   if (owners.length !== 1 && !word.startsWith('-') && findConfig(cwd)) {
     const listed = (await loadPlan()).stages.flatMap(({ instances }) => instances.map(({ plugin }) => plugin))

@@ -5,8 +5,9 @@ import { ownCommands } from './commands.js'
 import { type Overrides, parseSet, parseValue } from './overrides.js'
 import { loadPlan } from './plan.js'
 import { builtInCommands, pluginCommands } from './plugin-commands.js'
+import { planRun } from './replay.js'
 import { say, terminalHost } from './terminal.js'
-import { planTraining, replayed } from './training.js'
+import { planTraining } from './training.js'
 
 /** Returns the exit code: 0, 2 for a wrong config or input, and 1 for anything else. */
 export async function main(argv: string[]): Promise<number> {
@@ -77,7 +78,7 @@ async function execute(command: Command, parser: Parser): Promise<number> {
   }
   const host = terminalHost(json)
   const plan: CommandContext['plan'] = (config, extra) => {
-    if (typeof config === 'object' && 'request' in config) return loadPlan(replayed(config, { ...overrides, extra }))
+    if (typeof config === 'object' && 'run' in config) return planRun(config, { ...overrides, extra })
     const request = { config, ...overrides, extra, ...(command === ownCommands.config && { incomplete: true }) }
     return command.recipe ? planTraining({ ...request, ...(trains && { from }) }, host, trains) : loadPlan(request)
   }

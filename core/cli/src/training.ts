@@ -1,12 +1,12 @@
 // What `rlvr train` runs: a config, a stored run again, a new run from a stored one, or a recipe.
 import { resolve } from 'node:path'
-import { type Config, type Entry, type Host, InputError, type Plan, type PlanSource } from '@rlvr/core'
+import { type Config, type Entry, type Host, InputError, type Plan } from '@rlvr/core'
 import { findWeights } from '@rlvr/run'
-import { storedConfig } from '@rlvr/stored-config'
+import { openStored, storedConfig } from '@rlvr/stored-config'
 import { findConfig } from './config-file.js'
 import { loadModule } from './modules.js'
-import { overrideEntries } from './overrides.js'
 import { loadPlan, type PlanRequest } from './plan.js'
+import { replay } from './replay.js'
 
 export interface TrainRequest extends PlanRequest {
   /** A run folder. The new run starts from its weights and, unless `config` is given, with its settings. */
@@ -22,15 +22,6 @@ type MakeRecipe = (request: {
 }) => Promise<{ config: Config; seconds: number; text: string }>
 
 const labelled = (preset: string, ...plugins: Entry[]): Entry => ({ preset, plugins })
-
-/** A run's request with new flags laid over it. Its paths start from where the run began, and theirs from here. */
-export function replayed({ request }: PlanSource, given: PlanRequest, between: Entry[] = []): PlanRequest {
-  // A run folder is data: its request is replayed, but the module that it names is not imported.
-  const stored = request as PlanRequest
-  const plugins = [overrideEntries(given), given.extra ?? []]
-  const flags = { preset: 'the command line', base: resolve(given.cwd ?? '.'), plugins }
-  return { ...stored, extra: [...(stored.extra ?? []), ...between, flags] }
-}
 
 /** With `announce`, a recipe is printed. */
 export async function planTraining(
@@ -48,7 +39,10 @@ export async function planTraining(
       `${resolve(cwd, out!)} already holds a run. Add --resume to carry it on, or choose another --out.`,
     )
   }
-  if (config === undefined && resumed?.source) return loadPlan(replayed(resumed.source, request))
+  if (config === undefined && resumed?.source) {
+    const again = replay(openStored(out!, cwd), request)
+    return again.load(again.request)
+  }
   if (from !== undefined) return planFrom(resolve(cwd, from), request, host, announce)
   if (config !== undefined || findConfig(cwd)) return loadPlan(request)
   if (request.data !== undefined && !resumed) return planRecipe(request, host, announce)
@@ -73,9 +67,10 @@ async function planRecipe(
   host: Partial<Host>,
   announce: boolean,
   earlier?: Config,
+  load: (request: PlanRequest) => Promise<Plan> = loadPlan,
 ): Promise<Plan> {
   const plan = (config: Config, extra: Entry[] = []): Promise<Plan> =>
-    loadPlan({ ...request, config, extra: [...(request.extra ?? []), ...extra] })
+    load({ ...request, config, extra: [...(request.extra ?? []), ...extra] })
   const makeRecipe = (await loadModule('@rlvr/plugin-recipe#makeRecipe', resolve(request.cwd ?? '.'))) as MakeRecipe
   const { config, seconds, text } = await makeRecipe({ plan, host, verifier: request.verifier, earlier })
   if (announce) host.print?.({ type: 'recipe', ...config }, text)
@@ -92,7 +87,6 @@ async function planFrom(run: string, given: PlanRequest, host: Partial<Host>, an
   const weights: Entry =
     kind === 'adapter' ? { id: 'engine', options: { adapter: path } } : { id: 'model', options: { name: path } }
   if (given.config !== undefined) return loadPlan({ ...given, extra: [labelled('--from', weights), given.extra ?? []] })
-  if (!stored.source) throw new InputError(`${run} was made from a config in memory. Name a config beside --from.`)
 
   const { plugins } = stored.stages[0]!
   const seed = Number(plugins.find(({ id }) => id === 'run')?.options.seed)
@@ -105,9 +99,12 @@ async function planFrom(run: string, given: PlanRequest, host: Partial<Host>, an
       ? { id: 'budget', options: { spent: null } }
       : [],
   )
-  const request = replayed(stored.source, given, [anew])
-  const isRecipe = plugins.some(({ origins }) => origins.includes('recipe')) && typeof request.config === 'object'
-  if (!isRecipe) return loadPlan({ ...request, settingsOf: run })
+  const { request, load } = replay(openStored(run, given.cwd), given, [anew])
+  const isRecipe =
+    plugins.some(({ origins }) => origins.includes('recipe')) &&
+    !request.settingsOf &&
+    typeof request.config === 'object'
+  if (!isRecipe) return load({ ...request, settingsOf: run })
   // The steps of a recipe were sized for its data and its time, so they are worked out again.
-  return planRecipe(request, host, announce, request.config as Config)
+  return planRecipe(request, host, announce, request.config as Config, load)
 }

@@ -71,6 +71,7 @@ export class Checkpoints {
       if (manifest?.format !== RUN_FORMAT || !manifest.files?.[STATE]) return `${MANIFEST} is missing or incomplete`
       for (const [path, expected] of Object.entries(manifest.files)) {
         reading = path
+        if (path.split(/[\\/]/).includes('..')) return `${MANIFEST} lists ${path}, which is outside the checkpoint`
         if ((await digest(join(folder, path))) !== expected) return `${path} does not match its checksum`
       }
       return readRunFile<Snapshot>(join(folder, STATE))!

@@ -1,4 +1,5 @@
 // A plan as config.json holds it.
+import { isAbsolute } from 'node:path'
 import type { Json } from '@rlvr/contracts'
 
 /** As much of the kernel's instance as is stored. */
@@ -29,19 +30,32 @@ const isRecord = (value: unknown): value is Record<string, unknown> =>
 
 const SECRET_KEY = /(secret|password|api[-_]?key|authorization|(access|auth|hf)[-_]?token|^token)$/i
 
+const URL_SECRET =
+  /(?<=:\/\/)[^/\s@]+(?=@)|(?<=[?&](?:api[-_]?key|key|(?:access_)?token|secret|password|sig)=)[^&\s]+/gi
+
+/** A config may hand one of these to an option of any name. A short value or a path is no key. */
+const environmentSecrets = (): string[] =>
+  Object.entries(process.env).flatMap(([name, value = '']) =>
+    /(^|_)(API_?KEY|KEY|TOKEN|SECRET|PASSWORD)$/i.test(name) && value.length >= 12 && !isAbsolute(value) ? value : [],
+  )
+
 /** A JSON copy with secrets and credentials in URLs hidden. Functions are given by name. */
-export function redact(value: unknown, schema?: unknown, key = ''): Json {
+export const redact = (value: unknown, schema?: unknown, key = ''): Json =>
+  hide(value, schema, key, environmentSecrets())
+
+function hide(value: unknown, schema: unknown, key: string, secrets: string[]): Json {
   const rules = isRecord(schema) ? schema : {}
   if (rules.writeOnly || (typeof value === 'string' && SECRET_KEY.test(key))) return '[secret]'
   if (typeof value === 'function') return `[function ${value.name}]`
-  if (typeof value === 'string') return value.replace(/(:\/\/)[^/\s@]+@/g, '$1[secret]@')
-  if (Array.isArray(value)) return value.map((item) => redact(item, rules.items))
+  if (typeof value === 'string')
+    return secrets.reduce((text, secret) => text.replaceAll(secret, '[secret]'), value.replace(URL_SECRET, '[secret]'))
+  if (Array.isArray(value)) return value.map((item) => hide(item, rules.items, '', secrets))
   if (!isRecord(value)) return value instanceof RegExp || typeof value === 'bigint' ? String(value) : (value as Json)
   const properties = isRecord(rules.properties) ? rules.properties : {}
   return Object.fromEntries(
     Object.entries(value).map(([name, item]) => [
       name,
-      redact(item, properties[name] ?? rules.additionalProperties, name),
+      hide(item, properties[name] ?? rules.additionalProperties, name, secrets),
     ]),
   )
 }

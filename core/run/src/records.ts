@@ -9,9 +9,14 @@ export interface Input {
   digest?: string
 }
 
+/** By an id, for its code, or by an option that names files: the digest of each file. */
+export type Digests = Record<string, Record<string, string>>
+
 /** config.json: what made the run. */
 export interface RunConfig extends PlanDescription {
   created: string
+  /** The way from the run folder to its project. In every stored path, `<project>` stands for that folder. */
+  project?: string
   cwd: string
   /** Without secrets, which must be given again. Absent for a config that exists only in memory. */
   source?: PlanSource
@@ -19,6 +24,12 @@ export interface RunConfig extends PlanDescription {
   inputs: Record<string, Input>[]
   /** The ids and options that their plugins say may differ on resume. */
   mayChange?: string[]
+  /** For each stage, once the model has loaded. */
+  digests?: Digests[]
+  /** The commit that a Hub model was at. */
+  modelCommit?: string | undefined
+  /** Signatures by the user's own key: of all the above, and of that with the run's place. */
+  seal?: { config: string; place: string }
 }
 
 type Figure =

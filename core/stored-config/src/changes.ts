@@ -1,6 +1,7 @@
 // Whether a config is still that of the same run.
 import { isDeepStrictEqual } from 'node:util'
-import type { InstanceDescription, RunConfig } from '@rlvr/run'
+import type { Digests, InstanceDescription, RunConfig } from '@rlvr/run'
+import { changedFiles } from './digests.js'
 import { isObject } from './record.js'
 
 export interface Leeway {
@@ -25,6 +26,11 @@ export function changesBetween(old: RunConfig, next: RunConfig, { allowed = [], 
 
   function compare(stage: number, path: string, was: unknown, now: unknown): string[] {
     if (isFree(path)) return []
+    // What has digests counts by them, and not by its name or its place.
+    const hasDigests = (config: RunConfig, key: string): boolean =>
+      key.includes('.') && !!config.digests?.[stage]?.[key]
+    if (hasDigests(old, path) && hasDigests(next, path)) return []
+    if (path.endsWith('.revision') && hasDigests(old, path.replace(/revision$/, 'name'))) return []
     const [before, after] = [old.inputs?.[stage]?.[path], next.inputs[stage]?.[path]]
     if (before?.digest && after?.digest) {
       return before.digest === after.digest
@@ -53,5 +59,21 @@ export function changesBetween(old: RunConfig, next: RunConfig, { allowed = [], 
       return compare(stage, id, a.options, comparable(b, a))
     })
   })
-  return [...new Set(changes)]
+  const edits = (old.digests ?? []).flatMap((digests, stage) =>
+    editsBetween(digests, next.digests?.[stage] ?? {}, isFree),
+  )
+  return [...new Set([...changes, ...edits])]
+}
+
+/** Entries that share their code, as those written in one config do, are named together and allowed together. */
+function editsBetween(old: Digests, next: Digests, isFree: (path: string) => boolean): string[] {
+  const keys = Object.keys(old).filter((key) => key in next)
+  return keys.flatMap((key) => {
+    const files = changedFiles(old[key]!, next[key]!).join(', ')
+    if (!files || isFree(key)) return []
+    if (key.includes('.')) return `${key} names other contents: there are changes in ${files}`
+    const sharing = keys.filter((other) => isDeepStrictEqual([old[other], next[other]], [old[key], next[key]]))
+    if (sharing.some(isFree)) return []
+    return `${sharing.join(' and ')} ${sharing.length > 1 ? 'have' : 'has'} other code: there are changes in ${files}`
+  })
 }

@@ -6,22 +6,21 @@ import { resolve } from 'node:path'
 import type { StagePlan } from '@rlvr/core'
 import type { Input } from '@rlvr/run'
 import { redact } from '@rlvr/run'
+import { textsIn } from './portable.js'
 
 /** Reading a whole large file would delay every start. */
 const END_BYTES = 32 << 20
 
-function* stringsIn(value: unknown, path: string): Generator<[string, string]> {
-  if (typeof value === 'string') yield [path, value]
-  else if (value instanceof Object)
-    for (const [key, item] of Object.entries(value)) yield* stringsIn(item, `${path}.${key}`)
-}
+/** Where the file that an option named is now. Other text, such as the stop string ".", may name a file by chance. */
+export const locatedIn = (inputs: Record<string, Input> | undefined, option: string): string | undefined =>
+  /\.(path(\.\d+)?|name|adapter|database|test|validation)$/.test(option) ? inputs?.[option]?.path : undefined
 
 export async function inputsOf({ instances }: StagePlan): Promise<Record<string, Input>> {
   const inputs: Record<string, Input> = {}
   for (const { id, plugin, options, setBy } of instances) {
     for (const [option, value] of Object.entries(redact(options, plugin.schema)!)) {
       const base = setBy[option]?.base
-      for (const [name, text] of base === undefined ? [] : stringsIn(value, `${id}.${option}`)) {
+      for (const [name, text] of base === undefined ? [] : textsIn(value, `${id}.${option}`)) {
         const path = resolve(base!, text)
         const found = text === '' ? undefined : await stat(path).catch(() => undefined)
         const isData = found?.isFile() && plugin.provides?.includes('dataset')

@@ -1,9 +1,13 @@
 // config.json: what made the run.
+import { relative } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import type { Plan, PlanSource } from '@rlvr/core'
 import type { RunConfig } from '@rlvr/run'
-import { describePlan, redact } from '@rlvr/run'
+import { describePlan, Run, redact, writeRunFile } from '@rlvr/run'
+import { realPath } from './folders.js'
 import { inputsOf } from './inputs.js'
+import { portable, projectOf } from './portable.js'
+import { sealed } from './seal.js'
 
 export const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null
@@ -17,6 +21,12 @@ export async function configOf(plan: Plan): Promise<RunConfig> {
   )
   const config = { created, cwd: plan.cwd, source: sourceOf(plan), ...describePlan(plan), inputs }
   return JSON.parse(JSON.stringify({ ...config, mayChange: [...new Set(mayChange)] }))
+}
+
+/** Writes the config with relative paths, and signed. */
+export function writeConfig(run: string, config: RunConfig): Promise<void> {
+  const way = relative(realPath(run), realPath(projectOf(config, run)))
+  return writeRunFile(new Run(run).paths.config, sealed(portable(config, run, way), run))
 }
 
 /** The request has no schema of its own, so secrets are found through the plugins' and then left out. */
@@ -43,7 +53,7 @@ function sourceOf({ source, stages }: Plan): PlanSource | undefined {
       entries.map(([key, item]) => [key, key === 'options' ? publicPart(value.id, item) : scrub(item, key)]),
     )
   }
-  return { module: source.module, request: redact(scrub(source.request)) }
+  return { module: '@rlvr/cli', request: redact(scrub(source.request)) }
 }
 
 /** `value` without what redaction changed. */

@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { loadPlan } from '@rlvr/cli'
 import { resolvePlan } from '@rlvr/core'
-import { expect, test } from 'vitest'
+import { expect, test, vi } from 'vitest'
 import { scratch } from '../../../test/support/scratch.js'
 import { changesBetween, configOf } from '../src/index.js'
 
@@ -21,6 +21,16 @@ test('secrets stay out of the config, however they were given', async () => {
   expect(JSON.stringify(config)).not.toMatch(/HIDDEN|918273645/)
   expect(config.source?.request).toMatchObject({ set: ['judge.size=3'] })
   expect(config.stages[0].plugins[1].options).toMatchObject({ pin: '[secret]', size: 3 })
+})
+
+test("so do the environment's secrets under any name, and keys in a URL's query", async () => {
+  vi.stubEnv('SOME_API_KEY', 'HIDDEN-0123456789')
+  const options = { login: `Bearer ${process.env.SOME_API_KEY}`, url: 'http://localhost/v1?v=2&key=HIDDEN&x=1' }
+  expect((await config([{ use: anything('judge'), options }])).stages[0].plugins[1].options).toEqual({
+    login: 'Bearer [secret]',
+    url: 'http://localhost/v1?v=2&key=[secret]&x=1',
+  })
+  vi.unstubAllEnvs()
 })
 
 const anything = (name, provides = []) => ({

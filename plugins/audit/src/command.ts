@@ -1,7 +1,4 @@
-import { existsSync } from 'node:fs'
-import { resolve } from 'node:path'
-import { type Command, type CommandContext, InputError, type Json, type Plan, sum } from '@rlvr/core'
-import { openRun } from '@rlvr/run'
+import { type Command, type CommandContext, InputError, sum } from '@rlvr/core'
 import { findingLine, oneLine, percent, placeOf, quoted, rounded } from './finding.js'
 import { auditRun } from './replay.js'
 import { type Flip, type Rescoring, rescoreRun } from './rescore.js'
@@ -52,19 +49,6 @@ async function audit(ctx: CommandContext): Promise<void> {
   if (findings.length === 0) say(ctx, 'info', `No findings in ${counted(steps, 'step')}.`)
 }
 
-/** Another config replaces the run's with its --set flags, and keeps the model and the data that the run was given. */
-async function planFor(ctx: CommandContext, folder: string, config: string | undefined): Promise<Plan> {
-  const { source } = openRun(folder).config
-  if (!source && config === undefined) {
-    throw new InputError(`${folder} was made from a config in memory. Name a config after the run's folder.`)
-  }
-  if (!source || config === undefined) return ctx.plan(source ?? config)
-  const { cwd, model, data, engine, seed } = source.request as Record<string, Json | undefined>
-  const isFile = existsSync(config) || /[\\]|\.(?:m?[jt]s|json|ya?ml)$/.test(config)
-  const request = { cwd, model, data, engine, seed, config: isFile ? resolve(config) : config }
-  return ctx.plan({ ...source, request: request as Json })
-}
-
 function stepOf(flag: string, text: unknown): number | undefined {
   if (text === undefined || /^\d+$/.test(String(text))) return text === undefined ? undefined : Number(text)
   throw new InputError(`--${flag} must be a step's number, not "${text}".`)
@@ -100,7 +84,7 @@ function rescoringText({ steps, episodes, verdictFlips, rankFlips, rewardsChange
 async function rescore(ctx: CommandContext): Promise<void> {
   const { args, flags, host } = ctx
   const [from, to] = [stepOf('from', flags.from), stepOf('to', flags.to)]
-  const plan = await planFor(ctx, args[0]!, args[1])
+  const plan = await ctx.plan({ run: args[0]!, config: args[1] })
   const shown = { verdict: 0, rank: 0 }
   const onFlip = (flip: Flip): void =>
     host.print({ type: 'flip', ...flip }, shown[flip.flipped]++ < SHOWN ? flipLine(flip) : '')

@@ -1,9 +1,8 @@
 import { once } from 'node:events'
 import { existsSync } from 'node:fs'
-import { mkdir, writeFile } from 'node:fs/promises'
-import { dirname, join, resolve } from 'node:path'
+import { join, resolve } from 'node:path'
 import { type Command, InputError, messageOf } from '@rlvr/core'
-import { isRun } from '@rlvr/run'
+import { isRun, replaceText } from '@rlvr/run'
 import { DEFAULT_MEGABYTES, renderReport } from './report.js'
 import { serve } from './server.js'
 
@@ -43,8 +42,8 @@ export const report: Command = {
     if (!/\.html?$/i.test(path)) throw new InputError(`--out must name an .html file, and "${path}" does not.`)
     const html = renderReport(run!, { megabytes: numberIn(flags.megabytes) })
     try {
-      await mkdir(dirname(path), { recursive: true })
-      await writeFile(path, html)
+      // A link that came with the run is replaced, and not followed.
+      await replaceText(path, html)
     } catch (error) {
       throw new InputError(`${path} cannot be written (${messageOf(error)}). Choose another --out.`)
     }

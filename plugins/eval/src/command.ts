@@ -1,4 +1,4 @@
-import { accessSync, constants, existsSync, readdirSync } from 'node:fs'
+import { accessSync, constants, existsSync, lstatSync, readdirSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
 import {
   type Command,
@@ -6,12 +6,14 @@ import {
   type Entry,
   type Evaluation,
   InputError,
+  type Model,
   messageOf,
   type Plan,
 } from '@rlvr/core'
-import { type Run, writeRunFile } from '@rlvr/run'
-import { undoEdits } from '@rlvr/stored-config'
+import { type Run, runAround, writeRunFile } from '@rlvr/run'
+import { checkBase } from '@rlvr/stored-config'
 import { compare, compareMeasures } from './compare.js'
+import { editsSince, isTrainedOn } from './drift.js'
 import { schema } from './options.js'
 import { evaluatePlan, NAME } from './standalone.js'
 import { type Subject, subjectOf } from './subject.js'
@@ -96,34 +98,19 @@ function entriesFor({ model, run }: Subject, flags: Flags, overrides: Entry[]): 
 
 async function planFor(ctx: CommandContext, subject: Subject, flags: Flags): Promise<Plan> {
   const { run, recorded, config, adapter } = subject
-  if (run && !config) {
-    throw new InputError(
-      `${run.folder} was made from a config in memory. Name a config file, with --adapter ${adapter}.`,
-    )
-  }
   if (
     adapter &&
-    !config &&
+    !(run ?? config) &&
     flags.data === undefined &&
     !readdirSync('.').some((name) => name.startsWith('rlvr.config.'))
   ) {
     throw new InputError(`${adapter} belongs to no run. Give tasks with --data, or name a config and use --adapter.`)
   }
-  const trainedOn = recorded?.inputs?.flatMap(Object.values).map(({ path }) => path)
-  if (flags.data !== undefined && flags.split === undefined && trainedOn?.includes(resolve(flags.data))) {
-    warn(
-      ctx,
-      `The run used ${flags.data} too, so training tasks may be among these. --split test takes the held-out ones.`,
-    )
-  }
-  const edits = recorded && undoEdits(recorded, await ctx.plan(config))
-  if (run && edits?.swapped.length) {
-    warn(
-      ctx,
-      `Since ${run.folder} was trained, its config has other plugins for: ${edits.swapped.join(', ')}. Today's are used.`,
-    )
-  }
-  return ctx.plan(config, [edits?.entries ?? [], entriesFor(subject, flags, ctx.overrides)])
+  const isSplit = flags.data !== undefined && flags.split === undefined && (await isTrainedOn(recorded, flags.data))
+  if (isSplit)
+    warn(ctx, `The run trained on ${flags.data}, so only the rows that it held out for the test are evaluated.`)
+  const entries = entriesFor(subject, isSplit ? { ...flags, split: 'test' } : flags, ctx.overrides)
+  return ctx.plan(run ? { run: run.folder, asTrained: true } : config, entries)
 }
 
 const warn = ({ host }: CommandContext, text: string): void =>
@@ -136,7 +123,11 @@ async function measure(ctx: CommandContext, subject: Subject, flags: Flags) {
   const file = flags.out === undefined ? freshFile(run) : resolve(flags.out)
   // Before the work, so that its result cannot be lost.
   checkWritable(file)
-  const evaluation = await evaluatePlan(plan, { adapter, split: flags.split as Evaluation['split'] }, ctx.host)
+  for (const text of await editsSince(subject, plan)) warn(ctx, text)
+  const trainedIn = adapter ? runAround(adapter) : subject.model ? undefined : run?.folder
+  const onModel = (model: Model) =>
+    checkBase(trainedIn, model, flags.model === undefined ? undefined : (text) => warn(ctx, text))
+  const evaluation = await evaluatePlan(plan, { adapter, split: flags.split as Evaluation['split'], onModel }, ctx.host)
   const { when: _when, step: _step, ...rest } = evaluation
   const model = plan.stages.at(-1)!.instances.find(({ id }) => id === 'model')?.options.name
   // Another command may have made the file meanwhile.
@@ -147,7 +138,9 @@ async function measure(ctx: CommandContext, subject: Subject, flags: Flags) {
 
 function freshFile(run: Run | undefined): string {
   const stamp = new Date().toISOString().slice(0, 23).replace(/[T.]/g, '-').replaceAll(':', '')
-  return resolve(run?.paths.evaluations ?? 'runs', `eval-${stamp}.json`)
+  // A link in a run folder must not choose where a file is written.
+  const isLinked = run && lstatSync(run.paths.evaluations, { throwIfNoEntry: false })?.isSymbolicLink()
+  return resolve(run && !isLinked ? run.paths.evaluations : 'runs', `eval-${stamp}.json`)
 }
 
 function checkWritable(file: string): void {

@@ -1,4 +1,4 @@
-import { type Evaluation, type Host, InputError, type Plan, withKernel } from '@rlvr/core'
+import { type Evaluation, type Host, InputError, type Model, type Plan, withKernel } from '@rlvr/core'
 import { cautions, evaluate } from './evaluate.js'
 import type { EvalOptions } from './options.js'
 
@@ -8,12 +8,14 @@ export interface EvaluateRequest {
   /** A PEFT folder. Without one, the model is evaluated as the plan starts it. */
   adapter?: string
   split?: 'test' | 'validation'
+  /** Sees the model before anything is sampled, and may throw. */
+  onModel?: (model: Model) => Promise<void>
 }
 
 /** Evaluates with the last stage's services and the options of the plan's eval entry. Nothing is written. */
 export async function evaluatePlan(
   plan: Plan,
-  { adapter, split = 'test' }: EvaluateRequest = {},
+  { adapter, split = 'test', onModel }: EvaluateRequest = {},
   host: Partial<Host> = {},
 ): Promise<Evaluation> {
   const { instances, settings } = plan.stages.at(-1)!
@@ -32,6 +34,7 @@ export async function evaluatePlan(
     const model = await kernel.get('model')
     const weights = adapter === undefined ? undefined : await model.readAdapter(adapter)
     const sampler = await kernel.get('sampler')
+    await onModel?.(model)
     if (weights) await (await kernel.get('learner')).setAdapter(weights)
     await sampler.sync(0)
     const when = weights ? 'after' : 'before'

@@ -2,24 +2,24 @@
 
 import { existsSync, readFileSync, statSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { type Evaluation, InputError, type PlanSource } from '@rlvr/core'
+import { type Evaluation, InputError } from '@rlvr/core'
 import {
   adapterAt,
   findWeights,
   isCheckpoint,
   isRun,
-  openRun,
-  type Run,
+  Run,
   type RunConfig,
   type RunWeights,
   readRunFile,
   runAround,
   weightsIn,
 } from '@rlvr/run'
+import { openStored, outsideRuns } from '@rlvr/stored-config'
 
 export interface Subject {
-  /** A config file, a preset, or the config of a run. */
-  config?: string | PlanSource
+  /** A config file or a preset. A run has its own. */
+  config?: string
   adapter?: string
   /** The base model that an adapter outside any run names, or the model of a run that trained all weights. */
   model?: string
@@ -66,15 +66,14 @@ export function subjectOf(target: string | undefined, { adapter, checkpoint }: C
     throw new InputError(`${path} is not a run. If it is a model, give it as --model ${target}.`)
   }
   // A bare word may be a preset that shares its name with a folder.
-  if (/[\\/]/.test(target) && existsSync(path) && statSync(path).isDirectory() && !holds(path, 'package.json')) {
-    throw new InputError(`${path} is not a run, a checkpoint or an adapter. Name one of those, or a config.`)
+  if (/^\.|[\\/]/.test(target) && existsSync(path) && statSync(path).isDirectory()) {
+    throw new InputError(`${path} is not a run, a checkpoint or an adapter. Name one of those, or a config file.`)
   }
   return isSavedEvaluation(path) ? { saved: () => readEvaluation(path) } : { config: target }
 }
 
 function runOf(folder: string): Subject & { run: Run } {
-  const { run, config } = openRun(folder)
-  return { run, recorded: config, config: config.source }
+  return { run: new Run(folder), recorded: openStored(folder).config }
 }
 
 /** An adapter inside a run, or inside one of its checkpoints, goes with that run's config. */
@@ -90,12 +89,12 @@ function lastTest(run: Run): Evaluation | undefined {
   return run.evaluations('test').findLast(({ when, step }) => when === 'after' && step === steps)
 }
 
-/** A config may be JSON too, but it has no format. */
+/** A config may be JSON too, but it has no format, and is not in a run folder. */
 const isSavedEvaluation = (path: string): boolean =>
   path.endsWith('.json') &&
   existsSync(path) &&
   statSync(path).isFile() &&
-  /^\s*\{\s*"format"/.test(readFileSync(path, 'utf8'))
+  (outsideRuns(path) !== path || /^\s*\{\s*"format"/.test(readFileSync(path, 'utf8')))
 
 function readEvaluation(path: string): Evaluation {
   const { format: _, ...evaluation } = readRunFile<Evaluation & { format: number }>(path)!

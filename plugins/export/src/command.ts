@@ -1,4 +1,5 @@
-import { type Command, type Entry, InputError } from '@rlvr/core'
+import { type Command, type Entry, InputError, type Model } from '@rlvr/core'
+import { checkBase } from '@rlvr/stored-config'
 import { copyModel, type ExportResult, exportModel } from './export.js'
 import { findOrigin } from './origin.js'
 
@@ -46,7 +47,8 @@ export const exportCommand: Command = {
       const text = `Wrote the trained model to ${copy.out}\n  from ${copy.model}, and loaded it again with ${engine}.`
       return host.print({ ...copy, engine }, text)
     }
-    const request = { adapter: origin.adapter, out, merged: flags.merged === true }
+    const onModel = (loaded: Model) => checkBase(origin.run?.folder, loaded, model === undefined ? undefined : warn)
+    const request = { adapter: origin.adapter, out, merged: flags.merged === true, onModel }
     const result = await exportModel(await plan({ plugins }), request, host)
     host.print({ ...result, engine }, describe(result, engine))
   },

@@ -1,7 +1,7 @@
 import { cp } from 'node:fs/promises'
 import { resolve } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
-import { type Host, InputError, type Instance, type Plan, withKernel } from '@rlvr/core'
+import { type Host, InputError, type Instance, type Model, type Plan, withKernel } from '@rlvr/core'
 import { createFolder } from './destination.js'
 import { largestGap, logprobsOf, probes } from './probe.js'
 
@@ -15,9 +15,11 @@ export interface ExportRequest {
   out: string
   /** Write a whole model instead of the adapter. */
   merged?: boolean
+  /** Sees the base model before anything is written, and may throw. */
+  onModel?: (model: Model) => Promise<void>
 }
 
-export interface ExportResult extends Required<ExportRequest> {
+export interface ExportResult extends Required<Omit<ExportRequest, 'onModel'>> {
   /** The base model. */
   model: string
   /** How many logprobs were compared. */
@@ -44,6 +46,7 @@ export async function exportModel(plan: Plan, request: ExportRequest, host: Part
       const model = await kernel.get('model')
       const weights = await model.readAdapter(adapter)
       const learner = await kernel.get('learner')
+      await request.onModel?.(model)
       const sequences = probes(model.tokenizer)
       const base = await logprobsOf(learner, sequences)
       await learner.setAdapter(weights)

@@ -1,7 +1,8 @@
 import { resolve } from 'node:path'
 import { definePlugin, InputError, messageOf, type PluginContext, type RunResult, type StepReport } from '@rlvr/core'
 import { RunWriter, type Summary, writeRunFile, writeWeights } from '@rlvr/run'
-import { changesBetween, configOf, folderOf } from '@rlvr/stored-config'
+import { folderOf } from '@rlvr/stored-config'
+import { keepConfig } from './config.js'
 import { estimateKl } from './kl.js'
 import { stepMetrics } from './metrics.js'
 import { createSpeller, type Speller } from './pieces.js'
@@ -50,18 +51,9 @@ export default definePlugin({
     let discard = false
     ctx.onDispose(() => run.close(discard))
 
-    const config = await configOf(ctx.plan)
-    const old = run.config()
     const previous = run.summary()
-    if (old)
-      refuseChanges(
-        run.folder,
-        changesBetween(old, config, { allowed: allowChanges, engine: ctx.providerOf('learner') }),
-      )
-    else {
-      discard = true
-      await writeRunFile(run.paths.config, config)
-    }
+    discard = !run.config()
+    const completeConfig = await keepConfig(ctx, run, allowChanges)
 
     let spell: Speller | undefined
     let started = false
@@ -96,7 +88,7 @@ export default definePlugin({
     })
     ctx.on('runStart', async ({ resumed }, { step }) => {
       if (ctx.settings.resume && !resumed) startAfresh(ctx, run.folder, previous)
-      if (old) await writing(writeRunFile(run.paths.config, { ...config, created: old.created }))
+      await writing(completeConfig())
       await writing(run.rewind(step))
       ;[started, discard] = [true, false]
       ctx.log.info(`Run folder: ${run.folder}`)
@@ -147,16 +139,6 @@ function openFolder({ settings: { resume }, plan, baseOf }: PluginContext, runs:
   if (folder !== undefined) return RunWriter.claim(folder, resume)
   if (resume) throw new InputError('--resume needs to know which run. Name its folder with --out.')
   return RunWriter.fresh(resolve(baseOf('runs'), runs))
-}
-
-function refuseChanges(folder: string, changes: string[]): void {
-  if (changes.length === 0) return
-  const example = changes[0]!.split(' ')[0]
-  const allow = ` To change it on purpose, add --set 'store.allowChanges=["${example}"]'.`
-  throw new InputError(
-    `resuming ${folder} with this config would make it another run:\n${changes.map((line) => `  ${line}\n`).join('')}` +
-      `Undo that, or choose another --out.${changes[0]!.startsWith('the stages') ? '' : allow}`,
-  )
 }
 
 /** A resume that found no checkpoint begins again, unless that would throw a result away. */

@@ -1,4 +1,4 @@
-import type { Host, PlanSource } from '@rlvr/contracts'
+import type { Host } from '@rlvr/contracts'
 import type { Entry } from '../plan/config.js'
 import type { Plan } from '../plan/plugin.js'
 
@@ -6,6 +6,16 @@ declare module '../plan/plugin.js' {
   interface Manifest<Options> {
     commands?: Record<string, Command>
   }
+}
+
+/** The config that made a stored run. Its code is loaded only if it is the user's own. */
+export interface RunTarget {
+  /** The run's folder. */
+  run: string
+  /** Takes the plugins and options that the run had, though its config has been edited since. */
+  asTrained?: boolean
+  /** A config to use in its place, with the model and the data that flags gave the run. */
+  config?: string | undefined
 }
 
 export interface CommandContext {
@@ -16,11 +26,8 @@ export interface CommandContext {
   host: Host
   /** The `--set` flags, as entries. */
   overrides: Entry[]
-  /**
-   * Resolves a config file or preset, with the command line's flags and then `extra` applied.
-   * A `source` from a run folder's config stands for the config that made the run.
-   */
-  plan(target?: string | { plugins: Entry[] } | PlanSource, extra?: Entry[]): Promise<Plan>
+  /** Resolves a config file, a preset or a run's config, with the command line's flags and then `extra` applied. */
+  plan(target?: string | { plugins: Entry[] } | RunTarget, extra?: Entry[]): Promise<Plan>
 }
 
 /** A subcommand of `rlvr`. A name with a space, such as `data show`, nests. */

@@ -155,4 +155,6 @@ export interface Plan {
   cwd: string
   /** Absent for a config that exists only in memory. */
   source?: PlanSource
+  /** Digests of the user's code behind these instances, by id and file. Absent unless the command loaded the plan. */
+  digestCode?(instances: Instance[]): Promise<Record<string, Record<string, string>>>
 }
