@@ -74,7 +74,7 @@ test.for(manifests)('$name can be published on its own', async (source) => {
 test('packing one package packs what it needs, and no more', () => {
   const folder = scratch()
   const printed = pack(folder, 'verifier-math')
-  const needed = ['answers', 'contracts', 'core', 'http', 'hub', 'run', 'plugin-verifier-math'].map(
+  const needed = ['answers', 'contracts', 'core', 'faults', 'http', 'hub', 'run', 'plugin-verifier-math'].map(
     (name) => `rlvr-${name}-1.0.0.tgz`,
   )
   expect(printed.toSorted()).toEqual(needed.map((file) => join(folder, file)).sort())

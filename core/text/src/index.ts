@@ -16,14 +16,19 @@ export interface TextOptions {
   encoding?: string | undefined
   /** What the user can do about text in an unknown encoding. */
   fix?: string
-  /** Reads what is not UTF-8 as Windows-1252, even where it may be in another encoding. */
+  /** Reads what is not UTF-8 as Windows-1252, even where it looks like another encoding. */
   guess?: boolean
-  /** Called with an excerpt of each chunk that was read as Windows-1252. */
+  /** Called with the text around the first such letter of each line that was read as Windows-1252. */
   onWindows1252?(near: string): void
 }
 
 type Bytes = AsyncIterable<Buffer> | Iterable<Buffer>
 type Converter = { write(bytes: Buffer): Buffer; end(): Buffer }
+
+/** The bytes from which chardet can tell languages apart, and the lead in confidence that it must have. */
+const SAMPLE = { least: 200, most: 8192, lead: 5 }
+/** A run of such bytes is another script. A sign such as † or Ž inside a word is a letter of Mac Roman or DOS. */
+const NOT_WESTERN = /[\x80-\x9f\xa1-\xff]{5}|[a-z][\x80-\x84\x86-\x8e\x98\x9f][a-z]/
 
 const hasMark = (bytes: Buffer): boolean => bytes.toString('hex', 0, 3) === 'efbbbf'
 
@@ -55,7 +60,7 @@ export async function* toUtf8(source: Bytes, options: TextOptions): AsyncGenerat
   }
 }
 
-/** Only UTF-16 and UTF-32 are detected. Between encodings of one byte a letter, detectors guess wrong on short text. */
+/** Only UTF-16 and UTF-32 are taken on chardet's word. Between encodings of one byte a letter, it can guess wrong. */
 async function converterFor(head: Buffer, { label, encoding }: TextOptions): Promise<Converter | undefined> {
   const start = head.subarray(0, 32)
   const detected = start.includes(0) || start.includes(0xff) ? (await import('chardet')).detect(start) : null
@@ -88,24 +93,33 @@ async function* wholeLines(source: AsyncIterable<Buffer>): AsyncGenerator<Buffer
 /** Goes line by line, so that a file joined from UTF-8 and Windows-1252 comes out right. */
 async function fromWindows1252(bytes: Buffer, options: TextOptions): Promise<Buffer> {
   const { label, fix = 'Save it as UTF-8.', guess, onWindows1252 } = options
-  const [{ default: iconv }, { doubtsAbout }] = await Promise.all([import('iconv-lite'), import('./western.js')])
-  const lines = bytes
-    .toString('latin1')
-    .split('\n')
-    .map((raw) => Buffer.from(`${raw}\n`, 'latin1'))
-  const legacy = lines.filter((line) => !isUtf8(line))
-  const doubts = guess ? undefined : doubtsAbout(Buffer.concat(legacy))
-  const excerpt = (line: Buffer, encoding = 'windows-1252'): string => {
-    const at = line.findIndex((byte) => byte >= 0x80)
-    return JSON.stringify(iconv.decode(line.subarray(Math.max(0, at - 20), at + 40), encoding).trim())
-  }
-  if (doubts) {
-    const [rival] = doubts
-    const line = legacy.find((one) => excerpt(one) !== excerpt(one, rival ?? 'windows-1251')) ?? legacy[0]!
-    const readings = ['windows-1252', ...doubts].map((name) => `\n  ${name}: ${excerpt(line, name)}`)
-    throw new InputError(`${label} is not UTF-8, and its encoding is unclear. It reads:${readings.join('')}\n${fix}`)
-  }
-  onWindows1252?.(excerpt(legacy[0]!))
-  const text = lines.map((line) => (isUtf8(line) ? line.toString() : iconv.decode(line, 'windows-1252'))).join('')
-  return Buffer.from(text.slice(0, -1))
+  const { default: iconv } = await import('iconv-lite')
+  const lines = bytes.toString('latin1').split('\n')
+  const legacy = Buffer.from(lines.filter((raw) => !isUtf8(Buffer.from(raw, 'latin1'))).join('\n'), 'latin1')
+  const rival = guess ? undefined : await likelierEncoding(legacy.subarray(0, SAMPLE.most))
+  if (rival) throw new InputError(`${label} is not UTF-8, and looks more like ${rival} than Windows-1252. ${fix}`)
+  const decoded = lines.map((raw) => {
+    const line = Buffer.from(raw, 'latin1')
+    if (isUtf8(line)) return line.toString()
+    const text = iconv.decode(line, 'windows-1252')
+    const at = raw.search(/[\x80-\xff]/)
+    const near = JSON.stringify(text.slice(Math.max(0, at - 20), at + 20))
+    if (NOT_WESTERN.test(raw) || text.includes('\ufffd')) {
+      throw new InputError(`${label} is neither UTF-8 nor Windows-1252 near ${near}. ${fix}`)
+    }
+    onWindows1252?.(near)
+    return text
+  })
+  return Buffer.from(decoded.join('\n'))
+}
+
+/** The encoding that chardet prefers, if that would give other text than Windows-1252. */
+async function likelierEncoding(bytes: Buffer): Promise<string | undefined> {
+  if (bytes.length < SAMPLE.least) return undefined
+  const [{ analyse }, { default: iconv }] = await Promise.all([import('chardet'), import('iconv-lite')])
+  const matches = analyse(bytes).filter(({ name }) => iconv.encodingExists(name))
+  const western = matches.find(({ name }) => name === 'windows-1252' || name === 'ISO-8859-1')
+  const [best] = matches
+  if (!best || best.confidence <= (western?.confidence ?? 0) + SAMPLE.lead) return undefined
+  return iconv.decode(bytes, best.name) === iconv.decode(bytes, 'windows-1252') ? undefined : best.name
 }

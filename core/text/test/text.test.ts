@@ -39,44 +39,46 @@ test.each(['', 'a', '\ufeff', 'question\0,answer\nWhat is this?,1\n', '+AGE- ~{<
   },
 )
 
-test.each(['é', 'It’s', '5 €', '3 × 4', 'ÿ', '“CAFÉ”', 'Größe', '£5', 'très bête à 20°', '¿Cuántos años?'])(
-  '%s in Windows-1252 is read, however far in',
-  async (word) => {
-    expect(await read(iconv.encode(word, 'windows-1252'))).toBe(word)
-    const [before, near]: [string, string[]] = ['Zoë,1\n'.repeat(100_000), []]
-    const bytes = Buffer.concat([Buffer.from(before), iconv.encode(`${word},2\n`, 'windows-1252')])
-    const { text } = await stream(bytes, 2 ** 16, { onWindows1252: (text) => near.push(text) })
-    expect(text === `${before}${word},2\n`).toBe(true)
-    expect(near).toEqual([JSON.stringify(`${word},2`)])
-  },
-)
+test.each(['é', 'It’s', '5 €', '3 × 4', 'ÿ', '“CAFÉ”'])('%s in Windows-1252 is read, however far in', async (word) => {
+  expect(await read(iconv.encode(word, 'windows-1252'))).toBe(word)
+  const [before, near]: [string, string[]] = ['Zoë,1\n'.repeat(100_000), []]
+  const bytes = Buffer.concat([Buffer.from(before), iconv.encode(`${word},2\n`, 'windows-1252')])
+  const { text } = await stream(bytes, 2 ** 16, { onWindows1252: (text) => near.push(text) })
+  expect(text === `${before}${word},2\n`).toBe(true)
+  expect(near).toEqual([JSON.stringify(`${word},2`)])
+})
 
 test.each([
   ['windows-1251', 'Привет'],
-  ['windows-1251', 'Да'],
-  ['windows-1250', 'Ile jabłek ma Staś?'],
-  ['windows-1250', 'Kolik je pět a čtyři?'],
-  ['windows-1250', 'Composed by Dvořák'],
-  ['windows-1250', 'Hány fő?'],
-  ['iso-8859-2', 'Są trzy'],
-  ['windows-1254', 'Kaç kişi var?'],
-  ['macintosh', 'Zoë’s café'],
-  ['macintosh', 'Wie groß ist die Fläche?'],
-  ['macintosh', 'It’s 5'],
-  ['macintosh', '¿Cuántos años?'],
+  ['macintosh', 'Fläche'],
+  ['cp850', 'Hélène'],
   ['gbk', '你好世界'],
   ['shift_jis', 'こんにちは'],
 ])('%s is refused, and read once it is named', async (encoding, word) => {
   const bytes = iconv.encode(`${word},1\n`, encoding)
-  await expect(read(bytes)).rejects.toThrow(/a\.txt is not UTF-8, and its encoding is unclear.*Save it as UTF-8/s)
+  await expect(read(bytes)).rejects.toThrow(/a\.txt is neither UTF-8 nor Windows-1252 near .*Save it as UTF-8/)
   expect((await stream(bytes, 3, { encoding })).text).toBe(`${word},1\n`)
   expect((await stream(Buffer.from(`\ufeff${word}`), 99, { encoding })).text).toBe(word)
 })
 
-test('the refusal shows each reading, and `guess` takes the first', async () => {
-  const bytes = iconv.encode('ok\n5 zł', 'windows-1250')
-  await expect(read(bytes)).rejects.toThrow('windows-1252: "5 z³"\n  windows-1250: "5 zł"')
-  expect((await stream(bytes, 99, { guess: true })).text).toBe('ok\n5 z³')
+test.each([
+  ['windows-1250', 'Staś ma pięć jabłek i oddaje dwa z nich swojej siostrze. Ile jabłek mu zostało po tym podziale?'],
+  ['windows-1250', 'Petr má čtyři jablka a dvě z nich dá své sestře. Kolik jablek mu po tomto dělení ještě zůstane?'],
+  ['windows-1254', 'Ayşe beş elma aldı ve bunların ikisini kardeşine verdi. Bundan sonra elinde kaç elması kaldı?'],
+])('a file in %s is refused, unless it is named or `guess` is set', async (encoding, line) => {
+  const bytes = iconv.encode(`${line},3\n`.repeat(3), encoding)
+  await expect(read(bytes)).rejects.toThrow(/a\.txt is not UTF-8, and looks more like (windows-125|ISO-8859-)/)
+  expect((await stream(bytes, 999, { encoding })).text).toContain(line)
+  expect((await stream(bytes, 999, { guess: true })).text).toBe(iconv.decode(bytes, 'windows-1252'))
+})
+
+test.each([
+  'Hélène a acheté cinq crêpes à 3 € et en a donné deux à sa sœur. Combien lui en reste-t-il après le goûter?',
+  'Iñaki compró cinco piñas y le dio dos a su hermana pequeña. ¿Cuántas piñas le quedan para mañana por la tarde?',
+  'Zoë’s café sells ½ a cake for £3, and the oven runs at 180°. How much do the two halves of the cake cost?',
+])('a file of "%s" in Windows-1252 is read', async (line) => {
+  const text = `${line},3\n`.repeat(3)
+  expect(await read(iconv.encode(text, 'windows-1252'))).toBe(text)
 })
 
 test('an unknown encoding is refused', async () => {

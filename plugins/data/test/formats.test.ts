@@ -114,7 +114,7 @@ test('a quote in a table with tabs and no quoting is only a character', async ()
 
 test('another encoding is refused, and read once it is named', async () => {
   const path = write('a.csv', Buffer.from('question,answer\n\xcf\xf0\xe8\xe2\xe5\xf2,1\n', 'latin1'))
-  await expect(read(path)).rejects.toThrow(/encoding is unclear.*"encoding"/s)
+  await expect(read(path)).rejects.toThrow(/neither UTF-8 nor Windows-1252.*"encoding"/s)
   expect((await read(path, { encoding: 'windows-1251' })).pairs).toEqual([['Привет', '1']])
 })
 

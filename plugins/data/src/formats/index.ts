@@ -46,7 +46,7 @@ async function* textOf(
 ): AsyncGenerator<Chunk> {
   const { label, encoding, ambiguous, warn } = options
   const fix =
-    'Save it as UTF-8, or set the option "encoding", as in --set data.encoding=NAME. Others are windows-1251, gbk and shift_jis.'
+    'Save it as UTF-8, or set the option "encoding", such as windows-1250, windows-1251, macintosh, gbk or shift_jis.'
   const onWindows1252 = (near: string): void =>
     warn(
       'encoding',
