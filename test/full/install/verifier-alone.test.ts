@@ -8,7 +8,7 @@ import { pack, projectWith, run } from '../../support/shell.js'
 
 test('the math verifier alone brings no ONNX, Z3 or Python, and works as a plain import', () => {
   const { project } = projectWith(...pack(scratch(), 'verifier-math'))
-  const ours = ['answers', 'contracts', 'core', 'http', 'hub', 'plugin-verifier-math', 'run']
+  const ours = ['answers', 'contracts', 'core', 'faults', 'http', 'hub', 'plugin-verifier-math', 'run']
   expect(readdirSync(join(project, 'node_modules/@rlvr'))).toEqual(ours)
   const heavy = /onnx|z3-|\.(py|node|wasm|so)$/i
   expect(filesBelow(join(project, 'node_modules')).filter((file) => heavy.test(file))).toEqual([])
