@@ -56,6 +56,29 @@ test('built-in, sandboxed and inline verifiers run on a worker that has its own 
   expect([exit, lines().at(-1)]).toEqual([0, { type: 'stopped', verdicts: 4 }])
 })
 
+test('a worker whose copy of an imported file is out of date gets no jobs', async (t) => {
+  const { url } = await startRedis(t)
+  const [here, there] = ['yes', 'no'].map((word) => {
+    const folder = queueProject(url, {}, [
+      { id: 'verifier', remove: true },
+      { use: './mine.mjs', id: 'verifier' },
+    ])
+    writeFileSync(join(folder, 'word.mjs'), `export const word = '${word}'`)
+    writeFileSync(
+      join(folder, 'mine.mjs'),
+      `import { accepted, defineVerifier } from 'rlvr'
+      import { word } from './word.mjs'
+      export default defineVerifier({ name: 'mine', bounded: true, verify: () => accepted(word) })`,
+    )
+    return folder
+  })
+  await startWorker(there!)
+  const hasty = await startTrainer(here!, ['queue.wait=0.1'])
+  await until(async () => (await hasty.grade('a', 'yes')).reason.includes('the code of verifier differs'))
+  await startWorker(here!)
+  expect((await (await startTrainer(here!)).grade('a', 'yes')).reason).toBe('yes')
+})
+
 test('a worker on which the verifier is unavailable hands its jobs on, while any other has not tried', async (t) => {
   const folder = queueProject((await startRedis(t)).url)
   await startWorker(folder, [], { SUMS_BROKEN: '1' })

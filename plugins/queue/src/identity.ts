@@ -1,6 +1,6 @@
 // What decides a verdict. A trainer and a worker share jobs only if they agree on all of it.
 import { createHash } from 'node:crypto'
-import { dependenciesOf, type Instance, type StagePlan } from '@rlvr/core'
+import { dependenciesOf, type Instance, type Plan, type StagePlan } from '@rlvr/core'
 import { redact } from '@rlvr/run'
 import type { QueueOptions } from './options.js'
 import { PROTOCOL } from './protocol.js'
@@ -26,7 +26,12 @@ export function graderLimits({ instances }: StagePlan): { timeout?: unknown; wor
   return { timeout, workerMemory }
 }
 
-export function identityOf(stage: StagePlan, { verifier, local, revision }: QueueOptions): Identity {
+export async function identityOf(
+  plan: Plan,
+  at: number,
+  { verifier, local, revision }: QueueOptions,
+): Promise<Identity> {
+  const stage = plan.stages[at]!
   const facts: Record<string, string> = { protocol: String(PROTOCOL) }
   const note = (path: string, value: unknown): void => {
     const text = JSON.stringify(value)
@@ -55,6 +60,10 @@ export function identityOf(stage: StagePlan, { verifier, local, revision }: Queu
     for (const [key, shown] of Object.entries(redact(options, plugin.schema)!)) {
       if (!free.includes(key) && !free.includes(`${id}.${key}`)) noteAll(`${id}.${key}`, options[key], shown)
     }
+  }
+  // The files' names are left out, since each machine has its own folders.
+  for (const [id, files] of Object.entries((await plan.digestCode?.([...involved])) ?? {})) {
+    facts[`the code of ${id}`] = `#${hash([facts[`the code of ${id}`], ...Object.values(files).sort()].join())}`
   }
   const sorted = Object.entries(facts).sort(([a], [b]) => (a < b ? -1 : 1))
   return { digest: hash(JSON.stringify(sorted)), facts }

@@ -16,9 +16,9 @@ export default definePlugin({
   commands: { worker: workerCommand },
   provides: ['verifier'],
   requires: ({ verifier }) => [{ kind: 'verifier', id: verifier }],
-  setup(ctx, options) {
+  async setup(ctx, options) {
     const address = addressOf(ctx.id, options.url)
-    const identity = identityOf(ctx.plan.stages[ctx.position.stage]!, options)
+    const identity = await identityOf(ctx.plan, ctx.position.stage, options)
     let client: Client | undefined
     const disposed = new AbortController()
     const ended = AbortSignal.any([ctx.signal, disposed.signal])

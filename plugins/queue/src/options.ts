@@ -39,7 +39,8 @@ export const schema = {
     },
     revision: {
       anyOf: [{ type: 'string' }, { type: 'number' }],
-      description: "Change it when the verifier's code changes, so that workers with the old code get no jobs.",
+      description:
+        'Change it when a database or service that the verifier reads changes, so that workers with the old one get no jobs.',
     },
   },
   additionalProperties: false,

@@ -29,7 +29,7 @@ export async function runWorker(load: (extra: Entry[]) => Promise<Plan>, options
     throw new InputError(`--concurrency must be a whole number from 1 to ${MAX_CONCURRENCY}.`)
   }
   const given = await load([])
-  const entries = entriesOf(given)
+  const entries = await entriesOf(given)
   const plan = await load(isolation(given, concurrency))
   const { Consumer } = await import('./consumer.js')
 
@@ -64,16 +64,16 @@ function queuesIn({ instances }: Plan['stages'][number]): { id: string; options:
 }
 
 /** Stages that agree on a verifier share its queue. */
-function entriesOf({ stages }: Plan): QueueEntry[] {
+async function entriesOf(plan: Plan): Promise<QueueEntry[]> {
   const entries = new Map<string, QueueEntry>()
-  for (const [at, stage] of stages.entries()) {
+  for (const [at, stage] of plan.stages.entries()) {
     for (const { id, options } of queuesIn(stage)) {
       const entry = {
         stage: at,
         id,
         options,
         address: addressOf(id, options.url),
-        identity: identityOf(stage, options),
+        identity: await identityOf(plan, at, options),
       }
       const key = `${placeOf(entry.address)} ${options.prefix} ${entry.identity.digest}`
       if (!entries.has(key)) entries.set(key, entry)

@@ -54,8 +54,8 @@ async function identityWith(...entries: Entry[]) {
     queue,
     ...entries,
   ]
-  const [stage] = (await resolvePlan({ plugins })).stages
-  return identityOf(stage!, stage!.instances.find(({ id }) => id === 'queue')!.options as QueueOptions)
+  const plan = await resolvePlan({ plugins })
+  return identityOf(plan, 0, plan.stages[0]!.instances.find(({ id }) => id === 'queue')!.options as QueueOptions)
 }
 
 test.for([
