@@ -48,7 +48,8 @@ describe('Ctrl-C', () => {
   test.each([
     ['in the first test', during('test', 0), 0],
     ['while sampling', during('sampling', 3), 3],
-    ['while updating', (ctx, interrupt) => ctx.on('advantages', (_, at) => void (at.step === 2 && interrupt())), 3],
+    ['before an update', (ctx, interrupt) => ctx.on('advantages', (_, at) => void (at.step === 2 && interrupt())), 2],
+    ['after an update', (ctx, interrupt) => ctx.on('update', (_, at) => void (at.step === 2 && interrupt())), 3],
     ['in a validation', during('validation', 4), 4],
     ['in the last validation', during('validation', 6), 6],
     ['in the last test', during('test', 6), 6],

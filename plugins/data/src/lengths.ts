@@ -94,6 +94,7 @@ export class Lengths {
       this.unanswered = 0
       return length > promptTokens ? `its prompt has ${plural(length, 'token')}` : undefined
     } catch (error) {
+      if (codeOf(error) === 'runaway-template') throw error
       // Such as a conversation that the chat template refuses, which would end the run when it was drawn.
       if (isInputError(error) || codeOf(error) === 'error') return `the environment refuses it (${messageOf(error)})`
       // An outage or a hang says nothing about the row.
