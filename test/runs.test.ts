@@ -16,7 +16,7 @@ test('a run leaves a complete folder, and --json prints the same figures', async
   expect(readdirSync(run).join(' ')).toBe(
     'adapter audit.json checkpoints config.json evaluations index log.jsonl metrics.jsonl rollouts summary.json',
   )
-  expect(readJson(run, 'config.json')).toMatchObject({ format: 1, project: '..', source: { request: { steps: 3 } } })
+  expect(readJson(run, 'config.json')).toMatchObject({ format: 1, project: '../..', source: { request: { steps: 3 } } })
   expect(readJson(run, 'adapter/adapter_config.json')).toMatchObject({ peft_type: 'LORA', r: 2 })
 
   const metrics = readLines(run, 'metrics.jsonl')
