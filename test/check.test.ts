@@ -406,3 +406,16 @@ test('the command checks a real model, writes nothing, and fails only under --st
   expect(strict.stdout).toMatch(/ERROR: length-cap\n.*\n {2}Fix: Set run.maxTokens=/)
   expect(readdirSync(cwd)).toEqual(['tasks.jsonl'])
 })
+
+test('an environment that throws is named, and not taken for a wrong format', async () => {
+  const reset = () => ({ promptIds: [1], step: () => Promise.reject(new Error('no such room')) })
+  const broken = inline('broken', (ctx) => ctx.provide('environment', { reset }), { provides: ['environment'] })
+  const found = await check({
+    script: ['a'],
+    entries: [{ id: 'environment', use: broken as never }],
+    set: ['run.retrySeconds=0'],
+  })
+  expect(found.faults).toContain('error environment-failing')
+  expect(found.faults.join()).not.toMatch(/format-ignored|too-hard/)
+  expect(found['environment-failing'].message).toContain('no such room')
+})

@@ -14,6 +14,8 @@ export interface Patience {
 /** A time-out takes long, and a crash has already had a second try, in a worker to itself. */
 const TRIES: Record<Fault['kind'], number> = { error: 5, timeout: 2, crash: 1, infrastructure: 1 }
 const FLAKY_TRIES = 2
+/** Calls that may use up their tries before a service that has never worked counts as broken. */
+const MAX_IN_VAIN = 3
 const [FIRST_PAUSE_MS, MAX_PAUSE_MS, NOTICE_MS] = [40, 8000, 2000]
 /** A call that starts this long after the last failure finds the past forgotten. */
 const MEMORY_MS = 2000
@@ -22,6 +24,8 @@ const MEMORY_MS = 2000
 export class Retries {
   /** A call has failed and then worked, so several failures in a row may be chance. */
   private isFlaky = false
+  private hasWorked = false
+  private inVain = 0
   /** The failures since any call last worked. */
   private streak: { since: number; last: number; isKnown?: boolean } | undefined
 
@@ -34,6 +38,7 @@ export class Retries {
       const { fault } = outcome
       if (!fault) {
         this.isFlaky ||= tries > 1
+        this.hasWorked = true
         this.streak = undefined
         return outcome
       }
@@ -46,7 +51,10 @@ export class Retries {
       since = Math.min(since, streak.since)
       const until = since + 1000 * seconds
       if (Math.max(started, since) >= until) return outcome
-      if (!isOutage && tries >= TRIES[fault.kind] + (this.isFlaky ? FLAKY_TRIES : 0)) return outcome
+      if (!isOutage && tries >= this.triesFor(fault)) {
+        this.inVain++
+        return outcome
+      }
       if (!streak.isKnown && now - Math.min(since, started) >= NOTICE_MS) {
         streak.isKnown = true
         onWait?.(fault)
@@ -56,5 +64,10 @@ export class Retries {
       if (signal) setMaxListeners(0, signal)
       await sleep(Math.max(0, Math.min(pause, until - now)), undefined, { signal })
     }
+  }
+
+  private triesFor({ kind }: Fault): number {
+    if (!this.hasWorked && this.inVain >= MAX_IN_VAIN) return 1
+    return TRIES[kind] + (this.isFlaky ? FLAKY_TRIES : 0)
   }
 }

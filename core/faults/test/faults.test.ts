@@ -72,6 +72,13 @@ describe('retries', () => {
     expect(await tries(retries, timeout, 9)).toEqual([4, false])
   })
 
+  test('stop for code that has never worked, until it does', async () => {
+    const [retries, timeout] = [new Retries(), { kind: 'timeout', message: '' } as const]
+    const counts = []
+    for (const failures of [9, 9, 9, 9, 0, 9]) counts.push((await tries(retries, timeout, failures))[0])
+    expect(counts).toEqual([2, 2, 2, 1, 1, 2])
+  })
+
   test('stop for a service that stays down, and with no patience', async () => {
     const retries = new Retries()
     expect((await tries(retries, outage, Infinity, 0.2))[0]).toBeGreaterThan(1)

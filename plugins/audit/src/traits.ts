@@ -88,6 +88,7 @@ function read(episode: GradedEpisode, task: Task, accepted: boolean | undefined)
 }
 
 function failureOf({ verdict, reward, stop }: ScoredEpisode): string | undefined {
+  if (verdict?.details?.in === 'environment') return `the environment failed: ${verdict.reason}`
   if (verdict?.verdict === 'unscorable' || verdict?.details?.failure) return verdict.reason
   // A cut-off reply may be left out on purpose.
   if (!Number.isFinite(reward?.total)) return stop === 'length' ? undefined : 'the reward gave no score'

@@ -85,7 +85,9 @@ export async function playText(bench: Bench, task: Task, text: string): Promise<
     sync: async () => {},
   }
   const options = { groupSize: 1, temperature: 1, maxTokens: 8 * tokens.length, seed: 0 }
-  const [group] = await rollOut([task], { ...bench, sampler: actor }, options)
+  // Junk is expected to fail, and to wait for each piece in turn would take minutes.
+  const context = { settings: { ...bench.kernel.settings, retrySeconds: 0 }, host: bench.kernel.host }
+  const [group] = await rollOut([task], { ...bench, sampler: actor, context }, options)
   return group!.episodes[0]!
 }
 

@@ -1,7 +1,7 @@
 // Reads the sample: will training have anything to learn from?
 import { type Group, transcriptOf } from '@rlvr/core'
 import { hasVariance, isTiedSample } from '@rlvr/signal'
-import { type Bench, ifSettable, isAccepted, setting, written } from './bench.js'
+import { type Bench, idOf, ifSettable, isAccepted, setting, written } from './bench.js'
 import { brief, count, type Finding, percent, quantile, shareOf } from './finding.js'
 import { formatFix, orRecipe } from './fixes.js'
 import { type Draw, isLost, MANY_CUT, type Reply, type Sampled } from './sample.js'
@@ -158,6 +158,17 @@ function formatIgnored(bench: Bench, sampled: Sampled): Finding | undefined {
   }
 }
 
+function environmentFailing(bench: Bench, { replies }: Draw): Finding | undefined {
+  const failed = replies.filter(({ ruling }) => ruling?.details?.in === 'environment')
+  if (failed.length === 0) return undefined
+  return {
+    check: 'environment-failing',
+    severity: failed.length < 0.25 * replies.length ? 'warning' : 'error',
+    message: `The environment failed in ${failed.length} of ${replies.length} episodes: ${brief(failed[0]!.ruling!.reason, 300)}`,
+    cure: `Have the entry "${idOf(bench, 'environment')}" answer a bad action with an observation or a ruling, and not with an error.`,
+  }
+}
+
 function unscored(bench: Bench, { replies }: Draw): Finding | undefined {
   const failed = replies.filter(({ reward, stop }) => reward === null && stop !== 'length')
   if (failed.length < 0.25 * replies.length) return undefined
@@ -194,7 +205,9 @@ export function checkSignal(
   { isWarmedUp, isSetUpWrong }: Record<'isWarmedUp' | 'isSetUpWrong', boolean>,
 ): Finding[] {
   const measured = summary(sampled.usual)
-  const failing = unscored(bench, sampled.usual)
+  const broken = environmentFailing(bench, sampled.usual)
+  if (broken?.severity === 'error') return [measured, broken]
+  const failing = unscored(bench, sampled.usual) ?? broken
   // A warm-up is there to change what the model writes, so only faults of the scoring carry over.
   if (isWarmedUp) {
     const message = `${measured.message}\nThis is the model before its warm-up, so it does not show how this stage will start.`

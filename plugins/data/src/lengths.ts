@@ -96,7 +96,8 @@ export class Lengths {
     } catch (error) {
       if (codeOf(error) === 'runaway-template') throw error
       // Such as a conversation that the chat template refuses, which would end the run when it was drawn.
-      if (isInputError(error) || codeOf(error) === 'error') return `the environment refuses it (${messageOf(error)})`
+      if (isInputError(error)) return `the environment refuses it (${messageOf(error)})`
+      if (codeOf(error) === 'error') return messageOf(error)
       // An outage or a hang says nothing about the row.
       if (++this.unanswered >= MAX_UNANSWERED || !['timeout', 'infrastructure'].includes(String(codeOf(error))))
         throw error
