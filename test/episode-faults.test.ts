@@ -1,7 +1,17 @@
 // An environment that throws, hangs or flakes costs at most its own episode, and every episode is closed.
-import { type Action, configure, type Environment, episodesOf, peek, rollOut, type Transition } from '@rlvr/core'
+import {
+  type Action,
+  configure,
+  type Environment,
+  episodesOf,
+  mapEpisodes,
+  peek,
+  rollOut,
+  type Transition,
+} from '@rlvr/core'
 import { amend } from '@rlvr/core/helpers'
 import { byteTokenizer, scriptedSampler } from '@rlvr/core/testing'
+import { klPenalty } from '@rlvr/plugin-ppo'
 import { describe, expect, test, vi } from 'vitest'
 import { scratch } from './support/scratch.js'
 import { readLines, tinyProject, tinyRun } from './support/tiny-run.js'
@@ -169,6 +179,33 @@ describe('in training', () => {
       for (const { ruling, reward } of episodes) if (ruling) expect(reward!.total).toBe(lowest)
       expect(lowest).toBeLessThan(-10)
     }
+  })
+
+  test("a hook's penalty does not lift a failure above its rivals, and a failed reset spares none the KL penalty", async () => {
+    const { environment } = counting(({ tokens }) =>
+      tokens[0] % 8 === 0 ? Promise.reject('bad move') : { done: true },
+    )
+    const seeds: number[] = []
+    const reset: Environment['reset'] = (task, options) => {
+      seeds.push(options.seed)
+      return options.seed === seeds[0] ? Promise.reject('no level') : environment.reset(task, options)
+    }
+    const fine = inline('fine', (ctx) =>
+      ctx.on('reward', (groups) =>
+        mapEpisodes(groups, (one) => (one.ruling ? one : { ...one, reward: { ...one.reward!, total: -5 } })),
+      ),
+    )
+    const more = [
+      using({ reset }),
+      fine,
+      klPenalty,
+      configure('advantage', { method: 'reinforce++' }),
+      configure('run', { steps: 1 }),
+    ]
+    const [{ groups, batch }] = (await trainToy(more, quiet)).reports
+    expect(groups.map(({ episodes }) => episodes[0].tokens.length > 0)).toEqual([false, true, true, true])
+    expect(episodesOf(batch).some(({ ruling }) => ruling)).toBe(true)
+    for (const { reward, tokenRewards } of episodesOf(batch)) expect([reward.total, !!tokenRewards]).toEqual([-5, true])
   })
 
   test('common failures stop the run, with the cause', async () => {

@@ -34,18 +34,19 @@ export const klPenalty = definePlugin({
     const learner = ctx.get('learner')
     const { temperature } = ctx.settings
     ctx.on('reward', async (groups) => {
-      const episodes = episodesOf(groups)
+      // An episode whose reset failed has no tokens.
+      const episodes = episodesOf(groups).filter(({ tokens }) => tokens.length > 0)
       if (episodes.length === 0 || episodes.some(isDemonstration)) return
       const policy = await learner.score(episodes, { temperature })
       const reference = await learner.score(episodes, { weights: 'reference', temperature })
       const logRatios = policy.map(({ logprobs }, at) =>
         logprobs.map((logprob, t) => logprob - reference[at]!.logprobs[t]!),
       )
-      const charged = mapEpisodes(groups, (episode, at) => ({
-        ...episode,
-        oldLogprobs: policy[at]!.logprobs,
-        tokenRewards: logRatios[at]!.map((logRatio, t) => (episode.tokenRewards?.[t] ?? 0) - weight * logRatio),
-      }))
+      const charged = mapEpisodes(groups, (episode) => {
+        const at = episodes.indexOf(episode)
+        const tokenRewards = logRatios[at]?.map((logRatio, t) => (episode.tokenRewards?.[t] ?? 0) - weight * logRatio)
+        return tokenRewards ? { ...episode, oldLogprobs: policy[at]!.logprobs, tokenRewards } : episode
+      })
       ctx.report({ kl: mean(logRatios.flat()), klWeight: weight })
       if (target) weight = adaptWeight(weight, mean(logRatios.map(sum)), target, episodes.length, horizon)
       return charged

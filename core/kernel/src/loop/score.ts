@@ -42,7 +42,8 @@ export async function scoreGroups(
       const rewards = await reward.score(group, kernel.position)
       return { ...group, episodes: group.episodes.map((episode, at) => ({ ...episode, reward: rewards[at] ?? null })) }
     })
-    return kernel.emit('reward', settleFailures(await Promise.all(scoring)))
+    // Once for the hook's handlers to see, and again since they may add penalties.
+    return settleFailures(await kernel.emit('reward', settleFailures(await Promise.all(scoring))))
   })
 }
 
