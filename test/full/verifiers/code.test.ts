@@ -7,8 +7,9 @@ import { needData, needSandbox } from '../../support/needs.js'
 
 const limits = { timeout: 1, memory: 256 }
 const [verifier, sandbox] = [createCodeVerifier({ ...limits, totalTimeout: 1 }), createSandbox(limits)]
+const longer = createSandbox({ ...limits, timeout: 5 * limits.timeout })
 beforeEach(needSandbox)
-afterAll(() => Promise.all([verifier.close(), sandbox.close()]))
+afterAll(() => Promise.all([verifier.close(), sandbox.close(), longer.close()]))
 
 const SETS = ['humaneval', 'humaneval-js', 'mbpp'] as const
 const MUTATIONS: [RegExp, string][] = [
@@ -22,9 +23,17 @@ const MUTATIONS: [RegExp, string][] = [
 const verdictOf = async (solved: Solved, answer: string) =>
   (await verifier.verify({ answer, task: taskOf(solved) })).verdict
 
-async function passesAsOneScript(solved: Solved): Promise<boolean> {
-  const code = scriptOf(solved)
-  if (!solved.id.startsWith('JavaScript')) return (await sandbox.run({ language: 'python', code })).status === 'ok'
+/** As in the verifier, a row whose own solution runs out of time gives five times as long. */
+async function passesInPython(solved: Solved, code: string): Promise<boolean> {
+  const statusOf = async (code: string, box = sandbox) => (await box.run({ language: 'python', code })).status
+  const status = await statusOf(code)
+  const isSlowRow = status === 'timeout' && (await statusOf(scriptOf(solved))) === 'timeout'
+  return (isSlowRow ? await statusOf(code, longer) : status) === 'ok'
+}
+
+async function passesAsOneScript(solved: Solved, solution: string): Promise<boolean> {
+  const code = scriptOf({ ...solved, solution })
+  if (!solved.id.startsWith('JavaScript')) return passesInPython(solved, code)
   const asserted: unknown[] = []
   const console = { assert: (holds: unknown) => asserted.push(holds), log() {} }
   try {
@@ -55,7 +64,7 @@ test.for(SETS)('mutants for %s are rejected whenever their tests fail as one scr
   const outcomes = await Promise.all(
     mutants.map(async ({ solved, solution }) => ({
       id: solved.id,
-      usual: (await passesAsOneScript({ ...solved, solution })) ? 'accepted' : 'rejected',
+      usual: (await passesAsOneScript(solved, solution)) ? 'accepted' : 'rejected',
       ours: await verdictOf(solved, solution),
     })),
   )
