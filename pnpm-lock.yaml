@@ -305,6 +305,9 @@ importers:
       '@rlvr/run':
         specifier: workspace:^
         version: link:../../core/run
+      '@rlvr/stored-config':
+        specifier: workspace:^
+        version: link:../../core/stored-config
       '@rlvr/text':
         specifier: workspace:^
         version: link:../../core/text

@@ -2,6 +2,7 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { PluginContext } from '@rlvr/core'
+import { openStored } from '@rlvr/stored-config'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { datasetHub, NAME } from '../plugins/data/test/fake-hub.js'
 import { rlvr } from './support/cli.js'
@@ -49,6 +50,14 @@ test.for(['own files', 'conversion'])('a resume and an evaluation outlast a chan
   await command('train --resume --out run --steps 2')
   expect(readLines(cwd, 'run/rollouts/step-000002.jsonl')[0].task.prompt).toMatch(/^Old/)
   expect(hub.requests).toEqual([])
+})
+
+test("a run that has pinned its data is still the user's own", async () => {
+  await datasetHub({ 'train.jsonl': rows('Old') })
+  const cwd = project()
+  await drawn(cwd, {}, 1)
+  expect(JSON.stringify(readJson(cwd, 'run/config.json'))).toContain('"snapshots"')
+  expect(openStored('run', cwd).isOwn).toBe(true)
 })
 
 test('a later stage reads what the first one did', async () => {

@@ -3,6 +3,7 @@ export { changedFiles, checkBase, commitOf, digestOfFile, digestsOf, digestsOfMo
 export { foldersUp, outsideRuns, storedConfig } from './folders.js'
 export { locatedIn } from './inputs.js'
 export { openStored, type StoredRun } from './open.js'
+export { pinOptions } from './pins.js'
 export { configFileOf, mapText, textsIn } from './portable.js'
 export { configOf, writeConfig } from './record.js'
 export { asStored, folderOf, isBuiltIn, isRedacted } from './restore.js'

@@ -12,7 +12,7 @@ export function snapshotsOf(ctx: PluginContext, stored: Snapshots = {}): Snapsho
   ctx.on('stageStart', async () => {
     const folder = ctx.find('store')?.folder
     if (!folder || Object.keys(snapshots).length === 0) return
-    const { pinOptions } = await import('@rlvr/run')
+    const { pinOptions } = await import('@rlvr/stored-config')
     await pinOptions(folder, '@rlvr/plugin-data', ctx.id, { snapshots })
   })
   return snapshots
