@@ -2,20 +2,20 @@ import { existsSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { type Config, type Entry, InputError, messageOf } from '@rlvr/core'
-import { outsideRuns } from '@rlvr/stored-config'
+import { CONFIG_ENDINGS, outsideRuns } from '@rlvr/stored-config'
 import { readText } from '@rlvr/text'
 import type { Scalar } from 'yaml'
 import { importUserModule } from './modules.js'
 
-const ENDINGS = ['ts', 'mts', 'js', 'mjs', 'cjs', 'json', 'yaml', 'yml']
 const MAX_BYTES = 1 << 20
 
-export const isConfigFile = (name: string): boolean => ENDINGS.some((end) => name.toLowerCase().endsWith(`.${end}`))
+export const isConfigFile = (name: string): boolean =>
+  CONFIG_ENDINGS.some((end) => name.toLowerCase().endsWith(`.${end}`))
 
 /** The `rlvr.config.*` in `folder`, if there is one. What lies in a run folder is data. */
 export function findConfig(folder: string): string | undefined {
   if (outsideRuns(folder) !== folder) return undefined
-  const found = ENDINGS.map((end) => `rlvr.config.${end}`).filter((name) => existsSync(join(folder, name)))
+  const found = CONFIG_ENDINGS.map((end) => `rlvr.config.${end}`).filter((name) => existsSync(join(folder, name)))
   if (found.length > 1) throw new InputError(`${folder} holds ${found.join(' and ')}. Name the one to use.`)
   return found[0]
 }

@@ -2,7 +2,8 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { InputError, KERNEL_VERSION, suggest } from '@rlvr/core'
-import { foldersUp, manifestIn } from './project.js'
+import { foldersUp } from '@rlvr/stored-config'
+import { manifestIn } from './project.js'
 
 const ADD_COMMANDS = { 'pnpm-lock.yaml': 'pnpm add', 'yarn.lock': 'yarn add' }
 

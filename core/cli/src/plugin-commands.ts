@@ -1,12 +1,12 @@
 // Finds the commands of plugins: the built-in ones, those that the project has installed, and those in its config.
 import { join } from 'node:path'
 import { type Command, InputError, messageOf, type Plugin } from '@rlvr/core'
-import { outsideRuns } from '@rlvr/stored-config'
+import { foldersUp, outsideRuns } from '@rlvr/stored-config'
 import { ownCommands } from './commands.js'
 import { findConfig } from './config-file.js'
 import { importPackage } from './modules.js'
 import { loadPlan } from './plan.js'
-import { foldersUp, manifestIn } from './project.js'
+import { manifestIn } from './project.js'
 import { say } from './terminal.js'
 
 /** An index by first word, so that a start loads one built-in plugin at most. */

@@ -2,8 +2,6 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 
-export { foldersUp } from '@rlvr/stored-config'
-
 type Ranges = Record<string, string>
 
 export interface Manifest {

@@ -15,6 +15,9 @@ export const transcriptOf = ({ text, turns }: Pick<Episode, 'text' | 'turns'>): 
 /** True if the episode was played from a demonstration, not sampled. */
 export const isDemonstration = ({ logprobs }: Pick<Episode, 'logprobs'>): boolean => logprobs.length === 0
 
+/** True if the environment threw, hung or met an outage, and so could not finish the episode. */
+export const environmentFailed = ({ ruling }: Pick<Episode, 'ruling'>): boolean => ruling?.details?.in === 'environment'
+
 /** An episode that no model wrote, for grading a given text. */
 export const textEpisode = (task: Task, text: string): Episode => ({
   taskId: task.id,

@@ -1,6 +1,6 @@
 // How a call of a plugin's code can fail, and whether an outage is behind it.
 import { inspect } from 'node:util'
-import { messageOf } from '@rlvr/contracts'
+import { messageOf, rejected, unscorable, type Verdict } from '@rlvr/contracts'
 
 export interface Fault {
   /** It becomes the verdict's `details.failure`. */
@@ -36,6 +36,10 @@ const OUTAGE_IN_TEXT = /too many requests|rate.limit|service unavailable|bad gat
 export const show = (value: unknown): string => inspect(value, { depth: 1, breakLength: Infinity }).slice(0, 200)
 
 export const timedOut = (seconds: number): Fault => ({ kind: 'timeout', message: `timed out after ${seconds} s` })
+
+/** `target` is what failed. With `isRows`, the row or the infrastructure is to blame, and otherwise the completion. */
+export const verdictFor = (target: string, { kind, message }: Fault, isRows: boolean): Verdict =>
+  (isRows ? unscorable : rejected)(message, { details: { failure: kind, in: target } })
 
 /**
  * `input` is what the call was given. An outage excuses the completion, so a status, a phrase or a host that the

@@ -1,5 +1,5 @@
 export { hasAbandonedCalls, type Limit, unlessStopped, withDeadline } from './deadline.js'
-export { type Fault, faultOf, type Outcome, show, timedOut } from './fault.js'
+export { type Fault, faultOf, type Outcome, show, timedOut, verdictFor } from './fault.js'
 export { interruptible } from './interruptible.js'
 export { type Patience, Retries } from './retries.js'
 export { breakLoopsOn, startWatchdog } from './watch.js'

@@ -1,5 +1,5 @@
 // Who is to blame when a verifier, an extractor or a reward function fails.
-import { rejected, type Task, unscorable, type Verdict } from '@rlvr/core'
+import type { Task } from '@rlvr/core'
 import type { Fault } from '@rlvr/faults'
 import type { Job } from './jobs/job.js'
 import type { Run } from './jobs/runner.js'
@@ -33,9 +33,6 @@ export async function isRowsFault(task: Task, target: string, fault: Fault, prob
   for (const standIn of ['0', '']) if (!(await shared(standIn))) return false
   return true
 }
-
-export const verdictFor = (target: string, { kind, message }: Fault, isRows: boolean): Verdict =>
-  (isRows ? unscorable : rejected)(message, { details: { failure: kind, in: target } })
 
 /** An outcome whose fault, if it has one, has been put down to the row and the infrastructure, or else to the reply. */
 export type Settled<T> = { value: T; fault?: undefined } | { fault: Fault; isRows: boolean }

@@ -12,8 +12,8 @@ import {
   textEpisode,
   type Verifier,
 } from '@rlvr/core'
-import { faultOf, interruptible, type Outcome, show, timedOut } from '@rlvr/faults'
-import { isRowsFault, type Probe, verdictFor } from './faults.js'
+import { faultOf, interruptible, type Outcome, show, timedOut, verdictFor } from '@rlvr/faults'
+import { isRowsFault, type Probe } from './faults.js'
 import { verifySafely } from './isolate.js'
 import type { Run } from './jobs/runner.js'
 

@@ -1,6 +1,7 @@
 // Calls a verifier that may throw, hang or crash, and always gets a verdict.
 import { type PluginContext, textEpisode, type Verdict, type Verifier, type VerifyRequest } from '@rlvr/core'
-import { settle, verdictFor } from './faults.js'
+import { verdictFor } from '@rlvr/faults'
+import { settle } from './faults.js'
 import type { Limits } from './jobs/pool.js'
 import { createRunner, type Run } from './jobs/runner.js'
 

@@ -6,10 +6,9 @@ import { dirname } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { InputError, isInputError } from '@rlvr/contracts'
 import { HttpError } from '@rlvr/http'
-import { lockFolder } from '@rlvr/run'
+import { lockFolder, sha256Of } from '@rlvr/run'
 import type { HubClient } from './client.js'
 import { offTheClock } from './clock.js'
-import { sha256Of } from './snapshots.js'
 
 /** A process that holds the lock this long and writes nothing may be suspended, and is no longer waited for. */
 const STALE_MS = 20_000

@@ -1,9 +1,9 @@
 // The files that a run has read, kept apart from later downloads. The Hub itself keeps no old Parquet conversion.
 import { createHash } from 'node:crypto'
-import { createReadStream, existsSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { copyFile, link, mkdir, readFile, writeFile } from 'node:fs/promises'
 import { basename, join } from 'node:path'
-import { replacePath } from '@rlvr/run'
+import { replacePath, sha256Of } from '@rlvr/run'
 
 const INDEX = 'files.json'
 
@@ -12,12 +12,6 @@ export interface KeptFile {
   path: string
   /** What the file is read as, such as a split. */
   split: string
-}
-
-export async function sha256Of(path: string): Promise<string> {
-  const hash = createHash('sha256')
-  for await (const chunk of createReadStream(path, { highWaterMark: 2 ** 20 })) hash.update(chunk)
-  return hash.digest('hex')
 }
 
 export class Snapshots {

@@ -1,10 +1,10 @@
 // A run's checkpoints. Each is whole or absent, and has a manifest by which damage is found.
-import { createHash } from 'node:crypto'
-import { createReadStream, existsSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { mkdir, readdir, rename, stat, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { messageOf, type PluginState, type Position } from '@rlvr/contracts'
 import { removeAll, removeWhole, replacePath } from './atomic.js'
+import { sha256Of } from './digest.js'
 import { namesIn, RunFileError } from './files.js'
 import { RUN_FORMAT, readRunFile, runFileText, writeRunFile } from './json.js'
 import { pathsOf, type RunPaths, stepName, stepOf } from './layout.js'
@@ -56,7 +56,7 @@ export class Checkpoints {
       const files: Manifest['files'] = {}
       for (const path of (await readdir(draft, { recursive: true })).sort()) {
         if ((await stat(join(draft, path))).isFile())
-          files[path.replaceAll('\\', '/')] = await digest(join(draft, path))
+          files[path.replaceAll('\\', '/')] = await sha256Of(join(draft, path))
       }
       await writeFile(join(draft, MANIFEST), runFileText({ files }))
     })
@@ -72,7 +72,7 @@ export class Checkpoints {
       for (const [path, expected] of Object.entries(manifest.files)) {
         reading = path
         if (path.split(/[\\/]/).includes('..')) return `${MANIFEST} lists ${path}, which is outside the checkpoint`
-        if ((await digest(join(folder, path))) !== expected) return `${path} does not match its checksum`
+        if ((await sha256Of(join(folder, path))) !== expected) return `${path} does not match its checksum`
       }
       return readRunFile<Snapshot>(join(folder, STATE))!
     } catch (error) {
@@ -101,10 +101,4 @@ export class Checkpoints {
     const path = this.paths.best
     return best ? writeRunFile(path, { checkpoint: stepName(best.step), ...best }) : removeAll(path)
   }
-}
-
-async function digest(path: string): Promise<string> {
-  const hash = createHash('sha256')
-  for await (const chunk of createReadStream(path)) hash.update(chunk)
-  return hash.digest('hex')
 }

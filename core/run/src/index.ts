@@ -1,6 +1,7 @@
 export { replacePath, replaceText } from './atomic.js'
 export { type Best, Checkpoints, isCheckpoint, type Snapshot } from './checkpoints.js'
 export * from './describe.js'
+export { sha256Of } from './digest.js'
 export * from './figures.js'
 export { isPlainFolder, RunFileError } from './files.js'
 export { type Row, readLines, readRunFile, writeRunFile } from './json.js'

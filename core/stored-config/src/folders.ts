@@ -3,11 +3,8 @@ import { existsSync, realpathSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path'
 import { Run, type RunConfig } from '@rlvr/run'
 
-const MARKS = [
-  'package.json',
-  '.git',
-  ...'ts mts js mjs cjs json yaml yml'.split(' ').map((end) => `rlvr.config.${end}`),
-]
+export const CONFIG_ENDINGS = ['ts', 'mts', 'js', 'mjs', 'cjs', 'json', 'yaml', 'yml']
+const MARKS = ['package.json', '.git', ...CONFIG_ENDINGS.map((end) => `rlvr.config.${end}`)]
 
 /** Undefined unless `folder` holds a run. The store reports a config.json that it cannot read. */
 export const storedConfig = (folder: string): RunConfig | undefined => new Run(folder, { onDamage() {} }).config()

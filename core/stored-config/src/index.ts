@@ -1,6 +1,6 @@
 export { changesBetween } from './changes.js'
 export { changedFiles, checkBase, commitOf, digestOfFile, digestsOf, digestsOfModel, howToPin } from './digests.js'
-export { foldersUp, outsideRuns, storedConfig } from './folders.js'
+export { CONFIG_ENDINGS, foldersUp, outsideRuns, storedConfig } from './folders.js'
 export { locatedIn } from './inputs.js'
 export { openStored, type StoredRun } from './open.js'
 export { pinOptions } from './pins.js'

@@ -1,5 +1,5 @@
 // Reads the sample: will training have anything to learn from?
-import { type Group, transcriptOf } from '@rlvr/core'
+import { environmentFailed, type Group, transcriptOf } from '@rlvr/core'
 import { hasVariance, isTiedSample } from '@rlvr/signal'
 import { type Bench, idOf, ifSettable, isAccepted, setting, written } from './bench.js'
 import { brief, count, type Finding, percent, quantile, shareOf } from './finding.js'
@@ -159,7 +159,7 @@ function formatIgnored(bench: Bench, sampled: Sampled): Finding | undefined {
 }
 
 function environmentFailing(bench: Bench, { replies }: Draw): Finding | undefined {
-  const failed = replies.filter(({ ruling }) => ruling?.details?.in === 'environment')
+  const failed = replies.filter(environmentFailed)
   if (failed.length === 0) return undefined
   return {
     check: 'environment-failing',

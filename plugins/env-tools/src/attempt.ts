@@ -1,7 +1,8 @@
 // One episode: calls and their results, until a turn makes no call.
 
-import { type Attempt, type Extractor, type Message, rejected, type Task, unscorable, type Verdict } from '@rlvr/core'
+import { type Attempt, type Extractor, type Message, rejected, type Task, type Verdict } from '@rlvr/core'
 import { type Dialogue, rewordQuestion } from '@rlvr/core/helpers'
+import { verdictFor } from '@rlvr/faults'
 import { expertAnswer, expertCalls } from './demonstration.js'
 import type { ToolsOptions } from './schema.js'
 import type { Syntax } from './syntax.js'
@@ -67,7 +68,7 @@ export function begin(task: Task, setting: Setting): Attempt {
         const result: Result = excess || ('error' in call ? call : await run(call, context))
         counts.calls++
         if ('fault' in result)
-          return end(unscorable(result.fault, { details: { failure: 'infrastructure', in: 'environment' } }))
+          return end(verdictFor('environment', { kind: 'infrastructure', message: result.fault }, true))
         if ('error' in result) counts.errors++
         results.push(
           syntax.wrap(shortened('error' in result ? `Error: ${result.error}` : result.text, options.maxResult)),

@@ -1,6 +1,6 @@
 // Whether an episode that made the environment fail was the policy's doing.
-import { type Action, type Episode, rejected, type Tokenizer, unscorable, type Verdict } from '@rlvr/contracts'
-import type { Fault } from '@rlvr/faults'
+import { type Action, type Episode, isDemonstration, type Task, type Tokenizer } from '@rlvr/contracts'
+import { type Fault, verdictFor } from '@rlvr/faults'
 import type { Session } from './session.js'
 
 export interface Played {
@@ -14,8 +14,6 @@ export interface Played {
 
 /** Episodes that did not fail, whose actions are tried as controls. */
 const CONTROLS = 2
-
-export const hasFailed = ({ ruling }: Episode): boolean => ruling?.details?.in === 'environment'
 
 /**
  * Rules on each failed episode of a round. The policy is to blame if the same task then plays through with other
@@ -39,21 +37,18 @@ export async function ruleOnFailures(round: Played[], tokenizer: Tokenizer): Pro
     return false
   }
 
-  const playable = new Map<unknown, Promise<boolean>>()
+  const playable = new Map<Task, Promise<boolean>>()
   async function isPolicys({ session, actions, episode }: Played, fault: Fault): Promise<boolean> {
     // Nothing was sampled where the reset failed, or in a demonstration.
-    if (fault.kind === 'infrastructure' || episode.logprobs.length === 0) return false
+    if (fault.kind === 'infrastructure' || isDemonstration(episode)) return false
     if (!playable.has(session.task)) playable.set(session.task, isPlayable(session))
     return (await playable.get(session.task)!) && !!(await session.tryOut(actions))
   }
 
-  async function rule(played: Played, fault: Fault): Promise<Verdict> {
-    const verdict = (await isPolicys(played, fault)) ? rejected : unscorable
-    return verdict(fault.message, { details: { failure: fault.kind, in: 'environment' } })
-  }
   await Promise.all(
     round.map(async (played) => {
-      if (played.fault) played.episode.ruling = await rule(played, played.fault)
+      const { episode, fault } = played
+      if (fault) episode.ruling = verdictFor('environment', fault, !(await isPolicys(played, fault)))
     }),
   )
 }

@@ -1,5 +1,6 @@
 // From episodes to verdicts and rewards. Training, evaluation and the commands all score here.
 import {
+  environmentFailed,
   episodesOf,
   type GradedEpisode,
   type Grader,
@@ -10,7 +11,6 @@ import {
 } from '@rlvr/contracts'
 
 import type { Kernel } from '../wire/kernel.js'
-import { hasFailed } from './failures.js'
 
 /** Runs `work` as part of a phase of the step. */
 export type Timer = <T>(phase: string, work: () => Promise<T>) => Promise<T>
@@ -53,7 +53,7 @@ function settleFailures(groups: Group<ScoredEpisode>[]): Group<ScoredEpisode>[] 
     // With groups of one, as PPO may have, the rivals are the rest of the round.
     const rivals = episodes.length > 1 ? episodes : episodesOf(groups)
     const settle = (episode: ScoredEpisode): ScoredEpisode => {
-      if (!hasFailed(episode)) return episode
+      if (!environmentFailed(episode)) return episode
       if (episode.ruling!.verdict === 'unscorable') return { ...episode, reward: null }
       const total = rivals.reduce((low, { reward }) => (reward && reward.total < low ? reward.total : low), 0)
       return { ...episode, reward: { parts: {}, confidence: 1, ...episode.reward, total } }

@@ -1,5 +1,6 @@
 // One training step. GRPO, PPO and supervised training differ in their services, not here.
 import {
+  environmentFailed,
   episodesOf,
   type Group,
   type LossTerm,
@@ -13,7 +14,6 @@ import {
 } from '@rlvr/contracts'
 import { unlessStopped } from '@rlvr/faults'
 import type { Kernel } from '../wire/kernel.js'
-import { hasFailed } from './failures.js'
 import type { Rounds } from './rounds.js'
 import type { Timer } from './score.js'
 import type { LoopServices } from './services.js'
@@ -44,7 +44,7 @@ export async function runStep(kernel: Kernel, services: LoopServices, source: Ro
   signal.throwIfAborted()
   const updates = await source.sampleAheadDuring(timed, () => timed('update', () => train(kernel, services, batch)))
   await timed('update', () => services.sampler.sync(position.version))
-  const failures = episodesOf(groups).filter(hasFailed).length
+  const failures = episodesOf(groups).filter(environmentFailed).length
   if (failures > 0) kernel.reported.environmentFailures = failures
   return {
     step: position.step + 1,
