@@ -131,6 +131,8 @@ export interface Update {
 export interface Learner {
   /** True if it trains the model's own weights. Otherwise the policy is the model plus what `getAdapter` gives. */
   readonly trainsAllWeights?: boolean
+  /** The GPU that it computes on, if any, with all of that card's memory. A recipe sizes itself by it. */
+  readonly gpu?: { name: string; bytes: number } | undefined
   score(sequences: readonly Sequence[], options?: ScoreOptions): Promise<TokenScores[]>
   /** One optimiser step. Sequences that share a prompt have it computed once. */
   update(
