@@ -1,5 +1,5 @@
 // Runs that were stored in each format must still open. Those that need PyTorch are resumed in test/full.
-import { readdirSync } from 'node:fs'
+import { readdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { serve } from '@rlvr/plugin-dashboard'
 import { describe, expect, onTestFinished, test } from 'vitest'
@@ -35,6 +35,18 @@ describe.for(stored)('%s', (name) => {
 })
 
 test.for(stored.filter(isLora))('%s is evaluated, exported and resumed', (name) => evaluatesExportsAndResumes(name))
+
+test('a run that had the ONNX engine on CUDA is evaluated, exported and resumed', () =>
+  evaluatesExportsAndResumes('format-1/lora', undefined, (cwd) => {
+    const [project, run] = [readJson(cwd, 'rlvr.config.json'), readJson(cwd, 'run/config.json')]
+    project.plugins.push({ id: 'engine', options: { device: 'cuda' } })
+    for (const engine of run.stages.map(({ plugins }) => plugins.find(({ id }) => id === 'engine'))) {
+      engine.options.device = 'cuda'
+      engine.setBy.device = 'rlvr.config.json'
+    }
+    writeFileSync(join(cwd, 'rlvr.config.json'), JSON.stringify(project))
+    writeFileSync(join(cwd, 'run/config.json'), JSON.stringify(run))
+  }))
 
 /** Each version number in a run's JSON files, with its file's kind and its key. */
 function versionsIn(run: string): string[] {

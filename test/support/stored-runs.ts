@@ -31,8 +31,13 @@ export function restore(name: string) {
 
 export const isLora = (name: string): boolean => existsSync(join(formats, name, 'run/adapter'))
 
-export async function evaluatesExportsAndResumes(name: string, env?: NodeJS.ProcessEnv): Promise<void> {
+export async function evaluatesExportsAndResumes(
+  name: string,
+  env?: NodeJS.ProcessEnv,
+  edit?: (cwd: string) => void,
+): Promise<void> {
   const { cwd, summary, succeed } = restore(name)
+  edit?.(cwd)
   const { n, strict, lenient } = summary.eval.after
   expect(await succeed(['eval', 'run'], env)).toMatchObject([{ n, strict, lenient }])
 

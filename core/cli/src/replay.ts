@@ -113,6 +113,12 @@ function asListed({ folder, config, isOwn }: StoredRun, cwd: string, leaves: str
   return { cwd, config: { plugins: [] }, extra, settingsOf: folder }
 }
 
+/** A stored run may have had the ONNX engine on CUDA, which that engine refuses. */
+const withoutOnnxCuda = ({ config }: StoredRun): Entry[] =>
+  config.stages[0]!.plugins.filter(
+    ({ plugin, options }) => plugin === '@rlvr/plugin-engine-onnx' && options.device === 'cuda',
+  ).map(({ id }) => ({ id, options: { device: null } }))
+
 /** The stored paths start from where the run began, and those of `given` from here. `between` goes under its flags. */
 export function replay(run: StoredRun, given: PlanRequest, between: Entry[] = []): Replay {
   const cwd = resolve(given.cwd ?? '.')
@@ -141,7 +147,7 @@ export function replay(run: StoredRun, given: PlanRequest, between: Entry[] = []
       if (refused) throw refusedOption(run, `${id}.${refused[0]}`, refused[1])
     }
   }
-  const extra = [...(stored.extra ?? []), ...between, flags]
+  const extra = [...(stored.extra ?? []), ...withoutOnnxCuda(run), ...between, flags]
   // A run that took its settings from another has them all in its own config.json.
   const request = { ...stored, extra, settingsOf: stored.settingsOf && run.folder }
   return { request, load: (request) => loadChecked(request, check) }

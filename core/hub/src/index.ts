@@ -4,7 +4,7 @@ import type { DatasetRepo } from './dataset.js'
 import type { ModelOptions, ModelRepo } from './model.js'
 import { readHubSettings } from './settings.js'
 
-export { isWaitingForHub, workingSeconds } from './clock.js'
+export { isWaitingForHub, offTheClock, workingSeconds } from './clock.js'
 export type { DatasetCommit, DatasetFile } from './dataset.js'
 export { expandHome, type HubSettings, readHubSettings } from './settings.js'
 export type { DatasetRepo, ModelOptions, ModelRepo }

@@ -6,9 +6,8 @@ import { InputError, type SampleOptions } from '@rlvr/core'
 import pLimit from 'p-limit'
 import type { FromWorker, ToWorker } from './protocol.js'
 import type { Engine, EngineSetup } from './worker/engine.js'
-import type { Hardware } from './worker/session.js'
 
-type Methods = Engine & { checkDevice(hardware: Hardware): void; open(setup: EngineSetup): void }
+type Methods = Engine & { loadRuntime(): void; open(setup: EngineSetup): void }
 
 export interface CallOptions {
   signal?: AbortSignal | undefined

@@ -15,7 +15,7 @@ export default definePlugin({
     type: 'object',
     properties: {
       ...engineOptions,
-      device: { enum: ['cpu', 'cuda'], default: 'cpu', description: "cuda selects ONNX Runtime's CUDA provider." },
+      device: { type: 'string', default: 'cpu', description: 'cpu, or auto for the same. A GPU needs engine-torch.' },
       threads: { type: 'integer', minimum: 1, maximum: 1024, description: 'By default, one per core.' },
       memory: {
         type: 'number',
@@ -27,9 +27,13 @@ export default definePlugin({
     },
     additionalProperties: false,
   },
+  check: ({ device }) =>
+    ['cpu', 'auto'].includes(device)
+      ? undefined
+      : `"device" is "${device}", but this engine runs on the CPU only. For a GPU, add --engine torch. Or set engine.device=cpu.`,
   provides: ['sampler', 'learner'],
   requires: ({ model }) => [{ kind: 'model', id: model }],
-  async setup(ctx, { rank, alpha, targets, adapter, device, threads = availableParallelism(), memory, timeout }) {
+  async setup(ctx, { rank, alpha, targets, adapter, threads = availableParallelism(), memory, timeout }) {
     const model = ctx.get('model')
     const { name, config, tokenizer } = model
     // Both can refuse, so they come before the weights are downloaded.
@@ -38,7 +42,7 @@ export default definePlugin({
 
     const worker = new WorkerClient(timeout)
     ctx.onDispose(() => worker.close())
-    await worker.call('checkDevice', [{ device, threads }])
+    await worker.call('loadRuntime', [])
     await worker.call('open', [
       {
         name,
@@ -48,7 +52,6 @@ export default definePlugin({
         stopIds: tokenizer.stopIds,
         lora: { rank, alpha, targets },
         seed: ctx.settings.seed,
-        device,
         threads,
         budget: memory * 2 ** 20,
       },

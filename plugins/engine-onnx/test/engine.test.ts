@@ -1,6 +1,6 @@
 // What is particular to this engine. The conformance suite and parity with PyTorch are among the shared tests.
 import { execFileSync } from 'node:child_process'
-import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { cpSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import {
   type Adapter,
@@ -119,18 +119,10 @@ test.for<[object, RegExp]>([
 
 test.for<[object, RegExp]>([
   [{ targets: ['query'] }, /no linear module "query".*self_attn.q_proj/],
+  [{ device: 'cuda' }, /CPU only.*--engine torch/],
   [{ adapter: tinyAdapter('gpt2') }, /no linear module "attn.c_attn"/],
 ])('%j is refused', async ([options, message]) => {
   await expect(open(options, (kernel) => kernel.start())).rejects.toThrow(message)
-})
-
-test('without a GPU, device "cuda" is refused with the cure', async () => {
-  // An empty list hides any GPU that this machine has.
-  vi.stubEnv('CUDA_VISIBLE_DEVICES', '')
-  onTestFinished(() => void vi.unstubAllEnvs())
-  const error = await open({ device: 'cuda' }, (kernel) => kernel.start()).catch((thrown) => thrown)
-  expect(error).toMatchObject({ name: 'InputError', message: expect.stringMatching(/CUDA provider.*--engine torch/) })
-  expect(existsSync(/node (.*install\.js)/.exec(error.message)![1])).toBe(true)
 })
 
 test('a prompt that fills the context is refused, and one that nearly does is cut off', async () => {

@@ -24,7 +24,7 @@ async function open(family = 'llama', budget = 2 ** 28) {
   const engine = new Engine(
     {
       ...{ name, config, tensors: await model.weights(), vocabulary: tokenizer.size, stopIds: [] },
-      ...{ lora: { rank: 4, alpha: 8 }, seed: 0, device: 'cpu', threads: 1, budget },
+      ...{ lora: { rank: 4, alpha: 8 }, seed: 0, threads: 1, budget },
     },
     {
       heartbeat: () => runs++,

@@ -57,11 +57,10 @@ export class Engine {
     private readonly setup: EngineSetup,
     private readonly callbacks: Callbacks,
   ) {
-    const { name, config, tensors, vocabulary, device, threads, budget } = setup
+    const { name, config, tensors, vocabulary, threads, budget } = setup
     const arch = architectureOf(name, config)
     const lora = new LoraLayout(arch, setup.lora)
     this.network = new Network(arch, readWeights(arch, tensors, vocabulary), lora, {
-      device,
       threads,
       budget,
       heartbeat: callbacks.heartbeat,

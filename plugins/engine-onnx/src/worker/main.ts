@@ -2,7 +2,6 @@
 import { isInputError, messageOf } from '@rlvr/core'
 import type { FromWorker, ToWorker } from '../protocol.js'
 import type { Callbacks, Engine, EngineSetup } from './engine.js'
-import type { Hardware } from './session.js'
 
 // A stop signal may reach the whole process group. The parent decides when this process ends, or ends it by dying.
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => {})
@@ -44,7 +43,8 @@ const callbacks: Callbacks = {
 async function call(method: string, args: unknown[]): Promise<unknown> {
   aborted = false
   finished = undefined
-  if (method === 'checkDevice') return (await import('./session.js')).checkDevice(args[0] as Hardware)
+  // A call of its own, so that an unsupported platform shows before the weights download.
+  if (method === 'loadRuntime') return void (await import('./session.js'))
   if (method !== 'open') return Reflect.apply(engine[method as keyof Engine], engine, args)
   engine = new (await loading).Engine(args[0] as EngineSetup, callbacks)
   return undefined

@@ -1,10 +1,7 @@
 // The one place that touches ONNX Runtime.
-import { createRequire } from 'node:module'
-import { join } from 'node:path'
 import { InputError, messageOf } from '@rlvr/core'
 import type { InferenceSession } from 'onnxruntime-node'
 import { encodeModel, type GraphSpec } from '../graph/encode.js'
-import { input, op } from '../graph/ops.js'
 
 // The variable must be set before the library loads.
 process.env.ORT_DISABLE_TELEMETRY = '1'
@@ -15,7 +12,6 @@ const { default: ort } = await import('onnxruntime-node').catch((error: unknown)
       `arm64 Node. If node_modules came from another machine, install again.\nNode said: ${messageOf(error)}`,
   )
 })
-const INSTALLER = join(createRequire(import.meta.url).resolve('onnxruntime-node'), '../../script/install.js')
 
 export interface Feed<Data = Float32Array | Int32Array | BigInt64Array> {
   shape: number[]
@@ -31,29 +27,12 @@ export interface Session {
 }
 
 export interface Hardware {
-  device: 'cpu' | 'cuda'
   threads: number
 }
 
-/** Opens the smallest graph, so that a missing provider shows before anything slow happens. */
-export async function checkDevice(hardware: Hardware): Promise<void> {
-  if (hardware.device === 'cpu') return
-  try {
-    await (await openSession({ outputs: { y: op('Neg', [input('x')]) } }, hardware)).release()
-  } catch (error) {
-    throw new InputError(
-      `engine.device is "cuda", but ONNX Runtime's CUDA provider did not start. It needs Linux x64, an NVIDIA GPU, ` +
-        `CUDA 12 and cuDNN 9, and is a download of its own: run "node ${INSTALLER} --onnxruntime-node-install=cuda12". ` +
-        `Or use "--engine torch", which is faster on a GPU, or "--set engine.device=cpu".\n` +
-        `ONNX Runtime said: ${messageOf(error)}`,
-    )
-  }
-}
-
-export async function openSession(spec: GraphSpec, { device, threads }: Hardware): Promise<Session> {
+export async function openSession(spec: GraphSpec, { threads }: Hardware): Promise<Session> {
   const options: InferenceSession.SessionOptions = {
-    // The CPU takes the operators that CUDA lacks.
-    executionProviders: device === 'cuda' ? ['cuda', 'cpu'] : ['cpu'],
+    executionProviders: ['cpu'],
     intraOpNumThreads: threads,
     graphOptimizationLevel: 'disabled',
     // Shapes change from run to run, so a memory plan would never be reused.
