@@ -1,4 +1,4 @@
-// Seconds for one GRPO step of a fixed size, here and in TRL's GRPOTrainer. The two sides take turns.
+// Seconds for one GRPO step of a fixed size, here and in the fastest set-up of TRL's GRPOTrainer.
 import { execFileSync, spawnSync } from 'node:child_process'
 import { join } from 'node:path'
 import { InputError, type Model } from '@rlvr/core'
@@ -6,49 +6,49 @@ import { openModel } from '@rlvr/plugin-model-hf'
 import { ensurePython, findPython } from '../../scripts/python.js'
 import { root } from '../../scripts/workspace.js'
 import { flopOf } from './harness/arithmetic.js'
-import { choice, count, modelFlags, shapeFlags, type Values } from './harness/flags.js'
 import type { BenchResult } from './harness/main.js'
-import { mebibytes, median, say } from './harness/measure.js'
+import { mebibytes, say } from './harness/measure.js'
+import { inScratch } from './harness/scratch.js'
 import {
   adamArguments,
   folderOf,
   furtherArguments,
+  type Generation,
   pythonEnvironment,
   Trl,
   type TrlJob,
-  type TrlStep,
-  trlFlags,
 } from './harness/trl.js'
-import { ADAM, LORA, type OurStep, randomPrompts, rewardAt, runWorkload } from './harness/workload.js'
+import { ADAM, LORA, randomPrompts, runWorkload } from './harness/workload.js'
+import { compare, describe, type Figures, labelOf, summarize } from './step/figures.js'
+import { checkOptions, type Options } from './step/options.js'
+import { fastestOf, Peer, race } from './step/peer.js'
+import { modelFor } from './step/shaped-model.js'
 
-export const flags = {
-  repeats: count(3, 'timed steps, after one to warm up'),
-  engine: choice(['onnx', 'torch'], 'our engine'),
-  device: choice(['cpu', 'cuda'], 'where both sides compute'),
-  dtype: choice(['float32', 'bfloat16'], "both sides' precision"),
-  ...modelFlags,
-  ...shapeFlags,
-  ...trlFlags,
+export { flags } from './step/options.js'
+
+function has(python: string, ...packages: string[]): boolean {
+  const probe = 'import importlib.util as u, sys; sys.exit(not all(map(u.find_spec, sys.argv[1:])))'
+  return spawnSync(python, ['-c', probe, ...packages]).status === 0
 }
 
-type Options = Values<typeof flags>
-
-/** With the torch engine nothing is installed or fetched, since a GPU machine may have no network. */
-function pythonFor({ engine }: Options): string {
+/** Only with the onnx engine is anything installed or fetched, since a GPU machine may have no network. */
+function pythonFor({ engine, generation }: Options): string {
   if (engine === 'onnx') return ensurePython()
   process.env.HF_HUB_OFFLINE = '1'
   const python = findPython() ?? 'python3'
-  const probe = 'import importlib.util as u, sys; sys.exit(not all(map(u.find_spec, ["trl", "peft", "datasets"])))'
-  if (spawnSync(python, ['-c', probe]).status !== 0) {
-    throw new InputError(`${python} lacks trl, peft or datasets. Install them, or name another Python in RLVR_PYTHON.`)
+  if (!generation.includes('none') && !has(python, 'trl', 'peft')) {
+    throw new InputError(`${python} lacks trl or peft. Install them, or name another Python in RLVR_PYTHON.`)
   }
   return python
 }
 
-function engineSettings({ engine, device, dtype, threads, set }: Options, python: string): string[] {
-  const torch =
-    engine === 'torch' ? [`engine.device=${device}`, `engine.dtype=${dtype}`, `engine.python=${python}`] : []
-  return [`engine.threads=${threads}`, ...torch, ...set]
+/** The likely winner comes first, so that the others can be stopped early. */
+function generationsFor(python: string, { generation, device, dtype }: Options): Generation[] {
+  if (generation.length > 0) return generation.filter((name) => name !== 'none')
+  if (device === 'cpu') return ['generate']
+  const vllm: Generation[] = has(python, 'vllm') ? ['vllm'] : []
+  const flash: Generation[] = dtype === 'bfloat16' ? ['continuous-flash'] : []
+  return [...vllm, ...flash, 'generate', 'continuous']
 }
 
 const jobFor = async (model: Model, options: Options): Promise<TrlJob> => ({
@@ -60,87 +60,78 @@ const jobFor = async (model: Model, options: Options): Promise<TrlJob> => ({
   device: options.device,
   dtype: options.dtype,
   threads: options.threads,
+  generation: 'generate',
+  endless: options.lengths === 'equal',
   config: {
     ...adamArguments(ADAM),
     loss_type: 'grpo',
     beta: 0,
+    temperature: 1,
+    top_k: 0,
+    top_p: 1,
     max_completion_length: options.replyTokens,
-    generation_kwargs: { min_new_tokens: options.replyTokens },
     ...furtherArguments(options.trl),
   },
 })
 
-const stepOf = (trl: Trl, { replyTokens }: Options): Promise<TrlStep> =>
-  trl.step({
-    learningRate: ADAM.learningRate,
-    reward(groups) {
-      if (groups.flat().some(({ length }) => length !== replyTokens)) throw new Error("One of TRL's replies was short.")
-      return groups.map((replies) => replies.map((_, index) => rewardAt(index)))
+/** What both sides need. `processes` are TRL's, which start together because Python's imports are slow. */
+interface Bench {
+  python: string
+  options: Options
+  model: string
+  job: TrlJob
+  processes: Trl[]
+}
+
+async function runOurs({ python, options, model, job, processes }: Bench, between?: () => Promise<void>) {
+  const { engine, device, dtype, threads } = options
+  const torch =
+    engine === 'torch' ? [`engine.device=${device}`, `engine.dtype=${dtype}`, `engine.python=${python}`] : []
+  let made = 0
+  const steps = await runWorkload({
+    model,
+    engine,
+    set: [`engine.threads=${threads}`, ...torch, ...options.set],
+    shape: options,
+    prompts: job.prompts,
+    uneven: !job.endless,
+    peerPids: processes.map(({ pid }) => pid),
+    async afterStep(step) {
+      say(`rlvr, ${labelOf(made++)}: ${describe(step)}`)
+      await between?.()
     },
   })
-
-/** The first step is the warm-up, which counts only towards memory. */
-function summarize(steps: (OurStep | TrlStep)[]) {
-  const timed = steps.slice(1)
-  return {
-    seconds: median(timed.map(({ seconds }) => seconds)),
-    sample: median(timed.map(({ sample }) => sample)),
-    update: median(timed.map(({ update }) => update)),
-    everyStep: timed.map(({ seconds }) => seconds),
-    peakMiB: mebibytes(Math.max(...steps.map(({ peakBytes }) => peakBytes))),
-  }
+  return { ...summarize(steps), enginePeakMiB: mebibytes(steps.at(-1)!.enginePeakBytes) }
 }
 
-async function takeTurns(python: string, job: TrlJob, options: Options, set: string[]) {
-  const found = await Trl.chooseMicroBatch(python, job, options.microBatch)
-  const trl = await Trl.start(python, job, found.microBatch)
-  try {
-    const theirs = [await stepOf(trl, options)]
-    const mine = await runWorkload({
-      ...options,
-      set,
-      shape: options,
-      prompts: job.prompts,
-      peerPid: trl.pid,
-      async afterStep({ seconds }) {
-        const label = theirs.length === 1 ? 'Warm-up' : `Step ${theirs.length - 1}`
-        say(`${label}: TRL ${theirs.at(-1)!.seconds.toFixed(1)} s, rlvr ${seconds.toFixed(1)} s`)
-        if (theirs.length < job.prompts.length) theirs.push(await stepOf(trl, options))
-        // The trainer's own ending must not overlap our last step.
-        if (theirs.length === job.prompts.length) await trl.close()
-      },
-    })
-    const { devicePeakBytes } = theirs.at(-1)!
-    const devicePeakMiB = devicePeakBytes && mebibytes(devicePeakBytes)
-    return {
-      hasBf16: trl.about.hasBf16,
-      rlvr: { ...summarize(mine), enginePeakMiB: mebibytes(mine.at(-1)!.enginePeakBytes) },
-      trl: { ...summarize(theirs), devicePeakMiB, ...found, versions: trl.about.versions },
-    }
-  } finally {
-    await trl.close()
-  }
+async function runSides(bench: Bench, peers: Peer[], searcher?: Trl) {
+  const { options, job, processes } = bench
+  await Promise.allSettled(processes.map(({ imported }) => imported))
+  const found = (await searcher?.search(job)) ?? { microBatch: options.microBatch ?? 1 }
+  // A processor's speed drifts, so there the sides take turns. On a GPU, each needs the memory to itself.
+  const partner = options.device === 'cpu' && options.engine !== 'none' ? peers[0] : undefined
+  await partner?.load(job, found.microBatch)
+  await partner?.step()
+  const rlvr = options.engine === 'none' ? undefined : await runOurs(bench, async () => partner?.step())
+  await race(peers, job, found.microBatch)
+  return { rlvr, found }
 }
 
-async function trlInBf16(python: string, inFloat32: TrlJob, options: Options) {
+async function trlInBf16({ python, options, job: inFloat32 }: Bench, generation: Generation) {
   const job = { ...inFloat32, dtype: 'bfloat16' as const }
-  const found = await Trl.chooseMicroBatch(python, job, options.microBatch)
-  const trl = await Trl.start(python, job, found.microBatch)
-  try {
-    const steps: TrlStep[] = []
-    while (steps.length < job.prompts.length) steps.push(await stepOf(trl, options))
-    return { ...summarize(steps), ...found }
-  } finally {
-    await trl.close()
-  }
+  const { microBatch, threads } = options
+  const found = microBatch ? { microBatch } : await new Trl(python, threads).search(job)
+  const peer = new Peer(python, generation, options)
+  await race([peer], job, found.microBatch)
+  return { ...found, report: peer.report, figures: peer.figures }
 }
 
 /** The share counts sampling's forward pass and one backward pass, whatever the engine computes again. */
-function matmulShare(python: string, model: Model, options: Options, seconds: number): object {
+function matmulShare({ python, options }: Bench, model: Model, { seconds, lengths }: Figures): object {
   const args = [join(root, 'test/python/matmul_rate.py'), options.device, options.dtype]
   const output = execFileSync(python, args, { env: pythonEnvironment(options.threads), encoding: 'utf8' })
   const rate = Math.max(...Object.values<number>(JSON.parse(output)))
-  const { forward, backward } = flopOf(model.config, options, LORA.rank)
+  const { forward, backward } = flopOf(model.config, { ...options, replyTokens: lengths.mean }, LORA.rank)
   return {
     machineGflops: rate / 1e9,
     forwardTflop: forward / 1e12,
@@ -149,28 +140,61 @@ function matmulShare(python: string, model: Model, options: Options, seconds: nu
   }
 }
 
-export default async function step(options: Options): Promise<BenchResult> {
-  if (options.groupSize < 2) throw new InputError('--group-size must be 2 or more, or every group would be tied.')
-  if (options.engine === 'onnx' && (options.device !== 'cpu' || options.dtype !== 'float32')) {
-    throw new InputError('The onnx engine computes in float32 on the CPU. Add --engine torch.')
+async function measure(bench: Bench, model: Model, peers: Peer[], searcher?: Trl): Promise<BenchResult> {
+  const { rlvr, found } = await runSides(bench, peers, searcher)
+  const fastest = fastestOf(peers)
+  if (peers.length > 0 && !fastest) {
+    say("None of TRL's set-ups made a timed step.")
+    process.exitCode = 1
   }
-  const python = pythonFor(options)
-  const set = engineSettings(options, python)
-  const model = await openModel(options.model)
-  const job = await jobFor(model, options)
-  const { rlvr, trl, hasBf16 } = await takeTurns(python, job, options, set)
-  const bf16 = hasBf16 && options.dtype === 'float32' ? await trlInBf16(python, job, options) : undefined
-  const { engine, device, dtype, threads, prompts, promptTokens, groupSize, replyTokens } = options
+  const { shape, engine, device, dtype, threads, prompts, promptTokens, groupSize, replyTokens, lengths } =
+    bench.options
+  const trl = fastest?.figures
+  const triesBf16 = device === 'cpu' && dtype === 'float32' && fastest?.trl.about.hasBf16
+  const bf16 = triesBf16 ? await trlInBf16(bench, fastest.generation) : undefined
+  const { ratio = null, ...ratios } =
+    rlvr && trl ? { ...compare(rlvr, trl), memoryRatio: trl.peakMiB / rlvr.peakMiB } : {}
+  const name = shape === 'model' ? bench.model : shape
   return {
     unit: 'seconds per step',
-    job: { model: options.model, engine, device, dtype, threads, prompts, promptTokens, groupSize, replyTokens },
-    rlvr,
-    trl,
-    trlBf16: bf16 ? { ...bf16, ratio: bf16.seconds / rlvr.seconds } : null,
-    memoryRatio: trl.peakMiB / rlvr.peakMiB,
-    matmul: matmulShare(python, model, options, rlvr.seconds),
-    ours: rlvr.seconds,
-    peer: trl.seconds,
-    ratio: trl.seconds / rlvr.seconds,
+    job: { model: name, engine, device, dtype, threads, prompts, promptTokens, groupSize, replyTokens, lengths },
+    rlvr: rlvr ?? null,
+    trl: fastest ? { ...fastest.report, ...found, versions: fastest.trl.about.versions } : null,
+    trlOthers: peers.filter((peer) => peer !== fastest).map(({ report }) => report),
+    trlBf16: bf16
+      ? {
+          ...bf16.report,
+          microBatch: bf16.microBatch,
+          tried: bf16.tried,
+          ratio: rlvr && bf16.figures && compare(rlvr, bf16.figures).ratio,
+        }
+      : null,
+    ...ratios,
+    matmul: rlvr ? matmulShare(bench, model, rlvr) : null,
+    ours: rlvr?.seconds ?? null,
+    peer: trl?.seconds ?? null,
+    ratio,
+  }
+}
+
+export default async function step(options: Options): Promise<BenchResult> {
+  checkOptions(options)
+  const python = pythonFor(options)
+  const peers = generationsFor(python, options).map((generation) => new Peer(python, generation, options))
+  const searcher = peers.length > 0 && !options.microBatch ? new Trl(python, options.threads) : undefined
+  const processes = [...peers.map(({ trl }) => trl), ...(searcher ? [searcher] : [])]
+  try {
+    return await inScratch(async (folder) => {
+      const name = await modelFor(python, options, folder)
+      const model = await openModel(name)
+      return measure(
+        { python, options, model: name, job: await jobFor(model, options), processes },
+        model,
+        peers,
+        searcher,
+      )
+    })
+  } finally {
+    await Promise.all(processes.map((trl) => trl.kill()))
   }
 }

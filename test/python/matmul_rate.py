@@ -7,12 +7,10 @@ from collections.abc import Callable
 
 import torch
 
-SECONDS = 2
 
-
-def best_rate(size: int, multiply: Callable[[], object]) -> float:
+def best_rate(size: int, seconds: float, multiply: Callable[[], object]) -> float:
     times: list[float] = []
-    while len(times) < 3 or sum(times) < SECONDS:
+    while len(times) < 3 or sum(times) < seconds:
         began = time.perf_counter()
         multiply()
         times.append(time.perf_counter() - began)
@@ -21,14 +19,14 @@ def best_rate(size: int, multiply: Callable[[], object]) -> float:
 
 def main() -> None:
     device, dtype = sys.argv[1:]
-    size = 8192 if device == "cuda" else 2048
+    size, seconds = (8192, 0.5) if device == "cuda" else (2048, 2)
     matrix = torch.randn(size, size, device=device, dtype=getattr(torch, dtype))
     # Reading an element waits for the GPU.
-    rates = {"torch": best_rate(size, lambda: (matrix @ matrix)[0, 0].item())}
+    rates = {"torch": best_rate(size, seconds, lambda: (matrix @ matrix)[0, 0].item())}
     if (device, dtype) == ("cpu", "float32"):
         # PyTorch's BLAS is not the fastest on every processor.
         array = matrix.numpy()
-        rates["numpy"] = best_rate(size, lambda: array @ array)
+        rates["numpy"] = best_rate(size, seconds, lambda: array @ array)
     print(json.dumps(rates))
 
 

@@ -1,29 +1,34 @@
 """TRL's side of the `step` and `run` benchmarks. test/bench/harness/trl.ts drives it, in lines of JSON.
 
-The first line is the job. A step is then two exchanges: a request for the replies, and their rewards for the figures.
+It says when its imports are done, and is given the job. A step is then two exchanges: a request for the replies, and
+their rewards for the figures.
 """
 
 import dataclasses
 import json
+import os
 import resource
 import sys
 import tempfile
 import time
+from contextlib import ExitStack
 from importlib.metadata import version
 from typing import Any
 
 import psutil
 import torch
+import trl_datasets  # noqa: F401
 from datasets import Dataset
 from peft import LoraConfig, PeftModel, get_peft_model
 from transformers import AutoModelForCausalLM, AutoTokenizer, PrinterCallback, TrainerCallback
 from trl import GRPOConfig, GRPOTrainer
+from trl_generation import Job, generating, generation_arguments, prepare
 
-RESULTS = sys.stdout
-SEARCH_SECONDS = 2
+RESULTS = os.fdopen(os.dup(sys.stdout.fileno()), "w")
+SEARCH_SECONDS = {"cpu": 2, "cuda": 0.3}
 SEARCH_SIZES = (1, 2, 4, 8, 16, 32, 64, 128)
-
-Job = dict[str, Any]
+# The rest is for the optimiser, fragmentation and vLLM.
+SEARCH_SHARE_OF_GPU = 0.75
 
 
 def receive() -> Any:
@@ -64,21 +69,24 @@ class Stopwatch(TrainerCallback):
         self.job = job
         self.request: dict[str, Any] = {}
         self.texts: list[str] = []
+        self.generation = ExitStack()
         self.began = self.cpu_began = self.generated = self.rewarded = self.learning_rate = 0.0
 
     def on_train_begin(self, *_: Any, **__: Any) -> None:
         versions = {name: version(name) for name in ("trl", "transformers", "peft", "torch")}
         send({"versions": versions, "hasBf16": has_bf16(self.job)})
 
-    def on_step_begin(self, _args: Any, state: Any, *_: Any, optimizer: Any, **__: Any) -> None:
+    def on_step_begin(self, _args: Any, state: Any, *_: Any, model: Any, optimizer: Any, **__: Any) -> None:
         self.request = receive()
         for group in optimizer.param_groups:
             group["lr"] = self.request["learningRate"]
         self.texts = [prompt["text"] for prompt in self.job["prompts"][state.global_step]]
+        self.generation.enter_context(generating(self.job, model))
         self.began, self.cpu_began = clock(self.job), time.process_time()
 
     def reward(self, prompts: list[str], completion_ids: list[list[int]], **_: Any) -> list[float | None]:
         self.generated = clock(self.job)
+        self.generation.close()
         size = self.job["groupSize"]
         assert prompts == [text for text in self.texts for _ in range(size)], "TRL has changed the order of the tasks"
         send([completion_ids[at : at + size] for at in range(0, len(completion_ids), size)])
@@ -150,12 +158,13 @@ def build_trainer(job: Job, folder: str) -> Any:
     trainer = GRPOTrainer(
         model=load_model(job),
         processing_class=load_tokenizer(job),
-        args=GRPOConfig(**{**arguments, **job["config"]}),
+        args=GRPOConfig(**arguments | generation_arguments(job) | job["config"]),
         reward_funcs=stopwatch.reward,
-        train_dataset=Dataset.from_dict({"prompt": [prompt["text"] for step in job["prompts"] for prompt in step]}),
+        train_dataset=Dataset.from_list([{"prompt": prompt["text"]} for step in job["prompts"] for prompt in step]),
         callbacks=[stopwatch],
     )
     trainer.remove_callback(PrinterCallback)
+    prepare(job, trainer)
     return trainer
 
 
@@ -175,11 +184,18 @@ def seconds_per_reply(job: Job, trainer: Any, size: int, patience: float) -> flo
     }
     inputs = {name: tensor.to(job["device"]) for name, tensor in inputs.items()}
     times: list[float] = []
-    while not times or sum(times) < patience:
+    # A GPU's first pass at a size also picks and compiles its kernels.
+    while len(times) < (2 if job["device"] == "cuda" else 1) or sum(times) < patience:
         began = clock(job)
         trainer.compute_loss(trainer.model, inputs).backward()
         times.append(clock(job) - began)
     return min(times) / size
+
+
+def twice_would_fit(job: Job) -> bool:
+    if job["device"] == "cuda":
+        return bool(2 * torch.cuda.max_memory_allocated() < SEARCH_SHARE_OF_GPU * torch.cuda.mem_get_info()[1])
+    return bool(2 * peak_bytes() <= psutil.virtual_memory().available)
 
 
 def search(job: Job, trainer: Any) -> dict[int, float]:
@@ -191,18 +207,19 @@ def search(job: Job, trainer: Any) -> dict[int, float]:
     tried: dict[int, float] = {}
     for size in (size for size in SEARCH_SIZES if total % size == 0):
         try:
-            tried[size] = seconds_per_reply(job, trainer, size, SEARCH_SECONDS)
+            tried[size] = seconds_per_reply(job, trainer, size, SEARCH_SECONDS[job["device"]])
         except torch.OutOfMemoryError:
             break
-        if size >= 4 * min(tried, key=tried.__getitem__) or psutil.virtual_memory().available < 2 * peak_bytes():
+        if size >= 4 * min(tried, key=tried.__getitem__) or not twice_would_fit(job):
             break
     return tried
 
 
 def main() -> None:
+    # Libraries print to stdout, some of them from C or from processes of their own.
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    send("ready")
     job = receive()
-    # Libraries print to stdout.
-    sys.stdout = sys.stderr
     torch.set_num_threads(job["threads"])
     with tempfile.TemporaryDirectory() as folder:
         trainer = build_trainer(job, folder)
@@ -213,4 +230,8 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except Exception as error:
+        send({"error": f"{type(error).__name__}: {error}"})
+        raise

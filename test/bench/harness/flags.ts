@@ -53,6 +53,13 @@ export const choice = <const Option extends string>(options: readonly Option[], 
   },
 })
 
+/** Any number of the options, in the order given. */
+export const choices = <const Option extends string>(options: readonly Option[], help: string): Flag<Option[]> => ({
+  type: 'string',
+  help: `${help}: ${options.join(', ')} (repeatable)`,
+  read: (given, name) => [...new Set(given.map((one) => choice(options, help).read([one], name)))],
+})
+
 /** What every benchmark of a model takes. */
 export const modelFlags = {
   model: text('HuggingFaceTB/SmolLM2-135M-Instruct', 'a Hugging Face name or a folder'),

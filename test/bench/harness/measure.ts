@@ -25,15 +25,16 @@ function statusOf(pid: string): { pid: number; parent: number; peak: number } | 
 }
 
 /**
- * The sum of the peaks of this process and of all that it started, except the peer. The peaks need not coincide, so
+ * The sum of the peaks of this process and of all that it started, except the peers. The peaks need not coincide, so
  * this errs against us. Linux's own count is used where there is one, and the engine's elsewhere.
  */
-export async function ourPeakBytes(learner: Learner, peerPid?: number): Promise<number> {
+export async function ourPeakBytes(learner: Learner, peerPids: (number | undefined)[] = []): Promise<number> {
   if (!existsSync('/proc/self/status')) return process.resourceUsage().maxRSS * 1024 + (await learner.memory()).peak
   const all = readdirSync('/proc')
     .filter((name) => /^\d+$/.test(name))
     .flatMap(statusOf)
   const family = all.filter(({ pid }) => pid === process.pid)
-  for (const member of family) family.push(...all.filter(({ pid, parent }) => parent === member.pid && pid !== peerPid))
+  for (const member of family)
+    family.push(...all.filter(({ pid, parent }) => parent === member.pid && !peerPids.includes(pid)))
   return sum(family.map(({ peak }) => peak))
 }

@@ -14,6 +14,16 @@ export const trlFlags = {
   trl: list("NAME=JSON, a further argument of TRL's GRPOConfig (repeatable)"),
 }
 
+/** test/python/trl_generation.py sets each of these up. */
+export const GENERATIONS = ['vllm', 'continuous-flash', 'generate', 'continuous', 'compiled'] as const
+export type Generation = (typeof GENERATIONS)[number]
+
+export interface MicroBatch {
+  microBatch: number
+  /** Seconds per reply at each size that a search timed. */
+  tried?: Record<string, number>
+}
+
 export interface TrlJob {
   /** The model's folder, so that the peer needs no network. */
   folder: string
@@ -26,6 +36,9 @@ export interface TrlJob {
   device: 'cpu' | 'cuda'
   dtype: 'float32' | 'bfloat16'
   threads: number
+  generation: Generation
+  /** Whether every reply runs to the cap. */
+  endless?: boolean
   /** Arguments of GRPOConfig. */
   config: Record<string, Json>
 }
@@ -80,6 +93,10 @@ export function furtherArguments(assignments: string[]): Record<string, Json> {
   return Object.fromEntries(entries)
 }
 
+export function checkMicroBatch(microBatch: number, replies: number): void {
+  if (replies % microBatch !== 0) throw new InputError(`--micro-batch must divide the step's ${replies} replies.`)
+}
+
 export const pythonEnvironment = (threads: number): NodeJS.ProcessEnv => ({
   ...process.env,
   HF_HUB_OFFLINE: '1',
@@ -91,46 +108,48 @@ export const pythonEnvironment = (threads: number): NodeJS.ProcessEnv => ({
 
 export class Trl {
   about!: TrlAbout
+  /** Settles once Python has made its imports, and is idle. */
+  readonly imported: Promise<unknown>
   private readonly child: ChildProcessByStdio<Writable, Readable, null>
   private readonly closed: Promise<unknown>
   private readonly lines: AsyncIterator<string>
 
-  private constructor(python: string, threads: number) {
+  /** The process holds no model until it is given a job, with `load` or `search`. */
+  constructor(python: string, threads: number) {
     const script = join(root, 'test/python/trl_peer.py')
     this.child = spawn(python, [script], { env: pythonEnvironment(threads), stdio: ['pipe', 'pipe', 'inherit'] })
-    this.closed = once(this.child, 'close').catch((error: Error) => say(error.message))
+    this.closed = once(this.child, 'exit').catch((error: Error) => say(error.message))
     this.lines = createInterface({ input: this.child.stdout })[Symbol.asyncIterator]()
     // A peer that has died is reported where its answer is missing.
     this.child.stdin.on('error', () => {})
-  }
-
-  /** Resolves once the peer has loaded and is idle, so that its start overlaps nothing that is timed. */
-  static async start(python: string, job: TrlJob, microBatch: number): Promise<Trl> {
-    const size = job.prompts[0]!.length * job.groupSize
-    if (size % microBatch !== 0) throw new InputError(`--micro-batch must divide the step's ${size} replies.`)
-    const trl = new Trl(python, job.threads)
-    trl.about = await trl.ask({ ...job, microBatch })
-    return trl
-  }
-
-  /** The fastest, unless one is given. The search has its own process, so that it adds nothing to TRL's peak memory. */
-  static async chooseMicroBatch(
-    python: string,
-    job: TrlJob,
-    given?: number,
-  ): Promise<{ microBatch: number; tried?: object }> {
-    if (given !== undefined) return { microBatch: given }
-    const trl = new Trl(python, job.threads)
-    const tried = await trl
-      .ask<Record<string, number>>({ ...job, microBatch: 1, search: true })
-      .finally(() => trl.close())
-    const ranked = Object.entries(tried).sort(([, a], [, b]) => a - b)
-    say(`TRL's seconds per reply, by micro-batch: ${ranked.map(([size, s]) => `${size}: ${s.toFixed(3)}`).join(', ')}`)
-    return { microBatch: Number(ranked[0]![0]), tried }
+    this.imported = this.answer()
+    this.imported.catch(() => {})
   }
 
   get pid(): number | undefined {
     return this.child.pid
+  }
+
+  /** Resolves once the peer is idle, so that its start overlaps nothing that is timed. */
+  async load(job: TrlJob, microBatch: number): Promise<this> {
+    try {
+      checkMicroBatch(microBatch, job.prompts[0]!.length * job.groupSize)
+      this.about = await this.ask({ ...job, microBatch })
+      return this
+    } catch (error) {
+      await this.kill()
+      throw error
+    }
+  }
+
+  /** Finds the fastest micro-batch. It uses this process up, so that it adds nothing to the peak memory of a step. */
+  async search(job: TrlJob): Promise<MicroBatch> {
+    const request = { ...job, generation: 'generate', microBatch: 1, search: true }
+    const tried = await this.ask<Record<string, number>>(request).finally(() => this.close())
+    const ranked = Object.entries(tried).sort(([, a], [, b]) => a - b)
+    const times = ranked.map(([size, seconds]) => `${size}: ${seconds.toPrecision(3)}`)
+    say(`TRL's seconds per reply, by micro-batch: ${times.join(', ')}`)
+    return { microBatch: Number(ranked[0]![0]), tried }
   }
 
   async step({ reward, ...request }: StepRequest): Promise<TrlStep> {
@@ -142,10 +161,23 @@ export class Trl {
     await this.closed
   }
 
+  /** For a process that may be busy or stuck. */
+  async kill(): Promise<void> {
+    this.child.kill('SIGKILL')
+    await this.closed
+  }
+
   private async ask<Answer>(message: object): Promise<Answer> {
+    await this.imported
     this.child.stdin.write(`${JSON.stringify(message)}\n`)
+    return this.answer()
+  }
+
+  private async answer<Answer>(): Promise<Answer> {
     const { value, done } = await this.lines.next()
     if (done) throw new Error('TRL ended early. Its error is above.')
-    return JSON.parse(value)
+    const answer = JSON.parse(value)
+    if (answer.error) throw new Error(`TRL failed with ${answer.error}`)
+    return answer
   }
 }

@@ -15,6 +15,8 @@ import { now, ourPeakBytes } from './measure.js'
 
 export const LORA = { rank: 16, alpha: 32 }
 export const ADAM = { learningRate: 1e-5, beta1: 0.9, beta2: 0.999, epsilon: 1e-8, weightDecay: 0, maxGradNorm: 1 }
+/** Trying every token of a large vocabulary would take long. */
+const WORDS = 2000
 
 export interface Prompt {
   text: string
@@ -25,6 +27,8 @@ export interface OurStep {
   seconds: number
   sample: number
   update: number
+  /** Of each reply, in tokens. */
+  lengths: number[]
   peakBytes: number
   /** What the engine itself reports, which on a GPU is not all in the processes' memory. */
   enginePeakBytes: number
@@ -38,8 +42,10 @@ export interface Workload {
   shape: StepShape
   /** For each step. */
   prompts: Prompt[][]
+  /** Whether a reply may end before the cap. */
+  uneven?: boolean
   /** Not counted in our memory. */
-  peerPid?: number
+  peerPids?: (number | undefined)[]
   /** Runs with the clock stopped. */
   afterStep?(step: OurStep): Promise<void> | void
 }
@@ -50,9 +56,11 @@ export function randomPrompts(
   shape: Pick<StepShape, 'prompts' | 'promptTokens'>,
   steps: number,
 ): Prompt[][] {
-  const words = Array.from({ length: tokenizer.size }, (_, id) => ({ id, text: tokenizer.decode([id]) })).filter(
-    ({ id, text }) => /^ [a-z]+$/.test(text) && tokenizer.encode(text).join() === String(id),
-  )
+  const words: { id: number; text: string }[] = []
+  for (let id = 0; id < tokenizer.size && words.length < Math.max(WORDS, shape.prompts); id++) {
+    const text = tokenizer.decode([id])
+    if (/^ [a-z]+$/.test(text) && tokenizer.encode(text).join() === String(id)) words.push({ id, text })
+  }
   if (words.length < shape.prompts) {
     throw new InputError(`The tokenizer has only ${words.length} one-token words. Use no more prompts than that.`)
   }
@@ -87,10 +95,12 @@ const fullLength = definePlugin({
   },
 })
 
-function checkWhole({ batch, updates }: StepReport, shape: StepShape): void {
+function checkWhole({ batch, updates }: StepReport, { shape, uneven }: Workload): void {
   const whole = episodesOf(batch).filter(
-    ({ promptIds, tokens, advantage }) =>
-      promptIds.length === shape.promptTokens && tokens.length === shape.replyTokens && advantage !== 0,
+    ({ promptIds, tokens, stop, advantage }) =>
+      promptIds.length === shape.promptTokens &&
+      (tokens.length === shape.replyTokens || (uneven && stop === 'end')) &&
+      advantage !== 0,
   )
   if (whole.length !== shape.prompts * shape.groupSize || updates.length !== 1 || !updates[0]!.applied) {
     throw new Error('The step was not whole: a reply was short, a group was tied, or the update was skipped.')
@@ -98,7 +108,7 @@ function checkWhole({ batch, updates }: StepReport, shape: StepShape): void {
 }
 
 export async function runWorkload(workload: Workload): Promise<OurStep[]> {
-  const { shape, peerPid, afterStep } = workload
+  const { shape, peerPids, afterStep } = workload
   const prompts = workload.prompts.flat()
   const taken: OurStep[] = []
   const tasks = definePlugin({
@@ -122,10 +132,11 @@ export async function runWorkload(workload: Workload): Promise<OurStep[]> {
       })
       ctx.on('stepEnd', async (report) => {
         const seconds = now() - began
-        checkWhole(report, shape)
+        checkWhole(report, workload)
         const { sample = 0, update = 0 } = report.seconds
-        const peakBytes = await ourPeakBytes(learner, peerPid)
-        const step = { seconds, sample, update, peakBytes, enginePeakBytes: (await learner.memory()).peak }
+        const peakBytes = await ourPeakBytes(learner, peerPids)
+        const lengths = episodesOf(report.batch).map(({ tokens }) => tokens.length)
+        const step = { seconds, sample, update, lengths, peakBytes, enginePeakBytes: (await learner.memory()).peak }
         taken.push(step)
         await afterStep?.(step)
         began = now()
@@ -137,7 +148,7 @@ export async function runWorkload(workload: Workload): Promise<OurStep[]> {
     { use: `@rlvr/plugin-engine-${workload.engine}`, id: 'engine', options: LORA },
     { use: '@rlvr/plugin-optimizer', id: 'optimizer', options: ADAM },
     '@rlvr/plugin-grpo',
-    fullLength,
+    ...(workload.uneven ? [] : [fullLength]),
     tasks,
   ]
   const settings = { prompts: shape.prompts, groupSize: shape.groupSize, maxTokens: shape.replyTokens }

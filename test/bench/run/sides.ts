@@ -61,7 +61,7 @@ export async function trainOurs(course: Course, journal: Journal, peer?: PeerSid
       ctx.on('commit', async ({ last }, { step }) => {
         const seconds = now() - began
         const { sample = 0, update = 0 } = report.seconds
-        const peakBytes = await ourPeakBytes(learner, peer?.pid)
+        const peakBytes = await ourPeakBytes(learner, [peer?.pid])
         if (course.keepsAdapter(step))
           await ctx.get('model').writeAdapter(journal.adapter(step), await learner.getAdapter())
         const learningRate = Number(report.metrics.learningRate)
@@ -131,10 +131,11 @@ export async function startPeer(
     device: 'cpu',
     dtype: 'float32',
     threads: course.threads,
+    generation: 'generate',
     config: { ...recipe.config, ...further },
   }
-  const found = await Trl.chooseMicroBatch(python, job, flags.microBatch)
-  const trl = await Trl.start(python, job, found.microBatch)
+  const found = flags.microBatch ? { microBatch: flags.microBatch } : await new Trl(python, job.threads).search(job)
+  const trl = await new Trl(python, job.threads).load(job, found.microBatch)
   try {
     journal.begin(recipe.settings, { ...trl.about.versions, ...found, ...further })
   } catch (error) {
