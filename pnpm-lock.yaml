@@ -378,6 +378,9 @@ importers:
       '@rlvr/core':
         specifier: workspace:^
         version: link:../../core/kernel
+      '@rlvr/hub':
+        specifier: workspace:^
+        version: link:../../core/hub
       p-limit:
         specifier: ^6.2.0
         version: 6.2.0

@@ -1,51 +1,70 @@
-// Decodes one wave of replies on one rank: each prompt once, then every unfinished reply together.
-import type { DecodingStep, DrawSettings, SampleRequest } from '@rlvr/core'
+// Decodes one wave of replies on one rank: each prompt once, then several tokens a call for every reply that goes on.
+import type { DecodingStep, DrawSettings } from '@rlvr/core'
 import { byTokens, type OpenReply } from '@rlvr/core/engines'
-import type { Draws } from './methods.js'
-import { arraysOf } from './pack.js'
+import type { Replies } from './methods.js'
+import { arraysOf, split } from './pack.js'
+import type { Workers } from './passes.js'
 import type { Call, Trip } from './ranks.js'
+import { byRequest, type Wave } from './waves.js'
 
 export interface Decoding {
   signal: AbortSignal | undefined
-  /** Told of each new token. Returns whether the reply has ended. */
-  settle(reply: OpenReply): boolean
+  /** Told of a reply's `count` new tokens. Cuts off those past its end, and returns whether it has ended. */
+  settle(reply: OpenReply, count: number): boolean
 }
 
-/** Replies that are the same so far share a row, which continues the last step's row `parent`. */
-interface Row {
+/** A reply in the worker's batch. `parent` is its number there, or its prompt's. */
+interface Seat {
+  reply: OpenReply
   parent: number
-  replies: OpenReply[]
 }
 
-export function byRequest(replies: readonly OpenReply[]): OpenReply[][] {
-  const groups = new Map<SampleRequest, OpenReply[]>()
-  for (const reply of replies) groups.get(reply.request)?.push(reply) ?? groups.set(reply.request, [reply])
-  return [...groups.values()]
-}
+/** Taking prompts in costs a pass of its own, so it waits until this share of the rows is free. */
+const REFILL_SHARE = 1 / 8
 
-export function* decode(wave: OpenReply[], decoding: Decoding): Generator<Trip> {
-  const prompts = byRequest(wave)
-    .map((replies) => {
-      const tokens = replies[0]!.request.promptIds
-      return { replies, tokens, promptLength: tokens.length }
+const parentsOf = (seats: Seat[]): Int32Array => Int32Array.from(seats, ({ parent }) => parent)
+
+const temperaturesOf = (seats: Seat[]): Float32Array =>
+  Float32Array.from(seats, ({ reply }) => reply.request.temperature || 1)
+
+export function* decode({ replies, capacity, length }: Wave, workers: Workers, decoding: Decoding): Generator<Trip> {
+  const { budget, facts, ranks } = workers
+  const waiting = [...replies]
+  let seats: Seat[] = []
+  let hasBegun = false
+
+  while (waiting.length + seats.length > 0) {
+    const free = capacity - seats.length
+    const joining = free >= Math.min(waiting.length, capacity * REFILL_SHARE) ? waiting.splice(0, free) : []
+    const prompts = byRequest(joining).map((group) => {
+      const tokens = group[0]!.request.promptIds
+      return { group, tokens, promptLength: tokens.length }
     })
-    .sort(byTokens)
-  let rows = prompts.map(({ replies }, parent): Row => ({ parent, replies }))
-  const drawing =
-    (run: Trip): Trip =>
-    async (call) => {
-      await run(call)
+    for (const { items } of split(prompts.sort(byTokens), (size) => budget.fitsPrefill(size), Infinity)) {
+      yield async (call) => {
+        if (!hasBegun) await call('begin', { capacity, length: budget.rowLength(length), merges: budget.merges })
+        hasBegun = true
+        await call('prefill', { kept: parentsOf(seats), ...arraysOf(items) })
+        const groups = [...seats.map(({ reply }) => [reply]), ...items.map(({ group }) => group)]
+        seats = groups.flatMap((group, parent) => group.map((reply) => ({ reply, parent })))
+        decoding.signal?.throwIfAborted()
+      }
+    }
+    yield async (call) => {
+      // A strategy is TypeScript, and sees every token's distribution. Shards are gathered for each token, in step.
+      const isGuided = seats.some(({ reply }) => reply.strategy)
+      const settings = isGuided ? await consult(call, seats) : seats.map(({ reply }) => reply.request)
+      const steps = isGuided || ranks.shards ? 1 : budget.steps
+      const given = repliesOf(seats, settings, steps, facts.vocabulary)
+      const drawn = await call('decode', { parents: parentsOf(seats), replies: given })
       // Only after the model has run: with shards, the other ranks are already in it.
       decoding.signal?.throwIfAborted()
-      await drawTokens(call, rows)
-      rows = seat(branch(rows, decoding))
+      const count = drawn.length / seats.length / 3
+      seats = seats.flatMap(({ reply }, parent) => {
+        extend(reply, drawn.subarray(3 * count * parent, 3 * count * (parent + 1)))
+        return decoding.settle(reply, count) ? [] : [{ reply, parent }]
+      })
     }
-  const room = Math.max(...wave.map(({ limit }) => limit))
-  yield drawing((call) => call('prefill', { ...arraysOf(prompts), rows: wave.length, room }))
-  while (rows.length > 0) {
-    const parents = Int32Array.from(rows, ({ parent }) => parent)
-    const tokens = Int32Array.from(rows, ({ replies }) => replies[0]!.completion.tokens.at(-1)!)
-    yield drawing((call) => call('advance', { rows: { parents, tokens } }))
   }
 }
 
@@ -59,56 +78,39 @@ function stepOf(logprobs: Float32Array): DecodingStep {
   return { logprobs, entropy, varentropy: Math.max(0, square - entropy ** 2) }
 }
 
-async function drawTokens(call: Call, rows: Row[]): Promise<void> {
-  const temperatures = Float32Array.from(rows, ({ replies }) => replies[0]!.request.temperature || 1)
-  // A strategy is TypeScript, so the distributions come to it.
-  const table = rows.some(({ replies }) => replies[0]!.strategy) ? await call('logprobs', { temperatures }) : undefined
-  const wanted = rows.flatMap(({ replies }, row) => {
-    const width = (table?.length ?? 0) / rows.length
-    const step = replies[0]!.strategy && stepOf(table!.subarray(row * width, (row + 1) * width))
-    return replies.map((reply) => ({
-      reply,
-      row,
-      settings: (reply.strategy?.(step!) ?? reply.request) as DrawSettings,
-    }))
-  })
-  const draws: Draws = {
-    rows: Int32Array.from(wanted, ({ row }) => row),
-    quantiles: Float32Array.from(wanted, ({ reply }) => reply.random.next()),
-    sharpness: Float32Array.from(wanted, ({ reply, settings: { temperature } }) =>
-      temperature === 0 ? 0 : (reply.request.temperature || 1) / temperature,
+/** How each reply's next token is drawn. */
+async function consult(call: Call, seats: Seat[]): Promise<DrawSettings[]> {
+  const table = await call('logprobs', { parents: parentsOf(seats), temperatures: temperaturesOf(seats) })
+  const width = table.length / seats.length
+  return seats.map(
+    ({ reply }, at) => reply.strategy?.(stepOf(table.subarray(at * width, (at + 1) * width))) ?? reply.request,
+  )
+}
+
+function repliesOf(seats: Seat[], settings: DrawSettings[], steps: number, vocabulary: number): Replies {
+  const replies = seats.map(({ reply }) => reply)
+  const temperatures = temperaturesOf(seats)
+  return {
+    positions: Int32Array.from(
+      replies,
+      ({ request, completion }) => request.promptIds.length + completion.tokens.length,
     ),
-    top_k: Int32Array.from(wanted, ({ settings }) => Math.min(Math.ceil(settings.topK ?? 0), 2 ** 31 - 1)),
-    top_p: Float32Array.from(wanted, ({ settings }) => settings.topP ?? 1),
-  }
-  const { tokens, logprobs, entropy } = await call('draw', { temperatures, draws })
-  if (entropy.some(Number.isNaN)) throw new Error("The model's logits are not finite. Check its weights and adapter.")
-  for (const [at, { reply }] of wanted.entries()) {
-    reply.completion.tokens.push(tokens[at]!)
-    reply.completion.logprobs.push(logprobs[at]!)
-    reply.completion.entropies.push(entropy[at]!)
+    room: Int32Array.from(replies, ({ limit, completion }) => limit - completion.tokens.length),
+    stops: Int32Array.from(replies, ({ request }) => Number(!request.ignoreStopIds)),
+    temperatures,
+    sharpness: Float32Array.from(settings, ({ temperature }, at) =>
+      temperature === 0 ? 0 : (replies[at]!.request.temperature || 1) / temperature,
+    ),
+    top_k: Int32Array.from(settings, ({ topK }) => Math.min(Math.ceil(topK || vocabulary), vocabulary)),
+    top_p: Float32Array.from(settings, ({ topP }) => topP ?? 1),
+    quantiles: new Float32Array(replies.length * steps).map((_, at) => replies[Math.floor(at / steps)]!.random.next()),
   }
 }
 
-/** The rows of the replies that go on. */
-function branch(rows: Row[], { settle }: Decoding): Row[] {
-  return rows.flatMap(({ replies }, parent) => {
-    const next = new Map<number, Row>()
-    for (const reply of replies.filter((one) => !settle(one))) {
-      const token = reply.completion.tokens.at(-1)!
-      next.get(token)?.replies.push(reply) ?? next.set(token, { parent, replies: [reply] })
-    }
-    return [...next.values()]
-  })
-}
-
-/** Leaves each row in its parent's place where it can, because any other has its cache copied. */
-function seat(rows: Row[]): Row[] {
-  const seats = new Array<Row | undefined>(rows.length).fill(undefined)
-  const standing: Row[] = []
-  for (const row of rows) {
-    if (row.parent < rows.length && !seats[row.parent]) seats[row.parent] = row
-    else standing.push(row)
+function extend({ completion: { tokens, logprobs, entropies } }: OpenReply, drawn: Float32Array): void {
+  for (let at = 0; at < drawn.length; at += 3) {
+    tokens.push(drawn[at]!)
+    logprobs.push(drawn[at + 1]!)
+    entropies.push(drawn[at + 2]!)
   }
-  return seats.map((row) => row ?? standing.pop()!)
 }

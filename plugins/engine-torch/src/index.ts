@@ -10,10 +10,10 @@ import { createSampler } from './sampler.js'
 import { Sets } from './sets.js'
 import { start } from './start.js'
 
-function describe({ facts: { device, dtype, shares, caches }, ranks }: Workers): string {
+function describe({ facts: { device, dtype, obstacles }, ranks }: Workers): string {
   const group = ranks.count > 1 ? `, ${ranks.count} ranks (${ranks.shards ? 'FSDP' : 'DDP'})` : ''
-  const sharing = shares ? '' : " This model's attention does not let a group share its prompt."
-  const caching = caches ? '' : ' It samples without a cache, which is slow.'
+  const sharing = obstacles.sharing ? ` This model does not let a group share its prompt (${obstacles.sharing}).` : ''
+  const caching = obstacles.caching ? ` It samples without a cache, which is slow (${obstacles.caching}).` : ''
   return `PyTorch on ${device} in ${dtype}${group}.${sharing}${caching}`
 }
 
@@ -28,6 +28,7 @@ export default definePlugin({
     'parallel',
     'listen',
     'recompute',
+    'compile',
     'deterministic',
     'threads',
     'memory',
@@ -44,12 +45,15 @@ export default definePlugin({
     // A wrong folder shows before the weights download.
     const given = options.adapter && (await model.readAdapter(resolve(ctx.baseOf('adapter'), options.adapter)))
     const [ranks, facts] = await start(ctx, model, options)
-    const workers = { ranks, facts, budget: new Budget(facts, options, ctx.log.warn), recompute: options.recompute }
+    const budget = new Budget(facts, { ...options, shards: ranks.shards }, ctx.log.warn)
+    const workers = { ranks, facts, budget, recompute: options.recompute }
     ctx.log.info(describe(workers))
 
     const sets = new Sets(workers, model)
     if (options.weights === 'all') await sets.restart()
     else await sets.setAdapter(given || newAdapter(facts, options, ctx.settings.seed))
+    // Not before, since a model that is too large to train here may still be evaluated.
+    ctx.on('runStart', () => sets.checkRoom())
     ctx.provide('learner', createLearner(workers, sets, model, options.weights === 'all'))
     ctx.provide('sampler', createSampler(workers, model.tokenizer))
   },

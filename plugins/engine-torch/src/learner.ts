@@ -12,7 +12,7 @@ const byTorchNames = ({ learningRate, beta1, beta2, epsilon, weightDecay }: Opti
 })
 
 export function createLearner(workers: Workers, sets: Sets, model: Model, trainsAllWeights: boolean): Learner {
-  const { ranks } = workers
+  const { ranks, facts } = workers
   const alone =
     <Args extends unknown[], T>(work: (...args: Args) => Promise<T>) =>
     (...args: Args): Promise<T> =>
@@ -37,6 +37,7 @@ export function createLearner(workers: Workers, sets: Sets, model: Model, trains
 
   return {
     trainsAllWeights,
+    gpu: facts.deviceBytes === null ? undefined : { name: facts.device, bytes: facts.deviceBytes },
     score: alone(async (sequences, options: ScoreOptions = {}) => {
       if (options.weights !== 'base') await sets.entry(options.weights ?? 'policy')
       return score(workers, sequences, options)

@@ -10,6 +10,7 @@ export interface LinkEvents {
   /** The worker raised an error that leaves it in an unknown state. */
   onFault(link: Link, message: string): void
   onClose(link: Link): void
+  onWarning(text: string): void
 }
 
 interface Waiter {
@@ -67,8 +68,9 @@ export class Link {
     this.member.socket.end(encode({ method: 'close' })).unref()
   }
 
-  private receive({ value, failure }: Answer): void {
+  private receive({ value, failure, warnings }: Answer): void {
     this.silence = 0
+    for (const text of warnings) this.events.onWarning(text)
     if (!failure) this.waiters.shift()?.resolve(value as never)
     else if (failure.kind === 'input') this.waiters.shift()?.reject(new InputError(failure.message))
     else if (failure.kind === 'fault') this.events.onFault(this, failure.message)

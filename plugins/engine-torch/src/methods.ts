@@ -5,6 +5,7 @@ import type { PackArrays } from './pack.js'
 export interface Setup {
   folder: string
   vocabulary: number
+  stop_ids: readonly number[]
   device: string
   dtype: string | undefined
   threads: number | undefined
@@ -12,6 +13,7 @@ export interface Setup {
   adapts: boolean
   shards: boolean
   deterministic: boolean
+  compiles: boolean
   timeout: number
   /** Where the ranks find each other, if not where torchrun says. */
   rendezvous: string | undefined
@@ -33,24 +35,33 @@ export interface Facts {
   /** Of one token's keys in one layer. */
   keyWidth: number
   linears: Record<string, [inputs: number, outputs: number]>
-  /** Whether a prefix that sequences share is computed once. */
-  shares: boolean
-  /** Whether decoding keeps a cache. */
-  caches: boolean
+  /** Why a prefix that sequences share is not computed once, and why decoding keeps no cache, where that is so. */
+  obstacles: { sharing?: string; caching?: string }
 }
+
+export const shares = ({ obstacles }: Facts): boolean => obstacles.sharing === undefined
 
 export type Tensors = Record<string, Tensor>
 export type Kind = 'weights' | 'gradient' | 'mean' | 'variance'
 export type Scores = Partial<Record<'logprobs' | 'entropy' | 'values', Float32Array>>
 export type Derivatives = Record<'dLogprobs' | 'dEntropy' | 'dValues', Float32Array>
 
-/** An entry per reply, as python/rlvr_torch/draw.py describes. */
-export interface Draws {
-  rows: Int32Array
-  quantiles: Float32Array
+/** An entry per reply. */
+export interface Replies {
+  /** Of its next token. */
+  positions: Int32Array
+  /** How many more tokens it may have. */
+  room: Int32Array
+  /** 1 if a stop token ends it. */
+  stops: Int32Array
+  /** That of its logprobs. */
+  temperatures: Float32Array
+  /** That temperature over the draw's, or 0 for the likeliest token. */
   sharpness: Float32Array
   top_k: Int32Array
   top_p: Float32Array
+  /** One for each step of the call, uniform in [0, 1). */
+  quantiles: Float32Array
 }
 
 type Named = { name: string }
@@ -78,20 +89,20 @@ export interface Methods {
   reduce(args: Named): Float32Array
   /** One step of AdamW, with `settings` by PyTorch's names. */
   step(args: Named & { steps: number; clip: number; settings: Record<string, number> }): void
-  /** Drops gradients, activations and the decoding cache. `deeply` hands their memory back to the device. */
+  /** Drops gradients, activations and any cache that no CUDA graph uses. `deeply` hands all back to the device. */
   release(args: { deeply: boolean }): void
 
-  /** Starts decoding with a row per prompt, and space for `rows` replies of `room` tokens. */
-  prefill(args: PackArrays & { rows: number; room: number }): void
-  /** Row i now continues the earlier row `parents[i]` with `tokens[i]`. */
-  advance(args: { rows: { parents: Int32Array; tokens: Int32Array } }): void
-  /** Every row's whole distribution. */
-  logprobs(args: { temperatures: Float32Array }): Float32Array
-  draw(args: { temperatures: Float32Array; draws: Draws }): {
-    tokens: Int32Array
-    logprobs: Float32Array
-    entropy: Float32Array
-  }
+  /** Makes room for `capacity` replies at a time, of `length` tokens with their prompts. There are none yet. */
+  begin(args: { capacity: number; length: number; merges: boolean }): void
+  /** The replies are now those numbered in `kept`, and then an empty one for each prompt of the pack. */
+  prefill(args: PackArrays & { kept: Int32Array }): void
+  /** The whole distribution of these replies' next tokens. */
+  logprobs(args: { parents: Int32Array; temperatures: Float32Array }): Float32Array
+  /**
+   * Reply i now continues the earlier reply `parents[i]`. Gives a token, its logprob and the entropy for each reply and
+   * step. Those past a reply's end mean nothing, and steps that no reply needs may be left out.
+   */
+  decode(args: { parents: Int32Array; replies: Replies }): Float32Array
 
   /** Gives the policy a zero adapter of this form, and drops every other set. */
   shape(args: { scale: number; shapes: Record<string, number[]> }): void
@@ -116,5 +127,6 @@ export type Result<Name extends keyof Methods> = ReturnType<Methods[Name]>
 
 export interface Answer {
   value?: unknown
+  warnings: string[]
   failure?: { kind: 'input' | 'memory' | 'fault'; message: string }
 }

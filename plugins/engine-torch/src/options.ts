@@ -12,6 +12,7 @@ export const schema = {
     parallel: { enum: ['ddp', 'fsdp'], default: 'ddp', description: 'Each rank holds the whole model, or a shard.' },
     listen: { type: 'string', description: 'HOST:PORT on which to wait for ranks that `rlvr torchrun` starts.' },
     recompute: { type: 'boolean', default: false, description: 'Gradient checkpointing, even where not needed.' },
+    compile: { type: 'boolean', default: true, description: 'On CUDA, fuse kernels with torch.compile.' },
     deterministic: { type: 'boolean', default: false, description: 'Only kernels that repeat bit for bit on a GPU.' },
     memory: { type: 'number', exclusiveMinimum: 0, description: 'MiB per rank for activations and the cache.' },
     threads: { type: 'integer', minimum: 1, maximum: 1024, description: 'Per rank. By default they share the cores.' },

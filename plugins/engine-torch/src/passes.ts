@@ -9,7 +9,7 @@ import {
   sumTerms,
 } from '@rlvr/core/engines'
 import type { Budget, Keeps } from './budget.js'
-import type { Derivatives, Facts } from './methods.js'
+import { type Derivatives, type Facts, shares } from './methods.js'
 import { arraysOf, divide, ownRows, split } from './pack.js'
 import type { Call, Ranks, Trip } from './ranks.js'
 
@@ -35,7 +35,7 @@ const FILLER: Entry = { index: -1, tokens: [0], promptLength: 1, targets: [{ tok
 
 /** Each rank's batches. Ranks get equal numbers of the tokens that are computed. */
 function plan({ ranks, facts, budget }: Workers, entries: Entry[], keeps: Keeps): Batch[][] {
-  const costs = facts.shares ? ownRows(entries) : entries.map(({ tokens }) => tokens.length)
+  const costs = shares(facts) ? ownRows(entries) : entries.map(({ tokens }) => tokens.length)
   return divide(entries, costs, ranks.count).map((share) =>
     split(share, (size) => budget.fitsPack(size, keeps), budget.preferredRows).map(({ items, size }) => ({
       entries: items,

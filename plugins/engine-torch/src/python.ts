@@ -8,6 +8,7 @@ import { dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { promisify } from 'node:util'
 import { InputError, messageOf } from '@rlvr/core'
+import { offTheClock } from '@rlvr/hub'
 
 export const WORKER = fileURLToPath(new URL('../python/worker.py', import.meta.url))
 /** It takes torchrun's arguments, and stops when its standard input closes. */
@@ -37,8 +38,12 @@ export async function ensurePython(say: (text: string) => void, signal: AbortSig
     .update(await readFile(REQUIREMENTS))
     .digest('hex')
   const home = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'rlvr', `torch-${pins.slice(0, 12)}`)
-  if (existsSync(interpreterOf(home))) return interpreterOf(home)
+  // It is a download, so it does not count against a run's minutes.
+  if (!existsSync(interpreterOf(home))) await offTheClock(() => install(home, say, signal))
+  return interpreterOf(home)
+}
 
+async function install(home: string, say: (text: string) => void, signal: AbortSignal): Promise<void> {
   const system = await systemPython()
   say(`Installing PyTorch and transformers into ${home}. This happens once, and takes minutes and up to 6 GB.`)
   await mkdir(dirname(home), { recursive: true })
@@ -47,8 +52,8 @@ export async function ensurePython(say: (text: string) => void, signal: AbortSig
   try {
     const options = { signal, timeout: INSTALL_MS }
     await execute(system, ['-m', 'venv', draft], options)
-    const install = ['install', '--quiet', '--disable-pip-version-check', '--no-input', '--requirement', REQUIREMENTS]
-    await execute(interpreterOf(draft), ['-m', 'pip', ...install], options)
+    const pip = ['install', '--quiet', '--disable-pip-version-check', '--no-input', '--requirement', REQUIREMENTS]
+    await execute(interpreterOf(draft), ['-m', 'pip', ...pip], options)
     // What is left there has lost its interpreter. If the interpreter is there, another run was quicker.
     if (!existsSync(interpreterOf(home))) await rm(home, { recursive: true, force: true })
     await rename(draft, home).catch((error: unknown) => existsSync(interpreterOf(home)) || Promise.reject(error))
@@ -58,5 +63,4 @@ export async function ensurePython(say: (text: string) => void, signal: AbortSig
   } finally {
     await rm(draft, { recursive: true, force: true })
   }
-  return interpreterOf(home)
 }

@@ -30,10 +30,16 @@ export class Ranks {
   constructor(
     members: Member[],
     private readonly launch: Launch | undefined,
-    { shards, timeout }: { shards: boolean; timeout: number },
+    { shards, timeout, warn }: { shards: boolean; timeout: number; warn(text: string): void },
   ) {
     this.shards = shards && members.length > 1
-    const events = { onFault: this.onFault.bind(this), onClose: this.onClose.bind(this) }
+    // Every rank has the same to say.
+    const heard = new Set<string>()
+    function onWarning(text: string): void {
+      if (!heard.has(text)) warn(text)
+      heard.add(text)
+    }
+    const events = { onFault: this.onFault.bind(this), onClose: this.onClose.bind(this), onWarning }
     this.links = members.map((member) => new Link(member, events))
     // Ticks are counted, not read off a clock, so a laptop that slept does not look like a hang.
     this.watchdog = setInterval(() => {

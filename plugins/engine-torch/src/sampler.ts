@@ -1,41 +1,32 @@
-// Divides a batch of requests among the ranks, and each rank's share into waves that fit its memory.
+// Divides a batch of requests among the ranks, and finds where each reply ends.
 import type { Completion, SampleOptions, SampleRequest, Sampler, Tokenizer } from '@rlvr/core'
 import { hasJustStopped, type OpenReply, replyOpener } from '@rlvr/core/engines'
-import type { Budget } from './budget.js'
-import { byRequest, type Decoding, decode } from './decode.js'
+import { type Decoding, decode } from './decode.js'
+import { shares } from './methods.js'
 import { divide } from './pack.js'
 import { idleTrip, type Workers } from './passes.js'
 import type { Trip } from './ranks.js'
+import { type Wave, wavesOf } from './waves.js'
 
-/** Shortest prompts first, so that a wave has little padding. */
-function wavesOf(replies: OpenReply[], budget: Budget): OpenReply[][] {
-  const lengthOf = ({ request }: OpenReply): number => request.promptIds.length
-  const waves: OpenReply[][] = []
-  let [prompts, room] = [0, 0]
-  for (const reply of byRequest(replies.toSorted((a, b) => lengthOf(a) - lengthOf(b))).flat()) {
-    const wave = waves.at(-1)
-    if (wave?.at(-1)?.request !== reply.request) prompts++
-    room = Math.max(room, reply.limit)
-    if (wave && budget.fitsWave(prompts, lengthOf(reply), wave.length + 1, room)) wave.push(reply)
-    else {
-      waves.push([reply])
-      ;[prompts, room] = [1, reply.limit]
-    }
-  }
-  return waves
-}
-
+/** Where among its last `count` tokens a reply ends, if it does. */
 function endOf(
   { request, completion: { tokens }, limit }: OpenReply,
+  count: number,
   tokenizer: Tokenizer,
-): Completion['stop'] | undefined {
-  if (!request.ignoreStopIds && tokenizer.stopIds.includes(tokens.at(-1)!)) return 'end'
-  if (hasJustStopped(tokens, request.stop ?? [], tokenizer)) return 'stop'
-  return tokens.length >= limit ? 'length' : undefined
+): [length: number, stop: Completion['stop']] | undefined {
+  const strings = request.stop ?? []
+  // Decoding text is slow beside a GPU, so all the new tokens are first looked at together.
+  const hasString = hasJustStopped(tokens, strings, tokenizer, count)
+  for (let length = tokens.length - count + 1; length <= tokens.length; length++) {
+    if (!request.ignoreStopIds && tokenizer.stopIds.includes(tokens[length - 1]!)) return [length, 'end']
+    if (hasString && hasJustStopped(tokens.slice(0, length), strings, tokenizer)) return [length, 'stop']
+    if (length >= limit) return [length, 'length']
+  }
+  return undefined
 }
 
-function* laneOf(waves: OpenReply[][], decoding: Decoding): Generator<Trip> {
-  for (const wave of waves) yield* decode(wave, decoding)
+function* laneOf(waves: Wave[], workers: Workers, decoding: Decoding): Generator<Trip> {
+  for (const wave of waves) yield* decode(wave, workers, decoding)
 }
 
 export function createSampler(workers: Workers, tokenizer: Tokenizer): Sampler {
@@ -54,10 +45,15 @@ export function createSampler(workers: Workers, tokenizer: Tokenizer): Sampler {
       onReply?.(request, seed, completion)
       onProgress?.(++done, total)
     }
-    function settle(reply: OpenReply): boolean {
-      const stop = endOf(reply, tokenizer)
+    function settle(reply: OpenReply, count: number): boolean {
+      const { completion } = reply
+      const [length = Infinity, stop] = endOf(reply, count, tokenizer) ?? []
+      for (const values of [completion.tokens, completion.logprobs, completion.entropies]) values.splice(length)
+      if (completion.entropies.slice(-count).some(Number.isNaN)) {
+        throw new Error("The model's logits are not finite. Check its weights and adapter.")
+      }
       if (!stop) return false
-      reply.completion.stop = stop
+      completion.stop = stop
       finish(reply)
       return true
     }
@@ -72,9 +68,9 @@ export function createSampler(workers: Workers, tokenizer: Tokenizer): Sampler {
       await budget.halving(ranks, 'sampling', () => {
         const replies = unfinished()
         const costs = replies.map(({ request, limit }) => request.promptIds.length / request.seeds.length + limit)
-        const shares = divide(replies, costs, ranks.count).map((share) => wavesOf(share, budget))
-        const lanes = shares.map((waves) => laneOf(waves, { signal, settle }))
-        const sizes = shares.map((waves) => waves.map(({ length }) => length))
+        const byRank = divide(replies, costs, ranks.count).map((own) => wavesOf(own, budget, shares(facts)))
+        const lanes = byRank.map((waves) => laneOf(waves, workers, { signal, settle }))
+        const sizes = byRank.map((waves) => waves.map(({ capacity }) => capacity))
         return [JSON.stringify(sizes), () => ranks.travel(lanes, idleTrip)]
       })
     } finally {

@@ -1,7 +1,7 @@
 // Keeps account of the named sets of weights that the workers hold, and saves and loads them.
 import { mkdir } from 'node:fs/promises'
 import { resolve } from 'node:path'
-import { type Adapter, InputError, type Model } from '@rlvr/core'
+import { type Adapter, InputError, type Model, sum } from '@rlvr/core'
 import {
   adapterOf,
   type LearnerIndex,
@@ -12,6 +12,7 @@ import {
   tensorsOf,
   writeLearnerIndex,
 } from '@rlvr/core/engines'
+import { TRAINED_COPIES } from './budget.js'
 import { checkShapes, type Form, shapesOf } from './lora.js'
 import type { Kind, Tensors } from './methods.js'
 import type { Workers } from './passes.js'
@@ -40,11 +41,19 @@ export class Sets {
     throw new Error(`There are no weights named "${name}". Make them with snapshot("${name}") first.`)
   }
 
+  /** Refuses before anything is sampled for a step that could not be taken. A reference counts once it is used. */
+  checkRoom(): void {
+    const copiesOf = ({ name, isBase }: Entry): number =>
+      name === 'policy' || name === 'critic' ? TRAINED_COPIES : Number(!isBase)
+    this.workers.budget.checkRoom(this.lora ? 1 : sum([...this.entries.values()].map(copiesOf)))
+  }
+
   async snapshot(name: string): Promise<void> {
     if (name === 'policy') return
     if (name === 'base') throw new Error('The base weights are for scoring only.')
     await this.workers.ranks.all('drop', { name })
     this.entries.set(name, { name, ...(!this.lora && { isBase: true }) })
+    if (name === 'critic') this.checkRoom()
     await this.blend(name, 0)
   }
 

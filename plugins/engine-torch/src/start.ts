@@ -57,17 +57,19 @@ export async function start(ctx: PluginContext, model: Model, options: Options):
   const [stored] = Object.values(await model.weights())
   if (!stored) throw new InputError(`${model.name} holds no tensors. Fetch the model again.`)
   const { members, launch } = await assemble(ctx, options)
-  const ranks = new Ranks(members, launch, { shards: options.parallel === 'fsdp', timeout })
+  const ranks = new Ranks(members, launch, { shards: options.parallel === 'fsdp', timeout, warn: ctx.log.warn })
   ctx.onDispose(() => ranks.close())
   const opening = ranks.all('open', {
     folder: dirname(stored.file),
     vocabulary: model.tokenizer.size,
+    stop_ids: model.tokenizer.stopIds,
     device,
     dtype,
     threads: options.threads ?? (listen ? undefined : Math.max(1, Math.floor(availableParallelism() / processes))),
     adapts: options.weights === 'lora',
     shards: ranks.shards,
     deterministic,
+    compiles: options.compile,
     timeout,
     rendezvous: launch?.rendezvous,
   })

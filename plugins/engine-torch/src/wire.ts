@@ -3,7 +3,7 @@
 // A frame is "RLVR", then three little-endian u32s (the version, the bytes of JSON, the bytes of payload), then the JSON
 // and the payload. Typed arrays travel raw in the payload, and the JSON holds `{ $array, start, end }` in their place.
 
-const PROTOCOL_VERSION = 1
+const PROTOCOL_VERSION = 2
 const MAGIC = 'RLVR'
 const HEAD_BYTES = 16
 const MAX_BYTES = 2 ** 31 - 1

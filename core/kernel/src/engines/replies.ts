@@ -49,11 +49,16 @@ export async function replyOpener(
     )
 }
 
-/** Whether the last of `tokens` has completed one of the `stop` strings. */
-export function hasJustStopped(tokens: readonly number[], stop: readonly string[], tokenizer: Tokenizer): boolean {
+/** Whether one of the last `count` tokens has completed one of the `stop` strings. */
+export function hasJustStopped(
+  tokens: readonly number[],
+  stop: readonly string[],
+  tokenizer: Tokenizer,
+  count = 1,
+): boolean {
   if (stop.length === 0) return false
   // A token holds at least one byte, so a string that has just appeared lies within this many of them.
-  const reach = Math.max(...stop.map((text) => Buffer.byteLength(text))) + 1
+  const reach = Math.max(...stop.map((text) => Buffer.byteLength(text))) + count
   const tail = tokenizer.decode(tokens.slice(-reach))
   return stop.some((text) => tail.includes(text))
 }

@@ -2,7 +2,6 @@
 
 import gc
 import os
-import sys
 from typing import Any
 
 import torch
@@ -11,18 +10,27 @@ from safetensors import safe_open
 from safetensors.torch import save_file
 from torch import Tensor
 
-from .arrays import Numbers, to_numbers, to_tensor
-from .attention import Pack
-from .decoders import Decoder, decoder_for
-from .draw import Draws, draw
+from .arrays import Arrays, Numbers, to_numbers, to_tensor, to_tensors
+from .checks import flash_works, graphs_work
+from .compiler import Compiler
 from .errors import InputError
-from .heads import LanguageHead, ValueHead, entropy_of
+from .facts import check_room, facts_of, memory_of
+from .heads import LanguageHead, ValueHead
+from .merge import Merged
 from .network import Network, Traits
-from .probe import context_length, probe
+from .pack import Pack
+from .probe import probe
 from .ranks import Ranks, choose_device, fill, local
+from .sampler import Sampler
 from .weights import VALUE_HEAD, Weights
 
-Arrays = dict[str, Numbers]
+# A smaller pack takes a GPU no time, so it is not worth a compilation.
+FEWEST_COMPILED_ROWS = 2048
+
+
+def pack_of(arrays: Arrays, depth: int) -> Pack:
+    parts = to_tensors(arrays)
+    return Pack(**parts | {"members": parts["members"].view(-1, depth)})
 
 
 class Engine:
@@ -30,10 +38,12 @@ class Engine:
         self,
         folder: str,
         vocabulary: int,
+        stop_ids: list[int],
         device: str,
         adapts: bool,
         shards: bool,
         deterministic: bool,
+        compiles: bool,
         timeout: float,
         dtype: str | None = None,
         threads: int | None = None,
@@ -51,20 +61,30 @@ class Engine:
         self.ranks = Ranks(self.device, shards, rendezvous, timeout)
         has_bf16 = self.device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
         self.dtype = getattr(torch, dtype or ("bfloat16" if has_bf16 else "float32"))
-        self.folder, self.vocabulary, self.adapts = folder, vocabulary, adapts
+        self.folder, self.vocabulary, self.stop_ids, self.adapts = folder, vocabulary, stop_ids, adapts
+        # The compiler picks kernels by timing them, so two runs may round differently.
+        self.compiler = Compiler(compiles and self.device.type == "cuda" and not (deterministic or self.ranks.shards))
         self.network = self.load(None)
         self.sets = {"policy": self.weights_of(self.network, {})}
         self.head: LanguageHead | ValueHead | None = None
-        self.decoder: Decoder | None = None
-        self.hidden: Tensor | None = None
+        self.sampler: Sampler | None = None
+        self.merged: Merged | None = None
+        # Whether decoding runs as CUDA graphs. It is found out when sampling first begins.
+        self.captures: bool | None = None
 
     def load(self, traits: Traits | None) -> Network:
-        network = Network(self.folder, self.dtype if self.adapts else torch.float32, self.dtype, self.vocabulary)
+        stored = self.dtype if self.adapts else torch.float32
+        network = Network(self.folder, stored, self.dtype, self.vocabulary, self.compiler)
         # A model that needs sharding is probed in main memory.
         if not self.ranks.shards:
+            check_room(network, self.device)
             network.to(self.device)
-        network.adopt(traits or probe(network))
-        self.ranks.place(network.requires_grad_(not self.adapts), network.layers)
+        if traits is None:
+            traits = probe(network)
+            suits_flash = self.device.type == "cuda" and self.dtype == torch.bfloat16 and bool(traits.heads)
+            traits.flash = suits_flash and flash_works(traits.heads, self.device)
+        network.adopt(traits)
+        self.ranks.place(network.requires_grad_(not self.adapts), network.layers, self.dtype)
         return network
 
     def weights_of(self, network: Network, more: dict[str, Tensor]) -> Weights:
@@ -81,32 +101,8 @@ class Engine:
             self.sets[name] = self.weights_of(self.network if self.adapts else self.load(self.network.traits), more)
         return self.sets[name]
 
-    def tensors(self, arrays: Arrays) -> dict[str, Tensor]:
-        return {name: to_tensor(numbers, self.device) for name, numbers in arrays.items()}
-
-    def pack(self, arrays: Arrays, depth: int) -> Pack:
-        parts = self.tensors(arrays)
-        return Pack(**parts | {"members": parts["members"].view(-1, depth)})
-
     def facts(self) -> dict[str, Any]:
-        network, config, is_cuda = self.network, self.network.config, self.device.type == "cuda"
-        heads = getattr(config, "num_attention_heads", None) or 1
-        head_width = getattr(config, "head_dim", None) or network.width // heads
-        return {
-            "device": torch.cuda.get_device_name(self.device) if is_cuda else self.device.type,
-            "deviceBytes": torch.cuda.get_device_properties(self.device).total_memory if is_cuda else None,
-            "dtype": str(self.dtype).removeprefix("torch."),
-            "numberBytes": self.dtype.itemsize,
-            "weightBytes": sum(local(parameter).nbytes for parameter in network.parameters()),
-            "contextLength": context_length(config),
-            "vocabulary": network.vocabulary,
-            "layers": max(1, len(network.layers)),
-            "width": network.width,
-            "keyWidth": head_width * (getattr(config, "num_key_value_heads", None) or heads),
-            "linears": network.traits.linears,
-            "shares": network.traits.shares,
-            "caches": network.traits.shares or network.traits.caches,
-        }
+        return facts_of(self.network, self.device)
 
     def forward(
         self,
@@ -120,12 +116,12 @@ class Engine:
         recomputes: bool,
     ) -> Arrays:
         self.head = None
-        weights, wanted = self.named(name), self.tensors(targets)
+        weights, wanted = self.named(name), to_tensors(targets)
         head: LanguageHead | ValueHead
         with torch.set_grad_enabled(trains):
             network = weights.activate()
-            network.recomputes = recomputes
-            hidden = network.run(self.pack(pack, depth))
+            network.recomputes, network.compiles = recomputes, len(pack["tokens"]) >= FEWEST_COMPILED_ROWS
+            hidden = network.run(pack_of(pack, depth))
             if VALUE_HEAD in weights.tensors:
                 head = ValueHead(hidden, wanted["rows"], weights.tensors[VALUE_HEAD])
             else:
@@ -136,7 +132,7 @@ class Engine:
     def backward(self, derivatives: Arrays) -> None:
         head, self.head = self.head, None
         assert head is not None
-        head.backward(self.tensors(derivatives))
+        head.backward(to_tensors(derivatives))
 
     def reduce(self, name: str) -> Numbers:
         self.head = None
@@ -146,43 +142,57 @@ class Engine:
         self.named(name).step(steps, clip, settings)
 
     def release(self, deeply: bool) -> None:
-        self.head = self.decoder = self.hidden = None
+        self.head = None
         for weights in self.sets.values():
             weights.clear_gradient()
+        if self.merged:
+            self.merged.leave()
+        # Capturing graphs again would cost more than a step, so they stay, and the memory that they point into.
+        if deeply or not (self.sampler and self.sampler.graphs):
+            self.sampler = self.merged = None
         if deeply:
             gc.collect()
             torch.cuda.empty_cache()
 
     @torch.no_grad()
-    def prefill(self, pack: Arrays, depth: int, rows: int, room: int) -> None:
-        self.decoder = decoder_for(self.sets["policy"].activate(), rows, room)
-        self.hidden = self.decoder.start(self.pack(pack, depth))
+    def begin(self, capacity: int, length: int, merges: bool) -> None:
+        if self.merged:
+            self.merged.leave()
+        policy = self.sets["policy"]
+        network = policy.activate()
+        if merges:
+            if self.merged is None or policy.is_touched:
+                self.merged = self.merged or Merged(network)
+                self.merged.refresh()
+                policy.is_touched = False
+            self.merged.enter()
+        if self.sampler is None:
+            # Shards are gathered in step, so no rank may skip a pass or replay one.
+            kind = None if self.ranks.shards else self.device.type
+            if self.captures is None:
+                self.captures = kind == "cuda" and bool(network.traits.heads) and graphs_work(network)
+            self.sampler = Sampler(network, self.stop_ids, trims=kind == "cpu", captures=self.captures)
+        self.sampler.begin(capacity, length)
 
     @torch.no_grad()
-    def advance(self, rows: Arrays) -> None:
-        assert self.decoder is not None
-        self.hidden = self.decoder.advance(**self.tensors(rows))
+    def prefill(self, kept: Numbers, pack: Arrays, depth: int) -> None:
+        assert self.sampler is not None
+        self.sampler.admit(kept.tolist(), pack_of(pack, depth))
 
     @torch.no_grad()
-    def table(self, temperatures: Numbers) -> Tensor:
-        return self.network.logits(self.hidden, to_tensor(temperatures, self.device)[:, None]).log_softmax(-1)
+    def logprobs(self, parents: Numbers, temperatures: Numbers) -> Numbers:
+        assert self.sampler is not None
+        return to_numbers(self.sampler.logprobs(parents.tolist(), to_tensor(temperatures)))
 
-    def logprobs(self, temperatures: Numbers) -> Numbers:
-        return to_numbers(self.table(temperatures))
-
-    def draw(self, temperatures: Numbers, draws: Arrays) -> Arrays:
-        table, wanted = self.table(temperatures), Draws(**self.tensors(draws))
-        probs = table.exp()
-        tokens = draw(table, probs, wanted)
-        found = {
-            "tokens": tokens,
-            "logprobs": table[wanted.rows, tokens],
-            "entropy": entropy_of(table, probs)[wanted.rows],
-        }
-        return {kind: to_numbers(values) for kind, values in found.items()}
+    @torch.no_grad()
+    def decode(self, parents: Numbers, replies: Arrays) -> Numbers:
+        assert self.sampler is not None
+        given = to_tensors(replies)
+        given["quantiles"] = given["quantiles"].view(len(parents), -1)
+        return to_numbers(self.sampler.decode(parents.tolist(), given))
 
     def shape(self, scale: float, shapes: dict[str, list[int]]) -> None:
-        self.network.scale = scale
+        self.network.scale, self.sampler, self.merged = scale, None, None
         tensors = {name: torch.zeros(shape, device=self.device) for name, shape in shapes.items()}
         self.sets = {"policy": self.weights_of(self.network, tensors)}
 
@@ -194,6 +204,7 @@ class Engine:
             gc.collect()
 
     def reload(self) -> None:
+        self.sampler = self.merged = None
         self.network = self.load(self.network.traits)
         self.sets["policy"] = self.weights_of(self.network, {})
 
@@ -208,7 +219,7 @@ class Engine:
 
     def put(self, name: str, kind: str, tensors: dict[str, Any]) -> None:
         for key, tensor in self.named(name).part(kind).items():
-            fill(tensor, to_tensor(tensors[key]["data"], self.device).view(tensor.shape))
+            fill(tensor, to_tensor(tensors[key]["data"]).view(tensor.shape))
 
     def write(self, name: str, kind: str, file: str) -> None:
         if tensors := self.ranks.gather(self.named(name).part(kind)):
@@ -229,14 +240,4 @@ class Engine:
             model.save_pretrained(folder, state_dict=tensors)
 
     def memory(self) -> dict[str, int]:
-        if self.device.type == "cuda":
-            return {"current": torch.cuda.memory_allocated(), "peak": torch.cuda.max_memory_allocated()}
-        if sys.platform == "win32":
-            return {"current": 0, "peak": 0}
-        import resource
-
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-        if sys.platform == "darwin":
-            return {"current": peak, "peak": peak}
-        with open("/proc/self/statm") as figures:
-            return {"current": int(figures.read().split()[1]) * resource.getpagesize(), "peak": peak * 1024}
+        return memory_of(self.device)

@@ -1,61 +1,80 @@
 """From a pack's last hidden rows to per-token scores, and from their derivatives back through the network."""
 
-from collections.abc import Iterator
-
 import torch
 from torch import Tensor
+from torch.nn.functional import pad
 
+from .arrays import upload
+from .logits import Shaping, entropy_of
 from .network import Network
-
-
-def entropy_of(logprobs: Tensor, probs: Tensor) -> Tensor:
-    return -torch.linalg.vecdot(probs, logprobs)
 
 
 class ValueHead:
     """`weights` holds one weight per dimension, then a bias."""
 
     def __init__(self, hidden: Tensor, rows: Tensor, weights: Tensor) -> None:
-        self.values = hidden.index_select(0, rows).float() @ weights[:-1] + weights[-1]
+        self.values = hidden.index_select(0, upload(rows, hidden.device)).float() @ weights[:-1] + weights[-1]
         self.scores = {"values": self.values}
 
     def backward(self, derivatives: dict[str, Tensor]) -> None:
-        self.values.backward(derivatives["dValues"])
+        self.values.backward(upload(derivatives["dValues"], self.values.device))
+
+
+def measure(raw: Tensor, shaping: Shaping, temperature: Tensor, tokens: Tensor) -> Tensor:
+    """[rows, 3] of the token's logprob, the entropy, and the log of the softmax's denominator."""
+    logits = shaping.logits(raw, temperature)
+    table = logits.log_softmax(1)
+    logprobs = table.gather(1, tokens[:, None])
+    return torch.cat(
+        [logprobs, entropy_of(table, table.exp())[:, None], logits.gather(1, tokens[:, None]) - logprobs], 1
+    )
+
+
+def differentiate(
+    raw: Tensor, shaping: Shaping, temperature: Tensor, tokens: Tensor, measures: Tensor, derivatives: Tensor
+) -> Tensor:
+    """The loss's derivative by `raw`, from [rows, 2] of those by the logprob and by the entropy."""
+    (_, entropy, normaliser), (by_logprob, by_entropy) = measures.split(1, 1), derivatives.split(1, 1)
+    logits = shaping.logits(raw, temperature)
+    table = logits - normaliser
+    slopes = table.exp() * torch.addcmul(-by_logprob - by_entropy * entropy, table, -by_entropy)
+    is_token = torch.arange(shaping.vocabulary, device=raw.device) == tokens[:, None]
+    slopes = torch.where(is_token, slopes + by_logprob, slopes) * shaping.slope(logits, temperature)
+    return pad(slopes.to(raw.dtype), (0, raw.shape[1] - shaping.vocabulary))
 
 
 class LanguageHead:
-    """Logits exist for one chunk of rows at a time, and are made again for the backward pass."""
+    """Logits exist for one chunk of rows at a time, and are made again for the backward pass.
+
+    Once compiled, `measure` and `differentiate` have them in fp32 only in registers.
+    """
 
     def __init__(
         self, network: Network, hidden: Tensor, rows: Tensor, tokens: Tensor, temperature: float, chunk: int
     ) -> None:
-        # Sequences that share a prefix share the row that predicts their next token.
-        distinct, self.rows = rows.unique(return_inverse=True)
-        self.hidden = hidden.index_select(0, distinct)
-        self.network, self.tokens, self.temperature, self.chunk = network, tokens, temperature, chunk
-        logprobs, entropy = torch.empty(2, len(tokens), device=tokens.device)
+        self.network, self.shaping, device = network, network.traits.shaping, hidden.device
+        # Sequences that share a prefix and its next token share a row of logits.
+        pairs, self.places = (rows * self.shaping.vocabulary + tokens).unique(return_inverse=True)
+        self.hidden = hidden.index_select(0, upload(pairs // self.shaping.vocabulary, device))
+        self.tokens = upload(pairs % self.shaping.vocabulary, device)
+        self.temperature = torch.full((), temperature, device=device)
+        self.spans = [slice(start, start + chunk) for start in range(0, len(pairs), chunk)]
+        self.measures = torch.empty(len(pairs), 3, device=device)
         with torch.no_grad():
-            for span, targets, own_rows in self.chunks():
-                table = network.logits(self.hidden[span], temperature).log_softmax(-1)
-                logprobs[targets] = table[own_rows, tokens[targets]]
-                entropy[targets] = entropy_of(table, table.exp())[own_rows]
+            for span in self.spans:
+                raw = network.project(self.hidden[span])
+                self.measures[span] = network.fused(measure)(raw, self.shaping, self.temperature, self.tokens[span])
+        logprobs, entropy, _ = self.measures[upload(self.places, device)].unbind(1)
         self.scores = {"logprobs": logprobs, "entropy": entropy}
 
-    def chunks(self) -> Iterator[tuple[slice, Tensor, Tensor]]:
-        """A span of rows, the targets that they predict, and each target's row within the span."""
-        for start in range(0, len(self.hidden), self.chunk):
-            targets = ((self.rows >= start) & (self.rows < start + self.chunk)).nonzero()[:, 0]
-            yield slice(start, start + self.chunk), targets, self.rows[targets] - start
-
     def backward(self, derivatives: dict[str, Tensor]) -> None:
-        used = [name for name in ("dLogprobs", "dEntropy") if name == "dLogprobs" or derivatives[name].any()]
-        slopes = torch.zeros_like(self.hidden)
-        for span, targets, own_rows in self.chunks():
+        by_target = torch.stack([derivatives["dLogprobs"], derivatives["dEntropy"]], 1)
+        by_row = upload(torch.zeros(len(self.tokens), 2).index_add_(0, self.places, by_target), self.tokens.device)
+        slopes = torch.empty_like(self.hidden)
+        for span in self.spans:
             hidden = self.hidden[span].detach().requires_grad_()
-            table = self.network.logits(hidden, self.temperature).log_softmax(-1)
-            scores = [table[own_rows, self.tokens[targets]]]
-            if "dEntropy" in used:
-                scores.append(entropy_of(table, table.exp())[own_rows])
-            torch.autograd.backward(scores, [derivatives[name][targets] for name in used])
+            raw = self.network.project(hidden)
+            given = self.shaping, self.temperature, self.tokens[span], self.measures[span], by_row[span]
+            raw.backward(self.network.fused(differentiate)(raw.detach(), *given))
             slopes[span] = hidden.grad
         self.hidden.backward(slopes)

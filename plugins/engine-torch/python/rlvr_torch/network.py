@@ -1,10 +1,10 @@
 """A transformers causal LM, cut before its head so that logits can be made a chunk at a time."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -13,22 +13,36 @@ from transformers import AutoModelForCausalLM
 from transformers.pytorch_utils import Conv1D
 
 from . import attention
-from .attention import Attend, Pack
+from .arrays import upload
+from .attention import Attend
+from .compiler import Compiler
 from .errors import InputError
+from .logits import Shaping
+from .pack import Pack, attention_over
+
+
+class Heads(NamedTuple):
+    """The shape of one layer's attention."""
+
+    queries: int
+    keys: int
+    width: int
+    value_width: int
 
 
 @dataclass
 class Traits:
     """What probe.py finds out about a model."""
 
+    shaping: Shaping
     # [inputs, outputs] of each module that can take an adapter.
     linears: dict[str, list[int]] = field(default_factory=dict)
-    # Whether it runs on our attention, which lets sequences share a prefix.
-    shares: bool = False
-    # Otherwise, whether its own cache gives right results in a padded batch.
-    caches: bool = False
-    logit_scale: float = 1.0
-    logit_cap: float | None = None
+    # Each layer's, if the model runs on our attention, which lets sequences share a prefix.
+    heads: list[Heads] = field(default_factory=list)
+    # Whether that attention can use the flash kernel.
+    flash: bool = False
+    # What stands in the way of that `sharing`, and then of `caching` with the model's own cache in a padded batch.
+    obstacles: dict[str, str] = field(default_factory=dict)
 
 
 def load_model(folder: str, dtype: torch.dtype) -> Any:
@@ -48,67 +62,89 @@ def load_model(folder: str, dtype: torch.dtype) -> Any:
     return model.eval().requires_grad_(False)
 
 
+def call_layer(layer: nn.Module, attend: Attend | None, *args: Any, **options: Any) -> Any:
+    """Nothing in here tells one layer from the next, so all share one compiled form."""
+    attention.current.attend = attend
+    return type(layer).forward(layer, *args, **options)
+
+
 class Network(nn.Module):
-    def __init__(self, folder: str, stored: torch.dtype, computed: torch.dtype, vocabulary: int) -> None:
+    def __init__(
+        self, folder: str, stored: torch.dtype, computed: torch.dtype, vocabulary: int, compiler: Compiler
+    ) -> None:
         super().__init__()
-        self.model = load_model(folder, stored)
+        self.model, self.compiler = load_model(folder, stored), compiler
         self.config = self.model.config.get_text_config()
-        self.stored, self.computed, self.traits = stored, computed, Traits()
-        head = self.model.get_output_embeddings()
-        if not isinstance(head, nn.Linear):
+        if not isinstance(self.head, nn.Linear):
             raise InputError(f"The model in {folder} has no linear head, so its logits cannot be made in chunks.")
-        self.vocabulary, self.width = min(vocabulary, head.out_features), head.in_features
-        self.project = head.forward
-        head.forward = self.intercept
+        self.stored, self.computed, self.width = stored, computed, self.head.in_features
+        self.traits = Traits(Shaping(min(vocabulary, self.head.out_features)))
+        self.run_head, self.head.forward = self.head.forward, self.intercept
         # What the model gets in place of its logits. The probe reads what it does to them.
-        self.decoy = torch.zeros(1, 1, head.out_features)
+        self.decoy = torch.zeros(1, 1, self.head.out_features)
         self.hidden: Tensor | None = None
-        # Each adapted module's A and B, in the type of the computation.
-        self.adapter: dict[str, tuple[Tensor, Tensor]] = {}
+        # The modules that take an adapter. Each has its A and B, or None, in `adapter`.
+        self.adaptable: dict[str, nn.Module] = {}
         self.scale = 1.0
-        self.recomputes = False
+        # Both are set for each pass.
+        self.recomputes = self.compiles = False
         stacks = [module for module in self.model.modules() if isinstance(module, nn.ModuleList)]
         self.layers = list(max(stacks, key=lambda stack: sum(p.numel() for p in stack.parameters()), default=[]))
-        for layer in self.layers:
-            layer.forward = partial(self.run_layer, layer.forward)
+        self.attends: Sequence[Attend | None] = [None] * len(self.layers)
+        for index, layer in enumerate(self.layers):
+            layer.forward = partial(self.run_layer, index)
 
     @property
     def device(self) -> torch.device:
         return next(self.parameters()).device
 
+    @property
+    def head(self) -> Any:
+        return self.model.get_output_embeddings()
+
+    @property
+    def layer_configs(self) -> list[Any]:
+        """Where layers differ, as Gemma 4's do, the whole model's config refuses to give their sizes."""
+        return list(self.config.per_layer_config) if self.config.is_heterogeneous else [self.config]
+
     def linear_modules(self) -> dict[str, nn.Module]:
-        head = self.model.get_output_embeddings()
         modules = self.model.named_modules()
-        return {
-            name: module for name, module in modules if isinstance(module, nn.Linear | Conv1D) and module is not head
-        }
+        return {name: one for name, one in modules if isinstance(one, nn.Linear | Conv1D) and one is not self.head}
 
     def adopt(self, traits: Traits) -> None:
         self.traits = traits
-        if traits.shares:
+        if traits.heads:
             self.model.set_attn_implementation(attention.NAME)
-        for name in traits.linears:
-            self.model.get_submodule(name).register_forward_hook(partial(self.add_adapter, name))
+        self.adaptable = {name: self.model.get_submodule(name) for name in traits.linears}
+        for module in self.adaptable.values():
+            module.adapter = None
+            module.register_forward_hook(self.add_adapter)
 
     def intercept(self, hidden: Tensor) -> Tensor:
         self.hidden = hidden
-        self.decoy = self.decoy.to(hidden.device)
+        self.decoy = upload(self.decoy, hidden.device)
         return self.decoy.clone()
 
-    def add_adapter(self, name: str, module: nn.Module, inputs: tuple[Tensor, ...], output: Tensor) -> Tensor:
-        if name not in self.adapter:
+    def add_adapter(self, module: nn.Module, inputs: tuple[Tensor, ...], output: Tensor) -> Tensor:
+        if module.adapter is None:
             return output
-        a, b = self.adapter[name]
+        a, b = (factor.to(self.computed) for factor in module.adapter)
         low = inputs[0].flatten(0, -2).to(a.dtype) @ a.T
         return (
             torch.addmm(output.flatten(0, -2).to(b.dtype), low, b.T, alpha=self.scale).view_as(output).type_as(output)
         )
 
-    def run_layer(self, forward: Callable[..., Any], *args: Any, **options: Any) -> Any:
+    def fused(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        return partial(self.compiler.call, function) if self.compiles else function
+
+    def run_layer(self, index: int, *args: Any, **options: Any) -> Any:
+        # Only flash attention has one form for every pack, and only our attention is known to compile.
+        call = self.fused(call_layer) if self.traits.flash else call_layer
+        run = partial(call, self.layers[index], self.attends[index], **options)
         # transformers checkpoints only in training mode, which would turn dropout on.
         if self.recomputes and torch.is_grad_enabled():
-            return checkpoint(partial(forward, **options), *args, use_reentrant=False)
-        return forward(*args, **options)
+            return checkpoint(run, *args, use_reentrant=False)
+        return run(*args)
 
     def precision(self) -> AbstractContextManager[Any]:
         return nullcontext() if self.stored == self.computed else torch.autocast(self.device.type, self.computed)
@@ -120,22 +156,28 @@ class Network(nn.Module):
         hidden, self.hidden = self.hidden, None
         return hidden, output
 
-    def attending(self, attend: Attend, ids: Tensor, positions: Tensor) -> Tensor:
-        attention.Current.attend = attend
-        return self(ids, position_ids=positions)[0].flatten(0, 1)
+    def attending(self, attends: Sequence[Attend], ids: Tensor, positions: Tensor) -> Tensor:
+        """The head's input for each token, with each layer's attention given."""
+        self.attends = attends
+        try:
+            return self(ids, position_ids=positions)[0].flatten(0, 1)
+        finally:
+            # They may hold a whole cache.
+            self.attends, attention.current.attend = [None] * len(self.layers), None
+
+    def attention_over(self, pack: Pack) -> Attend:
+        return attention_over(pack, self.device, self.computed, self.traits.flash)
 
     def run(self, pack: Pack) -> Tensor:
         """The head's input for each row."""
-        if self.traits.shares:
-            return self.attending(pack.attend, pack.tokens[None], pack.positions[None])
+        if self.traits.heads:
+            ids, positions = (upload(part[None], self.device) for part in (pack.tokens, pack.positions))
+            return self.attending([self.attention_over(pack)] * len(self.layers), ids, positions)
         # Padding is on the right, where a causal model does not see it.
-        return self(pack.tokens[pack.members])[0].flatten(0, 1).index_select(0, pack.owners)
+        hidden = self(upload(pack.tokens[pack.members], self.device))[0]
+        return hidden.flatten(0, 1).index_select(0, upload(pack.owners, self.device))
 
-    def logits(self, hidden: Tensor, temperature: Tensor | float) -> Tensor:
-        """In fp32, without the spare rows that the tokenizer lacks."""
+    def project(self, hidden: Tensor) -> Tensor:
+        """The head's own output."""
         with self.precision():
-            logits = self.project(hidden)[:, : self.vocabulary].float()
-        scale, cap = self.traits.logit_scale, self.traits.logit_cap
-        if cap is None:
-            return logits.mul_(scale / temperature)
-        return torch.tanh(logits * (scale / cap)) * (cap / temperature)
+            return self.run_head(hidden)

@@ -61,18 +61,20 @@ class Ranks:
             patience = timedelta(seconds=timeout + 60)
             dist.init_process_group(backend, rendezvous, patience, world_size=self.count, rank=self.rank)
 
-    def place(self, root: nn.Module, layers: Iterable[nn.Module]) -> None:
-        """Moves a network to the device: whole, or sharded a layer at a time."""
+    def place(self, root: nn.Module, layers: Iterable[nn.Module], dtype: torch.dtype) -> None:
+        """Moves a network that computes in `dtype` to the device: whole, or sharded a layer at a time."""
         if not self.shards:
             root.to(self.device)
             return
         from torch.distributed.device_mesh import init_device_mesh
-        from torch.distributed.fsdp import fully_shard
+        from torch.distributed.fsdp import MixedPrecisionPolicy, fully_shard
 
         mesh = init_device_mesh(self.device.type, (self.count,))
+        # Without it, fp32 shards are gathered in fp32, and autocast keeps a copy of every layer that FSDP cannot free.
+        precision = MixedPrecisionPolicy(param_dtype=dtype, reduce_dtype=torch.float32, cast_forward_inputs=False)
         for module in [*layers, root]:
             # The root holds the head, which is used after its forward pass.
-            fully_shard(module, mesh=mesh, reshard_after_forward=module is not root)
+            fully_shard(module, mesh=mesh, reshard_after_forward=module is not root, mp_policy=precision)
             # The loss is normalised over the whole batch, so gradients are summed, not averaged.
             module.set_gradient_divide_factor(1.0)
             module.set_force_sum_reduction_for_comms(True)

@@ -3,6 +3,7 @@
 import argparse
 import contextlib
 import hmac
+import logging
 import os
 import queue
 import secrets
@@ -15,7 +16,7 @@ import traceback
 from typing import Any, BinaryIO
 
 from . import wire
-from .errors import InputError
+from .errors import InputError, log
 
 HANDSHAKE_SECONDS = 60
 HANDSHAKE_BYTES = 4096
@@ -85,16 +86,33 @@ def failure(error: Exception) -> dict[str, str]:
     return {"kind": "fault", "message": message}
 
 
-class Dispatcher:
-    """Turns a call into its answer."""
+class Warnings(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__(logging.WARNING)
+        self.texts: list[str] = []
 
-    engine: Any = None
+    def emit(self, record: logging.LogRecord) -> None:
+        self.texts.append(record.getMessage())
+
+
+class Dispatcher:
+    """Turns a call into its answer, with the warnings that it caused."""
+
+    def __init__(self) -> None:
+        self.engine: Any = None
+        self.warnings = Warnings()
+        # The second says when a model's fast kernels are missing, as Qwen3.5's are without flash-linear-attention.
+        for logger in (log, logging.getLogger("transformers.integrations.hub_kernels")):
+            logger.setLevel(logging.WARNING)
+            logger.addHandler(self.warnings)
 
     def answer(self, method: str, args: dict[str, Any]) -> dict[str, Any]:
         try:
-            return {"value": self.open(args) if method == "open" else getattr(self.engine, method)(**args)}
+            outcome = {"value": self.open(args) if method == "open" else getattr(self.engine, method)(**args)}
         except Exception as error:
-            return {"failure": failure(error)}
+            outcome = {"failure": failure(error)}
+        warnings, self.warnings.texts = self.warnings.texts, []
+        return outcome | {"warnings": warnings}
 
     def open(self, args: dict[str, Any]) -> Any:
         os.environ.update(QUIET)

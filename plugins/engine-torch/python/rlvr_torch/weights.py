@@ -2,6 +2,7 @@
 
 import torch
 from torch import Tensor
+from torch.nn.utils import get_total_norm
 from torch.optim.adamw import adamw
 
 from .network import Network
@@ -16,15 +17,15 @@ class Weights:
     def __init__(self, network: Network, tensors: dict[str, Tensor], ranks: Ranks, adapts: bool) -> None:
         self.network, self.ranks = network, ranks
         self.tensors = {name: tensor.requires_grad_() for name, tensor in tensors.items()}
-        self.modules = [name.removesuffix(".a") for name in tensors if adapts and name.endswith(".a")]
+        modules = [name.removesuffix(".a") for name in tensors if adapts and name.endswith(".a")]
+        self.factors = {module: (tensors[f"{module}.a"], tensors[f"{module}.b"]) for module in modules}
         self.moments: dict[str, dict[str, Tensor]] = {}
+        # Whether the weights may have changed since they were last merged for sampling.
+        self.is_touched = True
 
     def activate(self) -> Network:
-        dtype = self.network.computed
-        self.network.adapter = {
-            module: (self.tensors[f"{module}.a"].to(dtype), self.tensors[f"{module}.b"].to(dtype))
-            for module in self.modules
-        }
+        for name, module in self.network.adaptable.items():
+            module.adapter = self.factors.get(name)
         return self.network
 
     def part(self, kind: str) -> dict[str, Tensor]:
@@ -33,6 +34,7 @@ class Weights:
             # A forward pass leaves a whole copy of the head, which a change to the shards would miss.
             self.network.reshard()
         if kind == "weights":
+            self.is_touched = True
             return self.tensors
         if kind == "gradient":
             for tensor in self.tensors.values():
@@ -53,7 +55,7 @@ class Weights:
         self.ranks.sum(whole)
         # Every rank must reach the same figure, so the first alone counts what they all hold.
         counted = shards + whole if self.ranks.rank == 0 else shards
-        square = sum((g.square().sum() for g in counted), torch.zeros(1, device=self.ranks.device))
+        square = get_total_norm(counted).square().to(self.ranks.device).view(1)
         self.ranks.sum([square])
         return square
 
@@ -63,10 +65,10 @@ class Weights:
             [local(tensor) for tensor in self.part(kind).values()]
             for kind in ("weights", "gradient", "mean", "variance")
         )
-        for gradient in gradients if clip != 1 else []:
-            gradient.mul_(clip)
+        if clip != 1:
+            torch._foreach_mul_(gradients, clip)
         # The fused form needs no temporary copy of the weights.
         fused = self.ranks.device.type in ("cpu", "cuda")
-        counts = [torch.full((), float(steps), device=self.ranks.device if fused else "cpu") for _ in weights]
+        counts = list(torch.full((len(weights),), float(steps), device=self.ranks.device if fused else "cpu"))
         adamw(weights, gradients, means, variances, [], counts, fused=fused, amsgrad=False, maximize=False, **settings)
         self.clear_gradient()

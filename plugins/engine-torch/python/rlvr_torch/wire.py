@@ -7,7 +7,7 @@ import sys
 from typing import Any, BinaryIO
 
 MAGIC = b"RLVR"
-VERSION = 1
+VERSION = 2
 HEAD = struct.Struct("<4sIII")
 MAX_BYTES = 2**31 - 1
 TYPE_CODES = {"f32": "f", "i32": "i"}
