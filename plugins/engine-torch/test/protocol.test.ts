@@ -48,7 +48,7 @@ test('messages survive any cut of the stream', () => {
 test('another version, another protocol, a long hello and a wrong token are refused by name', async (context) => {
   const { gate, port, warnings } = await openGate()
   const newer = encode({})
-  newer.writeUInt32LE(2, 4)
+  newer.writeUInt32LE(3, 4)
   for (const bytes of [newer, Buffer.from('GET / HTTP/1.1\r\n\r\n'), encode('x'.repeat(5000)), encode(null)]) {
     const socket = connect(port, '127.0.0.1').resume()
     socket.write(bytes)
@@ -56,7 +56,7 @@ test('another version, another protocol, a long hello and a wrong token are refu
   }
   const { code, stderr } = await runWorker(context, port, { RLVR_TOKEN: 'another token' })
   expect([code, stderr]).toEqual([1, expect.stringMatching(/cannot join the run.*RLVR_TOKEN is not the run's/)])
-  const reasons = [/protocol 2, and this run 1/, /does not speak/, /over 4096 bytes/, /RLVR_TOKEN/, /RLVR_TOKEN/]
+  const reasons = [/protocol 3, and this run 2/, /does not speak/, /over 4096 bytes/, /RLVR_TOKEN/, /RLVR_TOKEN/]
   expect(warnings).toEqual(reasons.map((reason) => expect.stringMatching(reason)))
   expect(gate.headcount).toBe('no rank has')
 })
