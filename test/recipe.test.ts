@@ -5,8 +5,12 @@ import { train } from '@rlvr/cli'
 import { expect, test } from 'vitest'
 import { rlvr } from './support/cli.js'
 import { tinyModel } from './support/models.js'
+import { H100, withNvidiaSmi } from './support/nvidia-smi.js'
 import { scratch } from './support/scratch.js'
 import { readJson, readLines } from './support/tiny-run.js'
+
+// These recipes are for the CPU, also on a machine with a GPU.
+process.env.CUDA_VISIBLE_DEVICES = ''
 
 const SMALL = ['--model', tinyModel(), '--set', 'engine.threads=1']
 
@@ -149,6 +153,20 @@ test('an ambiguous kind is said, and --verifier settles it', async () => {
     (await succeed(cwd, 'config', '--data', 'tasks.jsonl', ...SMALL, ...more)).find(({ id }) => id === 'verifier')
   expect((await verifierOf()).reasons.mode).toMatch(/ambiguous.*--verifier number/)
   expect((await verifierOf('--verifier', 'number')).plugin).toBe('@rlvr/plugin-verifier-math')
+})
+
+test('a GPU that does not work costs one line, unless it was asked for', async () => {
+  const [cwd, env] = [project(labelled), { ...withNvidiaSmi(H100), RLVR_PYTHON: 'absent-python' }]
+  const config = (...more: string[]) =>
+    rlvr(['config', '--data', 'tasks.jsonl', '--json', ...SMALL, ...more], { cwd, env })
+  const { stderr, lines } = await config()
+  expect(stderr).toMatch(/^Warning: The GPU is not used: .*absent-python could not be run.* Going on with the CPU.$/m)
+  expect(lines().find(({ id }) => id === 'engine')).toMatchObject({
+    plugin: '@rlvr/plugin-engine-onnx',
+    reasons: { device: expect.stringContaining('absent-python'), memory: expect.stringContaining('laptop') },
+  })
+  const asked = await config('--set=engine.device=cuda')
+  expect([asked.code, asked.stderr]).toEqual([2, expect.stringMatching(/^Error: .*absent-python/m)])
 })
 
 test('a named preset gets no recipe', async () => {

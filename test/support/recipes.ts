@@ -1,4 +1,4 @@
-// A file and no config, on real models. These runs give the results in docs/recipes.md.
+// A file and no config, on real models and the CPU. These runs give the results in docs/recipes.md.
 import { join } from 'node:path'
 import { expect, type TestContext } from 'vitest'
 import { rlvr } from './cli.js'
@@ -8,7 +8,7 @@ import { readJson, readLines } from './tiny-run.js'
 
 export async function train(cwd: string, minutes: number, seed: number, ...flags: string[]) {
   const args = ['train', ...flags, '--minutes', `${minutes}`, '--seed', `${seed}`, '--out', 'run']
-  const { code, stderr } = await rlvr(args, { cwd })
+  const { code, stderr } = await rlvr(args, { cwd, env: { CUDA_VISIBLE_DEVICES: '' } })
   expect(code, stderr).toBe(0)
   const { seconds, eval: tests } = readJson(cwd, 'run/summary.json')
   const { memoryPeak } = readLines(cwd, 'run/metrics.jsonl').at(-1)

@@ -1,9 +1,9 @@
 // A recipe as data: entries with their reasons, for the whole run and for each stage.
-import type { Config, Entry } from '@rlvr/core'
+import type { Config, Entry, Use } from '@rlvr/core'
 
 export interface Choice {
   id: string
-  use?: string
+  use?: Use['use']
   options?: Record<string, unknown>
   reason?: string
 }

@@ -1,24 +1,28 @@
 // Makes a recipe: looks at the rows, tries the model, and shares out the time.
-import { type Config, InputError } from '@rlvr/core'
+import { type Config, codeOf, InputError, type Plan } from '@rlvr/core'
 import { isVerifierName } from '@rlvr/grading/verifiers'
 import { workingSeconds } from '@rlvr/hub'
 import { REWARD, styleOf, verifierChoice } from './answers.js'
-import { audition, OPEN_CAP } from './audition.js'
+import { audition, type Brief } from './audition.js'
 import { type Choice, choicesIn, configOf, type Recipe } from './choices.js'
 import { verifiedFrom } from './demonstrations.js'
+import { chooseEngine, memoryFor, withoutGpu } from './engine.js'
 import { withFlags } from './flags.js'
 import { type Reading, readKind, refuseQueries } from './kinds.js'
-import { promptChoice, promptsFor } from './prompts.js'
+import { largerModel } from './models.js'
+import { onCpu } from './on-cpu.js'
+import { onGpu } from './on-gpu.js'
+import { promptsFor } from './prompts.js'
 import { type Rows, readRows } from './rows.js'
-import { schedule } from './schedule.js'
 import { survey } from './survey.js'
 import { recipeText } from './text.js'
-import { planOf, tryOut, type Workshop, withoutEngine } from './workshop.js'
+import { NO_RECIPE } from './trials.js'
+import { instanceOf, planOf, tryOut, UNDECIDED_ENGINE, type Workshop, withoutEngine } from './workshop.js'
 
 export interface RecipeRequest extends Workshop {
   /** What `--verifier` names. */
   verifier?: string | undefined
-  /** The recipe of the run that this one goes on from. Its splits, verifier, format and prompt stay. */
+  /** The recipe of the run that this one goes on from. Its model, splits, verifier, format and prompt stay. */
   earlier?: Config | undefined
 }
 
@@ -34,13 +38,6 @@ export interface MadeRecipe {
 
 const BUDGET: Choice = { id: 'budget', options: { minutes: 10 }, reason: 'The time for everything. --minutes sets it.' }
 
-/** A wider model gets less beside its larger weights. */
-const memoryFor = (width: number): Choice => ({
-  id: 'engine',
-  options: { memory: width > 768 ? 1280 : 2048 },
-  reason: 'MiB on top of the weights, to suit a laptop.',
-})
-
 export async function makeRecipe(request: RecipeRequest): Promise<MadeRecipe> {
   const started = workingSeconds()
   const earlier = request.earlier ? choicesIn(request.earlier) : []
@@ -50,12 +47,10 @@ export async function makeRecipe(request: RecipeRequest): Promise<MadeRecipe> {
   const reading = readingOf(rows, request.verifier)
   const style = { ...styleOf(reading.kind, rows.sample), ...(kept('extractor') && { extractor: kept('extractor')! }) }
   const verifier = kept('verifier') ?? verifierChoice(reading, request.verifier)
-  const choices = [BUDGET, rows.data, verifier, style.extractor, REWARD]
+  const choices = [BUDGET, ...[kept('model') ?? []].flat(), rows.data, verifier, style.extractor, REWARD]
 
-  const plan = await planOf(request, { choices: [...choices, verifiedFrom()], stages: [] })
+  const plan = await planOf(request, { choices: [...choices, UNDECIDED_ENGINE, verifiedFrom()], stages: [] })
   const facts = await tryOut(request, withoutEngine(plan), (kernel) => survey(kernel, style))
-  const isEmbedded = plan.stages[0]!.instances.some(({ plugin }) => plugin.name === '@rlvr/plugin-engine-onnx')
-  if (isEmbedded) choices.push(memoryFor(facts.model.width))
   const spent = (): number => workingSeconds() - started
   const secondsLeft = (): number => facts.minutes * 60 - spent()
 
@@ -63,21 +58,31 @@ export async function makeRecipe(request: RecipeRequest): Promise<MadeRecipe> {
   const trying = prompt
     ? { prompts: [{ name: "the earlier run's prompt", options: prompt }] }
     : { prompts: promptsFor(reading.kind, style, facts.demonstrations.found), style }
-  const outcome = await audition(request, { ...facts, ...trying, choices, secondsLeft })
-  const { best, trials, maxTokens } = outcome
-  const why = maxTokens === OPEN_CAP ? 'Room for a long completion.' : 'Correct completions fit well within this.'
-  choices.push(promptChoice(best, trials), { id: 'run', options: { maxTokens }, reason: why })
-
-  const timed = schedule({
-    ...outcome,
-    seconds: secondsLeft(),
-    secondsPerTrial: best.secondsPerTask,
-    rows: facts.rows,
-    width: facts.model.width,
-  })
-  const whole = { ...timed, choices: [...choices, ...timed.choices] }
+  const whole = await onBestEngine(request, { ...facts, ...trying, choices, secondsLeft }, plan)
   const recipe = withFlags(whole, await planOf(request, whole))
   return { config: configOf(whole), recipe, text: recipeText(recipe), seconds: Math.ceil(spent()) }
+}
+
+/** `given` shows what the flags say of the engine and the model. */
+async function onBestEngine(workshop: Workshop, brief: Brief, given: Plan): Promise<Recipe> {
+  const entry = instanceOf(given, 'engine')
+  let engine = await chooseEngine(workshop, entry, brief.choices)
+  if (engine.gpu) {
+    const choices = [...brief.choices, ...engine.choices]
+    // An adapter, such as that of --from, belongs to the model that it was trained on.
+    const isModelFree = instanceOf(given, 'model').origins.length === 1 && entry.options.adapter === undefined
+    const larger = isModelFree ? await largerModel(workshop, choices, engine.gpu, brief.minutes) : undefined
+    const chosen = larger ? { choices: [...choices, larger.choice], model: larger.model } : { choices }
+    try {
+      return await audition(workshop, { ...brief, ...chosen }, onGpu())
+    } catch (error) {
+      if (engine.isAsked || codeOf(error) === NO_RECIPE) throw error
+      engine = withoutGpu(workshop, error)
+    }
+  }
+  const choices = [...brief.choices, ...engine.choices]
+  const memory = memoryFor(instanceOf(await planOf(workshop, { choices, stages: [] }), 'engine'), brief.model.width)
+  return audition(workshop, { ...brief, choices: [...choices, ...memory] }, onCpu())
 }
 
 function readingOf({ sample, verifierOptions }: Rows, named: string | undefined): Reading {

@@ -1,7 +1,7 @@
 // A first look at the rows: how many there are, what they are like, and how many to hold out.
-import { definePlugin, InputError, type Task } from '@rlvr/core'
+import { InputError, type Task } from '@rlvr/core'
 import { type Choice, clamp, count } from './choices.js'
-import { optionsOf, planOf, tryOut, type Workshop, withoutEngine } from './workshop.js'
+import { optionsOf, planOf, tryOut, UNDECIDED_ENGINE, undecided, type Workshop, withoutEngine } from './workshop.js'
 
 export interface Rows {
   /** Drawn at random. */
@@ -18,21 +18,13 @@ const MAX_SHARE = 0.2
 const MIN_SHARES = { validation: 0.05, test: 0.1 }
 const MIN_ROWS = 10
 
-/** Stands in for the verifier, so that options meant for one that is not yet chosen are no error. */
-const undecided = definePlugin({
-  name: '@rlvr/plugin-recipe#undecided',
-  kernel: '^1.0.0',
-  schema: { type: 'object', additionalProperties: true },
-  setup() {},
-})
-
 export const DATA: Choice = { id: 'data', use: '@rlvr/plugin-data' }
 
 /** `earlier` is the choice of the run that this one goes on from, whose held-out rows must stay held out. */
 export async function readRows(workshop: Workshop, earlier?: Choice): Promise<Rows> {
   const whole = earlier ?? { ...DATA, options: { validation: 0, test: 0 } }
   const standIn = { id: 'verifier', use: undecided, inherit: true }
-  const plan = await planOf(workshop, { choices: [whole], stages: [] }, [standIn])
+  const plan = await planOf(workshop, { choices: [whole, UNDECIDED_ENGINE], stages: [] }, [standIn])
   return tryOut(workshop, withoutEngine(plan), async (kernel) => {
     const dataset = await kernel.get('dataset')
     const size = dataset.size ?? SAMPLE

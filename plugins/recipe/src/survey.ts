@@ -2,6 +2,7 @@
 import { InputError, type Kernel, type Task } from '@rlvr/core'
 import type { Style } from './answers.js'
 import { bestDemonstrations, checkScorable, type Demonstrations, findDemonstrations } from './demonstrations.js'
+import { fetchModel, type ModelFacts } from './models.js'
 import { SAMPLE } from './rows.js'
 import { optionsOf } from './workshop.js'
 
@@ -13,7 +14,7 @@ export interface Survey {
   demonstrations: Demonstrations
   /** Bare references, for when there is no demonstration and the model never finds an answer itself. */
   lastResort: Demonstrations
-  model: { name: string; width: number; lengthOf(text: string): number }
+  model: ModelFacts
 }
 
 /** The most that a recipe evaluates on. */
@@ -34,10 +35,6 @@ export async function survey(kernel: Kernel, style: Style): Promise<Survey> {
   const demonstrations = await bestDemonstrations(kernel, training, style)
   const needsResort = demonstrations.found.length === 0 && style.hasWorking
   const lastResort = needsResort ? await findDemonstrations(kernel, training, ['reference']) : demonstrations
-
-  const model = await kernel.get('model')
-  await model.weights()
-  const { name, config, tokenizer } = model
   return {
     minutes: Number(optionsOf(kernel, 'budget').minutes),
     rows: { train, validation: validation.length, test: test.length },
@@ -45,10 +42,6 @@ export async function survey(kernel: Kernel, style: Style): Promise<Survey> {
     validation,
     demonstrations,
     lastResort,
-    model: {
-      name,
-      width: Number(config.hidden_size ?? config.n_embd ?? 1024),
-      lengthOf: (text) => tokenizer.encode(text).length,
-    },
+    model: await fetchModel(kernel),
   }
 }

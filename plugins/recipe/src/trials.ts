@@ -31,13 +31,18 @@ export interface Trial {
 
 /** Enters the prompt's stage, and gives what plays it. */
 async function playersFor(kernel: Kernel, { name }: Prompt): Promise<Players> {
-  await kernel.enter(kernel.plan.stages.findIndex((stage) => stage.name === name))
+  if (kernel.stage.name !== name) await kernel.enter(kernel.plan.stages.findIndex((stage) => stage.name === name))
   const [environment, sampler] = [await kernel.get('environment'), await kernel.get('sampler')]
   return { environment, sampler, tokenizer: (await kernel.get('model')).tokenizer, context: kernel }
 }
 
+/** The code of a failure that lies in the rows and the model, and that another engine would have too. */
+export const NO_RECIPE = 'no-recipe'
+
 const tooLong = (): InputError =>
-  new InputError("The rows do not fit the model's context. Shorten them, or choose another --model.")
+  new InputError("The rows do not fit the model's context. Shorten them, or choose another --model.", {
+    code: NO_RECIPE,
+  })
 
 /** Greedily, unless `samples` is above 1. */
 export async function tryPrompt(
@@ -97,24 +102,29 @@ export async function sequencesOf(
   return sequences
 }
 
-/** Seconds to train on one sequence, from two updates on sequences of the mean length. Their rate is 0. */
+/** Seconds for an update. Its rate is 0, so the weights stay as they are. */
+export async function timeUpdate(kernel: Kernel, sequences: Sequence[]): Promise<number> {
+  const learner = await kernel.get('learner')
+  const optimizer = { learningRate: 0, beta1: 0.9, beta2: 0.999, epsilon: 1e-8, weightDecay: 0, maxGradNorm: 1 }
+  kernel.host.signal.throwIfAborted()
+  const started = now()
+  await learner.update(sequences, ({ logprobs }) => ({ value: 0, dLogprobs: logprobs.map(() => -0.001) }), {
+    optimizer,
+  })
+  return now() - started
+}
+
+/** Seconds to train on one sequence, from two updates on sequences of the mean length. */
 export async function timeTraining(
   kernel: Kernel,
   sequences: Sequence[],
   batch: number,
   seconds: number,
 ): Promise<number> {
-  const learner = await kernel.get('learner')
-  const optimizer = { learningRate: 0, beta1: 0.9, beta2: 0.999, epsilon: 1e-8, weightDecay: 0, maxGradNorm: 1 }
   const size = ({ promptIds, tokens }: Sequence): number => promptIds.length + tokens.length
   const usual = mean(sequences.map(size))
   const typical = sequences.toSorted((a, b) => Math.abs(size(a) - usual) - Math.abs(size(b) - usual))
-  async function time(some: Sequence[]): Promise<number> {
-    kernel.host.signal.throwIfAborted()
-    const started = now()
-    await learner.update(some, ({ logprobs }) => ({ value: 0, dLogprobs: logprobs.map(() => -0.001) }), { optimizer })
-    return (now() - started) / some.length
-  }
+  const time = async (some: Sequence[]): Promise<number> => (await timeUpdate(kernel, some)) / some.length
   // The first update also compiles the backward pass.
   const alone = await time(typical.slice(0, 1))
   const some = typical.slice(0, Math.max(2, Math.min(batch, Math.floor(seconds / alone) * 4)))

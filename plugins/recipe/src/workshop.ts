@@ -1,7 +1,16 @@
 // Runs parts of a recipe that is still being made, with the user's flags applied as they will be in training.
-import { type Config, type Entry, type Host, type Instance, type Kernel, type Plan, withKernel } from '@rlvr/core'
+import {
+  type Config,
+  definePlugin,
+  type Entry,
+  type Host,
+  type Instance,
+  type Kernel,
+  type Plan,
+  withKernel,
+} from '@rlvr/core'
 import { isWaitingForHub } from '@rlvr/hub'
-import { configOf, type Recipe } from './choices.js'
+import { type Choice, configOf, type Recipe } from './choices.js'
 
 export interface Workshop {
   /** Resolves a config with the command line's flags, and then `extra`. */
@@ -11,6 +20,21 @@ export interface Workshop {
 
 export const planOf = ({ plan }: Workshop, recipe: Recipe, extra?: Entry[]): Promise<Plan> =>
   plan(configOf(recipe), extra)
+
+/** Stands in for an entry, so that options meant for a plugin that is not yet chosen are no error. */
+export const undecided = definePlugin({
+  name: '@rlvr/plugin-recipe#undecided',
+  kernel: '^1.0.0',
+  schema: { type: 'object', additionalProperties: true },
+  setup() {},
+})
+
+export const UNDECIDED_ENGINE: Choice = {
+  id: 'engine',
+  use: { ...undecided, lifetime: 'run', provides: ['sampler', 'learner'] },
+}
+
+export const isUndecided = ({ plugin }: Instance): boolean => plugin.name === undecided.name
 
 /** Given an environment and a sampler, the data set would load the model to measure its prompts. */
 export function withoutEngine(plan: Plan): Plan {
@@ -29,6 +53,12 @@ export const tryOut = <T>({ host }: Workshop, plan: Plan, work: (kernel: Kernel)
     }
     return work(kernel)
   })
+
+export const warn = ({ host }: Workshop, text: string): void =>
+  host.reporter?.message({ level: 'warn', from: 'recipe', text })
+
+export const instanceOf = ({ stages }: Plan, id: string): Instance =>
+  stages[0]!.instances.find((instance) => instance.id === id)!
 
 export const optionsOf = ({ stage }: Kernel, id: string): Record<string, unknown> =>
   stage.instances.find((instance) => instance.id === id)!.options
