@@ -5,12 +5,13 @@ import { sum } from '@rlvr/core'
 import { openModel } from '@rlvr/plugin-model-hf'
 import { expect, test } from 'vitest'
 import { flopOf } from './bench/harness/arithmetic.js'
-import { choice, count, list, parseFlags, toggle } from './bench/harness/flags.js'
+import { choice, choices, count, list, parseFlags, toggle } from './bench/harness/flags.js'
 import { check, tightest } from './bench/harness/limits.js'
 import { type GroupRecord, Journal, type StepRecord } from './bench/run/journal.js'
 import { checkLikeness } from './bench/run/likeness.js'
 import { savingsOf } from './bench/run/savings.js'
 import { QWEN_0_5B, QWEN_1_5B, writeRandomModel } from './bench/scale/random-model.js'
+import { compare, summarize } from './bench/step/figures.js'
 import { scratch } from './support/scratch.js'
 
 const group = (promptIds: number[], ...replies: [tokens: number[], reward: number][]): GroupRecord => ({
@@ -36,6 +37,21 @@ test('flags are typed, and a wrong one is named', () => {
   expect(() => parseFlags(flags, ['--micro-batch', '0'])).toThrow('--micro-batch must be a whole number')
   expect(() => parseFlags(flags, ['--side', 'c'])).toThrow('--side must be one of a, b')
   expect(() => parseFlags(flags, ['--sides'])).toThrow('--sides')
+})
+
+test('a repeatable choice keeps its order, and a wrong one is named', () => {
+  const flags = { way: choices(['a', 'b'], '') }
+  expect(parseFlags(flags, '--way b --way a --way b'.split(' '))).toEqual({ way: ['b', 'a'] })
+  expect(() => parseFlags(flags, '--way c --way a'.split(' '))).toThrow('--way must be one of a, b')
+})
+
+test('sampling fewer tokens by chance never raises our ratio', () => {
+  const side = (seconds: number, ...lengths: number[]) =>
+    summarize([99, seconds].map((seconds) => ({ seconds, sample: 0, update: 0, lengths, peakBytes: 0 })))
+  const peer = side(4, 30, 70)
+  expect(peer).toMatchObject({ seconds: 4, warmUp: 99, tokens: [100], lengths: { min: 30, mean: 50, max: 70 } })
+  expect(compare(side(2, 30, 50), peer)).toEqual({ ratioPerStep: 2, ratioPerToken: 1.6, ratio: 1.6 })
+  expect(compare(side(2, 50, 70), peer)).toEqual({ ratioPerStep: 2, ratioPerToken: 2.4, ratio: 2 })
 })
 
 test('a benchmark of limits ends with the check that has the least room', () => {

@@ -15,13 +15,12 @@ import {
   furtherArguments,
   type Generation,
   pythonEnvironment,
-  Trl,
   type TrlJob,
 } from './harness/trl.js'
 import { ADAM, LORA, randomPrompts, runWorkload } from './harness/workload.js'
 import { compare, describe, type Figures, labelOf, summarize } from './step/figures.js'
 import { checkOptions, type Options } from './step/options.js'
-import { fastestOf, Peer, race } from './step/peer.js'
+import { Rivals } from './step/rivals.js'
 import { modelFor } from './step/shaped-model.js'
 
 export { flags } from './step/options.js'
@@ -74,60 +73,53 @@ const jobFor = async (model: Model, options: Options): Promise<TrlJob> => ({
   },
 })
 
-/** What both sides need. `processes` are TRL's, which start together because Python's imports are slow. */
 interface Bench {
   python: string
   options: Options
-  model: string
+  /** The model's name or folder. */
+  name: string
+  model: Model
   job: TrlJob
-  processes: Trl[]
+  rivals: Rivals
 }
 
-async function runOurs({ python, options, model, job, processes }: Bench, between?: () => Promise<void>) {
+async function runOurs({ python, options, name, job, rivals }: Bench) {
   const { engine, device, dtype, threads } = options
   const torch =
     engine === 'torch' ? [`engine.device=${device}`, `engine.dtype=${dtype}`, `engine.python=${python}`] : []
+  // A processor's speed drifts, so there the sides take turns. On a GPU, each needs the memory to itself.
+  const partner = device === 'cpu' ? await rivals.next(job) : undefined
+  await partner?.step()
   let made = 0
   const steps = await runWorkload({
-    model,
+    model: name,
     engine,
     set: [`engine.threads=${threads}`, ...torch, ...options.set],
     shape: options,
     prompts: job.prompts,
     uneven: !job.endless,
-    peerPids: processes.map(({ pid }) => pid),
+    peerPids: rivals.pids,
     async afterStep(step) {
       say(`rlvr, ${labelOf(made++)}: ${describe(step)}`)
-      await between?.()
+      await partner?.step()
     },
   })
   return { ...summarize(steps), enginePeakMiB: mebibytes(steps.at(-1)!.enginePeakBytes) }
 }
 
-async function runSides(bench: Bench, peers: Peer[], searcher?: Trl) {
-  const { options, job, processes } = bench
-  await Promise.allSettled(processes.map(({ imported }) => imported))
-  const found = (await searcher?.search(job)) ?? { microBatch: options.microBatch ?? 1 }
-  // A processor's speed drifts, so there the sides take turns. On a GPU, each needs the memory to itself.
-  const partner = options.device === 'cpu' && options.engine !== 'none' ? peers[0] : undefined
-  await partner?.load(job, found.microBatch)
-  await partner?.step()
-  const rlvr = options.engine === 'none' ? undefined : await runOurs(bench, async () => partner?.step())
-  await race(peers, job, found.microBatch)
-  return { rlvr, found }
-}
-
-async function trlInBf16({ python, options, job: inFloat32 }: Bench, generation: Generation) {
-  const job = { ...inFloat32, dtype: 'bfloat16' as const }
-  const { microBatch, threads } = options
-  const found = microBatch ? { microBatch } : await new Trl(python, threads).search(job)
-  const peer = new Peer(python, generation, options)
-  await race([peer], job, found.microBatch)
-  return { ...found, report: peer.report, figures: peer.figures }
+/** The fastest set-up once more, where it ran in fp32 on a device that has bf16. */
+async function trlInBf16({ python, options, job, rivals: { fastest } }: Bench, ours?: Figures): Promise<object | null> {
+  if (options.dtype !== 'float32' || !fastest?.trl.about.hasBf16) return null
+  const rivals = new Rivals(python, [fastest.generation], options)
+  await rivals.idle()
+  await rivals.race({ ...job, dtype: 'bfloat16' }).finally(() => rivals.kill())
+  const { trl, trlOthers } = rivals.report
+  const figures = rivals.fastest?.figures
+  return { ...(trl ?? trlOthers[0]), ratio: ours && figures && compare(ours, figures).ratio }
 }
 
 /** The share counts sampling's forward pass and one backward pass, whatever the engine computes again. */
-function matmulShare({ python, options }: Bench, model: Model, { seconds, lengths }: Figures): object {
+function matmulShare({ python, options, model }: Bench, { seconds, lengths }: Figures): object {
   const args = [join(root, 'test/python/matmul_rate.py'), options.device, options.dtype]
   const output = execFileSync(python, args, { env: pythonEnvironment(options.threads), encoding: 'utf8' })
   const rate = Math.max(...Object.values<number>(JSON.parse(output)))
@@ -140,61 +132,38 @@ function matmulShare({ python, options }: Bench, model: Model, { seconds, length
   }
 }
 
-async function measure(bench: Bench, model: Model, peers: Peer[], searcher?: Trl): Promise<BenchResult> {
-  const { rlvr, found } = await runSides(bench, peers, searcher)
-  const fastest = fastestOf(peers)
-  if (peers.length > 0 && !fastest) {
+async function measure(bench: Bench): Promise<BenchResult> {
+  const { options, job, rivals } = bench
+  await rivals.idle()
+  const rlvr = options.engine === 'none' ? undefined : await runOurs(bench)
+  await rivals.race(job)
+  const trl = rivals.fastest?.figures
+  if (!trl && !options.generation.includes('none')) {
     say("None of TRL's set-ups made a timed step.")
     process.exitCode = 1
   }
-  const { shape, engine, device, dtype, threads, prompts, promptTokens, groupSize, replyTokens, lengths } =
-    bench.options
-  const trl = fastest?.figures
-  const triesBf16 = device === 'cpu' && dtype === 'float32' && fastest?.trl.about.hasBf16
-  const bf16 = triesBf16 ? await trlInBf16(bench, fastest.generation) : undefined
-  const { ratio = null, ...ratios } =
-    rlvr && trl ? { ...compare(rlvr, trl), memoryRatio: trl.peakMiB / rlvr.peakMiB } : {}
-  const name = shape === 'model' ? bench.model : shape
+  const { shape, engine, device, dtype, threads, prompts, promptTokens, groupSize, replyTokens, lengths } = options
+  const model = shape === 'model' ? options.model : shape
   return {
     unit: 'seconds per step',
-    job: { model: name, engine, device, dtype, threads, prompts, promptTokens, groupSize, replyTokens, lengths },
+    job: { model, engine, device, dtype, threads, prompts, promptTokens, groupSize, replyTokens, lengths },
     rlvr: rlvr ?? null,
-    trl: fastest ? { ...fastest.report, ...found, versions: fastest.trl.about.versions } : null,
-    trlOthers: peers.filter((peer) => peer !== fastest).map(({ report }) => report),
-    trlBf16: bf16
-      ? {
-          ...bf16.report,
-          microBatch: bf16.microBatch,
-          tried: bf16.tried,
-          ratio: rlvr && bf16.figures && compare(rlvr, bf16.figures).ratio,
-        }
-      : null,
-    ...ratios,
-    matmul: rlvr ? matmulShare(bench, model, rlvr) : null,
+    ...rivals.report,
+    trlBf16: await trlInBf16(bench, rlvr),
+    matmul: rlvr ? matmulShare(bench, rlvr) : null,
     ours: rlvr?.seconds ?? null,
     peer: trl?.seconds ?? null,
-    ratio,
+    ...(rlvr && trl ? { memoryRatio: trl.peakMiB / rlvr.peakMiB, ...compare(rlvr, trl) } : { ratio: null }),
   }
 }
 
 export default async function step(options: Options): Promise<BenchResult> {
   checkOptions(options)
   const python = pythonFor(options)
-  const peers = generationsFor(python, options).map((generation) => new Peer(python, generation, options))
-  const searcher = peers.length > 0 && !options.microBatch ? new Trl(python, options.threads) : undefined
-  const processes = [...peers.map(({ trl }) => trl), ...(searcher ? [searcher] : [])]
-  try {
-    return await inScratch(async (folder) => {
-      const name = await modelFor(python, options, folder)
-      const model = await openModel(name)
-      return measure(
-        { python, options, model: name, job: await jobFor(model, options), processes },
-        model,
-        peers,
-        searcher,
-      )
-    })
-  } finally {
-    await Promise.all(processes.map((trl) => trl.kill()))
-  }
+  const rivals = new Rivals(python, generationsFor(python, options), options)
+  return inScratch(async (folder) => {
+    const name = await modelFor(python, options, folder)
+    const model = await openModel(name)
+    return measure({ python, options, name, model, job: await jobFor(model, options), rivals })
+  }).finally(() => rivals.kill())
 }

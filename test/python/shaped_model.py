@@ -54,7 +54,7 @@ def set_chance_of_ending(model: Any, chance: float) -> None:
 def main(folder: str, shape: str, chance: str, device: str) -> None:
     torch.manual_seed(0)
     config = AutoConfig.for_model(
-        "qwen2", **json.loads(shape), rope_theta=1e6, tie_word_embeddings=True, bos_token_id=END, eos_token_id=END
+        "qwen2", **json.loads(shape), rope_theta=1e6, tie_word_embeddings=True, eos_token_id=END
     )
     with torch.device(device):
         model = AutoModelForCausalLM.from_config(config, dtype=torch.bfloat16)

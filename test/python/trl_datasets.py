@@ -4,6 +4,7 @@ GRPOTrainer needs only a list of prompts. It also imports pandas and pyarrow, fo
 """
 
 import sys
+from importlib.machinery import ModuleSpec
 from importlib.util import find_spec
 from typing import Any
 from unittest.mock import MagicMock
@@ -23,7 +24,7 @@ class Rows(list[dict[str, Any]]):
 
 if not find_spec("datasets"):
     unused = {name: type(name, (), {}) for name in ("DatasetDict", "IterableDataset", "IterableDatasetDict")}
-    sys.modules["datasets"] = MagicMock(Dataset=Rows, __spec__=None, **unused)
+    sys.modules["datasets"] = MagicMock(Dataset=Rows, __spec__=ModuleSpec("datasets", None), **unused)
     for names in (["pandas"], ["pyarrow", "pyarrow.compute", "pyarrow.parquet", "pyarrow.types"]):
         if not find_spec(names[0]):
-            sys.modules.update({name: MagicMock(__spec__=None) for name in names})
+            sys.modules.update({name: MagicMock(__spec__=ModuleSpec(name, None)) for name in names})

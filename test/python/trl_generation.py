@@ -3,9 +3,11 @@
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import torch
+from torch.nn.functional import scaled_dot_product_attention
 from transformers import AttentionInterface, modeling_flash_attention_utils
 
 Job = dict[str, Any]
@@ -19,7 +21,7 @@ def longest_sequence(job: Job) -> int:
     return int(longest_prompt + job["config"]["max_completion_length"])
 
 
-def continuous_batching(job: Job, batch_tokens: int) -> dict[str, Any]:
+def continuous_batching(job: Job) -> dict[str, Any]:
     """TRL builds the cache and captures the CUDA graphs anew in every step, so both are kept as small as will do."""
     completions = len(job["prompts"][0]) * job["groupSize"]
     return {
@@ -27,7 +29,7 @@ def continuous_batching(job: Job, batch_tokens: int) -> dict[str, Any]:
         "transformers_continuous_batching_config": {
             "num_blocks": completions * (math.ceil(longest_sequence(job) / PAGE_TOKENS) + 1),
             "safety_margin": 0.0,
-            "max_batch_tokens": batch_tokens,
+            "max_batch_tokens": max(2048, completions),
             "use_cuda_graph": job["device"] == "cuda",
             "q_padding_interval_size": completions,
             "kv_padding_interval_size": completions * PAGE_TOKENS // 2,
@@ -40,11 +42,8 @@ def continuous_batching(job: Job, batch_tokens: int) -> dict[str, Any]:
 def generation_arguments(job: Job) -> dict[str, Any]:
     """Arguments of GRPOConfig."""
     name, endless = job["generation"], job.get("endless")
-    if name == "continuous":
-        # Without flash attention, a batch has a mask of its tokens by the whole cache.
-        return continuous_batching(job, batch_tokens=1024)
-    if name == "continuous-flash":
-        return continuous_batching(job, batch_tokens=4096)
+    if name.startswith("continuous"):
+        return continuous_batching(job)
     if name == "vllm":
         return {
             "use_vllm": True,
@@ -80,13 +79,22 @@ def flash_varlen(
     return forward(query, key, value, *lengths, 0.0, causal, False, scale=softmax_scale)[0]
 
 
+def flash_dense(query: torch.Tensor, key: torch.Tensor, value: torch.Tensor, **_: Any) -> torch.Tensor:
+    """Its `flash_attn_func`, for the one pass with which newer versions of transformers find the cache's shape."""
+    query, key, value = (tensor.transpose(1, 2) for tensor in (query, key, value))
+    return scaled_dot_product_attention(query, key, value, is_causal=True, enable_gqa=True).transpose(1, 2)
+
+
 def prepare(job: Job, trainer: Any) -> None:
     """What GRPOConfig has no argument for."""
     if job["generation"] == "compiled":
         trainer.generation_config.disable_compile = False
+    if job["generation"].startswith("continuous"):
+        # Its warm-up, which TRL would repeat in every step, samples from a cache of stale memory and can fail on a NaN.
+        trainer.model.generate_batch = partial(trainer.model.generate_batch, warmup=False)
     if job["generation"] == "continuous-flash":
         loader: Any = modeling_flash_attention_utils
-        loader._lazy_imports = lambda *_, **__: (None, flash_varlen, None, None, None)
+        loader._lazy_imports = lambda *_, **__: (flash_dense, flash_varlen, None, None, None)
         known = AttentionInterface()
         for prefix in ("", "paged|"):
             if function := known.get(f"{prefix}flash_attention_2"):

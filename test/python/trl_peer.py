@@ -4,7 +4,9 @@ It says when its imports are done, and is given the job. A step is then two exch
 their rewards for the figures.
 """
 
+import atexit
 import dataclasses
+import gc
 import json
 import os
 import resource
@@ -223,6 +225,9 @@ def main() -> None:
     torch.set_num_threads(job["threads"])
     with tempfile.TemporaryDirectory() as folder:
         trainer = build_trainer(job, folder)
+        # Continuous batching collects garbage in every step, which need not go through the libraries' objects.
+        gc.freeze()
+        atexit.register(gc.unfreeze)
         if job.get("search"):
             send(search(job, trainer))
         else:

@@ -144,7 +144,7 @@ export class Trl {
 
   /** Finds the fastest micro-batch. It uses this process up, so that it adds nothing to the peak memory of a step. */
   async search(job: TrlJob): Promise<MicroBatch> {
-    const request = { ...job, generation: 'generate', microBatch: 1, search: true }
+    const request = { ...job, microBatch: 1, search: true }
     const tried = await this.ask<Record<string, number>>(request).finally(() => this.close())
     const ranked = Object.entries(tried).sort(([, a], [, b]) => a - b)
     const times = ranked.map(([size, seconds]) => `${size}: ${seconds.toPrecision(3)}`)

@@ -4,6 +4,7 @@ import { mebibytes, median } from '../harness/measure.js'
 import type { OurStep } from '../harness/workload.js'
 
 export type Step = Omit<OurStep, 'enginePeakBytes'>
+export type Ratios = Record<'ratioPerStep' | 'ratioPerToken' | 'ratio', number>
 export type Figures = ReturnType<typeof summarize>
 
 export const describe = ({ seconds, sample, update, lengths }: Step): string =>
@@ -22,14 +23,15 @@ export function summarize(steps: Step[]) {
     everyStep: timed.map(({ seconds }) => seconds),
     warmUp: steps[0]!.seconds,
     tokens: timed.map(({ lengths }) => sum(lengths)),
-    tokensPerSecond: median(timed.map(({ lengths, seconds }) => sum(lengths) / seconds)),
+    tokensPerSecond: 1 / median(timed.map(({ lengths, seconds }) => seconds / sum(lengths))),
     lengths: { min: lengths[0]!, median: median(lengths), mean: sum(lengths) / lengths.length, max: lengths.at(-1)! },
     peakMiB: mebibytes(Math.max(...steps.map(({ peakBytes }) => peakBytes))),
   }
 }
 
 /** By chance, one side samples more tokens than the other. The lower ratio counts, so that this never favours us. */
-export function compare(ours: Figures, peer: Figures): { perStep: number; perToken: number; ratio: number } {
-  const [perStep, perToken] = [peer.seconds / ours.seconds, ours.tokensPerSecond / peer.tokensPerSecond]
-  return { perStep, perToken, ratio: Math.min(perStep, perToken) }
+export function compare(ours: Figures, peer: Figures): Ratios {
+  const ratioPerStep = peer.seconds / ours.seconds
+  const ratioPerToken = ours.tokensPerSecond / peer.tokensPerSecond
+  return { ratioPerStep, ratioPerToken, ratio: Math.min(ratioPerStep, ratioPerToken) }
 }

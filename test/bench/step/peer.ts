@@ -1,7 +1,7 @@
 // TRL with one way of generating. Its failure is a result, so that the other set-ups' figures are not lost with it.
 import { messageOf } from '@rlvr/core'
 import { mebibytes, say } from '../harness/measure.js'
-import { type Generation, Trl, type TrlJob, type TrlStep } from '../harness/trl.js'
+import { type Generation, type MicroBatch, Trl, type TrlJob, type TrlStep } from '../harness/trl.js'
 import { ADAM, rewardAt } from '../harness/workload.js'
 import { describe, type Figures, labelOf, type Step, summarize } from './figures.js'
 import type { Options } from './options.js'
@@ -15,9 +15,9 @@ const COMPILES: Generation[] = ['vllm', 'compiled']
 
 export class Peer {
   readonly trl: Trl
+  error?: string
   private readonly steps: (TrlStep & Step)[] = []
   private job!: TrlJob
-  private error?: string
   private stopped?: string
 
   constructor(
@@ -40,6 +40,10 @@ export class Peer {
 
   get hasStepsLeft(): boolean {
     return !this.error && !this.stopped && this.steps.length <= this.options.repeats
+  }
+
+  async search(job: TrlJob): Promise<MicroBatch | undefined> {
+    return this.error ? undefined : this.attempt(() => this.trl.search(job))
   }
 
   async load(job: TrlJob, microBatch: number): Promise<void> {
@@ -92,18 +96,19 @@ export class Peer {
     return replies.map(({ length }) => length)
   }
 
-  private async attempt(work: () => Promise<unknown>): Promise<void> {
+  private async attempt<Result>(work: () => Promise<Result>): Promise<Result | undefined> {
     const { device, timeout = device === 'cuda' ? 120 : Infinity } = this.options
     const limit = timeout * (this.isCompiling ? 5 : 1)
     const hang = this.killAfter(limit, () => {
       this.error = `It gave no answer in ${limit} s. Raise --timeout to wait longer.`
     })
     try {
-      await work()
+      return await work()
     } catch (error) {
       if (!this.stopped) this.error ??= messageOf(error)
       say(`TRL (${this.generation}): ${this.stopped ?? this.error}`)
       await this.end()
+      return undefined
     } finally {
       clearTimeout(hang)
     }
@@ -115,17 +120,5 @@ export class Peer {
       note?.()
       void this.trl.kill()
     }, seconds * 1000)
-  }
-}
-
-export const fastestOf = (peers: Peer[]): Peer | undefined =>
-  peers.filter(({ figures }) => figures).sort((a, b) => a.figures!.seconds - b.figures!.seconds)[0]
-
-/** Each set-up has the device to itself, from loading to its last step. */
-export async function race(peers: Peer[], job: TrlJob, microBatch: number): Promise<void> {
-  for (const peer of peers.filter(({ hasStepsLeft }) => hasStepsLeft)) {
-    const toBeat = fastestOf(peers)?.figures?.seconds
-    await peer.load(job, microBatch)
-    while (peer.hasStepsLeft) await peer.step(toBeat)
   }
 }

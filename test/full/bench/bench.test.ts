@@ -29,6 +29,37 @@ test('step', (context) => {
   expect(matmul.share).toBeLessThan(1)
 })
 
+const SHAPED = 'step --shape tiny --lengths uneven --prompt-tokens 8 --reply-tokens 32 --micro-batch 8 --repeats 1'
+
+test("step names the fastest of TRL's set-ups, and survives one that fails", (context) => {
+  needPython(context)
+  // PyTorch has no flash attention of this kind for the CPU.
+  const ways = ['continuous-flash', 'generate', 'continuous'].flatMap((name) => ['--generation', name])
+  const { rlvr, trl, trlOthers, peer, ratio, ratioPerStep, ratioPerToken } = bench(
+    `${SHAPED} --engine torch --dtype bfloat16 --prompts 16`,
+    ...ways,
+  )
+  const [failed, slower] = trlOthers
+  expect(failed).toEqual({ generation: 'continuous-flash', error: expect.stringContaining('missing or cut short') })
+  expect([trl.generation, slower.generation].sort()).toEqual(['continuous', 'generate'])
+  expect(peer).toBeLessThanOrEqual(slower.seconds)
+  expect(ratio).toBe(Math.min(ratioPerStep, ratioPerToken))
+  for (const { lengths } of [rlvr, trl, slower]) {
+    // The mean of 128 lengths has a standard error of 1.
+    expect(Math.abs(lengths.mean - 16.4)).toBeLessThan(4)
+    expect([lengths.min < 4, lengths.max]).toEqual([true, 32])
+  }
+})
+
+test('step gives our figures when TRL does not answer in time', (context) => {
+  needPython(context)
+  const endless = '--trl generation_kwargs={"min_new_tokens":30000,"max_new_tokens":30000}'
+  const { status, stdout } = call(`${SHAPED} --timeout 1 ${endless}`)
+  const { ours, trlOthers, ratio } = JSON.parse(stdout)
+  expect([status, ours > 0, ratio]).toEqual([1, true, null])
+  expect(trlOthers).toEqual([{ generation: 'generate', error: expect.stringContaining('no answer in 1 s') }])
+})
+
 test("run, with TRL's side made once and reused", (context) => {
   needPython(context)
   const out = scratch()
