@@ -4,7 +4,7 @@ import { BATCH, type Facts, FILL, WARM_UP_SHARE, wantedWarmUp } from './schedule
 import { FEW, MAX_ROUNDS, MIN_RL_STEPS, recipeOf } from './stages.js'
 
 /** A batch of so many tasks, and its time. */
-interface Timed {
+export interface Timed {
   size: number
   seconds: number
 }
