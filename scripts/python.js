@@ -7,21 +7,24 @@ import { fileURLToPath } from 'node:url'
 import { root } from './workspace.js'
 
 /** @param {string} name */
+export const cacheFolder = (name) => join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'rlvr', name)
+
+/** @param {string} name */
 function environment(name) {
-  const home = join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'rlvr', name)
+  const home = cacheFolder(name)
   const python = join(home, process.platform === 'win32' ? 'Scripts/python.exe' : 'bin/python')
   return { home, python, stamp: join(home, 'requirements.txt') }
 }
 
 /** @param {string} name @param {string} file Its pins, in test/python. @returns {string} The interpreter. */
-function install(name, file) {
+function install(name, file, base = 'python3') {
   const { home, python, stamp } = environment(name)
   const requirements = join(root, 'test/python', file)
   const wanted = readFileSync(requirements, 'utf8')
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === wanted) return python
   /** @param {string} command @param {string[]} args */
   const run = (command, ...args) => execFileSync(command, args, { stdio: ['ignore', 2, 2] })
-  if (!existsSync(python)) run('python3', '-m', 'venv', home)
+  if (!existsSync(python)) run(base, '-m', 'venv', home)
   run(python, '-m', 'pip', 'install', '--quiet', 'uv')
   run(python, '-m', 'uv', 'pip', 'install', '--quiet', '--requirement', requirements)
   writeFileSync(stamp, wanted)
@@ -41,5 +44,9 @@ export const ensureTrackers = () => install('trackers', 'trackers.txt')
 
 /** @returns {string} An interpreter that runs notebooks. */
 export const ensureJupyter = () => install('jupyter', 'jupyter.txt')
+
+/** @returns {string} An interpreter with only what the offline GPU kit needs. `RLVR_KIT_PYTHON` names another. */
+export const ensureKitPython = () =>
+  process.env.RLVR_KIT_PYTHON || install('gpu-kit-python', 'gpu-kit.txt', 'python3.12')
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) console.log(ensurePython())

@@ -1,16 +1,17 @@
 // Measures the engine's distance from transformers and PEFT.
 import { join } from 'node:path'
-import { type Adapter, Kernel, resolvePlan, type Sequence, type Tensor, type TokenScores, use } from '@rlvr/core'
+import { Kernel, resolvePlan, type Sequence, type Tensor, type TokenScores, use } from '@rlvr/core'
 import engine from '@rlvr/plugin-engine-onnx'
 import modelHf from '@rlvr/plugin-model-hf'
 import { expect, onTestFinished, type TestContext } from 'vitest'
-import type { GoldenCase } from './models.js'
+import { byPeftName, largestGap, lossOf, optimizer, relativeL2 } from './compare.js'
 import { needPython } from './needs.js'
 import { askPython } from './reference.js'
 import { scratch } from './scratch.js'
 
+export { byPeftName, largestGap, lossOf, optimizer }
+
 const LIMITS = { logprobs: 1e-4, entropy: 1e-4, gradient: 1e-4, sampler: 1e-3, split: 1e-5 }
-export const optimizer = { learningRate: 1e-3, beta1: 0.9, beta2: 0.999, epsilon: 1e-8, weightDecay: 0, maxGradNorm: 1 }
 
 export async function start(name: string, options: { memory?: number } = {}) {
   const plugins = [use(modelHf, { options: { name } }), use(engine, { options })]
@@ -57,31 +58,6 @@ export function errors({ annotate }: TestContext) {
     },
   }
 }
-
-export function largestGap(ours: number[][], theirs: number[][]): number {
-  expect(ours.map(({ length }) => length)).toEqual(theirs.map(({ length }) => length))
-  const flat = theirs.flat()
-  return Math.max(...ours.flat().map((value, i) => Math.abs(value - flat[i]!)))
-}
-
-function relativeL2(ours: Tensor, theirs: Tensor): number {
-  expect(ours.shape).toEqual(theirs.shape)
-  const norm = (values: Float32Array) => Math.sqrt(values.reduce((sum, value) => sum + value * value, 0))
-  return norm(ours.data.map((value, i) => value - theirs.data[i]!)) / norm(theirs.data)
-}
-
-export const byPeftName = ({ modules }: Adapter): Record<string, Tensor> =>
-  Object.fromEntries(
-    Object.entries(modules).flatMap(([module, { a, b }]) => [
-      [`base_model.model.${module}.lora_A.weight`, a],
-      [`base_model.model.${module}.lora_B.weight`, b],
-    ]),
-  )
-
-export const lossOf = (derivatives: GoldenCase['derivatives']) => (_: TokenScores, i: number) => ({
-  value: 0,
-  ...derivatives[i],
-})
 
 /** Samples three replies to each prompt, and gives the sampler's largest gap from the learner. */
 export async function sample(
