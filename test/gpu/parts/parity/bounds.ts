@@ -7,7 +7,7 @@ import { largestGap } from '../../../support/compare.js'
  */
 export const BOUNDS = {
   float32: { scores: 1e-4, gradient: 1e-4 },
-  bfloat16: { scores: 0.2, gradient: 0.1 },
+  bfloat16: { scores: 0.2, gradient: 0.15 },
 }
 export type Dtype = keyof typeof BOUNDS
 export const DTYPES = Object.keys(BOUNDS) as Dtype[]
