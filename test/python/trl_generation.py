@@ -1,7 +1,7 @@
 """The ways in which TRL can generate, each with its best settings for a step of known size."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
@@ -85,13 +85,22 @@ def flash_dense(query: torch.Tensor, key: torch.Tensor, value: torch.Tensor, **_
     return scaled_dot_product_attention(query, key, value, is_causal=True, enable_gqa=True).transpose(1, 2)
 
 
+def checked_batch(generate_batch: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
+    """Raises the error that continuous batching would only log."""
+    # Its warm-up, which TRL would repeat in every step, samples from a cache of stale memory and can fail on a NaN.
+    outputs = generate_batch(*arguments, **options, warmup=False)
+    for output in outputs.values():
+        if output.error:
+            raise RuntimeError(output.error)
+    return outputs
+
+
 def prepare(job: Job, trainer: Any) -> None:
     """What GRPOConfig has no argument for."""
     if job["generation"] == "compiled":
         trainer.generation_config.disable_compile = False
     if job["generation"].startswith("continuous"):
-        # Its warm-up, which TRL would repeat in every step, samples from a cache of stale memory and can fail on a NaN.
-        trainer.model.generate_batch = partial(trainer.model.generate_batch, warmup=False)
+        trainer.model.generate_batch = partial(checked_batch, trainer.model.generate_batch)
     if job["generation"] == "continuous-flash":
         loader: Any = modeling_flash_attention_utils
         loader._lazy_imports = lambda *_, **__: (flash_dense, flash_varlen, None, None, None)

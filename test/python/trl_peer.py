@@ -238,5 +238,5 @@ if __name__ == "__main__":
     try:
         main()
     except Exception as error:
-        send({"error": f"{type(error).__name__}: {error}"})
+        send({"error": f"{type(error).__name__}: {error}"[:500]})
         raise

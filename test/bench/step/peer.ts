@@ -87,7 +87,7 @@ export class Peer {
     return this.steps.length === 0 && COMPILES.includes(this.generation)
   }
 
-  /** Continuous batching logs its errors and returns what it has, so the replies are checked. */
+  /** A set-up must not win by writing less. */
   private lengthsOf(replies: number[][]): number[] {
     const { prompts, groupSize, replyTokens } = this.options
     const { endless, stopIds } = this.job

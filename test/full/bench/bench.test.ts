@@ -40,7 +40,7 @@ test("step names the fastest of TRL's set-ups, and survives one that fails", (co
     ...ways,
   )
   const [failed, slower] = trlOthers
-  expect(failed).toEqual({ generation: 'continuous-flash', error: expect.stringContaining('missing or cut short') })
+  expect(failed).toEqual({ generation: 'continuous-flash', error: expect.stringContaining('_flash_attention_forward') })
   expect([trl.generation, slower.generation].sort()).toEqual(['continuous', 'generate'])
   expect(peer).toBeLessThanOrEqual(slower.seconds)
   expect(ratio).toBe(Math.min(ratioPerStep, ratioPerToken))
