@@ -3,7 +3,7 @@
 The random numbers come from the plugin, so a seed means the same on every engine and device.
 """
 
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 import torch
 from torch import Tensor
@@ -14,7 +14,8 @@ from .logits import Shaping, entropy_of
 BLOCK = 256
 
 
-class Batch(NamedTuple):
+@dataclass
+class Batch:
     """The replies of one call. Those that are the same so far may share a row of the decoder."""
 
     # By row: the head's input, and one of the row's replies.
@@ -34,8 +35,14 @@ class Batch(NamedTuple):
     # [replies, steps, 3] of tokens, logprobs and entropies. Each step adds a last column.
     drawn: Tensor
 
+    def copy_(self, other: "Batch") -> None:
+        for name, tensor in vars(other).items():
+            if tensor is not getattr(self, name):
+                getattr(self, name).copy_(tensor)
 
-class Style(NamedTuple):
+
+@dataclass(frozen=True)
+class Style:
     """What any reply of a batch asks for. It decides which kernels run."""
 
     sharpens: bool
@@ -88,7 +95,8 @@ def draw(raw: Tensor, shaping: Shaping, batch: Batch, style: Style, is_stop: Ten
     sampled = invert(weights, rows, batch.quantiles[:, 0])
     tokens = torch.where(batch.sharpness == 0, table.argmax(1)[batch.rows], sampled)
     news = torch.stack([tokens.float(), table[batch.rows, tokens], entropy_of(table, probs)[batch.rows]], 1)
-    return tokens, batch._replace(
+    return tokens, replace(
+        batch,
         room=torch.where(is_stop[tokens] & (batch.stops != 0), 0, batch.room - 1),
         quantiles=batch.quantiles.roll(-1, 1),
         drawn=torch.cat([batch.drawn[:, 1:], news[:, None]], 1),

@@ -17,10 +17,9 @@ class Graphs:
         """`key` stands for all that `step` depends on besides the batch. The result lasts until the next call."""
         key = key, batch.quantiles.shape
         if key not in self.captured:
-            self.captured[key] = self.capture(step, Batch(*(tensor.clone() for tensor in batch)))
+            self.captured[key] = self.capture(step, Batch(*(tensor.clone() for tensor in vars(batch).values())))
         graph, held = self.captured[key]
-        for place, tensor in zip(held, batch, strict=True):
-            place.copy_(tensor)
+        held.copy_(batch)
         for _ in range(times):
             graph.replay()
         return held
@@ -34,9 +33,7 @@ class Graphs:
             # `torch.cuda.graph` would hand all cached memory back first. NCCL's threads may carry on.
             graph.capture_begin(self.pool, capture_error_mode="thread_local")
             try:
-                for place, tensor in zip(held, step(held), strict=True):
-                    if tensor is not place:
-                        place.copy_(tensor)
+                held.copy_(step(held))
             finally:
                 graph.capture_end()
         torch.cuda.current_stream().wait_stream(self.stream)

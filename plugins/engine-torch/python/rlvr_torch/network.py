@@ -140,6 +140,9 @@ class Network(nn.Module):
     def run_layer(self, index: int, *args: Any, **options: Any) -> Any:
         # Only flash attention has one form for every pack, and only our attention is known to compile.
         call = self.fused(call_layer) if self.traits.flash else call_layer
+        if self.compiles and torch.is_grad_enabled() and args:
+            # Or the first layer, whose input needs no gradient, would be compiled apart.
+            args[0].requires_grad_()
         run = partial(call, self.layers[index], self.attends[index], **options)
         # transformers checkpoints only in training mode, which would turn dropout on.
         if self.recomputes and torch.is_grad_enabled():

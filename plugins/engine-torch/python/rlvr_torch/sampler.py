@@ -1,6 +1,7 @@
 """Draws several tokens a call for a batch of replies, and keeps track of which row of the decoder each has."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 from functools import partial
 
 import torch
@@ -134,7 +135,7 @@ class Sampler:
             batch = self.trim(batch, tokens)
         positions = batch.positions * (batch.room > 0)
         hidden = self.decoder.advance(tokens[batch.leaders], positions[batch.leaders])
-        return batch._replace(hidden=hidden, positions=batch.positions + 1)
+        return replace(batch, hidden=hidden, positions=batch.positions + 1)
 
     def trim(self, batch: Batch, tokens: Tensor) -> Batch:
         """Leaves a row for each distinct reply that goes on. One that has ended tags along with the first."""
@@ -143,4 +144,4 @@ class Sampler:
         keys = list(zip(batch.rows[guides].tolist(), tokens[guides].tolist(), strict=True))
         self.hidden, self.reach = batch.hidden, int(batch.positions[going].max()) + 1
         leaders = guides[self.regroup(keys, len(set(keys)))]
-        return batch._replace(leaders=leaders, rows=torch.tensor(self.rows))
+        return replace(batch, leaders=leaders, rows=torch.tensor(self.rows))
