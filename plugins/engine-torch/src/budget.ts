@@ -66,7 +66,7 @@ export class Budget {
 
   /** Larger packs gain nothing, and on a CPU they leave its cache. */
   get preferredRows(): number {
-    return this.isCpu ? 512 : 16_384
+    return this.isCpu ? 512 : 32_768
   }
 
   get logitRows(): number {

@@ -79,7 +79,10 @@ def sample(
     seats = [(reply, reply // group) for reply in range(count)]
     while seats:
         done = len(replies[seats[0][0]])
-        given = {name: (ints if name in ("top_k", "stops") else floats)([value] * len(seats)) for name, value in settings.items()}
+        given = {
+            name: (ints if name in ("top_k", "stops") else floats)([value] * len(seats))
+            for name, value in settings.items()
+        }
         given["positions"] = ints(len(prompts[reply // group]) + done for reply, _ in seats)
         given["room"] = ints([limit - done] * len(seats))
         given["quantiles"] = floats(value for reply, _ in seats for value in quantiles[reply][done : done + steps])
@@ -103,7 +106,9 @@ def train(engine: Any, sequences: Sequence[Sequence[int]], name: str = "policy",
     members, depth = given["pack"]["members"], given["depth"]
     rows = ints(row for at, one in enumerate(sequences) for row in members[at * depth : at * depth + len(one) - 1])
     targets = {"rows": rows, "tokens": ints(token for one in sequences for token in one[1:])}
-    scores = engine.forward(name, **given, targets=targets, temperature=0.9, chunk=2048, trains=True, recomputes=recomputes)
+    scores = engine.forward(
+        name, **given, targets=targets, temperature=0.9, chunk=2048, trains=True, recomputes=recomputes
+    )
     waves = torch.arange(len(rows)).sin()
     engine.backward({kind: floats((waves * size).tolist()) for kind, size in SLOPES.items()})
     return scores

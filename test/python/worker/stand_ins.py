@@ -6,32 +6,38 @@ from unittest import mock
 import torch
 
 
-def attention(query, key, value, query_starts, key_starts, scale, key_counts):
-    outputs = []
+def attention(query, key, value, query_starts, key_starts, causal, scale, key_counts=None):
+    outputs, totals = [], []
     for at in range(len(query_starts) - 1):
         start = int(key_starts[at])
         end = int(key_starts[at + 1]) if key_counts is None else start + int(key_counts[at])
+        assert end <= key_starts[at + 1]
         own = query[query_starts[at] : query_starts[at + 1]]
         keys, values = (part[start:end].repeat_interleave(query.shape[1] // key.shape[1], 1) for part in (key, value))
-        scores = torch.einsum("qhd,khd->hqk", own, keys) * (scale or query.shape[2] ** -0.5)
-        hidden = torch.ones(len(own), end - start).triu(1 + end - start - len(own)).bool()
-        outputs.append(torch.einsum("hqk,khd->qhd", scores.masked_fill(hidden, -torch.inf).softmax(2), values))
-    return torch.cat(outputs)
+        scores = torch.einsum("qhd,khd->hqk", own, keys).float() * (scale or query.shape[2] ** -0.5)
+        if causal:
+            scores = scores.masked_fill(torch.ones(scores.shape[1:]).triu(1 + len(keys) - len(own)).bool(), -torch.inf)
+        outputs.append(torch.einsum("hqk,khd->qhd", scores.softmax(2).to(values.dtype), values))
+        totals.append(scores.logsumexp(2).nan_to_num(neginf=torch.inf))
+    return torch.cat(outputs), torch.cat(totals, 1)
 
 
 def forward(query, key, value, query_starts, key_starts, most_queries, most_keys, dropout, causal, _, **options):
-    assert causal and query_starts.dtype == key_starts.dtype == torch.int32
+    assert query_starts.dtype == key_starts.dtype == torch.int32
     assert query_starts.diff().max() <= most_queries and key_starts.diff().max() <= most_keys
-    output = attention(query, key, value, query_starts, key_starts, options.get("scale"), options.get("seqused_k"))
+    given = query_starts, key_starts, causal, options.get("scale"), options.get("seqused_k")
+    output, totals = attention(query, key, value, *given)
     states = torch.zeros(2, dtype=torch.uint64), torch.zeros((), dtype=torch.uint64)
-    return torch.empty_like(query).copy_(output), torch.zeros(query.shape[1], len(query)), *states, query.new_empty(0)
+    return torch.empty_like(query).copy_(output), totals, *states, query.new_empty(0)
 
 
 def backward(slopes, query, key, value, output, _, query_starts, key_starts, *rest, **options):
     # A kernel runs below autograd.
     with torch._C._SetExcludeDispatchKeyGuard(torch._C.DispatchKey.AutogradFunctionality, False), torch.enable_grad():
         inputs = [part.detach().requires_grad_() for part in (query, key, value)]
-        found = torch.autograd.grad(attention(*inputs, query_starts, key_starts, options.get("scale"), None), inputs, slopes)
+        found = torch.autograd.grad(
+            attention(*inputs, query_starts, key_starts, True, options.get("scale"))[0], inputs, slopes
+        )
     return tuple(torch.empty_like(part).copy_(gradient) for part, gradient in zip(inputs, found, strict=True))
 
 

@@ -70,7 +70,8 @@ def test_the_checks_pass_what_works_and_name_what_does_not(monkeypatch, caplog):
 
     monkeypatch.setattr(stand_ins.Recording, "replay", lambda self: None)
     assert not checks.graphs_work(network)
-    monkeypatch.setattr(stand_ins, "attention", lambda query, *_: query)
+    attention = stand_ins.attention
+    monkeypatch.setattr(stand_ins, "attention", lambda query, *rest: attention(query * 0, *rest))
     assert not checks.flash_works(network.traits.heads, network.device)
     assert [message.split(":")[0] for message in caplog.messages] == [
         "CUDA graphs are off, so sampling is slower",
@@ -109,10 +110,14 @@ def test_each_function_compiles_whole_and_once_for_all_layers_and_sizes(monkeypa
 
     torch.compiler.reset()
     compiler.compiled.cache_clear()
-    monkeypatch.setattr(torch, "compile", lambda function, **options: compile(function, **options, fullgraph=True, backend=backend))
+    monkeypatch.setattr(
+        torch, "compile", lambda function, **options: compile(function, **options, fullgraph=True, backend=backend)
+    )
     monkeypatch.setattr("rlvr_torch.engine.FEWEST_COMPILED_ROWS", 0)
     # The compiler does not run while a `Recording` does.
-    monkeypatch.setattr(Graphs, "repeat", lambda _, step, batch, times, key: reduce(lambda b, _: step(b), range(times), batch))
+    monkeypatch.setattr(
+        Graphs, "repeat", lambda _, step, batch, times, key: reduce(lambda b, _: step(b), range(times), batch)
+    )
     plain, fast = open_engine(), like_cuda(open_engine())
     fast.compiler.is_on, fast.compiler.give_up = True, pytest.fail
 

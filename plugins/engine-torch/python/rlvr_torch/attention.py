@@ -36,21 +36,17 @@ AttentionInterface.register(NAME, attention)
 
 
 def flash(
-    query: Tensor,
-    key: Tensor,
-    value: Tensor,
-    query_starts: Tensor,
-    key_starts: Tensor,
-    most_queries: int,
-    most_keys: int,
+    states: tuple[Tensor, Tensor, Tensor],
+    starts: tuple[Tensor, Tensor],
+    longest: tuple[int, int],
     scale: float | None,
     key_counts: Tensor | None = None,
-) -> Tensor:
-    """Causal attention over sequences that lie end to end in [rows, heads, width]. Queries end where keys do.
+) -> tuple[Tensor, Tensor]:
+    """Attention over sequences that lie end to end in [rows, heads, width], and its [heads, rows] log-sum-exp.
 
-    It is the kernel behind `varlen_attn`, which in PyTorch 2.11 does not pass `key_counts` on.
+    `starts` and `longest` are of the queries and of the keys. Given `key_counts`, a query sees that many keys.
+    Otherwise it is causal, with queries that end where the keys do. This is the kernel behind `varlen_attn`, which in
+    PyTorch 2.11 takes no `key_counts`.
     """
-    starts, most = (query_starts, key_starts), (most_queries, most_keys)
-    return torch.ops.aten._flash_attention_forward(
-        query, key, value, *starts, *most, 0.0, True, False, scale=scale, seqused_k=key_counts
-    )[0]
+    kernel = torch.ops.aten._flash_attention_forward
+    return kernel(*states, *starts, *longest, 0.0, key_counts is None, False, scale=scale, seqused_k=key_counts)[:2]

@@ -4,12 +4,12 @@ import torch
 from torch import Tensor
 
 from .arrays import upload
+from .cache import FlashStep, LayerCache, MaskedStep
 from .errors import log
 from .network import Heads, Network
 from .pack import ByMember, VariableLength
 from .probe import Results, disagreement, exercise, sample_pack, static_decoder
 from .sampler import Sampler
-from .static import FlashStep, LayerCache, MaskedStep
 
 
 def flash_and_plain(heads: Heads, device: torch.device) -> Results:
@@ -26,7 +26,7 @@ def flash_and_plain(heads: Heads, device: torch.device) -> Results:
     pack, length, positions = sample_pack(1), 1024, upload([900, 0, 130], device)
     tree, token = states(1, len(pack.tokens)), states(3, 1)
     cache = LayerCache(*(random(3 * length, heads.keys, width) for width in (heads.width, heads.value_width)))
-    fast = VariableLength(pack, device), FlashStep.each([cache], positions, length)[0]
+    fast = VariableLength(pack, device), FlashStep.each([cache], [heads.queries // heads.keys], positions, length)[0]
     plain = ByMember(pack, device), MaskedStep.each([cache], positions, length, reach=length)[0]
     found, expected = ([over_pack(*tree, None)[0], step(*token, None)] for over_pack, step in (fast, plain))
     return found, expected

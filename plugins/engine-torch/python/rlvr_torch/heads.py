@@ -2,10 +2,9 @@
 
 import torch
 from torch import Tensor
-from torch.nn.functional import pad
 
 from .arrays import upload
-from .logits import Shaping, entropy_of
+from .logits import Distribution, Shaping
 from .network import Network
 
 
@@ -22,12 +21,9 @@ class ValueHead:
 
 def measure(raw: Tensor, shaping: Shaping, temperature: Tensor, tokens: Tensor) -> Tensor:
     """[rows, 3] of the token's logprob, the entropy, and the log of the softmax's denominator."""
-    logits = shaping.logits(raw, temperature)
-    table = logits.log_softmax(1)
-    logprobs = table.gather(1, tokens[:, None])
-    return torch.cat(
-        [logprobs, entropy_of(table, table.exp())[:, None], logits.gather(1, tokens[:, None]) - logprobs], 1
-    )
+    whole = Distribution(shaping.logits(raw, temperature))
+    logprobs = whole.logprobs(torch.arange(len(tokens), device=tokens.device), tokens)
+    return torch.stack([logprobs, whole.entropy, (whole.peak + whole.log_total)[:, 0]], 1)
 
 
 def differentiate(
@@ -35,12 +31,16 @@ def differentiate(
 ) -> Tensor:
     """The loss's derivative by `raw`, from [rows, 2] of those by the logprob and by the entropy."""
     (_, entropy, normaliser), (by_logprob, by_entropy) = measures.split(1, 1), derivatives.split(1, 1)
-    logits = shaping.logits(raw, temperature)
-    table = logits - normaliser
-    slopes = table.exp() * torch.addcmul(-by_logprob - by_entropy * entropy, table, -by_entropy)
-    is_token = torch.arange(shaping.vocabulary, device=raw.device) == tokens[:, None]
-    slopes = torch.where(is_token, slopes + by_logprob, slopes) * shaping.slope(logits, temperature)
-    return pad(slopes.to(raw.dtype), (0, raw.shape[1] - shaping.vocabulary))
+
+    def through_softmax(raw: Tensor) -> tuple[Tensor, Tensor]:
+        logits = shaping.logits(raw, temperature)
+        slope, logprobs = shaping.slope(logits, temperature), logits.sub_(normaliser)
+        factors = torch.addcmul(-(by_logprob + by_entropy * entropy) * slope, logprobs, -by_entropy * slope)
+        return logprobs.exp_().mul_(factors), slope
+
+    # For a likely token the two terms nearly cancel, so they meet before any rounding.
+    own, slope = through_softmax(raw.gather(1, tokens[:, None]))
+    return through_softmax(raw)[0].to(raw.dtype).scatter_(1, tokens[:, None], (own + by_logprob * slope).to(raw.dtype))
 
 
 class LanguageHead:

@@ -65,14 +65,13 @@ class VariableLength:
         added = torch.bincount(pack.owners // pack.depth, minlength=len(pack.members))
         adds = added > 0
         self.paths, self.depth = upload(pack.members[pack.real & adds[:, None]], device), pack.depth
-        self.query_starts, self.key_starts = (
-            upload(pad(counts[adds].cumsum(0), (1, 0)).int(), device) for counts in (added, pack.lengths)
-        )
+        queries, keys = (pad(counts[adds].cumsum(0), (1, 0)).int() for counts in (added, pack.lengths))
+        self.starts = upload(queries, device), upload(keys, device)
 
     def __call__(self, query: Tensor, key: Tensor, value: Tensor, scale: float | None) -> Tensor:
         query, key, value = (states[0].transpose(0, 1) for states in (query, key, value))
         key, value = key.index_select(0, self.paths), value.index_select(0, self.paths)
-        return flash(query, key, value, self.query_starts, self.key_starts, self.depth, self.depth, scale)[None]
+        return flash((query, key, value), self.starts, (self.depth, self.depth), scale)[0][None]
 
 
 class ByMember:

@@ -88,7 +88,8 @@ class Sampler:
     def logprobs(self, parents: list[int], temperatures: Tensor) -> Tensor:
         network = self.network
         raw = network.project(self.hidden[upload([self.rows[reply] for reply in parents], network.device)])
-        return network.traits.shaping.logits(raw, upload(temperatures[:, None], network.device)).log_softmax(1)
+        logits = network.traits.shaping.logits(raw, upload(temperatures[:, None], network.device))
+        return logits[:, : len(self.is_stop)].log_softmax(1)
 
     def decode(self, parents: list[int], replies: dict[str, Tensor]) -> Tensor:
         """Reply i continues the earlier reply `parents[i]`. Gives `drawn` for the steps that it took."""
