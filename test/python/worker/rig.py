@@ -10,7 +10,7 @@ from typing import Any
 import torch
 
 ROOT = Path(__file__).resolve().parents[3]
-sys.path.insert(0, os.environ.get("RLVR_WORKER") or str(ROOT / "plugins/engine-torch/python"))
+sys.path.insert(0, str(ROOT / "plugins/engine-torch/python"))
 
 from rlvr_torch.engine import Engine  # noqa: E402
 

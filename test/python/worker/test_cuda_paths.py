@@ -5,11 +5,13 @@ from functools import reduce
 import pytest
 import stand_ins
 import torch
+from fake_cuda import on_fake_cuda
 from rig import PROMPTS, STOP_IDS, open_engine, sample, train
 from rlvr_torch import checks, compiler, merge
 from rlvr_torch.graphs import Graphs
 from rlvr_torch.sampler import Sampler
 
+ADAM = {"lr": 0.01, "beta1": 0.9, "beta2": 0.99, "eps": 0.01, "weight_decay": 0}
 SEQUENCES = [[5, 6, 7, 8], [5, 6, 7, 8], [5, 6, 7, 8, 9, 3], [5, 6, 7, 20, 21, 22, 23], [5, 30], [40, 41, 42]]
 
 
@@ -48,7 +50,7 @@ def test_graphs_and_a_merged_adapter_draw_the_same_replies(flash):
     captured = len(fast.sampler.graphs.captured)
     for engine in (plain, fast):
         train(engine, SEQUENCES)
-        engine.step("policy", 0, 1, {"lr": 0.01, "beta1": 0.9, "beta2": 0.99, "eps": 0.01, "weight_decay": 0})
+        engine.step("policy", 0, 1, ADAM)
     assert_same(sample(fast, merges=True, stops=0, limit=19), sample(plain, stops=0, limit=19))
     assert sample(plain, stops=0, limit=19) != expected
     assert len(fast.sampler.graphs.captured) == captured
@@ -130,3 +132,20 @@ def test_each_function_compiles_whole_and_once_for_all_layers_and_sizes(monkeypa
         torch.testing.assert_close(gradient_of(fast), gradient_of(plain), atol=1e-4, rtol=1e-4)
     # The head forwards and backwards, and a layer.
     assert len(graphs) == 5
+
+
+@pytest.mark.parametrize("options", [{}, {"adapts": False}, {"dtype": "float32"}, {"obstacles": ["sharing"]}], ids=str)
+def test_no_tensor_is_on_the_wrong_device_and_a_call_waits_once(options):
+    obstacles = options.pop("obstacles", [])
+    engine = open_engine(**{"dtype": "bfloat16"} | options)
+    if obstacles:
+        engine.network.traits.heads = []
+        engine.network.model.set_attn_implementation("eager")
+    with on_fake_cuda(engine, flash="dtype" not in options) as cuda:
+        for merges, settings in [(not obstacles, {}), (False, {"top_p": 0.5, "sharpness": 2})]:
+            sample(engine, limit=32, steps=16, merges=merges, **settings)
+        assert cuda.syncs == 4
+        for name in ("policy", "critic") if engine.adapts else ("policy",):
+            train(engine, SEQUENCES, name)
+            engine.reduce(name)
+            engine.step(name, 0, 0.5, ADAM)

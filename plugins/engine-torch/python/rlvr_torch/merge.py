@@ -53,4 +53,5 @@ class Merged:
 
     def leave(self) -> None:
         while self.displaced:
-            module, module.weight, module.adapter = self.displaced.pop()
+            module, weight, adapter = self.displaced.pop()
+            module.weight, module.adapter = weight, adapter
