@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import { createRandom } from '@rlvr/core'
 import { expect, test, vi } from 'vitest'
+import { Link } from '../plugins/engine-torch/dist/link.js'
 import { byPeftName } from './support/parity.js'
 import { scratch } from './support/scratch.js'
 import {
@@ -75,6 +76,32 @@ test('the engines start, sample and differentiate alike, and read each other’s
   const [pid] = workersOf()
   await torch.close()
   expect(isRunning(pid!)).toBe(false)
+})
+
+test('a call draws several tokens, and replies that wait take the rows of those that end', async (context) => {
+  const [torch, onnx] = await Promise.all([openTorch(context, { memory: 0.5 }), openOnnx()])
+  await Promise.all([warmUp(torch), warmUp(onnx)])
+  const spy = vi.spyOn(Link.prototype, 'call')
+  context.onTestFinished(() => spy.mockRestore())
+
+  await torch.sampler.sample([{ promptIds: [5], seeds: [1, 2], maxTokens: 128, temperature: 1, ignoreStopIds: true }])
+  await context.annotate(`${spy.mock.calls.length / 128} round trips for each token`)
+  expect(spy.mock.calls.length / 128).toBeLessThanOrEqual(0.25)
+
+  spy.mockClear()
+  const requests = batch.map(({ promptIds }, at) => ({
+    promptIds,
+    seeds: [at, 100 + at, 200 + at],
+    maxTokens: 30 + at,
+    temperature: at % 5 ? 1.5 : 0,
+    stop: ['e', 'th'],
+    ...(at % 3 === 1 && { topK: 40, topP: 0.9 }),
+  }))
+  const outline = async ({ sampler }: Opened) =>
+    (await sampler.sample(requests)).flat().map(({ tokens, stop }) => ({ tokens, stop }))
+  expect(await outline(torch)).toEqual(await outline(onnx))
+  const refills = spy.mock.calls.filter(([method, args]) => method === 'prefill' && args.kept.length > 0)
+  expect(refills.length).toBeGreaterThan(2)
 })
 
 test('running out of memory halves the batches and changes no result; a death is named', async (context) => {

@@ -6,7 +6,7 @@ import { expect, test } from 'vitest'
 import { rlvr } from '../../support/cli.js'
 import { tinyModel } from '../../support/models.js'
 import { needPython } from '../../support/needs.js'
-import { errors } from '../../support/parity.js'
+import { errors, sample } from '../../support/parity.js'
 import { askPython } from '../../support/reference.js'
 import { scratch } from '../../support/scratch.js'
 import { readJson, readLines, tinyProject } from '../../support/tiny-run.js'
@@ -82,6 +82,17 @@ test('one process agrees with autograd, and DDP and FSDP with one process', asyn
   found.tensors('gradient', expected.gradients[0]!, await alone.model.readTensors(gradient))
   for (const scores of reloaded) found.scores(expected.scores[0]!, scores)
   await found.report()
+})
+
+test('in bf16, FSDP samples from its cache and differentiates as one process does', async (context) => {
+  const options = { weights: 'all', dtype: 'bfloat16' }
+  const expected = await gradientOf(await openTorch(context, options))
+  const pair = await openTorch(context, { ...options, processes: 2, parallel: 'fsdp' })
+  const [found, { gap }] = [await gradientOf(pair), await sample(pair, [[5, 6, 7], [9]], 20, 0.8)]
+  await context.annotate(`gradient ${worstDistance(found, expected)}, logprobs ${gap}`)
+  // bf16 keeps 8 bits, and this model's weights are large.
+  expect(worstDistance(found, expected)).toBeLessThan(0.1)
+  expect(gap).toBeLessThan(0.1)
 })
 
 test('a run resumes exactly, and is evaluated and exported from its model/', async (context) => {

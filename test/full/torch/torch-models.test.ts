@@ -23,13 +23,22 @@ test.for(['llama3', 'qwen2-spare', 'qwen3', 'gpt2'] as const)('%s gives the gold
   await found.report()
 })
 
-const [SHARED, CACHED, PLAIN] = [/float32\.$/, /share its prompt\.$/, /without a cache/]
-/** What is particular about each: scaled logits, experts, dropout, windows and caps, ALiBi, convolution, recurrence. */
+const [SHARED, CACHED, PLAIN] = [
+  /float32\.$/,
+  /share its prompt \((?!.*without a cache).+\)\.$/,
+  /without a cache.*\(.+\)/,
+]
+/**
+ * What is particular about each: scaled logits, experts, dropout, windows and caps, layers of two sizes, linear attention,
+ * ALiBi, convolution, recurrence.
+ */
 const others = {
   granite: SHARED,
   mixtral: SHARED,
   opt: SHARED,
   gemma2: CACHED,
+  gemma4_text: CACHED,
+  qwen3_5_text: CACHED,
   bloom: CACHED,
   lfm2: CACHED,
   mamba: CACHED,
@@ -38,7 +47,7 @@ const others = {
 
 test('families that the ONNX engine lacks sample, score and train as transformers does', async (context) => {
   const [python, folder, found] = [needPython(context), scratch(), errors(context)]
-  execFileSync(python, [join(root, 'test/python/random_models.py'), 'families', folder, tinyModel()], { stdio: 'pipe' })
+  execFileSync(python, [join(root, 'test/python/random_models.py'), folder, tinyModel()], { stdio: 'pipe' })
   const sequences = unevenBatch(2, 30)
   const [calls, checks] = [[], []] as [Parameters<typeof askPython>[1], ((theirs: never) => Promise<void>)[]]
   for (const [name, path] of Object.entries(others)) {
@@ -46,7 +55,8 @@ test('families that the ONNX engine lacks sample, score and train as transformer
     const options = { rank: 2, recompute: true, ...(name === 'mamba' && { targets: ['in_proj', 'x_proj'] }) }
     const engine = await openTorch(context, options, join(folder, name))
     const { learner, model, said } = engine
-    expect.soft(said[0], name).toMatch(path)
+    expect.soft(said.at(-1), name).toMatch(path)
+    if (name === 'qwen3_5_text') expect(said.join()).toMatch(/`flash-linear-attention` is .*not installed/)
     await learner.update(sequences, unevenLoss, { optimizer: { ...smoothAdam, epsilon: 1e-8 } })
     found.check('sampler', (await sample(engine, [sequences[0]!.promptIds, [5, 6, 7], [9]], 20, 0.8)).gap, name)
 

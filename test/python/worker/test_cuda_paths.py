@@ -1,4 +1,4 @@
-"""The code that CUDA runs, on a CPU. test/torch-worker.test.ts runs this file."""
+"""The code that CUDA runs, on a CPU. test/support/worker-tests.ts runs this file."""
 
 from functools import reduce
 
