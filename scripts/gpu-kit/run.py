@@ -27,7 +27,9 @@ def run(home: Path) -> int:
     try:
         node = subprocess.Popen([str(home / "node/bin/node"), str(home / "scripts/gpu.js"), *sys.argv[1:]], env=env)
     except OSError as error:
-        sys.exit(f"The kit's Node did not start: {error}\nIt needs Linux x64, and a TMPDIR from which programs may run.")
+        sys.exit(
+            f"The kit's Node did not start: {error}\nIt needs Linux x64, and a TMPDIR from which programs may run."
+        )
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: node.terminate())
     return node.wait()

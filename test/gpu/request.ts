@@ -1,7 +1,7 @@
 // From the command's arguments to the parts that it runs.
 import { resolve } from 'node:path'
 import { parseArgs } from 'node:util'
-import { InputError } from '@rlvr/core'
+import { InputError, messageOf } from '@rlvr/core'
 import { findPython } from '../../scripts/python.js'
 
 export interface Part {
@@ -16,7 +16,7 @@ export interface Request {
   device: 'cuda' | 'cpu'
   python: string
   out: string
-  only: string | undefined
+  only: RegExp | undefined
 }
 
 const CHECKS = ['conformance', 'parity', 'learning', 'resume', 'syncs', 'recipe']
@@ -58,7 +58,7 @@ const namesOf = (parts: Part[]): string => parts.map(({ name }) => name).join(',
 export const USAGE = `Usage: run [PART...] [--device cuda|cpu] [--out DIR] [--python PATH] [--only REGEX] [-- FLAG...]
 
   PART      ${namesOf(partsFor('cuda', []))}.
-            "benchmark" names all of those. With no part, every one runs.
+            "benchmark" names the last four. With no part, every one runs.
   --device  cuda by default. cpu rehearses the parts, with a tiny benchmark.
   --out     The folder for the results: gpu-results by default.
   --python  The Python that has PyTorch and transformers.
@@ -81,6 +81,14 @@ function split(args: string[]) {
   return { values, names, flags }
 }
 
+function patternOf(only: string | undefined): RegExp | undefined {
+  try {
+    return only === undefined ? undefined : new RegExp(only)
+  } catch (error) {
+    throw new InputError(`--only must be a regular expression. ${messageOf(error)}`)
+  }
+}
+
 export function readRequest(args: string[]): Request {
   const { values, names, flags } = split(args)
   const { device = 'cuda', out = 'gpu-results', python = findPython() ?? 'python3', only } = values
@@ -95,5 +103,11 @@ export function readRequest(args: string[]): Request {
   if (flags.length > 0 && !parts.some(({ benchmarkFlags }) => benchmarkFlags)) {
     throw new InputError(`Only the benchmark could take ${flags[0]}, and it is not among the parts.\n${USAGE}`)
   }
-  return { parts, device, python: /[\\/]/.test(python) ? resolve(python) : python, out: resolve(out), only }
+  return {
+    parts,
+    device,
+    python: /[\\/]/.test(python) ? resolve(python) : python,
+    out: resolve(out),
+    only: patternOf(only),
+  }
 }

@@ -59,14 +59,7 @@ test('every part passes on the CPU', async ({ annotate }) => {
 
 test('a part that fails sets the exit code, and the next one still runs', () => {
   const parts = ['benchmark-0.5b-256', 'learning']
-  const { status, stdout } = offline(
-    ...parts,
-    '--device=cpu',
-    '--out=failing',
-    '--only=step|learning|PPO',
-    '--',
-    '--wrong',
-  )
+  const { status, stdout } = offline(...parts, '--device=cpu', '--out=failing', '--only=step|PPO', '--', '--wrong')
   expect(status, stdout).toBe(1)
   expect(readJson(work, 'failing/summary.json')).toMatchObject({
     passed: false,
