@@ -9,15 +9,17 @@ import { scratch } from './support/scratch.js'
 import { readLines, tinyModel, tinyProject, tinyRun } from './support/tiny-run.js'
 import { vllmEntry } from './support/vllm-run.js'
 
-const { RLVR_VLLM_URL: url = '', RLVR_VLLM_MODEL: name = tinyModel } = process.env
+const { RLVR_VLLM_URL: url = '', RLVR_VLLM_MODEL: name = tinyModel, RLVR_VLLM_DTYPE: dtype = 'float32' } = process.env
 const REASON = 'needs a vLLM server: set RLVR_VLLM_URL, and RLVR_VLLM_MODEL to its model'
+/** The largest gap, by the server's `--dtype`. bfloat16 has none: its rounding is large enough to hide a fault. */
+const BOUNDS: Record<string, number> = { float32: 1e-4, float16: 0.02 }
 
 test('a real vLLM keeps seeds, stop strings and stop tokens', async ({ skip }) => {
   skip(!url, REASON)
   const plugins = [
     { use: model, options: { name } },
     { use: engine, id: 'engine', options: { threads: 1 } },
-    { use: vllm, options: { servers: url } },
+    { use: vllm, options: { servers: url, wait: 5 } },
   ]
   const kernel = new Kernel(await resolvePlan({ plugins }))
   onTestFinished(() => kernel.close())
@@ -40,17 +42,21 @@ test('a real vLLM keeps seeds, stop strings and stop tokens', async ({ skip }) =
 
 test.for([false, true])('a real vLLM follows the weights, with overlap %s', async (overlap, { skip, annotate }) => {
   skip(!url, REASON)
+  expect(Object.keys(BOUNDS), "RLVR_VLLM_DTYPE, the server's --dtype").toContain(dtype)
   const cwd = tinyProject(scratch(), [
     { id: 'model', options: { name } },
     { id: 'run', options: { temperature: 1.2 } },
-    vllmEntry([{ url }], { overlap }),
+    { id: 'eval', options: { tasks: 2, validationTasks: 2 } },
+    vllmEntry([{ url }], { overlap, wait: 5 }),
   ])
   const result = await tinyRun(cwd, { out: 'run' })
   expect(result, result.reason).toMatchObject({ status: 'finished' })
   const metrics = readLines(join(cwd, 'run'), 'metrics.jsonl')
   const gap = Math.max(...metrics.map((line) => line['sampler-vllm/gap']))
   await annotate(`largest gap ${gap}`)
-  expect(gap).toBeLessThan(0.05)
+  expect(gap, `the gap of a server with --dtype ${dtype}`).toBeLessThan(BOUNDS[dtype])
+  // The control: with overlap this is measured against weights one step newer, which the bound must tell apart.
+  if (overlap) expect(metrics[1].samplerGap).toBeGreaterThan(10 * BOUNDS[dtype])
   expect(metrics.at(-1).version).toBeGreaterThan(2)
   expect(metrics.map((line) => line['sampler-vllm/failures'])).toEqual([0, 0, 0, 0, 0, 0])
 
