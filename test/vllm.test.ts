@@ -10,6 +10,7 @@ import { scratch } from './support/scratch.js'
 import { useEngine } from './support/shared-engine.js'
 import { outcomeOf, readJson, readLines, tinyProject, tinyRun } from './support/tiny-run.js'
 import { inline } from './support/toy.js'
+import { BFLOAT16 } from './support/vllm.js'
 import { useServers, vllmEntry } from './support/vllm-run.js'
 
 const serve = useServers()
@@ -151,4 +152,27 @@ test.for([
   )
   expect([status, reason]).toEqual(['thrown', expect.stringMatching(message)])
   expect(reason).toContain(`${bad.url} `)
+})
+
+test("bfloat16's rounding stops neither a run nor its resume, and does not hide stale weights", async () => {
+  const server = await serve(BFLOAT16)
+  const cwd = project([vllmEntry([server]), { id: 'optimizer', options: { learningRate: 0.03 } }], { steps: 5 })
+  const cut = await runIn(cwd, { out: 'run' }, (ctx, interrupt) =>
+    ctx.on('update', (_, { step }) => void (step === 1 && interrupt())),
+  )
+  expect(cut, cut.reason).toMatchObject({ status: 'interrupted', steps: 2 })
+  expect(figure(join(cwd, 'run'), 'sampler-vllm/gap')).toEqual([expect.closeTo(0.05, 1), expect.closeTo(0.15, 1)])
+
+  const resumed = await runIn(cwd, { out: 'run', resume: true }, (ctx) =>
+    ctx.on('update', () => {
+      server.isStuck = true
+    }),
+  )
+  expect(resumed.reason).toMatch(/stale weights: at version 3/)
+})
+
+test("a gap that only a trained adapter's rounding could explain is refused when the adapter is untrained", async () => {
+  const server = await serve({ rounding: { untrained: 0.15, trained: 0.15 } })
+  const { reason } = await runIn(project([vllmEntry([server])]), { out: 'run' })
+  expect(reason).toMatch(/serves another model or revision.*--dtype float16/)
 })

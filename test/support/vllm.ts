@@ -21,6 +21,10 @@ const failure = (code: number, message: string): Reply => [
   { error: { message, type: 'Error', param: null, code } },
 ]
 
+/** Rounding as a real server's looks from outside: unbiased, the same for the same input, and `size` on average. */
+const blurred = (logprobs: number[], size: number): number[] =>
+  logprobs.map((logprob) => Math.min(0, logprob + (size * Math.PI * Math.sin(1e6 * logprob)) / 2))
+
 /** One engine, which any number of servers share by taking turns. */
 export async function openBackend(folder = tinyModel()) {
   const plugins = [
@@ -37,19 +41,21 @@ export async function openBackend(folder = tinyModel()) {
   let current = base
   let queue: Promise<unknown> = Promise.resolve()
 
-  async function generate(adapter: Adapter, promptIds: number[], body: Body, j: number, processed: boolean) {
+  async function generate(adapter: Adapter, promptIds: number[], body: Body, j: number, flags: Flags) {
     if (current !== adapter) await learner.setAdapter(adapter)
     current = adapter
     const { temperature, top_k, top_p, max_tokens = 16, seed = Math.floor(Math.random() * 1e9), stop } = body
     const request = { promptIds, temperature, topK: top_k || undefined, topP: top_p, maxTokens: max_tokens, stop }
     const [[reply]] = await sampler.sample([{ ...request, seeds: [seed + j], ignoreStopIds: body.ignore_eos }])
     const spans = [{ start: 0, end: reply.tokens.length, version: 0 }]
-    const asDrawn = processed || temperature === 1
+    const asDrawn = flags.processed || temperature === 1
     const [{ logprobs }] = asDrawn ? [reply] : await learner.score([{ promptIds, tokens: reply.tokens, spans }])
+    const isTrained = Object.values(adapter.modules).some(({ b }) => b.data.some(Boolean))
+    const rounding = flags.rounding?.[isTrained ? 'trained' : 'untrained'] ?? 0
     return {
       text: source.tokenizer.decode(reply.tokens),
       finish_reason: reply.stop === 'length' ? 'length' : 'stop',
-      logprobs: typeof body.logprobs === 'number' ? { token_logprobs: logprobs } : null,
+      logprobs: typeof body.logprobs === 'number' ? { token_logprobs: blurred(logprobs, rounding) } : null,
       token_ids: body.return_token_ids ? reply.tokens : null,
       prompt_token_ids: body.return_token_ids ? promptIds : null,
     }
@@ -72,6 +78,8 @@ export interface Flags {
   apiKey?: string
   /** As with `--logprobs-mode processed_logprobs`. */
   processed?: boolean
+  /** The mean error of its logprobs, in nats. Without it the server is exact, as with `--dtype float32`. */
+  rounding?: { untrained: number; trained: number }
   maxModelLen?: number
   maxLoraRank?: number
   /** As without `VLLM_ALLOW_RUNTIME_LORA_UPDATING`. */
@@ -79,6 +87,9 @@ export interface Flags {
   /** From a path in a request to the one on this machine. */
   mount?(path: string): string
 }
+
+/** About the worst that docs/vllm.md reports for a real server in its default dtype. */
+export const BFLOAT16: Flags = { rounding: { untrained: 0.05, trained: 0.15 } }
 
 export class TestVllm {
   url = ''
@@ -167,7 +178,7 @@ export class TestVllm {
     const choices = []
     for (const promptIds of prompts) {
       for (let j = 0; j < n; j++) {
-        const choice = await this.backend.generate(adapter, promptIds, body, j, !!this.flags.processed)
+        const choice = await this.backend.generate(adapter, promptIds, body, j, this.flags)
         choices.push({ index: choices.length, ...choice })
       }
     }

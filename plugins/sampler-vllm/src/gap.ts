@@ -6,6 +6,15 @@ const ENOUGH_TOKENS = 32
 /** Under this, a gap is fp32's rounding. */
 const ROUNDING = 1e-4
 
+/**
+ * The default limits. In bfloat16, which is vLLM's default, rounding alone gives a gap of about 0.05 with the base
+ * model, and about 0.1 once an adapter has taken it far from there.
+ */
+export const MAX_GAP = { untrained: 0.1, trained: 0.3 }
+
+export const ifOnlyRounding = (id: string): string =>
+  `If it only rounds coarsely, serve it unquantised with --dtype float16, or raise ${id}.maxGap.`
+
 const distances = (a: readonly number[], b: readonly number[]): number[] =>
   a.map((value, at) => Math.abs(value - b[at]!))
 

@@ -1,6 +1,6 @@
 // The check at start-up: a few short replies show whether the servers run the learner's model, and how they report.
 import { InputError } from '@rlvr/core'
-import { exceeds, meanGap, nats } from './gap.js'
+import { exceeds, ifOnlyRounding, meanGap, nats } from './gap.js'
 import { type SamplerParts, serve } from './sampler.js'
 
 /** Not 1, so that raw logprobs and those at the temperature differ. */
@@ -32,7 +32,7 @@ export async function greet(parts: SamplerParts, id: string, maxGap: number, sig
     if (exceeds(served, nearest, maxGap)) {
       throw new InputError(
         `${id}: the logprobs of ${address} differ from the learner's by ${nats(meanGap(served, nearest))}. ` +
-          `It serves another model or revision, or ignores the adapter. If it is only quantised, raise ${id}.maxGap.`,
+          `It serves another model or revision, or ignores the adapter. ${ifOnlyRounding(id)}`,
       )
     }
     kinds.add(isRaw)

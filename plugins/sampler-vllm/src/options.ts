@@ -27,8 +27,9 @@ export const schema = {
     maxGap: {
       type: 'number',
       exclusiveMinimum: 0,
-      default: 0.1,
-      description: "The mean difference from the learner's logprobs, in nats, that stops the run.",
+      description:
+        "The mean difference from the learner's logprobs, in nats, that stops the run. " +
+        'By default 0.3, and 0.1 at start-up if the adapter is untrained.',
     },
     concurrency: {
       type: 'integer',

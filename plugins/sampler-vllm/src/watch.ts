@@ -12,7 +12,7 @@ import {
   type PluginContext,
   type WeightsName,
 } from '@rlvr/core'
-import { atTemperature, couldBeStale, exceeds, fitsOlder, meanGap, nats } from './gap.js'
+import { atTemperature, couldBeStale, exceeds, fitsOlder, ifOnlyRounding, MAX_GAP, meanGap, nats } from './gap.js'
 import { greet } from './greeting.js'
 import type { VllmOptions } from './options.js'
 import type { SamplerParts, Served, Watcher } from './sampler.js'
@@ -62,7 +62,10 @@ export class Watch implements Watcher {
   }
 
   async greet(): Promise<void> {
-    this.isRaw = await greet(this.parts, this.ctx.id, this.options.maxGap, this.ctx.signal)
+    const { modules } = await this.parts.learner.getAdapter()
+    const isTrained = Object.values(modules).some(({ b }) => b.data.some((value) => value !== 0))
+    const { maxGap = isTrained ? MAX_GAP.trained : MAX_GAP.untrained } = this.options
+    this.isRaw = await greet(this.parts, this.ctx.id, maxGap, this.ctx.signal)
   }
 
   note(replies: Served[]): void {
@@ -145,10 +148,9 @@ export class Watch implements Watcher {
     const [served, own] = [logprobsIn(stretches), logprobsIn(stretches, scores)]
     const gap = `its logprobs differ from the learner's by ${nats(meanGap(served, own))}`
     const cure = 'Restart it, check that it reads the adapter folder, and carry on with --resume.'
-    if (exceeds(served, own, this.options.maxGap)) {
+    if (exceeds(served, own, this.options.maxGap ?? MAX_GAP.trained)) {
       throw new Error(
-        `${address} seems to sample from stale weights: at version ${version} ${gap}. ${cure} ` +
-          `If it is only quantised, raise ${id}.maxGap.`,
+        `${address} seems to sample from stale weights: at version ${version} ${gap}. ${cure} ${ifOnlyRounding(id)}`,
       )
     }
     if (!couldBeStale(served, own)) return
