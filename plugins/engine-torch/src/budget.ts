@@ -21,14 +21,14 @@ const LEAST_ROOM = 1.5 * GIB
 export type Keeps = 'activations' | 'inputs' | 'nothing'
 
 export class Budget {
-  /** Whether sampling has its own copy of the linear weights, with the adapter merged in. */
-  readonly merges: boolean
+  /** CUDA graphs point into the cache, so it stays while the model trains. */
+  readonly keepsCache: boolean
   private bytes: number
+  /** Of the copy that `merges` describes, or Infinity if it would leave too little room. */
+  private readonly copyBytes: number
   private readonly layerBytes: number
   private readonly logitBytes: number
   private readonly isCpu: boolean
-  /** CUDA graphs point into the cache, so it stays while the model trains. */
-  private readonly keepsCache: boolean
 
   constructor(
     private readonly facts: Facts,
@@ -45,8 +45,9 @@ export class Budget {
     // Training all weights also holds a reference.
     const spare = (deviceBytes ?? 0) - weightBytes * (weights === 'all' ? TRAINED_COPIES + 1 : 1)
     const copyBytes = numberBytes * (sum(linears.map(([inputs, outputs]) => inputs * outputs)) + vocabulary * width)
-    this.merges = this.keepsCache && copyBytes <= spare / 3
-    const onDevice = (spare - (this.merges ? copyBytes : 0)) * (this.keepsCache ? 0.75 : 0.5)
+    const hasRoom = this.keepsCache && copyBytes <= spare / 3
+    this.copyBytes = hasRoom ? copyBytes : Infinity
+    const onDevice = (spare - (hasRoom ? copyBytes : 0)) * (this.keepsCache ? 0.75 : 0.5)
     this.bytes = memory === undefined ? (deviceBytes === null ? 2 * GIB : Math.max(GIB, onDevice)) : memory * MIB
   }
 
@@ -62,6 +63,11 @@ export class Budget {
         ? ['this model', `Choose a smaller model, or ${fsdp}.`]
         : ["all of this model's weights", `Train a LoRA adapter with engine.weights=lora, or ${fsdp}.`]
     throw new InputError(`Training ${what} takes at least ${wanted} on each GPU, and ${device} has ${present}. ${fix}`)
+  }
+
+  /** Whether sampling has its own copy of the linear weights, with the adapter merged in. */
+  get merges(): boolean {
+    return this.copyBytes <= this.bytes
   }
 
   /** Larger packs gain nothing, and on a CPU they leave its cache. */

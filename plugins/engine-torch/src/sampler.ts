@@ -8,6 +8,8 @@ import { idleTrip, type Workers } from './passes.js'
 import type { Trip } from './ranks.js'
 import { type Wave, wavesOf } from './waves.js'
 
+const REHEARSAL: SampleRequest = { promptIds: [0], seeds: [0, 1], maxTokens: 1, temperature: 1 }
+
 /** Where among its last `count` tokens a reply ends, if it does. */
 function endOf(
   { request, completion: { tokens }, limit }: OpenReply,
@@ -32,6 +34,7 @@ function* laneOf(waves: Wave[], workers: Workers, decoding: Decoding): Generator
 export function createSampler(workers: Workers, tokenizer: Tokenizer): Sampler {
   const { ranks, budget, facts } = workers
   let version = 0
+  let rehearsal: Promise<unknown> | undefined
 
   async function sample(requests: SampleRequest[], options: SampleOptions): Promise<Completion[][]> {
     const { signal, onProgress, onReply } = options
@@ -71,7 +74,7 @@ export function createSampler(workers: Workers, tokenizer: Tokenizer): Sampler {
         const byRank = divide(replies, costs, ranks.count).map((own) => wavesOf(own, budget, shares(facts)))
         const lanes = byRank.map((waves) => laneOf(waves, workers, { signal, settle }))
         const sizes = byRank.map((waves) => waves.map(({ capacity }) => capacity))
-        return [JSON.stringify(sizes), () => ranks.travel(lanes, idleTrip)]
+        return [JSON.stringify([sizes, budget.merges]), () => ranks.travel(lanes, idleTrip)]
       })
     } finally {
       await ranks.all('release', { deeply: false })
@@ -82,9 +85,12 @@ export function createSampler(workers: Workers, tokenizer: Tokenizer): Sampler {
   return {
     contextLength: facts.contextLength,
     sample: (requests, options = {}) => ranks.exclusive(() => sample(requests, options)),
-    // It draws from the learner's own weights, so only their number is news.
     async sync(published) {
+      // It draws from the learner's own weights, so only their number is news.
       version = published
+      // A GPU checks and compiles its graphs now, or the first evaluation would take that time for its pace.
+      if (budget.keepsCache) rehearsal ??= ranks.exclusive(() => sample([REHEARSAL], {}))
+      await rehearsal
     },
   }
 }

@@ -32,6 +32,7 @@ test('a run that cannot fit is refused, with what would fit', async () => {
 test('the adapter is merged only where a second copy of the model leaves room to work', () => {
   expect(budgetFor().merges).toBe(true)
   expect(budgetFor({ deviceBytes: 40 * GIB }).merges).toBe(false)
+  expect(budgetFor({ memory: 4096 }).merges).toBe(false)
   expect(budgetFor({ ranks: 2 }).merges).toBe(false)
   expect(budgetFor({ deviceBytes: null }).merges).toBe(false)
 })
