@@ -1,19 +1,10 @@
 // The engine against transformers and PEFT. `--reporter=verbose` prints the measured errors.
 import type { TokenScores } from '@rlvr/core'
 import { describe, expect, test } from 'vitest'
+import { byPeftName, largestGap, lossOf, optimizer } from './support/compare.js'
 import { golden, tinyAdapter, tinyModel, tinyModels } from './support/models.js'
 import { needModel, needPython } from './support/needs.js'
-import {
-  byPeftName,
-  compareRealModel,
-  type Engine,
-  errors,
-  largestGap,
-  lossOf,
-  optimizer,
-  sample,
-  start,
-} from './support/parity.js'
+import { compareRealModel, type Engine, errors, sample, start } from './support/parity.js'
 import { askPython } from './support/reference.js'
 import { scratch } from './support/scratch.js'
 

@@ -1,6 +1,6 @@
 // Two real torchrun processes on gloo, against one.
 import { expect, test } from 'vitest'
-import { byPeftName } from './support/parity.js'
+import { byPeftName, smoothAdam, unevenBatch, unevenLoss, worstDistance } from './support/compare.js'
 import {
   gradientOf,
   isRunning,
@@ -9,12 +9,8 @@ import {
   parentOf,
   repliesOf,
   STOP_SIGNALS,
-  smoothAdam,
-  unevenBatch,
-  unevenLoss,
   warmUp,
   workersOf,
-  worstDistance,
 } from './support/torch.js'
 
 const batch = unevenBatch()

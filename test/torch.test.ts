@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs'
 import { createRandom } from '@rlvr/core'
 import { expect, test, vi } from 'vitest'
 import { Link } from '../plugins/engine-torch/dist/link.js'
-import { byPeftName } from './support/parity.js'
+import { byPeftName, smoothAdam, unevenBatch, unevenLoss, worstDistance } from './support/compare.js'
 import { scratch } from './support/scratch.js'
 import {
   gradientOf,
@@ -13,12 +13,8 @@ import {
   openOnnx,
   openTorch,
   repliesOf,
-  smoothAdam,
-  unevenBatch,
-  unevenLoss,
   warmUp,
   workersOf,
-  worstDistance,
 } from './support/torch.js'
 
 const batch = unevenBatch()

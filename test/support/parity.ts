@@ -9,8 +9,6 @@ import { needPython } from './needs.js'
 import { askPython } from './reference.js'
 import { scratch } from './scratch.js'
 
-export { byPeftName, largestGap, lossOf, optimizer }
-
 const LIMITS = { logprobs: 1e-4, entropy: 1e-4, gradient: 1e-4, sampler: 1e-3, split: 1e-5 }
 
 export async function start(name: string, options: { memory?: number } = {}) {

@@ -1,17 +1,17 @@
 // Opens the PyTorch engine on tiny models, and compares what two engines give.
 import { execFileSync } from 'node:child_process'
 import { join } from 'node:path'
-import { createRandom, Kernel, resolvePlan, type Sequence, type SequenceLoss, type Tensor } from '@rlvr/core'
+import { Kernel, resolvePlan, type Sequence } from '@rlvr/core'
 import { testEngine } from '@rlvr/core/testing'
 import onnx from '@rlvr/plugin-engine-onnx'
 import torch from '@rlvr/plugin-engine-torch'
 import modelHf from '@rlvr/plugin-model-hf'
-import { expect, onTestFinished, type TestContext, test } from 'vitest'
+import { onTestFinished, type TestContext, test } from 'vitest'
 import { findPython } from '../../scripts/python.js'
 import { root } from '../../scripts/workspace.js'
+import { byPeftName, smoothAdam, unevenBatch, unevenLoss } from './compare.js'
 import { tinyAdapter, tinyModel } from './models.js'
 import { needPython } from './needs.js'
-import { byPeftName, optimizer } from './parity.js'
 
 // Without bytecode, every worker would take ten more seconds to import PyTorch.
 delete process.env.PYTHONDONTWRITEBYTECODE
@@ -57,40 +57,6 @@ export function testTorchEngine(name: string, options: object = {}): void {
   else test('the PyTorch engine conforms', (context) => void needPython(context))
 }
 
-/** Groups that share a system prompt, with repeated replies, shared openings and a span that skips tokens. */
-export function unevenBatch(groups = 4, longest = 60): Sequence[] {
-  const random = createRandom('uneven batch')
-  const ids = (least: number, most: number) => Array.from({ length: random.int(least, most) }, () => random.int(3, 300))
-  const system = ids(20, 20)
-  return Array.from({ length: groups }, () => [...system, ...ids(1, 30)]).flatMap((promptIds) => {
-    const [one, two] = [ids(6, longest), ids(6, longest)]
-    return [one, one, [...one.slice(0, 5), ...two], two].map((tokens, at) => {
-      const spans = [
-        { start: 0, end: 2, version: 0 },
-        { start: at === 3 ? 4 : 2, end: tokens.length, version: 0 },
-      ]
-      return { promptIds, tokens, spans }
-    })
-  })
-}
-
-export const unevenLoss: SequenceLoss = ({ logprobs, values }, index) => {
-  const waves = (phase: number) => (values ?? logprobs).map((_, at) => Math.sin(phase + 3 * index + at))
-  return values ? { value: 1, dValues: waves(0) } : { value: 1, dLogprobs: waves(0), dEntropy: waves(1) }
-}
-
-/** The largest relative L2 distance between tensors of one name. */
-export function worstDistance(ours: Record<string, Tensor>, theirs: Record<string, Tensor>): number {
-  expect(Object.keys(ours).sort()).toEqual(Object.keys(theirs).sort())
-  const norm = (values: Float32Array) => Math.sqrt(values.reduce((sum, value) => sum + value * value, 0))
-  const distances = Object.entries(theirs).map(([name, { shape, data }]) => {
-    expect(ours[name]!.shape).toEqual(shape)
-    const distance = norm(ours[name]!.data.map((value, at) => value - data[at]!))
-    return distance === 0 ? 0 : distance / norm(data)
-  })
-  return Math.max(...distances)
-}
-
 /** The Python workers that descend from the process `root`, oldest first. */
 export function workersOf(root = process.pid): number[] {
   const listing = execFileSync('ps', ['-A', '-ww', '-o', 'pid=,ppid=,args='], { encoding: 'utf8' })
@@ -122,9 +88,6 @@ export async function warmUp({ learner, model }: Opened, adapter = tinyAdapter()
   await learner.setAdapter(await model.readAdapter(adapter))
   await learner.update(unevenBatch(1), unevenLoss, { weights: 'critic', optimizer: smoothAdam })
 }
-
-/** A large epsilon keeps a step smooth in the gradient, so that two engines take the same one. */
-export const smoothAdam = { ...optimizer, learningRate: 0.01, epsilon: 1e-2, weightDecay: 0.1 }
 
 export const gradientOf = async ({ learner }: Opened, sequences: Sequence[], weights = 'policy') =>
   byPeftName(await learner.gradient(sequences, unevenLoss, { weights, temperature: 0.8 }))

@@ -4,22 +4,14 @@ import { join } from 'node:path'
 import { learnerFile, readLearnerIndex } from '@rlvr/core/engines'
 import { expect, test } from 'vitest'
 import { rlvr } from '../../support/cli.js'
+import { smoothAdam, unevenBatch, unevenLoss, worstDistance } from '../../support/compare.js'
 import { tinyModel } from '../../support/models.js'
 import { needPython } from '../../support/needs.js'
 import { errors, sample } from '../../support/parity.js'
 import { askPython } from '../../support/reference.js'
 import { scratch } from '../../support/scratch.js'
 import { readJson, readLines, tinyProject } from '../../support/tiny-run.js'
-import {
-  type Opened,
-  openTorch,
-  repliesOf,
-  smoothAdam,
-  torchFlags,
-  unevenBatch,
-  unevenLoss,
-  worstDistance,
-} from '../../support/torch.js'
+import { type Opened, openTorch, repliesOf, torchFlags } from '../../support/torch.js'
 
 const batch = unevenBatch()
 

@@ -3,12 +3,13 @@ import { execFileSync } from 'node:child_process'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { root } from '../../../scripts/workspace.js'
+import { byPeftName, lossOf, smoothAdam, unevenBatch, unevenLoss } from '../../support/compare.js'
 import { golden, tinyAdapter, tinyModel } from '../../support/models.js'
 import { needPython } from '../../support/needs.js'
-import { byPeftName, errors, lossOf, sample } from '../../support/parity.js'
+import { errors, sample } from '../../support/parity.js'
 import { askPython } from '../../support/reference.js'
 import { scratch } from '../../support/scratch.js'
-import { openTorch, smoothAdam, unevenBatch, unevenLoss } from '../../support/torch.js'
+import { openTorch } from '../../support/torch.js'
 
 test.for(['llama3', 'qwen2-spare', 'qwen3', 'gpt2'] as const)('%s gives the golden values', async (name, context) => {
   const found = errors(context)

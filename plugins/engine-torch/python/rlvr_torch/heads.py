@@ -44,7 +44,7 @@ def differentiate(
 
 
 class LanguageHead:
-    """Logits exist for one chunk of rows at a time, and are made again for the backward pass.
+    """Logits exist for one chunk of rows at a time, and all but the last are made again for the backward pass.
 
     Once compiled, `measure` and `differentiate` have them in fp32 only in registers.
     """
@@ -60,20 +60,25 @@ class LanguageHead:
         self.temperature = torch.full((), temperature, device=device)
         self.spans = [slice(start, start + chunk) for start in range(0, len(pairs), chunk)]
         self.measures = torch.empty(len(pairs), 3, device=device)
-        with torch.no_grad():
-            for span in self.spans:
-                raw = network.project(self.hidden[span])
-                self.measures[span] = network.fused(measure)(raw, self.shaping, self.temperature, self.tokens[span])
+        self.last: tuple[Tensor, Tensor] | None = None
+        for span in self.spans:
+            self.last = self.project(span)
+            with torch.no_grad():
+                given = self.last[1].detach(), self.shaping, self.temperature, self.tokens[span]
+                self.measures[span] = network.fused(measure)(*given)
         logprobs, entropy, _ = self.measures[upload(self.places, device)].unbind(1)
         self.scores = {"logprobs": logprobs, "entropy": entropy}
+
+    def project(self, span: slice) -> tuple[Tensor, Tensor]:
+        hidden = self.hidden[span].detach().requires_grad_()
+        return hidden, self.network.project(hidden)
 
     def backward(self, derivatives: dict[str, Tensor]) -> None:
         by_target = torch.stack([derivatives["dLogprobs"], derivatives["dEntropy"]], 1)
         by_row = upload(torch.zeros(len(self.tokens), 2).index_add_(0, self.places, by_target), self.tokens.device)
         slopes = torch.empty_like(self.hidden)
-        for span in self.spans:
-            hidden = self.hidden[span].detach().requires_grad_()
-            raw = self.network.project(hidden)
+        for span in reversed(self.spans):
+            (hidden, raw), self.last = self.last or self.project(span), None
             given = self.shaping, self.temperature, self.tokens[span], self.measures[span], by_row[span]
             raw.backward(self.network.fused(differentiate)(raw.detach(), *given))
             slopes[span] = hidden.grad
