@@ -94,6 +94,18 @@ def test_bf16_keeps_updates_that_rounding_would_lose():
     assert torch.equal(merge.round_stochastically(weights.float(), generator), weights)
 
 
+def test_the_learner_keeps_them_too():
+    def change_in(dtype):
+        network = open_engine(size=0.003, dtype=dtype).sets["policy"].activate()
+        module = network.adaptable["model.layers.0.mlp.up_proj"]
+        inputs = torch.randn(4096, module.in_features, generator=torch.Generator().manual_seed(0)).to(network.computed)
+        adapted, module.adapter = module(inputs), None
+        return adapted.float() - module(inputs).float()
+
+    exact, rounded = change_in("float32"), change_in("bfloat16")
+    assert ((rounded * exact).sum() / exact.square().sum()).item() == pytest.approx(1, abs=0.05)
+
+
 @pytest.mark.parametrize("flash", [False, True])
 def test_the_whole_step_compiles_as_one_graph(flash):
     engine = like_cuda(open_engine(), flash, captures=False)

@@ -15,7 +15,7 @@ Attend = Callable[[Tensor, Tensor, Tensor, float | None], Tensor]
 class Current:
     """How the layer in progress attends. Not every model hands arguments of ours down to its attention."""
 
-    attend: Attend
+    attend: Any = None
 
 
 current = Current()

@@ -1,5 +1,7 @@
 """Tries each of CUDA's fast paths against the plain one. One that fails is left out, with a warning."""
 
+from functools import partial
+
 import torch
 from torch import Tensor
 
@@ -19,9 +21,10 @@ def flash_and_plain(heads: Heads, device: torch.device) -> Results:
     def random(*shape: int) -> Tensor:
         return upload(torch.randn(shape, generator=generator).bfloat16(), device)
 
-    def states(batch: int, rows: int) -> list[Tensor]:
+    def states(batch: int, rows: int) -> tuple[Tensor, Tensor, Tensor]:
         shapes = (heads.queries, heads.width), (heads.keys, heads.width), (heads.keys, heads.value_width)
-        return [random(batch, rows, *shape).transpose(1, 2) for shape in shapes]
+        query, key, value = (random(batch, rows, *shape).transpose(1, 2) for shape in shapes)
+        return query, key, value
 
     pack, length, positions = sample_pack(1), 1024, upload([900, 0, 130], device)
     tree, token = states(1, len(pack.tokens)), states(3, 1)
@@ -35,7 +38,7 @@ def flash_and_plain(heads: Heads, device: torch.device) -> Results:
 @torch.no_grad()
 def flash_works(layers: list[Heads], device: torch.device) -> bool:
     for heads in set(layers):
-        if obstacle := disagreement(lambda heads=heads: flash_and_plain(heads, device), torch.bfloat16):
+        if obstacle := disagreement(partial(flash_and_plain, heads, device), torch.bfloat16):
             log.warning(f"Flash attention is off, so steps are slower: {obstacle}")
             return False
     return True

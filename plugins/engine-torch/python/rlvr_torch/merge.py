@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 from transformers.pytorch_utils import Conv1D
 
+from .lora import Factors
 from .network import Network
 
 
@@ -17,10 +18,9 @@ def round_stochastically(exact: Tensor, generator: torch.Generator) -> Tensor:
     return noise.add_(exact.view(torch.int32)).bitwise_and_(-(2**16)).view(torch.float32).bfloat16()
 
 
-def with_adapter(module: nn.Module, scale: float, generator: torch.Generator) -> Tensor:
-    a, b = module.adapter
-    factors = (a.T, b.T) if isinstance(module, Conv1D) else (b, a)
-    exact = torch.addmm(module.weight.float(), *factors, alpha=scale)
+def with_adapter(module: nn.Module, adapter: Factors, generator: torch.Generator) -> Tensor:
+    factors = (adapter.a.T, adapter.b.T) if isinstance(module, Conv1D) else (adapter.b, adapter.a)
+    exact = torch.addmm(module.weight.float(), *factors, alpha=adapter.scale)
     return round_stochastically(exact, generator) if module.weight.dtype == torch.bfloat16 else exact
 
 
@@ -36,15 +36,15 @@ class Merged:
             for module in modules
             if casts or getattr(module, "adapter", None)
         }
-        self.displaced: list[tuple[nn.Module, nn.Parameter, tuple[Tensor, Tensor] | None]] = []
+        self.displaced: list[tuple[nn.Module, nn.Parameter, Factors | None]] = []
 
     @torch.no_grad()
     def refresh(self) -> None:
         # The same noise every time, so the copies depend on the weights alone.
         generator = torch.Generator(self.network.device).manual_seed(0)
         for module, copy in self.copies.items():
-            adapted = getattr(module, "adapter", None)
-            copy.copy_(with_adapter(module, self.network.scale, generator) if adapted else module.weight)
+            adapter = getattr(module, "adapter", None)
+            copy.copy_(with_adapter(module, adapter, generator) if adapter else module.weight)
 
     def enter(self) -> None:
         for module, copy in self.copies.items():

@@ -18,6 +18,7 @@ from .attention import Attend
 from .compiler import Compiler
 from .errors import InputError
 from .logits import Shaping
+from .lora import Adapted, adapt
 from .pack import Pack, attention_over
 
 
@@ -83,8 +84,7 @@ class Network(nn.Module):
         # What the model gets in place of its logits. The probe reads what it does to them.
         self.decoy = torch.zeros(1, 1, self.head.out_features)
         self.hidden: Tensor | None = None
-        # The modules that take an adapter. Each has its A and B, or None, in `adapter`.
-        self.adaptable: dict[str, nn.Module] = {}
+        self.adaptable: dict[str, Adapted] = {}
         self.scale = 1.0
         # Both are set for each pass.
         self.recomputes = self.compiles = False
@@ -115,24 +115,12 @@ class Network(nn.Module):
         self.traits = traits
         if traits.heads:
             self.model.set_attn_implementation(attention.NAME)
-        self.adaptable = {name: self.model.get_submodule(name) for name in traits.linears}
-        for module in self.adaptable.values():
-            module.adapter = None
-            module.register_forward_hook(self.add_adapter)
+        self.adaptable = {name: adapt(self.model.get_submodule(name)) for name in traits.linears}
 
     def intercept(self, hidden: Tensor) -> Tensor:
         self.hidden = hidden
         self.decoy = upload(self.decoy, hidden.device)
         return self.decoy.clone()
-
-    def add_adapter(self, module: nn.Module, inputs: tuple[Tensor, ...], output: Tensor) -> Tensor:
-        if module.adapter is None:
-            return output
-        a, b = (factor.to(self.computed) for factor in module.adapter)
-        low = inputs[0].flatten(0, -2).to(a.dtype) @ a.T
-        return (
-            torch.addmm(output.flatten(0, -2).to(b.dtype), low, b.T, alpha=self.scale).view_as(output).type_as(output)
-        )
 
     def fused(self, function: Callable[..., Any]) -> Callable[..., Any]:
         return partial(self.compiler.call, function) if self.compiles else function

@@ -1,6 +1,6 @@
 """Draws several tokens a call for a batch of replies, and keeps track of which row of the decoder each has."""
 
-from collections.abc import Hashable
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -45,12 +45,12 @@ class Sampler:
         self.capacity, self.length, self.reach = capacity, length, 0
         self.rows: list[int] = []
         self.hidden = torch.empty(0, network.width, dtype=network.computed, device=network.device)
+        self.decoder: Decoder = (PlainDecoder if "caching" in network.traits.obstacles else CachedDecoder)(network)
         if not network.traits.heads:
-            self.decoder: Decoder = (PlainDecoder if "caching" in network.traits.obstacles else CachedDecoder)(network)
             return
         if self.static is None or self.static.slots < capacity * length:
             # The old cache goes first, with the graphs that point into it.
-            self.static = self.graphs = self.decoder = None
+            self.static = self.graphs = None
             self.static, self.graphs = StaticDecoder(network, capacity * length), Graphs() if self.captures else None
         self.static.reset(length)
         self.decoder = self.static
@@ -66,7 +66,7 @@ class Sampler:
         self.rows += range(count, len(self.hidden))
         self.reach = max(self.reach, pack.depth)
 
-    def regroup(self, keys: list[tuple[int, Hashable]], count: int) -> list[int]:
+    def regroup(self, keys: Sequence[tuple[int, int | None]], count: int) -> list[int]:
         """Makes `count` rows. Replies share one if they have one key, which begins with the row that they have now.
 
         Returns a reply of each row. Rows that are left over go to made-up replies after the real ones.

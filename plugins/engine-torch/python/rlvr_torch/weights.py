@@ -5,6 +5,7 @@ from torch import Tensor
 from torch.nn.utils import get_total_norm
 from torch.optim.adamw import adamw
 
+from .lora import Factors
 from .network import Network
 from .ranks import Ranks, is_sharded, local
 
@@ -18,7 +19,7 @@ class Weights:
         self.network, self.ranks = network, ranks
         self.tensors = {name: tensor.requires_grad_() for name, tensor in tensors.items()}
         modules = [name.removesuffix(".a") for name in tensors if adapts and name.endswith(".a")]
-        self.factors = {module: (tensors[f"{module}.a"], tensors[f"{module}.b"]) for module in modules}
+        self.factors = {name: Factors(tensors[f"{name}.a"], tensors[f"{name}.b"], network.scale) for name in modules}
         self.moments: dict[str, dict[str, Tensor]] = {}
         # Whether the weights may have changed since they were last merged for sampling.
         self.is_touched = True
