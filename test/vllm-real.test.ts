@@ -1,6 +1,6 @@
 // Runs only where RLVR_VLLM_URL names a real server. docs/vllm.md says how to start one.
 import { join } from 'node:path'
-import { Kernel, resolvePlan } from '@rlvr/core'
+import { episodesOf, Kernel, resolvePlan } from '@rlvr/core'
 import engine from '@rlvr/plugin-engine-onnx'
 import model from '@rlvr/plugin-model-hf'
 import vllm from '@rlvr/plugin-sampler-vllm'
@@ -49,7 +49,12 @@ test.for([false, true])('a real vLLM follows the weights, with overlap %s', asyn
     { id: 'eval', options: { tasks: 2, validationTasks: 2 } },
     vllmEntry([{ url }], { overlap, wait: 5 }),
   ])
-  const result = await tinyRun(cwd, { out: 'run' })
+  // A real model soon gives one answer to everything, and a step whose groups are all tied makes no new weights.
+  const result = await tinyRun(cwd, { out: 'run' }, (ctx) =>
+    ctx.on('reward', (groups) => {
+      for (const { index, reward } of episodesOf(groups)) reward.total += index / 10
+    }),
+  )
   expect(result, result.reason).toMatchObject({ status: 'finished' })
   const metrics = readLines(join(cwd, 'run'), 'metrics.jsonl')
   const gap = Math.max(...metrics.map((line) => line['sampler-vllm/gap']))
@@ -57,7 +62,7 @@ test.for([false, true])('a real vLLM follows the weights, with overlap %s', asyn
   expect(gap, `the gap of a server with --dtype ${dtype}`).toBeLessThan(BOUNDS[dtype])
   // The control: with overlap this is measured against weights one step newer, which the bound must tell apart.
   if (overlap) expect(metrics[1].samplerGap).toBeGreaterThan(10 * BOUNDS[dtype])
-  expect(metrics.at(-1).version).toBeGreaterThan(2)
+  expect(metrics.at(-1).version).toBe(6)
   expect(metrics.map((line) => line['sampler-vllm/failures'])).toEqual([0, 0, 0, 0, 0, 0])
 
   const headers = { authorization: `Bearer ${process.env.VLLM_API_KEY}` }

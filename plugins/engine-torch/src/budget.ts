@@ -14,6 +14,7 @@ const KEPT_PER_NUMBER = 2
 const LOGIT_COPIES = 4
 /** A set of weights that is trained has a gradient and Adam's two moments besides. */
 export const TRAINED_COPIES = 4
+const [ROW_UNIT, LENGTH_UNIT] = [64, 256]
 /** CUDA itself and the smallest pass need about this much. */
 const LEAST_ROOM = 1.5 * GIB
 
@@ -105,16 +106,23 @@ export class Budget {
     return (shares(this.facts) ? rows : members * depth) * this.layerBytes <= this.bytes - this.cacheBytes
   }
 
-  /** A row's length in the cache. Each needs graphs of its own, so there are few. */
-  rowLength(tokens: number): number {
-    return this.keepsCache ? Math.ceil(tokens / 256) * 256 : tokens
+  /** The cache for this many replies. Every shape needs CUDA graphs of its own, so there are few. */
+  cacheFor(count: number, length: number): { capacity: number; length: number } {
+    return {
+      capacity: Math.min(this.rounded(count, ROW_UNIT), this.capacity(length)),
+      length: this.rounded(length, LENGTH_UNIT),
+    }
+  }
+
+  private rounded(size: number, unit: number): number {
+    return this.keepsCache ? Math.ceil(size / unit) * unit : size
   }
 
   /** How many replies of this length, with their prompts, can be decoded together. */
   capacity(length: number): number {
     const { layers, keyWidth, numberBytes, obstacles } = this.facts
     const tokenBytes = obstacles.caching ? this.layerBytes : 2 * layers * keyWidth * numberBytes
-    const rows = Math.floor(this.cacheBytes / (this.rowLength(length) * tokenBytes + this.logitBytes))
+    const rows = Math.floor(this.cacheBytes / (this.rounded(length, LENGTH_UNIT) * tokenBytes + this.logitBytes))
     return Math.max(1, Math.min(this.isCpu ? 256 : 2048, rows))
   }
 

@@ -42,7 +42,7 @@ export function* decode({ replies, capacity, length }: Wave, workers: Workers, d
     })
     for (const { items } of split(prompts.sort(byTokens), (size) => budget.fitsPrefill(size), Infinity)) {
       yield async (call) => {
-        if (!hasBegun) await call('begin', { capacity, length: budget.rowLength(length), merges: budget.merges })
+        if (!hasBegun) await call('begin', { ...budget.cacheFor(capacity, length), merges: budget.merges })
         hasBegun = true
         await call('prefill', { kept: parentsOf(seats), ...arraysOf(items) })
         const groups = [...seats.map(({ reply }) => [reply]), ...items.map(({ group }) => group)]

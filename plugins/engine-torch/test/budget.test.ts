@@ -37,6 +37,12 @@ test('the adapter is merged only where a second copy of the model leaves room to
   expect(budgetFor({ deviceBytes: null }).merges).toBe(false)
 })
 
+test('batches of nearly the same size share their graphs, within the memory', () => {
+  expect(budgetFor().cacheFor(70, 300)).toEqual(budgetFor().cacheFor(128, 512))
+  expect(budgetFor({ memory: 3000 }).cacheFor(50, 250)).toEqual({ capacity: 61, length: 256 })
+  expect(budgetFor({ deviceBytes: null }).cacheFor(3, 30)).toEqual({ capacity: 3, length: 30 })
+})
+
 test('replies wait for a free row, but one very long prompt gets a wave of its own', () => {
   const repliesTo = (length, count) => {
     const request = { promptIds: new Array(length).fill(1) }

@@ -77,7 +77,8 @@ class Engine:
         network = Network(self.folder, stored, self.dtype, self.vocabulary, self.compiler)
         # A model that needs sharding is probed in main memory.
         if not self.ranks.shards:
-            check_room(network, self.device)
+            if traits is None:
+                check_room(network, self.device)
             network.to(self.device)
         if traits is None:
             traits = probe(network)
