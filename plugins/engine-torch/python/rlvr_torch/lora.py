@@ -24,13 +24,13 @@ class Adapted(nn.Module):
     def forward(self, inputs: Tensor, *args: Any, **options: Any) -> Tensor:
         if self.adapter is None:
             return super().forward(inputs, *args, **options)
-        rows = inputs.flatten(0, -2)
-        change = (rows @ self.adapter.a.to(rows.dtype).T * self.adapter.scale) @ self.adapter.b.to(rows.dtype).T
+        rows, scale = inputs.flatten(0, -2), self.adapter.scale
+        change = rows @ self.adapter.a.to(rows.dtype).T @ self.adapter.b.to(rows.dtype).T
         if not self.is_plain:
             output = super().forward(inputs, *args, **options)
-            return output + change.view_as(output).type_as(output)
+            return output.add(change.view_as(output).type_as(output), alpha=scale)
         # Inside the product, the sum is rounded once. Added to an output that is already bf16, a small change is lost.
-        output = change.addmm_(rows, self.weight.T)
+        output = change.addmm_(rows, self.weight.T, beta=scale)
         return (output if self.bias is None else output.add_(self.bias)).unflatten(0, inputs.shape[:-1])
 
 
