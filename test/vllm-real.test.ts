@@ -11,6 +11,8 @@ import { vllmEntry } from './support/vllm-run.js'
 
 const { RLVR_VLLM_URL: url = '', RLVR_VLLM_MODEL: name = tinyModel, RLVR_VLLM_DTYPE: dtype = 'float32' } = process.env
 const REASON = 'needs a vLLM server: set RLVR_VLLM_URL, and RLVR_VLLM_MODEL to its model'
+/** The server may be on a CPU. */
+const SLOW = { timeout: 900_000 }
 /** The largest gap, by the server's `--dtype`. bfloat16 has none: its rounding is large enough to hide a fault. */
 const BOUNDS: Record<string, number> = { float32: 1e-4, float16: 0.02 }
 
@@ -40,31 +42,35 @@ test('a real vLLM keeps seeds, stop strings and stop tokens', async ({ skip }) =
   }
 })
 
-test.for([false, true])('a real vLLM follows the weights, with overlap %s', async (overlap, { skip, annotate }) => {
-  skip(!url, REASON)
-  expect(Object.keys(BOUNDS), "RLVR_VLLM_DTYPE, the server's --dtype").toContain(dtype)
-  const cwd = tinyProject(scratch(), [
-    { id: 'model', options: { name } },
-    { id: 'run', options: { temperature: 1.2 } },
-    { id: 'eval', options: { tasks: 2, validationTasks: 2 } },
-    vllmEntry([{ url }], { overlap, wait: 5 }),
-  ])
-  // A real model soon gives one answer to everything, and a step whose groups are all tied makes no new weights.
-  const result = await tinyRun(cwd, { out: 'run' }, (ctx) =>
-    ctx.on('reward', (groups) => {
-      for (const { index, reward } of episodesOf(groups)) reward.total += index / 10
-    }),
-  )
-  expect(result, result.reason).toMatchObject({ status: 'finished' })
-  const metrics = readLines(join(cwd, 'run'), 'metrics.jsonl')
-  const gap = Math.max(...metrics.map((line) => line['sampler-vllm/gap']))
-  await annotate(`largest gap ${gap}`)
-  expect(gap, `the gap of a server with --dtype ${dtype}`).toBeLessThan(BOUNDS[dtype])
-  // The control: with overlap this is measured against weights one step newer, which the bound must tell apart.
-  if (overlap) expect(metrics[1].samplerGap).toBeGreaterThan(10 * BOUNDS[dtype])
-  expect(metrics.at(-1).version).toBe(6)
-  expect(metrics.map((line) => line['sampler-vllm/failures'])).toEqual([0, 0, 0, 0, 0, 0])
+test.for([false, true])(
+  'a real vLLM follows the weights, with overlap %s',
+  SLOW,
+  async (overlap, { skip, annotate }) => {
+    skip(!url, REASON)
+    expect(Object.keys(BOUNDS), "RLVR_VLLM_DTYPE, the server's --dtype").toContain(dtype)
+    const cwd = tinyProject(scratch(), [
+      { id: 'model', options: { name } },
+      { id: 'run', options: { temperature: 1.2 } },
+      { id: 'eval', options: { tasks: 2, validationTasks: 2 } },
+      vllmEntry([{ url }], { overlap, wait: 5 }),
+    ])
+    // A real model soon gives one answer to everything, and a step whose groups are all tied makes no new weights.
+    const result = await tinyRun(cwd, { out: 'run' }, (ctx) =>
+      ctx.on('reward', (groups) => {
+        for (const { index, reward } of episodesOf(groups)) reward.total += index / 10
+      }),
+    )
+    expect(result, result.reason).toMatchObject({ status: 'finished' })
+    const metrics = readLines(join(cwd, 'run'), 'metrics.jsonl')
+    const gap = Math.max(...metrics.map((line) => line['sampler-vllm/gap']))
+    await annotate(`largest gap ${gap}`)
+    expect(gap, `the gap of a server with --dtype ${dtype}`).toBeLessThan(BOUNDS[dtype])
+    // The control: with overlap this is measured against weights one step newer, which the bound must tell apart.
+    if (overlap) expect(metrics[1].samplerGap).toBeGreaterThan(10 * BOUNDS[dtype])
+    expect(metrics.at(-1).version).toBe(6)
+    expect(metrics.map((line) => line['sampler-vllm/failures'])).toEqual([0, 0, 0, 0, 0, 0])
 
-  const headers = { authorization: `Bearer ${process.env.VLLM_API_KEY}` }
-  expect(await (await fetch(`${url}/v1/models`, { headers })).text()).not.toContain('"id":"rlvr-')
-})
+    const headers = { authorization: `Bearer ${process.env.VLLM_API_KEY}` }
+    expect(await (await fetch(`${url}/v1/models`, { headers })).text()).not.toContain('"id":"rlvr-')
+  },
+)
