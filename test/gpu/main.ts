@@ -32,7 +32,7 @@ async function runPart(part: Part, request: Request, machine: Machine, signal: A
   }
   writeFileSync(log, '')
   say(`\n== ${part.name}, on ${device === 'cuda' ? machine.cards[0] : 'the CPU'}`)
-  record()
+  await record()
 
   await inScratch(async (scratch) => {
     const devices = device === 'cuda' ? machine.cards.length : 2
@@ -45,7 +45,7 @@ async function runPart(part: Part, request: Request, machine: Machine, signal: A
         const notes: Pick<CheckResult, 'figures' | 'said'> = JSON.parse(event.data.message)
         Object.assign(result.checks.at(-1)!, notes)
         if (notes.figures) say(`         ${JSON.stringify(notes.figures)}`)
-        record()
+        await record()
       }
       if (event.type !== 'test:pass' && event.type !== 'test:fail') continue
       // A suite counts only if it fails by itself, as when its engine does not close.
@@ -54,13 +54,13 @@ async function runPart(part: Part, request: Request, machine: Machine, signal: A
       const check = checkOf(event)
       result.checks.push(check)
       say(`${check.outcome.padEnd(8)} ${check.name} (${check.seconds} s)${check.reason ? `: ${check.reason}` : ''}`)
-      record()
+      await record()
     }
   })
   const outcomes = result.checks.map(({ outcome }) => outcome)
   if (!signal.aborted)
     result.outcome = outcomes.includes('passed') && !outcomes.includes('failed') ? 'passed' : 'failed'
-  record()
+  await record()
   return result
 }
 

@@ -1,6 +1,7 @@
 // The results folder: a JSON file and a log for each part, and a summary of all the parts that it holds.
-import { readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { replaceText } from '@rlvr/run'
 import type { Machine } from './machine.js'
 
 export interface CheckResult {
@@ -24,13 +25,11 @@ export interface PartResult extends Machine {
 }
 
 /** Another process may be reading the folder. */
-function writeWhole(path: string, value: object): void {
-  writeFileSync(`${path}.${process.pid}`, `${JSON.stringify(value, null, 2)}\n`)
-  renameSync(`${path}.${process.pid}`, path)
-}
+const writeWhole = (path: string, value: object): Promise<void> =>
+  replaceText(path, `${JSON.stringify(value, null, 2)}\n`)
 
-export function save(out: string, result: PartResult): void {
-  writeWhole(join(out, `${result.part}.json`), result)
+export async function save(out: string, result: PartResult): Promise<void> {
+  await writeWhole(join(out, `${result.part}.json`), result)
   const files = readdirSync(out)
   const parts = files
     .filter((file) => file.endsWith('.json') && files.includes(file.replace(/json$/, 'log')))
@@ -41,5 +40,5 @@ export function save(out: string, result: PartResult): void {
     })
   const { cpu, cards, versions } = result
   const passed = parts.every(({ outcome }) => outcome === 'passed')
-  writeWhole(join(out, 'summary.json'), { passed, cpu, cards, versions, parts })
+  await writeWhole(join(out, 'summary.json'), { passed, cpu, cards, versions, parts })
 }

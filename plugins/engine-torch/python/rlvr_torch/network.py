@@ -159,11 +159,14 @@ class Network(nn.Module):
     def attention_over(self, pack: Pack) -> Attend:
         return attention_over(pack, self.device, self.computed, self.traits.flash)
 
+    def run_pack(self, pack: Pack, attends: Sequence[Attend]) -> Tensor:
+        ids, positions = (upload(part[None], self.device) for part in (pack.tokens, pack.positions))
+        return self.attending(attends, ids, positions)
+
     def run(self, pack: Pack) -> Tensor:
         """The head's input for each row."""
         if self.traits.heads:
-            ids, positions = (upload(part[None], self.device) for part in (pack.tokens, pack.positions))
-            return self.attending([self.attention_over(pack)] * len(self.layers), ids, positions)
+            return self.run_pack(pack, [self.attention_over(pack)] * len(self.layers))
         # Padding is on the right, where a causal model does not see it.
         hidden = self(upload(pack.tokens[pack.members], self.device))[0]
         return hidden.flatten(0, 1).index_select(0, upload(pack.owners, self.device))

@@ -76,8 +76,7 @@ def heads_of(network: Network) -> list[Heads]:
         found.append(Heads(query.shape[1], key.shape[1], key.shape[3], value.shape[3]))
         return over_pack(query, key, value, scale)
 
-    ids, positions = (upload(part[None], network.device) for part in (pack.tokens, pack.positions))
-    network.attending([attend] * len(network.layers), ids, positions)
+    network.run_pack(pack, [attend] * len(network.layers))
     if len(found) != len(network.layers):
         raise NotImplementedError(f"its {len(network.layers)} layers use transformers' attention {len(found)} times")
     return found

@@ -44,8 +44,7 @@ class StaticDecoder:
             cache.store(slots, *(states[0].transpose(0, 1)[paths] for states in (key, value)))
             return over_pack(query, key, value, scale)
 
-        ids, positions = (upload(part[None], network.device) for part in (pack.tokens, pack.positions))
-        hidden = network.attending([partial(attend, cache) for cache in self.caches], ids, positions)
+        hidden = network.run_pack(pack, [partial(attend, cache) for cache in self.caches])
         return hidden[upload(pack.members[:, -1], network.device)]
 
     def reorder(self, parents: list[int], reach: int) -> None:
