@@ -25,6 +25,9 @@ importers:
       '@rlvr/grading':
         specifier: workspace:^
         version: link:../grading
+      '@rlvr/inference':
+        specifier: workspace:^
+        version: link:../inference
       '@rlvr/run':
         specifier: workspace:^
         version: link:../run
@@ -107,6 +110,24 @@ importers:
       '@rlvr/run':
         specifier: workspace:^
         version: link:../run
+
+  core/inference:
+    dependencies:
+      '@rlvr/core':
+        specifier: workspace:^
+        version: link:../kernel
+      '@rlvr/grading':
+        specifier: workspace:^
+        version: link:../grading
+      '@rlvr/hub':
+        specifier: workspace:^
+        version: link:../hub
+      '@rlvr/run':
+        specifier: workspace:^
+        version: link:../run
+      '@rlvr/stored-config':
+        specifier: workspace:^
+        version: link:../stored-config
 
   core/kernel:
     dependencies:
@@ -220,6 +241,15 @@ importers:
       '@rlvr/core':
         specifier: workspace:^
         version: link:../../core/kernel
+
+  plugins/chat:
+    dependencies:
+      '@rlvr/core':
+        specifier: workspace:^
+        version: link:../../core/kernel
+      '@rlvr/inference':
+        specifier: workspace:^
+        version: link:../../core/inference
 
   plugins/check:
     dependencies:
@@ -438,6 +468,9 @@ importers:
       '@rlvr/core':
         specifier: workspace:^
         version: link:../../core/kernel
+      '@rlvr/inference':
+        specifier: workspace:^
+        version: link:../../core/inference
       '@rlvr/run':
         specifier: workspace:^
         version: link:../../core/run
@@ -616,6 +649,9 @@ importers:
       '@rlvr/core':
         specifier: workspace:^
         version: link:../../core/kernel
+      '@rlvr/inference':
+        specifier: workspace:^
+        version: link:../../core/inference
       '@rlvr/run':
         specifier: workspace:^
         version: link:../../core/run

@@ -61,6 +61,25 @@ export interface SampleOptions {
   onReply?: (request: number, seed: number, completion: Completion) => void
 }
 
+/** One reply of a model that is in use, and not in training. */
+export interface StreamRequest extends Omit<SampleRequest, 'seeds' | 'decoding'> {
+  seed: number
+  /** How many of the likeliest tokens to report at each place. */
+  topLogprobs?: number
+}
+
+/** Logprobs are as in a `Completion`. */
+export interface DrawnToken {
+  id: number
+  logprob: number
+  top?: { id: number; logprob: number }[]
+  /** On the last token. */
+  stop?: StopReason
+}
+
+/** Ending the iteration, or the signal, frees the reply's work. */
+export type TokenStream = (request: StreamRequest, signal?: AbortSignal) => AsyncIterable<DrawnToken>
+
 export interface Sampler {
   /** The longest prompt plus reply that the model takes. */
   readonly contextLength: number
@@ -71,6 +90,8 @@ export interface Sampler {
   readonly remote?: { overlap: boolean }
   /** One call is one batch, so what shares a batch never depends on timing. */
   sample(requests: SampleRequest[], options?: SampleOptions): Promise<Completion[][]>
+  /** A reply joins those that are being drawn, so what shares a batch depends on timing. Training never calls it. */
+  stream?: TokenStream
   /** Publishes the learner's current weights as `version`. */
   sync(version: number): Promise<void>
 }

@@ -1,6 +1,7 @@
 export type * from './engine.js'
 export * from './episodes.js'
 export * from './errors.js'
+export type * from './export.js'
 export * from './hooks.js'
 export * from './host.js'
 export type * from './model.js'

@@ -1,5 +1,6 @@
 // The six primitives (dataset, environment, extractor, verifier, reward, algorithm) and what supports them.
 import type { Decoding, Learner, LossTerm, OptimizerSettings, Sampler, TokenScores } from './engine.js'
+import type { Exporter } from './export.js'
 import type { Reporter } from './host.js'
 import type { Model } from './model.js'
 import type {
@@ -9,6 +10,7 @@ import type {
   GradedEpisode,
   Group,
   Json,
+  Message,
   Position,
   Reward,
   Sample,
@@ -55,9 +57,28 @@ export type Transition =
   /** A `ruling` stands in place of grading: `unscorable` if the environment failed, `rejected` for a forfeit. */
   | { done: true; outcome?: Record<string, Json>; ruling?: Verdict }
 
+export interface DialogueOptions {
+  /** Use the model's chat template, or plain lines. By default the template, if there is one. */
+  chat?: boolean | undefined
+  /** For the chat template, such as `tools`. */
+  variables?: Record<string, Json> | undefined
+  /** What starts each side's plain lines. The defaults are `User:` and `Assistant:`. */
+  labels?: { user: string; assistant: string }
+  /** Strings that end a turn. Plain lines also end at the user's label. */
+  stop?: readonly string[]
+}
+
+/** A prompt before it became tokens. */
+export interface Conversation extends DialogueOptions {
+  messages: readonly Message[]
+  prefill: string
+}
+
 /** One episode in progress. */
 export interface Attempt {
   promptIds: number[]
+  /** What `promptIds` were made from. With it, the prompt goes with the trained model. */
+  conversation?: Conversation
   /** The end of the prompt that counts as the start of the reply. */
   prefill?: string
   stop?: string[]
@@ -214,6 +235,7 @@ export interface Services {
   loss: Loss
   buffer: ExperienceBuffer
   optimizer: Optimizer
+  exporter: Exporter
   /** Its provider takes over `host.reporter`. A command asks for it first, to show what follows as training would. */
   reporter: Reporter
 }

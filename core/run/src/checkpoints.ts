@@ -47,6 +47,10 @@ export class Checkpoints {
     return join(this.paths.checkpointOf(step), LEARNER)
   }
 
+  stageOf(step: number): number | undefined {
+    return readRunFile<Snapshot>(join(this.paths.checkpointOf(step), STATE))?.position?.stage
+  }
+
   /** `addWeights` gets the checkpoint's folder, and an empty one inside it for the learner's state. */
   write(snapshot: Snapshot, addWeights: (folder: string, learner: string) => Promise<void>): Promise<void> {
     return replacePath(this.paths.checkpointOf(snapshot.position.step), async (draft) => {

@@ -22,6 +22,8 @@ export function evaluationNames(names: string[], split?: Evaluation['split']): s
     .map(({ name }) => name)
 }
 
+const fileNameOf = (stage: string): string => encodeURIComponent(stage).replaceAll('.', '%2E')
+
 export function pathsOf(run: string) {
   const at = (...parts: string[]): string => join(run, ...parts)
   return {
@@ -43,7 +45,8 @@ export function pathsOf(run: string) {
     best: at('checkpoints', 'best.json'),
     stages: at('stages'),
     /** Holds the weights that the stage handed to the next. */
-    stageOf: (name: string): string => at('stages', encodeURIComponent(name).replaceAll('.', '%2E')),
+    stageOf: (name: string): string => at('stages', fileNameOf(name)),
+    promptsOf: (stage: string): string => at('prompts', `${fileNameOf(stage)}.json`),
     trackers: at('trackers'),
     trackerOf: (name: string): string => at('trackers', `${name}.json`),
     tensorboard: at('tensorboard'),

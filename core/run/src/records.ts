@@ -1,5 +1,14 @@
 // What a run folder holds.
-import type { Evaluation, PlanSource, RunResult, ScoredEpisode, Task } from '@rlvr/contracts'
+import type {
+  AnswerKind,
+  Conversation,
+  Evaluation,
+  Json,
+  PlanSource,
+  RunResult,
+  ScoredEpisode,
+  Task,
+} from '@rlvr/contracts'
 import type { PlanDescription } from './describe.js'
 
 /** A file or folder that an option names. */
@@ -30,6 +39,23 @@ export interface RunConfig extends PlanDescription {
   modelCommit?: string | undefined
   /** Signatures by the user's own key: of all the above, and of that with the run's place. */
   seal?: { config: string; place: string }
+}
+
+/** How training put a question to the model. `messages` are those that came before every question. */
+export interface TrainedPrompt extends Conversation {
+  /** The user's message. It holds `{prompt}`, and may hold `{context}`. */
+  template: string
+}
+
+/** How a trained model is asked, and how its answer is read. */
+export interface Usage {
+  /** The domains that it is for. Absent where one usage serves all of a run's tasks. */
+  domains?: string[]
+  /** Absent if the environment's prompts have no form in common, or do not hold the task's question. */
+  prompt?: TrainedPrompt | undefined
+  extractor?: { plugin: string; options: Record<string, Json> } | undefined
+  answerKind?: AnswerKind | undefined
+  maxTokens?: number
 }
 
 type Figure =

@@ -7,7 +7,16 @@ import { type ByteRange, namesIn, RunFileError, readBytes } from './files.js'
 import { damaged, parseRunFile, type Row, readLines, rowsIn } from './json.js'
 import { evaluationNames, pathsOf, type RunPaths, stepOf } from './layout.js'
 import { isLocked } from './lock.js'
-import type { Finding, Rollout, RunConfig, StepMetrics, StoredEvaluation, StoredScore, Summary } from './records.js'
+import type {
+  Finding,
+  Rollout,
+  RunConfig,
+  StepMetrics,
+  StoredEvaluation,
+  StoredScore,
+  Summary,
+  Usage,
+} from './records.js'
 
 export interface ReadOptions {
   /** Hears of each file or line that is skipped. Without it, a damaged file throws and a damaged line is skipped. */
@@ -90,6 +99,11 @@ export class Run {
   /** Undefined if no audit has written to the folder. */
   findings(): Finding[] | undefined {
     return this.json<{ findings: Finding[] }>(this.paths.audit, ({ findings }) => Array.isArray(findings))?.findings
+  }
+
+  /** Absent until the stage has made a step, and in a run that is older than this file. */
+  usages(stage: string): Usage[] | undefined {
+    return this.json<{ usages: Usage[] }>(this.paths.promptsOf(stage), ({ usages }) => Array.isArray(usages))?.usages
   }
 
   /** Whether a process is training here. A run writes its summary and then unlocks, so ask this first. */

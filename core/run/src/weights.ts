@@ -14,6 +14,8 @@ export interface RunWeights {
   /** A PEFT folder, or a whole model if the run trained all weights. */
   kind: 'adapter' | 'model'
   path: string
+  /** The stage that trained them, by name or by place. Absent for the run's own, which are of the last to have begun. */
+  stage?: string | number | undefined
   /** Says so, where these are not the weights of a finished run and no others were asked for. */
   note?: string
 }
@@ -55,7 +57,8 @@ export function findWeights(folder: string, checkpoint?: string, others: readonl
     const note = `${folder} did not finish (${summary.status}). This is its ${last.kind} after ${summary.steps} steps.`
     return summary.status === 'finished' ? last : { ...last, note }
   }
-  if (checkpoint && existsSync(paths.stageOf(checkpoint))) return weightsIn(paths.stageOf(checkpoint))
+  if (checkpoint && existsSync(paths.stageOf(checkpoint)))
+    return { ...weightsIn(paths.stageOf(checkpoint)), stage: checkpoint }
   const checkpoints = new Checkpoints(folder)
   const [steps, best] = [checkpoints.steps(), checkpoints.best()?.step]
   if (checkpoint === 'best' && best === undefined) {
@@ -72,5 +75,6 @@ export function findWeights(folder: string, checkpoint?: string, others: readonl
     )
   }
   const note = `${folder} has not ended. This is its newest checkpoint, of step ${step}.`
-  return { ...weightsIn(paths.checkpointOf(step)), ...(checkpoint === undefined && { note }) }
+  const stage = checkpoints.stageOf(step)
+  return { ...weightsIn(paths.checkpointOf(step)), stage, ...(checkpoint === undefined && { note }) }
 }

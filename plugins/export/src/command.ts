@@ -1,7 +1,7 @@
 import { type Command, type Entry, InputError, type Model } from '@rlvr/core'
+import { findOrigin } from '@rlvr/inference'
 import { checkBase } from '@rlvr/stored-config'
 import { copyModel, type ExportResult, exportModel } from './export.js'
-import { findOrigin } from './origin.js'
 
 const DEFAULT_ENGINE = '@rlvr/plugin-engine-onnx'
 
@@ -24,7 +24,16 @@ export const exportCommand: Command = {
   async run({ args, flags, host, plan }) {
     const { out, checkpoint, model, engine: given } = flags as Record<string, string | undefined>
     if (!out) throw new InputError('Name the folder to write with --out.')
-    const origin = findOrigin(args[0]!, checkpoint)
+    const found = findOrigin(args[0]!, checkpoint)
+    const isWhole = found.kind === 'model'
+    const own = found.run?.config.stages.at(-1)?.plugins.find(({ id }) => id === 'engine')?.plugin
+    const origin = {
+      ...found,
+      adapter: found.path,
+      isWhole,
+      engine: own,
+      ...(isWhole && { base: { name: found.path } }),
+    }
     const base = model === undefined ? origin.base : { name: model }
     if (!base) throw new InputError(`${origin.adapter} does not name its base model. Give it with --model.`)
     const warn = (text: string): void => host.reporter.message({ level: 'warn', from: 'export', text })
@@ -38,7 +47,7 @@ export const exportCommand: Command = {
 
     // The run's own config is not replayed, so an export needs neither its data nor its plugins.
     const plugins: Entry[] = [
-      { use: '@rlvr/plugin-model-hf', id: 'model', options: base },
+      { use: '@rlvr/plugin-model-hf', id: 'model', options: { ...base } },
       // The check needs fp32, and is too small to need a GPU.
       { use: engine, id: 'engine', options: engine === '@rlvr/plugin-engine-torch' ? { device: 'cpu' } : {} },
     ]

@@ -2,7 +2,7 @@
 
 import { join } from 'node:path'
 import { InputError, type Json } from '@rlvr/core'
-import { isObject } from '@rlvr/core/helpers'
+import { isObject, ownTemplate } from '@rlvr/core/helpers'
 import { replaceText } from '@rlvr/run'
 import { type JsonObject, optionalJson, readJson, readSmallText, type Source, toJson } from './source.js'
 
@@ -83,7 +83,8 @@ async function findTemplate(source: Source, settings: JsonObject): Promise<Templ
   const listed = Array.isArray(given) ? given.filter(isObject).find(({ name }) => name === 'default')?.template : given
   const text = own ? await readSmallText(own) : listed
   const file = `${source.name}/${own ? 'chat_template.jinja' : 'tokenizer_config.json'}`
-  return text && typeof text === 'string' ? { file, source: text } : undefined
+  const template = typeof text === 'string' && ownTemplate(text)
+  return template ? { file, source: template } : undefined
 }
 
 export async function readTokenizerFiles(source: Source, config: JsonObject): Promise<TokenizerFiles> {

@@ -11,6 +11,7 @@ import { summarize } from './summary.js'
 
 // With it come the types of the hooks.
 export type { Store } from '@rlvr/run'
+export { prompts } from './prompts.js'
 
 export default definePlugin({
   name: '@rlvr/plugin-store',

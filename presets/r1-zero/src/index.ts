@@ -11,7 +11,7 @@ import log from '@rlvr/plugin-log'
 import model from '@rlvr/plugin-model-hf'
 import optimizer from '@rlvr/plugin-optimizer'
 import reward, { grader } from '@rlvr/plugin-reward'
-import store from '@rlvr/plugin-store'
+import store, { prompts } from '@rlvr/plugin-store'
 import tasks from '@rlvr/plugin-tasks'
 import trackers from '@rlvr/plugin-trackers'
 import math from '@rlvr/plugin-verifier-math'
@@ -19,6 +19,7 @@ import math from '@rlvr/plugin-verifier-math'
 export default definePreset('@rlvr/preset-r1-zero', [
   log,
   store,
+  prompts,
   audit,
   use(model, { id: 'model', options: { name: 'HuggingFaceTB/SmolLM2-135M-Instruct' } }),
   budget,

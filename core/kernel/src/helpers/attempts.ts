@@ -3,6 +3,7 @@ import type { Attempt } from '@rlvr/contracts'
 /** For an environment that wraps another: the inner `attempt` with `changes`. It still steps and closes as before. */
 export const amend = (attempt: Attempt, changes: Partial<Attempt>): Attempt => ({
   promptIds: attempt.promptIds,
+  conversation: attempt.conversation,
   prefill: attempt.prefill,
   stop: attempt.stop,
   ownDeadline: attempt.ownDeadline,

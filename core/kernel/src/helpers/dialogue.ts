@@ -3,27 +3,18 @@ import {
   type Action,
   type Attempt,
   codeOf,
+  type DialogueOptions,
   InputError,
-  type Json,
   type Message,
   type Observation,
   type Tokenizer,
 } from '@rlvr/contracts'
 
-export interface DialogueOptions {
-  /** Use the model's chat template, or plain lines. By default the template, if there is one. */
-  chat?: boolean | undefined
-  /** For the chat template, such as `tools`. */
-  variables?: Record<string, Json> | undefined
-  /** What starts each side's plain lines. The defaults are `User:` and `Assistant:`. */
-  labels?: { user: string; assistant: string }
-  /** Strings that end a turn. Plain lines also end at the user's label. */
-  stop?: readonly string[]
-}
-
 export interface Dialogue {
   /** `prefill` starts the reply, after any last message of the assistant's. */
-  open(messages: readonly Message[], prefill?: string): Pick<Attempt, 'promptIds' | 'prefill' | 'stop'>
+  open(messages: readonly Message[], prefill?: string): Pick<Attempt, 'promptIds' | 'conversation' | 'prefill' | 'stop'>
+  /** The text that `open` encodes, and the end of it that starts the reply. */
+  write(messages: readonly Message[], prefill?: string): { text: string; prefill: string }
   /** Closes the turn of `action`, adds a message for each content, and opens the next turn. */
   observe(action: Action, content: string | readonly string[], role?: string): Observation
   /** The tokens of a turn that says `text`, for an expert. */
@@ -110,20 +101,27 @@ export function createDialogue(tokenizer: Tokenizer, options: DialogueOptions = 
     return written ? rest.slice(rest.indexOf(written) + written.length) : rest
   }
 
+  function write(messages: readonly Message[], prefill = ''): { text: string; prefill: string } {
+    const last = messages.at(-1)
+    const hasBegun = messages.length > 1 && last?.role === 'assistant'
+    const begun = (hasBegun ? last.content : '') + prefill
+    const tagAt = begun.indexOf('<think>')
+    const rendered = (tagAt < 0 ? renderOpening : renderThinking)(hasBegun ? messages.slice(0, -1) : messages)
+    // Of two opening tags, the template's stays, unless the reply has words before its own.
+    const text = tagAt > 0 ? rendered.slice(0, rendered.length - prefillOf(rendered).length) : rendered
+    const opened = prefillOf(text)
+    const added = opened ? begun.replace(/^<think>\s*/, '') : begun
+    return { text: text + (added && gap + added), prefill: opened + added }
+  }
+
   return {
+    write,
     open(messages, prefill = '') {
-      const last = messages.at(-1)
-      const hasBegun = messages.length > 1 && last?.role === 'assistant'
-      const begun = (hasBegun ? last.content : '') + prefill
-      const tagAt = begun.indexOf('<think>')
-      const rendered = (tagAt < 0 ? renderOpening : renderThinking)(hasBegun ? messages.slice(0, -1) : messages)
-      // Of two opening tags, the template's stays, unless the reply has words before its own.
-      const text = tagAt > 0 ? rendered.slice(0, rendered.length - prefillOf(rendered).length) : rendered
-      const opened = prefillOf(text)
-      const added = opened ? begun.replace(/^<think>\s*/, '') : begun
+      const written = write(messages, prefill)
       // A template writes any start token itself.
-      const promptIds = tokenizer.encode(text + (added && gap + added), { addSpecial: !chat })
-      return { promptIds, prefill: opened + added, stop }
+      const promptIds = tokenizer.encode(written.text, { addSpecial: !chat })
+      const conversation = { messages, prefill, chat, variables, labels: options.labels, stop: options.stop }
+      return { promptIds, conversation, prefill: written.prefill, stop }
     },
     observe(action, content, role = 'user') {
       const contents = [content].flat()

@@ -50,5 +50,6 @@ export function expectSetting(config: ModelConfig, key: string, ...supported: Js
   throw new InputError(
     `The model's config.json has ${key} = ${JSON.stringify(value)}, and this engine supports only ` +
       `${supported.map((choice) => JSON.stringify(choice)).join(', ')}. Choose another model.`,
+    { code: 'unsupported-model' },
   )
 }

@@ -11,6 +11,7 @@ export function architectureOf(name: string, config: ModelConfig): Architecture 
     throw new InputError(
       `${name} is a "${type}" model, which this engine cannot run. ` +
         'Choose one of these families: Llama (with SmolLM2), Qwen2 and 2.5, Qwen3, GPT-2.',
+      { code: 'unsupported-model' },
     )
   }
   return families[type]!(config)
