@@ -179,6 +179,15 @@ importers:
         specifier: ^4.2.3
         version: 4.2.3
 
+  core/safetensors:
+    dependencies:
+      '@rlvr/core':
+        specifier: workspace:^
+        version: link:../kernel
+      '@rlvr/run':
+        specifier: workspace:^
+        version: link:../run
+
   core/signal:
     dependencies:
       '@rlvr/core':
@@ -528,6 +537,9 @@ importers:
       '@rlvr/run':
         specifier: workspace:^
         version: link:../../core/run
+      '@rlvr/safetensors':
+        specifier: workspace:^
+        version: link:../../core/safetensors
       '@rlvr/text':
         specifier: workspace:^
         version: link:../../core/text

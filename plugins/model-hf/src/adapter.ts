@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { type Adapter, InputError, type Json, type Tensor } from '@rlvr/core'
 import { isObject } from '@rlvr/core/helpers'
 import { replaceText } from '@rlvr/run'
-import { readTensors, writeTensors } from './safetensors.js'
+import { readTensors, writeTensors } from '@rlvr/safetensors'
 import { isFile, type JsonObject, readJson, toJson } from './source.js'
 
 const CONFIG = 'adapter_config.json'

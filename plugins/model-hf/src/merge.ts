@@ -2,8 +2,8 @@
 import { join } from 'node:path'
 import { type Adapter, InputError, type StoredTensor, type Tensor, type Tokenizer } from '@rlvr/core'
 import { replaceText } from '@rlvr/run'
+import { isBuffer, type LazyTensor, loadTensor, writeTensors } from '@rlvr/safetensors'
 import { storesTransposed } from './adapter.js'
-import { isBuffer, type LazyTensor, loadTensor, writeTensors } from './safetensors.js'
 import { type JsonObject, type Source, toJson } from './source.js'
 import { type TokenizerFiles, writeTokenizerFiles } from './tokenizer-files.js'
 

@@ -5,6 +5,7 @@ import { join } from 'node:path'
 import { InputError, type Json, messageOf } from '@rlvr/core'
 import { isObject } from '@rlvr/core/helpers'
 import type { ModelRepo } from '@rlvr/hub'
+import { LFS_POINTER, lfsPointerError } from '@rlvr/safetensors'
 import { readText } from '@rlvr/text'
 
 export type JsonObject = Record<string, Json>
@@ -33,10 +34,6 @@ export async function readSmallText(path: string): Promise<string> {
   if ((await stat(path)).size > MAX_TEXT_BYTES) throw new InputError(`${path} is over the limit of 256 MiB.`)
   return readText(path)
 }
-
-export const LFS_POINTER = 'version https://git-lfs'
-export const lfsPointerError = (path: string): InputError =>
-  new InputError(`${path} is a Git LFS pointer, not the file itself. Run \`git lfs pull\` in its folder.`)
 
 /** Python writes a bare `Infinity`, which JSON lacks. A number too large for a double reads as the same. */
 const withoutInfinity = (text: string): string =>

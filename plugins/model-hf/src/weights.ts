@@ -2,7 +2,7 @@
 
 import { InputError, type StoredTensor } from '@rlvr/core'
 import { isObject } from '@rlvr/core/helpers'
-import { isBuffer, locateTensors } from './safetensors.js'
+import { isBuffer, locateTensors } from '@rlvr/safetensors'
 import { readJson, type Source } from './source.js'
 
 const WEIGHTS = 'model.safetensors'

@@ -1,11 +1,10 @@
 // The safetensors format: the header's length in 8 bytes, a JSON header, then each tensor's bytes.
 
-import { type FileHandle, open, writeFile } from 'node:fs/promises'
+import { type FileHandle, open, stat, writeFile } from 'node:fs/promises'
 import { resolve } from 'node:path'
 import { InputError, type StoredTensor, type Tensor } from '@rlvr/core'
 import { isObject } from '@rlvr/core/helpers'
 import { replacePath } from '@rlvr/run'
-import { isFile, LFS_POINTER, lfsPointerError } from './source.js'
 
 const BYTES = { F32: 4, F16: 2, BF16: 2 } as const
 /** The format's own limit. */
@@ -15,7 +14,11 @@ const CHUNK_BYTES = 2 ** 28
 /** Older checkpoints store attention masks and positions, which are not weights and may be integers. */
 export const isBuffer = (name: string): boolean => /\.(attn\.(masked_)?bias|position_ids)$/.test(name)
 
-const sizeOf = (shape: readonly number[]): number => shape.reduce((product, length) => product * length, 1)
+export const LFS_POINTER = 'version https://git-lfs'
+export const lfsPointerError = (path: string): InputError =>
+  new InputError(`${path} is a Git LFS pointer, not the file itself. Run \`git lfs pull\` in its folder.`)
+
+export const sizeOf = (shape: readonly number[]): number => shape.reduce((product, length) => product * length, 1)
 
 const isCounts = (value: unknown): value is number[] =>
   Array.isArray(value) && value.every((count) => Number.isSafeInteger(count) && count >= 0)
@@ -56,7 +59,7 @@ async function readHeader(file: string): Promise<{ header: unknown; start: numbe
 /** Reads the header alone, and checks that every tensor lies inside the file. */
 export async function locateTensors(path: string): Promise<Record<string, StoredTensor>> {
   const file = resolve(path)
-  if (!(await isFile(file))) throw new InputError(`There is no file ${file}.`)
+  if (!(await stat(file).catch(() => undefined))?.isFile()) throw new InputError(`There is no file ${file}.`)
   const { header, start, size } = await readHeader(file)
   if (!isObject(header)) throw damaged(file, 'its header is not an object')
   const tensors: [string, StoredTensor][] = []
@@ -80,7 +83,8 @@ export async function locateTensors(path: string): Promise<Record<string, Stored
   return Object.fromEntries(tensors)
 }
 
-function fromHalf(bits: number): number {
+/** The value of an IEEE half's 16 bits. */
+export function fromHalf(bits: number): number {
   const [exponent, fraction] = [(bits >> 10) & 31, bits & 1023]
   const special = fraction === 0 ? Number.POSITIVE_INFINITY : Number.NaN
   const size =
