@@ -474,9 +474,15 @@ importers:
 
   plugins/export:
     dependencies:
+      '@huggingface/jinja':
+        specifier: ^0.5.13
+        version: 0.5.13
       '@rlvr/core':
         specifier: workspace:^
         version: link:../../core/kernel
+      '@rlvr/hub':
+        specifier: workspace:^
+        version: link:../../core/hub
       '@rlvr/inference':
         specifier: workspace:^
         version: link:../../core/inference
@@ -486,6 +492,9 @@ importers:
       '@rlvr/stored-config':
         specifier: workspace:^
         version: link:../../core/stored-config
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
 
   plugins/extract:
     dependencies:

@@ -1,12 +1,27 @@
-import { cp } from 'node:fs/promises'
-import { resolve } from 'node:path'
-import { isDeepStrictEqual } from 'node:util'
-import { type Host, InputError, type Instance, type Model, type Plan, withKernel } from '@rlvr/core'
+// One export, from the weights to a folder that has been checked.
+import { isAbsolute, resolve } from 'node:path'
+import { type Host, type Instance, Kernel, type Model, type Plan, resolvePlan, withKernel } from '@rlvr/core'
+import { chooseUsage, type ExportManifest, findOrigin, usagesOf, writeManifest } from '@rlvr/inference'
+import { type Conversion, writeConverted } from './converted.js'
 import { createFolder } from './destination.js'
-import { largestGap, logprobsOf, probes } from './probe.js'
+import { type ExactCheck, writeExact } from './exact.js'
+import type { Job, Opener } from './job.js'
 
-/** In nats. Merging changes the order of fp32 sums, so the two sides cannot agree exactly. */
-const TOLERANCE = 2e-3
+export type Format = ExportManifest['kind']
+
+/** `out` appears only once its check has passed. */
+export function writeExport(job: Job, format: Format, out: string, conversion?: Conversion) {
+  const { origin, usages } = job
+  return createFolder(out, async (draft, spare) => {
+    const { model, check } = await (conversion
+      ? writeConverted(job, conversion, draft, spare)
+      : writeExact(job, draft, format === 'merged'))
+    const base = origin.base && !isAbsolute(origin.base.name) ? origin.base : undefined
+    await writeManifest(draft, { kind: format, base, date: origin.date, usages })
+    job.host.signal.throwIfAborted()
+    return { model: model.name, check }
+  })
+}
 
 export interface ExportRequest {
   /** A PEFT folder. */
@@ -19,15 +34,9 @@ export interface ExportRequest {
   onModel?: (model: Model) => Promise<void>
 }
 
-export interface ExportResult extends Required<Omit<ExportRequest, 'onModel'>> {
+export interface ExportResult extends Required<Omit<ExportRequest, 'onModel'>>, Required<ExactCheck> {
   /** The base model. */
   model: string
-  /** How many logprobs were compared. */
-  tokens: number
-  /** The largest difference between the export, loaded again, and the base model with the adapter. */
-  error: number
-  /** The largest difference that the adapter makes to the base model. */
-  effect: number
 }
 
 function withOptions(plan: Plan, change: (instance: Instance) => Instance['options'] | false): Plan {
@@ -36,64 +45,27 @@ function withOptions(plan: Plan, change: (instance: Instance) => Instance['optio
 }
 
 /** Exports an adapter of the plan's model. `out` appears only once the plan's engine has loaded it and it agrees. */
-export async function exportModel(plan: Plan, request: ExportRequest, host: Partial<Host> = {}): Promise<ExportResult> {
+export async function exportModel(
+  plan: Plan,
+  request: ExportRequest,
+  given: Partial<Host> = {},
+): Promise<ExportResult> {
   const [adapter, out, merged] = [resolve(request.adapter), resolve(request.out), request.merged ?? false]
-  // A starting adapter would be added on top of the merged weights.
-  const basePlan = withOptions(plan, ({ id }) => id === 'engine' && { adapter: undefined })
-
-  return createFolder(out, async (draft) => {
-    const original = await withKernel(basePlan, host, async (kernel) => {
-      const model = await kernel.get('model')
-      const weights = await model.readAdapter(adapter)
-      const learner = await kernel.get('learner')
-      await request.onModel?.(model)
-      const sequences = probes(model.tokenizer)
-      const base = await logprobsOf(learner, sequences)
-      await learner.setAdapter(weights)
-      const logprobs = await logprobsOf(learner, sequences)
-      if (!logprobs.every(Number.isFinite)) {
-        throw new InputError(`${model.name} gives NaN or infinity with ${adapter}. Export an earlier checkpoint.`)
-      }
-      await (merged ? model.writeMerged(draft, weights) : model.writeAdapter(draft, weights))
-      return { model: model.name, sequences, logprobs, effect: largestGap(base, logprobs) }
-    })
-
-    const reloadPlan = withOptions(
-      basePlan,
-      ({ id }) => merged && id === 'model' && { name: draft, revision: undefined },
+  const { host } = new Kernel(plan, given)
+  const weights = { name: "the plan's model" }
+  const open: Opener = (model, work) => {
+    // A starting adapter would be added on top of the merged weights.
+    const edited = withOptions(plan, ({ id }) =>
+      id === 'engine'
+        ? { adapter: undefined }
+        : id === 'model' && model !== weights && { ...model, revision: undefined },
     )
-    const error = await withKernel(reloadPlan, host, async (kernel) => {
-      const model = await kernel.get('model')
-      if (!isDeepStrictEqual(probes(model.tokenizer), original.sequences)) {
-        throw new Error('Loaded again, the export gives other token ids, so it was not kept.')
-      }
-      const learner = await kernel.get('learner')
-      if (!merged) await learner.setAdapter(await model.readAdapter(draft))
-      return largestGap(original.logprobs, await logprobsOf(learner, original.sequences))
-    })
-    if (!(error <= TOLERANCE)) {
-      throw new Error(`Loaded again, the export's logprobs differ by ${error}, over ${TOLERANCE}, so it was not kept.`)
-    }
-    host.signal?.throwIfAborted()
-    const { model, logprobs, effect } = original
-    if (effect <= TOLERANCE) {
-      const text = `The adapter hardly changes ${model}, so the export acts like the base model. Did the run learn?`
-      host.reporter?.message({ level: 'warn', from: 'export', text })
-    }
-    return { adapter, out, merged, model, tokens: logprobs.length, error, effect }
-  })
-}
-
-/** A run that trained all weights holds a whole model already. `out` appears once the engine has loaded the copy. */
-export async function copyModel(plan: Plan, model: string, to: string, host: Partial<Host>) {
-  const out = resolve(to)
-  return createFolder(out, async (draft) => {
-    await cp(model, draft, { recursive: true })
-    const copyPlan = withOptions(plan, ({ id }) => id === 'model' && { name: draft })
-    const logprobs = await withKernel(copyPlan, host, async (kernel) =>
-      logprobsOf(await kernel.get('learner'), probes((await kernel.get('model')).tokenizer)),
-    )
-    if (logprobs.every(Number.isFinite)) return { model, out, merged: true, tokens: logprobs.length }
-    throw new InputError(`${model} gives NaN or infinity. Export an earlier checkpoint.`)
-  })
+    return withKernel(edited, host, work)
+  }
+  const origin = { ...findOrigin(adapter), kind: 'adapter' as const }
+  const usages = await usagesOf(origin, { host, plan: (config) => resolvePlan(config as { plugins: [] }) })
+  const usage = chooseUsage(usages, undefined, host)
+  const job = { origin, weights, usages, usage, withModel: open, withEngine: open, onModel: request.onModel, host }
+  const { model, check } = await writeExport(job, merged ? 'merged' : 'peft', out)
+  return { adapter, out, merged, model, ...(check as Required<ExactCheck>) }
 }
