@@ -7,6 +7,7 @@ import { type Ports, prepare } from './rig.js'
 import { suite } from './runner.js'
 import { samplerChecks } from './sampler-checks.js'
 import { stateChecks } from './state-checks.js'
+import { streamChecks } from './stream-checks.js'
 
 export interface EngineTestOptions {
   /** Entries for what the engine requires. The model should be tiny, with a vocabulary of a few hundred tokens. */
@@ -31,7 +32,7 @@ export function testEngine(plugin: AnyPlugin, { plugins, options, tolerance = 1e
   suite<Ports>(
     options ? `${plugin.name} with ${JSON.stringify(options)}` : plugin.name,
     open,
-    Object.entries({ ...samplerChecks, ...learnerChecks, ...stateChecks }).map(([name, check]) => [
+    Object.entries({ ...samplerChecks, ...streamChecks, ...learnerChecks, ...stateChecks }).map(([name, check]) => [
       name,
       async (ports) => check(await prepare(ports, open, tolerance)),
     ]),

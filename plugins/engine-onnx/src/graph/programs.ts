@@ -1,6 +1,6 @@
 // The graphs that the engine runs. Weights are always inputs, so that all graphs share one copy and load at once.
 import type { Architecture } from '../families/family.js'
-import { cachedAttention, treeAttention } from './attention.js'
+import { cachedAttention, chunkAttention, pagedAttention, treeAttention } from './attention.js'
 import type { GraphSpec } from './encode.js'
 import { differentiate } from './gradients.js'
 import { type Activation, type LoraShape, type TracedLayer, traceFinalNorm, traceLayer } from './layer.js'
@@ -33,7 +33,7 @@ export function buildPrograms(arch: Architecture, lora: LoraShape, vocabulary: n
     { name: 'x', width: arch.hidden },
     ...tapedNames.map((name) => ({ name, width: widthOf(name) })),
   ]
-  const prefilled = { y: layer.output, keys: layer.key, values: layer.value }
+  const prefilled = cacheOutputs(layer)
   const normed = traceFinalNorm(arch, x).output
   const { probs, entropy } = distribution(normed, weightsOnLeft)
   const programs = {
@@ -47,10 +47,15 @@ export function buildPrograms(arch: Architecture, lora: LoraShape, vocabulary: n
     prefill: { outputs: prefilled },
     prefillSaving: { outputs: { ...prefilled, joined: join(x, layer, tapedNames) } },
     firstToken: { outputs: { probs, entropy } },
-    decode: () => decodeProgram(arch, lora, weightsOnLeft),
-    decodeSaving: () => decodeProgram(arch, lora, weightsOnLeft, tapedNames),
-    decodeOne: () => decodeProgram(arch, lora, weightsOnRight),
-    decodeOneSaving: () => decodeProgram(arch, lora, weightsOnRight, tapedNames),
+    decode: () => decodeProgram(arch, lora, cachedAttention, weightsOnLeft),
+    decodeSaving: () => decodeProgram(arch, lora, cachedAttention, weightsOnLeft, tapedNames),
+    decodeOne: () => decodeProgram(arch, lora, cachedAttention, weightsOnRight),
+    decodeOneSaving: () => decodeProgram(arch, lora, cachedAttention, weightsOnRight, tapedNames),
+    chunk: () => ({
+      outputs: cacheOutputs(traceLayer(arch, lora, x, { attend: chunkAttention(arch), projection: weightsOnLeft })),
+    }),
+    step: () => decodeProgram(arch, lora, pagedAttention, weightsOnLeft),
+    stepOne: () => decodeProgram(arch, lora, pagedAttention, weightsOnRight),
   } satisfies Record<string, GraphSpec | (() => GraphSpec)>
   return { programs, columns, layerWidth }
 }
@@ -73,6 +78,12 @@ function backwardProgram(
   const needed = reach(Object.values(outputs), (value) => names.has(value)).filter((value) => names.has(value))
   return { outputs, given: new Map(needed.map((value) => [value, names.get(value)!])) }
 }
+
+const cacheOutputs = ({ output, key, value }: TracedLayer): GraphSpec['outputs'] => ({
+  y: output,
+  keys: key,
+  values: value,
+})
 
 const join = (x: Value, { activations }: TracedLayer, names: string[]): Value =>
   joinColumns([x, ...names.map((name) => activations.get(name)!.value)])
@@ -114,13 +125,19 @@ function sumInBlocks(x: Value, width: number): Value {
   return sum(sum(reshape(padded, [-1, blocks, BLOCK]), -1, 0))
 }
 
-function decodeProgram(arch: Architecture, lora: LoraShape, projection: Projection, tapedNames?: string[]): GraphSpec {
+function decodeProgram(
+  arch: Architecture,
+  lora: LoraShape,
+  attention: typeof cachedAttention,
+  projection: Projection,
+  tapedNames?: string[],
+): GraphSpec {
   const outputs: Record<string, Value> = {}
   const cached: Value[] = []
   let x = input('x')
   for (let at = 0; at < arch.layers; at++) {
     const prefix = `${at}.`
-    const layer = traceLayer(arch, lora, x, { attend: cachedAttention(arch, prefix), prefix, projection })
+    const layer = traceLayer(arch, lora, x, { attend: attention(arch, prefix), prefix, projection })
     cached.push(layer.key, layer.value)
     if (tapedNames) outputs[`${prefix}joined`] = join(x, layer, tapedNames)
     x = layer.output

@@ -1,9 +1,25 @@
 // Picks one token from a row of probabilities.
 import type { DecodingStep, DrawSettings } from '@rlvr/core'
+import type { OpenReply } from '@rlvr/core/engines'
+import type { Floats } from './session.js'
 
 function likeliest(weights: Float32Array): number {
   let best = 0
   for (let i = 1; i < weights.length; i++) if (weights[i]! > weights[best]!) best = i
+  return best
+}
+
+/** The `count` likeliest tokens, in order. Few get past the last of those so far, so it takes one pass. */
+export function likeliestFew(weights: Float32Array, count: number): number[] {
+  const best: number[] = []
+  let bar = count > 0 ? -1 : Infinity
+  for (let i = 0; i < weights.length; i++) {
+    if (weights[i]! <= bar) continue
+    let at = Math.min(best.length, count - 1)
+    for (; at > 0 && weights[best[at - 1]!]! < weights[i]!; at--) best[at] = best[at - 1]!
+    best[at] = i
+    if (best.length === count) bar = weights[best[count - 1]!]!
+  }
   return best
 }
 
@@ -51,4 +67,30 @@ export function decodingStep(probs: Float32Array, entropy: number): DecodingStep
     if (probs[i]! > 0) varentropy += probs[i]! * (logprobs[i]! + entropy) ** 2
   }
   return { logprobs, entropy, varentropy }
+}
+
+export const temperatureOf = ({ request }: OpenReply): number => request.temperature || 1
+
+/** What a graph takes to give each row's probabilities at its reply's temperature. */
+export const sharpnessOf = (replies: OpenReply[]): Floats => ({
+  shape: [replies.length, 1],
+  data: Float32Array.from(replies, (reply) => 1 / temperatureOf(reply)),
+})
+
+/** Adds a token to the reply, and returns it. A reply with a strategy needs `step`. */
+export function drawNext(
+  reply: OpenReply,
+  probs: Float32Array,
+  entropy: number,
+  stopIds: readonly number[],
+  step?: DecodingStep,
+): number {
+  if (Number.isNaN(entropy)) throw new Error("The model's logits are not finite. Check its weights and its adapter.")
+  const { request, completion, strategy, random } = reply
+  const token = draw(probs, temperatureOf(reply), strategy?.(step!) ?? request, random.next())
+  completion.tokens.push(token)
+  completion.logprobs.push(Math.log(probs[token]!))
+  completion.entropies.push(entropy)
+  if (!request.ignoreStopIds && stopIds.includes(token)) completion.stop = 'end'
+  return token
 }

@@ -15,6 +15,7 @@ import { pathsInLayer, tensorsOf } from '@rlvr/core/engines'
 import type { ModelConfig } from '../families/family.js'
 import { architectureOf } from '../families/index.js'
 import { type AdamState, adamStep, freshAdam, norm } from './adamw.js'
+import { type BatchEvents, RunningBatch } from './batch.js'
 import { LoraLayout, type LoraOptions } from './lora.js'
 import { Network } from './network.js'
 import { type PackLoss, Pass } from './passes.js'
@@ -35,7 +36,7 @@ export interface EngineSetup extends Hardware {
 }
 
 /** What the engine asks of the plugin during a call. */
-export interface Callbacks extends Pick<SamplingContext, 'findStops' | 'tick' | 'ended'> {
+export interface Callbacks extends Pick<SamplingContext, 'findStops' | 'tick' | 'ended'>, BatchEvents {
   loss: PackLoss
   heartbeat(): void
 }
@@ -48,6 +49,7 @@ export interface EngineState {
 }
 
 export class Engine {
+  readonly batch: RunningBatch
   private network: Network
   private readonly weights = new Map<string, Float32Array>()
   private readonly tape = new Tape()
@@ -66,6 +68,8 @@ export class Engine {
       heartbeat: callbacks.heartbeat,
     })
     this.weights.set('policy', lora.initial(setup.seed))
+    const policy = () => ({ network: this.network, weights: this.named('policy') })
+    this.batch = new RunningBatch(policy, setup.stopIds, callbacks)
     this.restart()
   }
 
@@ -101,7 +105,7 @@ export class Engine {
     if (applied) {
       if (!this.optimizers.has(name)) this.optimizers.set(name, freshAdam(gradient.length))
       adamStep(this.named(name), gradient, this.optimizers.get(name)!, optimizer)
-      if (name === 'policy') this.forget()
+      if (name === 'policy') this.invalidate()
     }
     return { applied, loss, gradNorm, metrics }
   }
@@ -117,7 +121,7 @@ export class Engine {
     // A copy, so that weights which have overflowed are replaced too.
     if (keep === 0) target.set(source)
     else for (let i = 0; i < source.length; i++) target[i] = keep * target[i]! + (1 - keep) * source[i]!
-    if (name === 'policy') this.forget()
+    if (name === 'policy') this.invalidate()
   }
 
   restart(): void {
@@ -171,6 +175,12 @@ export class Engine {
     return { current: process.memoryUsage.rss(), peak: process.resourceUsage().maxRSS * 1024 }
   }
 
+  /** Lets go of all that the policy computed, as it changes. */
+  private invalidate(): void {
+    this.forget()
+    this.batch.invalidate()
+  }
+
   private pass(sequences: Sequence[], { weights = 'policy', temperature = 1 }: ScoreOptions): Pass {
     const [own, policy] = [this.named(weights), this.named('policy')]
     // Equal weights must give equal scores, or rounding would show as drift from the reference.
@@ -190,7 +200,7 @@ export class Engine {
   /** Prepares for new weights. The graphs hold the adapter's modules and scale, so another layout needs new ones. */
   private async adopt(lora: LoraLayout): Promise<void> {
     const { arch, base, resources, lora: old } = this.network
-    this.forget()
+    this.invalidate()
     const signature = ({ options, targets }: LoraLayout): string =>
       JSON.stringify([options.rank, options.alpha, targets])
     if (signature(lora) === signature(old)) return

@@ -1,6 +1,8 @@
 // The worker process. Running a graph blocks its thread, so it runs here, away from verifiers, progress and Ctrl-C.
-import { isInputError, messageOf } from '@rlvr/core'
-import type { FromWorker, ToWorker } from '../protocol.js'
+import { setImmediate } from 'node:timers/promises'
+import { codeOf, isInputError, messageOf } from '@rlvr/core'
+import pLimit from 'p-limit'
+import type { Failure, FromWorker, ToWorker } from '../protocol.js'
 import type { Callbacks, Engine, EngineSetup } from './engine.js'
 
 // A stop signal may reach the whole process group. The parent decides when this process ends, or ends it by dying.
@@ -12,8 +14,16 @@ const loading = import('./engine.js')
 // The first call reports a failure to load.
 loading.catch(() => {})
 const send = (message: FromWorker): unknown => process.send!(message, () => {})
+const failureOf = (error: unknown): Failure => ({
+  message: messageOf(error),
+  isInput: isInputError(error),
+  code: codeOf(error),
+})
+/** Calls and the streams' turns never overlap. */
+const inTurn = pLimit(1)
 
 let engine: Engine
+let isStreaming = false
 let aborted = false
 let lastSign = 0
 let finished: number | undefined
@@ -29,6 +39,8 @@ const callbacks: Callbacks = {
   loss: ask,
   findStops: ask,
   ended: (...reply) => send({ type: 'reply', reply }),
+  drawn: (tokens) => send({ type: 'drawn', tokens }),
+  dropped: (stream, error) => send({ type: 'dropped', stream, failure: failureOf(error) }),
   tick(count) {
     if (aborted) throw new Error('Sampling was aborted.')
     finished = count
@@ -41,22 +53,37 @@ const callbacks: Callbacks = {
 }
 
 async function call(method: string, args: unknown[]): Promise<unknown> {
-  aborted = false
-  finished = undefined
   // A call of its own, so that an unsupported platform shows before the weights download.
   if (method === 'loadRuntime') return void (await import('./session.js'))
-  if (method !== 'open') return Reflect.apply(engine[method as keyof Engine], engine, args)
+  if (method !== 'open') return Reflect.apply(engine[method as Exclude<keyof Engine, 'batch'>], engine, args)
   engine = new (await loading).Engine(args[0] as EngineSetup, callbacks)
   return undefined
+}
+
+async function runStreams(): Promise<void> {
+  if (isStreaming) return
+  isStreaming = true
+  while (!engine.batch.isEmpty) {
+    // Messages that came during the last turn go first.
+    await setImmediate()
+    await inTurn(() => engine.batch.turn())
+  }
+  isStreaming = false
 }
 
 process.on('message', (message: ToWorker) => {
   if (message.type === 'abort') aborted = true
   else if (message.type === 'answer') onAnswer(message.value)
-  else {
-    call(message.method, message.args).then(
+  else if (message.type === 'leave') void inTurn(() => engine.batch.leave(message.stream))
+  else if (message.type === 'join') {
+    const { stream, request } = message
+    inTurn(() => engine.batch.join(stream, request)).then(runStreams, (error) => callbacks.dropped(stream, error))
+  } else {
+    aborted = false
+    finished = undefined
+    inTurn(call, message.method, message.args).then(
       (value) => send({ type: 'result', value }),
-      (error) => send({ type: 'failure', message: messageOf(error), isInput: isInputError(error) }),
+      (error) => send({ type: 'failure', failure: failureOf(error) }),
     )
   }
 })

@@ -2,7 +2,7 @@
 import type { Completion, SampleRequest } from '@rlvr/core'
 import { type OpenReply, replyOpener } from '@rlvr/core/engines'
 import { KeyValueCache, type Seat } from './cache.js'
-import { decodingStep, draw } from './draw.js'
+import { decodingStep, drawNext, sharpnessOf, temperatureOf } from './draw.js'
 import { collect, discard } from './garbage.js'
 import { type Network, withLayerPrefix } from './network.js'
 import { Predictions } from './predictions.js'
@@ -48,11 +48,7 @@ export async function sample(requests: SampleRequest[], context: SamplingContext
   return groups.map((replies) => replies.map(({ completion }) => completion))
 }
 
-const temperatureOf = ({ request }: OpenReply): number => request.temperature || 1
-const sharpnessOf = (branches: Branch[]): Floats => ({
-  shape: [branches.length, 1],
-  data: Float32Array.from(branches, ({ replies }) => 1 / temperatureOf(replies[0]!)),
-})
+const leadersOf = (branches: Branch[]): OpenReply[] => branches.map(({ replies }) => replies[0]!)
 
 async function decode(wave: OpenReply[][], context: SamplingContext, finishedBefore: number): Promise<void> {
   const { network, tape } = context
@@ -71,7 +67,7 @@ async function decode(wave: OpenReply[][], context: SamplingContext, finishedBef
 
   for await (const { ends, last } of prefill(prompts, { network, layers, cache, reserve, tick })) {
     const fresh = ends.map(({ index, entry }): Branch => ({ group: index, slot: 0, replies: wave[index]!, entry }))
-    const first = await network.run('firstToken', { x: last, sharpness: sharpnessOf(fresh) })
+    const first = await network.run('firstToken', { x: last, sharpness: sharpnessOf(leadersOf(fresh)) })
     live.push(...(await extend(fresh, first, predictions, context)))
     started += fresh.flatMap(({ replies }) => replies).length
     tick()
@@ -82,10 +78,10 @@ async function decode(wave: OpenReply[][], context: SamplingContext, finishedBef
   while (live.length > 0) {
     tick()
     cache.keep(live)
-    const leaders = live.map(({ replies }) => replies[0]!)
+    const leaders = leadersOf(live)
     const tokens = leaders.map(({ completion }) => completion.tokens.at(-1)!)
     const positions = leaders.map(({ request, completion }) => request.promptIds.length + completion.tokens.length - 1)
-    const own = { ...network.embed(tokens, positions), sharpness: sharpnessOf(live) }
+    const own = { ...network.embed(tokens, positions), sharpness: sharpnessOf(leaders) }
     const recording = reserve(live.length)
     const program = live.length === 1 ? 'decodeOne' : 'decode'
     const outputs = await network.run(recording ? `${program}Saving` : program, own, cache.feeds(live), weights)
@@ -108,18 +104,8 @@ async function extend(
 ): Promise<Branch[]> {
   for (const [at, { replies, entry }] of live.entries()) {
     const [row, rowEntropy] = [rowOf(probs!, at), entropy!.data[at]!]
-    if (Number.isNaN(rowEntropy))
-      throw new Error("The model's logits are not finite. Check its weights and its adapter.")
     const step = replies[0]!.strategy && decodingStep(row, rowEntropy)
-    for (const reply of replies) {
-      const { request, completion, strategy, random } = reply
-      const token = draw(row, temperatureOf(reply), strategy?.(step!) ?? request, random.next())
-      completion.tokens.push(token)
-      completion.logprobs.push(Math.log(row[token]!))
-      completion.entropies.push(rowEntropy)
-      if (!request.ignoreStopIds && context.stopIds.includes(token)) completion.stop = 'end'
-    }
-    const tokens = replies.map(({ completion }) => completion.tokens.at(-1)!)
+    const tokens = replies.map((reply) => drawNext(reply, row, rowEntropy, context.stopIds, step))
     if (entry)
       await predictions.add({ entry, entropy: rowEntropy, temperature: temperatureOf(replies[0]!), tokens }, row)
   }

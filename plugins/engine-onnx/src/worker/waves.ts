@@ -4,7 +4,7 @@ import { KeyValueCache } from './cache.js'
 import type { Network } from './network.js'
 
 /** More rows than this gain nothing, and their logits take memory. */
-const MAX_ROWS = 256
+export const MAX_ROWS = 256
 
 /** Each wave's cache fits the budget even if no reply ends early. */
 export function* waves(groups: OpenReply[][], { arch, resources }: Network): Generator<OpenReply[][]> {
