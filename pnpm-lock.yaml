@@ -259,6 +259,12 @@ importers:
       '@rlvr/inference':
         specifier: workspace:^
         version: link:../../core/inference
+      '@rlvr/text':
+        specifier: workspace:^
+        version: link:../../core/text
+      p-map:
+        specifier: ^7.0.3
+        version: 7.1.2
 
   plugins/check:
     dependencies:

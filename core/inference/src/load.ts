@@ -63,7 +63,7 @@ export async function loadModel(
   const needsBase = isBase || found.kind === 'adapter'
   const origin = needsBase ? { ...found, base: baseOf(found, options.model) } : found
   const { kind, path, date, run } = origin
-  if (origin.note) warn(host, origin.note)
+  if (origin.note && !isBase) warn(host, origin.note)
   const usage = chooseUsage(await usagesOf(origin, setting), options.domain, host)
   const builtIn = extractorOf(usage)
 

@@ -68,11 +68,12 @@ const RANGES: [option: keyof GenerateOptions, test: (value: number) => boolean, 
   ['seed', Number.isInteger, 'a whole number'],
 ]
 
-export function checkOptions(options: GenerateOptions): void {
+/** `spell` gives an option's name as the user wrote it. */
+export function checkOptions(options: GenerateOptions, spell = (option: string): string => option): void {
   for (const [option, test, range] of RANGES) {
     const value = options[option]
     if (value !== undefined && !(typeof value === 'number' && test(value)))
-      throw new InputError(`${option} must be ${range}, not ${String(value)}.`)
+      throw new InputError(`${spell(option)} must be ${range}, not ${String(value)}.`)
   }
   if (options.stop && !(Array.isArray(options.stop) && options.stop.every((one) => typeof one === 'string' && one)))
     throw new InputError('stop must be a list of strings that are not empty.')

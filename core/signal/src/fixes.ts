@@ -1,7 +1,7 @@
 // What to paste when a run has nothing to learn from.
 import { existsSync, readdirSync } from 'node:fs'
 import { relative, resolve } from 'node:path'
-import type { Instance, PluginContext, ServiceKind } from '@rlvr/core'
+import { type Instance, type PluginContext, type ServiceKind, shellWord } from '@rlvr/core'
 
 /** A kernel, or a plugin's context. */
 type Setting = Pick<PluginContext, 'plan' | 'position'>
@@ -13,8 +13,6 @@ const READING = ['prompt', 'reference', 'context', 'completion', 'subset', 'spli
 
 /** The formats of a short answer that are harder to write than an "Answer:" line. */
 const MARKED_FORMATS = ['tags', 'boxed', 'hashes']
-
-const quoted = (word: string): string => (/^[\w./:=@-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)
 
 const instancesOf = ({ plan, position }: Setting): Instance[] => plan.stages[position.stage]!.instances
 
@@ -59,7 +57,7 @@ export function recipeCommand(setting: Setting): string | undefined {
     `${hasConfig ? 'mkdir -p recipe && cd recipe && ' : ''}rlvr train --data ${pathIn(data, 'path', from)}`,
     ...(typeof data.options.test === 'string' ? [`--test ${pathIn(data, 'test', from)}`] : []),
     ...READING.filter((name) => data.options[name] !== undefined).map(
-      (name) => `--set ${quoted(`data.${name}=${data.options[name]}`)}`,
+      (name) => `--set ${shellWord(`data.${name}=${data.options[name]}`)}`,
     ),
     ...providersOf(setting, 'verifier')
       .filter(({ options }) => options.database !== undefined)
@@ -74,7 +72,7 @@ function pathIn({ options, setBy }: Instance, option: string, from: string): str
   const path = resolve(setBy[option]?.base ?? from, given)
   const isLocal = existsSync(path) || given.includes('*')
   const near = relative(from, path) || '.'
-  return quoted(!isLocal ? given : near.startsWith('../..') ? path : near)
+  return shellWord(!isLocal ? given : near.startsWith('../..') ? path : near)
 }
 
 /** Only for a model that the user chose. */

@@ -1,4 +1,4 @@
-import { definePlugin, messageOf, type PluginState } from '@rlvr/core'
+import { definePlugin, messageOf, type PluginState, shellWord } from '@rlvr/core'
 import { type Best, Checkpoints, type Snapshot, writeWeights } from '@rlvr/run'
 import { newestIntact } from './resume.js'
 
@@ -99,9 +99,7 @@ export default definePlugin({
         if (committed.position.version === version && committed.position.stage === stage) await save(committed)
       }
       if (savedStep === undefined || (status === 'failed' && !committed)) return
-      ctx.log.info(`Step ${savedStep} is saved. Carry on with: rlvr train --resume --out ${quoted(store.folder)}`)
+      ctx.log.info(`Step ${savedStep} is saved. Carry on with: rlvr train --resume --out ${shellWord(store.folder)}`)
     })
   },
 })
-
-const quoted = (path: string): string => (/^[\w./:\\-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`)

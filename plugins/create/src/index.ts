@@ -1,23 +1,21 @@
 import { relative } from 'node:path'
-import { type Command, definePlugin, InputError, KERNEL_VERSION, suggest } from '@rlvr/core'
+import { type Command, definePlugin, InputError, KERNEL_VERSION, shellWord, suggest } from '@rlvr/core'
 import { createProject, createVerifier } from './create.js'
 
 export { type CreatedPackage, type CreateOptions, createProject, createVerifier } from './create.js'
-
-const quoted = (path: string): string => (/^[\w@./\\:-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`)
 
 const templates = {
   project: {
     write: createProject,
     advice: 'Its settings are in rlvr.config.ts.',
-    commands: (path: string) => [`cd ${quoted(path)}`, 'npm install', 'npm run train'],
+    commands: (path: string) => [`cd ${shellWord(path)}`, 'npm install', 'npm run train'],
   },
   verifier: {
     write: createVerifier,
     advice: 'Your check goes in src/index.ts.',
     commands: (path: string) => [
-      `(cd ${quoted(path)} && npm install && npm test)`,
-      `rlvr verify ${quoted(path)} ${quoted(`${path}/examples.jsonl`)}`,
+      `(cd ${shellWord(path)} && npm install && npm test)`,
+      `rlvr verify ${shellWord(path)} ${shellWord(`${path}/examples.jsonl`)}`,
     ],
   },
 }

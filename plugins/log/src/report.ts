@@ -1,5 +1,6 @@
 // The text of a step, an evaluation and a run's end.
-import type { Evaluation } from '@rlvr/core'
+import { relative } from 'node:path'
+import { type Evaluation, shellWord } from '@rlvr/core'
 import {
   ACCURACIES,
   constantLines,
@@ -84,8 +85,15 @@ export function summaryText({ folder, summary, before, after }: RunSummary, samp
     setbacks(summary.eval.stages ?? [summary.eval.after], folder),
     ...(after ? domainTables({ ...summary.eval, after }) : []),
     [`${verb} ${steps} step${steps === 1 ? '' : 's'} in ${duration(seconds)}.${why}`, `Run folder: ${folder}`],
+    status === 'finished' ? nextSteps(folder) : [],
   ]
   return parts.flatMap((lines) => (lines.length > 0 ? ['', ...lines] : [])).join('\n')
+}
+
+function nextSteps(folder: string): string[] {
+  const near = relative('.', folder)
+  const run = shellWord(near && !/^(\.\.|-)/.test(near) ? near : folder)
+  return [`Talk to the model:  rlvr chat ${run}`, `Put it in an app:   rlvr serve ${run}, or rlvr export --help`]
 }
 
 function results(before: Evaluation | undefined, after: Evaluation): string[] {
