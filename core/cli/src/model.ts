@@ -1,8 +1,7 @@
-import { type CommandContext, type Host, quietHost } from '@rlvr/core'
+import { type Host, quietHost } from '@rlvr/core'
 import { type LoadedModel, type LoadOptions, loadModel as load } from '@rlvr/inference'
 import type { Overrides } from './overrides.js'
-import { loadPlan } from './plan.js'
-import { planRun } from './replay.js'
+import { planner } from './planner.js'
 
 /** Loads a run, an adapter, an export or a model, with the prompt and the extractor of its training. */
 export function loadModel(
@@ -10,7 +9,5 @@ export function loadModel(
   { set, ...options }: LoadOptions & Pick<Overrides, 'set'> = {},
   host?: Partial<Host>,
 ): Promise<LoadedModel> {
-  const plan: CommandContext['plan'] = (config, extra) =>
-    typeof config === 'object' && 'run' in config ? planRun(config, { set, extra }) : loadPlan({ config, set, extra })
-  return load(target, options, { plan, host: { ...quietHost(), ...host } })
+  return load(target, options, { plan: planner({ set }), host: { ...quietHost(), ...host } })
 }

@@ -1,11 +1,11 @@
 // Parses the command line and runs one command.
-import { type Command, type CommandContext, InputError, isInputError, KERNEL_VERSION, messageOf } from '@rlvr/core'
+import { type Command, InputError, isInputError, KERNEL_VERSION, messageOf } from '@rlvr/core'
 import { CommanderError, Command as Parser } from 'commander'
 import { ownCommands } from './commands.js'
 import { type Overrides, parseSet, parseValue } from './overrides.js'
 import { loadPlan } from './plan.js'
+import { planner } from './planner.js'
 import { builtInCommands, pluginCommands } from './plugin-commands.js'
-import { planRun } from './replay.js'
 import { say, terminalHost } from './terminal.js'
 import { planTraining } from './training.js'
 
@@ -77,11 +77,10 @@ async function execute(command: Command, parser: Parser): Promise<number> {
     set,
   }
   const host = terminalHost(json)
-  const plan: CommandContext['plan'] = (config, extra) => {
-    if (typeof config === 'object' && 'run' in config) return planRun(config, { ...overrides, extra })
-    const request = { config, ...overrides, extra, ...(command === ownCommands.config && { incomplete: true }) }
+  const plan = planner(overrides, (given) => {
+    const request = { ...given, ...(command === ownCommands.config && { incomplete: true }) }
     return command.recipe ? planTraining({ ...request, ...(trains && { from }) }, host, trains) : loadPlan(request)
-  }
+  })
   const args = parser.processedArgs.flat()
   try {
     return (await command.run({ args, flags: { ...flags, json }, host, overrides: set.map(parseSet), plan })) ?? 0

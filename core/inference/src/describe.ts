@@ -4,25 +4,30 @@ import {
   type Conversation,
   type Environment,
   type Grader,
-  type Opening,
+  type Instance,
+  type Message,
   peek,
   type RunContext,
   type Task,
   type Tokenizer,
 } from '@rlvr/core'
 import { createDialogue, messagesOf, questionOf } from '@rlvr/core/helpers'
-import type { TrainedPrompt, Usage } from '@rlvr/run'
+import { redact, type TrainedPrompt, type Usage } from '@rlvr/run'
 import { conversationOf } from './prompt.js'
 
 export interface Stage {
   environment: Environment
   tokenizer: Tokenizer
+  extractor: Instance | undefined
   answerKind?: Grader['answerKind']
+  maxTokens: number
   context: RunContext
 }
 
-/** How many of a domain's tasks are opened. */
+/** How many tasks are opened to find one prompt. */
 const SAMPLES = 5
+/** Fewer of a domain's tasks than this may share a context by chance. */
+const FEWEST = 4
 
 const keyOf = (value: unknown): string => JSON.stringify(value) ?? ''
 
@@ -34,31 +39,27 @@ function commonest<T>(values: T[]): { value: T | undefined; count: number } {
   return { value: values.find((value) => counts.get(keyOf(value)) === count), count }
 }
 
-/** The part of a task that is no part of its question: earlier messages and a context. It stays where all tasks share it. */
-function withoutOwnParts(tasks: Task[]): Task[] {
-  const earlierOf = (task: Task) =>
-    messagesOf(task).slice(
-      0,
-      messagesOf(task).findLastIndex(({ role }) => role === 'user'),
-    )
+const lastAsked = (messages: readonly Message[]): number => messages.findLastIndex(({ role }) => role === 'user')
+const earlierIn = (task: Task): Message[] => messagesOf(task).slice(0, Math.max(0, lastAsked(messagesOf(task))))
+
+/** Takes a task's earlier messages and context out of it, unless all of `tasks` have the same: those are the prompt's. */
+function generaliser(tasks: Task[]): (task: Task) => Task {
   const isShared = (partOf: (task: Task) => unknown): boolean =>
     tasks.length > 1 && commonest(tasks.map(partOf)).count === tasks.length
-  const earlier = earlierOf(tasks[0]!)
-  const differing = earlier.findIndex((_, at) => !isShared((task) => earlierOf(task)[at]))
+  const earlier = earlierIn(tasks[0]!)
+  const differing = earlier.findIndex((_, at) => !isShared((task) => earlierIn(task)[at]))
   const shared = differing < 0 ? earlier : earlier.slice(0, differing)
   const hasOwnContext = !isShared(({ context }) => context) && tasks.some(({ context }) => context)
-  return tasks.slice(0, SAMPLES).map((task) => ({
-    ...task,
-    ...(earlierOf(task).length > shared.length && {
-      prompt: [...shared, ...messagesOf(task).slice(earlierOf(task).length)],
-    }),
-    ...(hasOwnContext && { context: '{context}' }),
-  }))
+  return (task) => {
+    const { length } = earlierIn(task)
+    const prompt = length > shared.length ? [...shared, ...messagesOf(task).slice(length)] : task.prompt
+    return { ...task, prompt, ...(hasOwnContext && { context: '{context}' }) }
+  }
 }
 
 /** Each way to read the conversation as a prompt with the question in it. A short question may turn up by chance too. */
 function readingsOf({ messages, prefill, ...options }: Conversation, question: string): TrainedPrompt[] {
-  const last = messages.findLastIndex(({ role }) => role === 'user')
+  const last = lastAsked(messages)
   const pieces = question ? (messages[last]?.content.split(question) ?? []) : []
   const begun = messages.slice(last + 1).map(({ content }) => content)
   return pieces.slice(1).map((_, at) => ({
@@ -69,38 +70,48 @@ function readingsOf({ messages, prefill, ...options }: Conversation, question: s
   }))
 }
 
-async function promptOf(all: Task[], { environment, tokenizer, context }: Stage): Promise<TrainedPrompt | undefined> {
-  const tasks = withoutOwnParts(all)
+/** The prompt that gives most of the tasks the very tokens that the environment gives them. */
+async function promptOf(tasks: Task[], { environment, tokenizer, context }: Stage): Promise<TrainedPrompt | undefined> {
+  const sample = tasks.filter((_, at) => at % Math.ceil(tasks.length / SAMPLES) === 0)
   const readings: TrainedPrompt[] = []
-  for (const task of tasks) {
-    const { conversation, promptIds }: Opening = await peek(environment, task, context)
+  for (const task of sample) {
+    const { conversation, promptIds } = await peek(environment, task, context)
     if (!conversation) return undefined
-    // A wrapper may have changed the tokens since.
-    const isFaithful = (prompt: TrainedPrompt): boolean => {
-      const again = conversationOf({ prompt: questionOf(task), context: task.context && '{context}' }, prompt)
-      const whole = prompt.template.includes('{context}') ? again : conversationOf(questionOf(task), prompt)
+    function isFaithful(prompt: TrainedPrompt): boolean {
+      const again = conversationOf(
+        { prompt: questionOf(task), context: /\{context\}/.exec(prompt.template)?.[0] },
+        prompt,
+      )
       return isDeepStrictEqual(
-        createDialogue(tokenizer, whole).open(whole.messages, whole.prefill).promptIds,
+        createDialogue(tokenizer, again).open(again.messages, again.prefill).promptIds,
         promptIds,
       )
     }
     readings.push(...readingsOf(conversation, questionOf(task)).filter(isFaithful))
   }
   const { value, count } = commonest(readings)
-  return count > tasks.length / 2 ? value : undefined
+  return count > sample.length / 2 ? value : undefined
 }
 
-/** One usage, or one for each set of domains that is asked in its own way. */
-export async function describeUsages(sample: Task[], stage: Stage): Promise<Usage[]> {
-  const tasks = [...new Map(sample.map((task) => [keyOf([task.domain, questionOf(task)]), task])).values()]
-  const usages = new Map<string, Required<Pick<Usage, 'domains'>> & Usage>()
-  for (const domain of new Set(tasks.map(({ domain }) => domain))) {
-    const own = tasks.filter((task) => task.domain === domain)
-    const prompt = await promptOf(own, stage)
-    const answerKind = commonest(own.map((task) => stage.answerKind?.(task))).value
-    const usage = usages.get(keyOf(prompt)) ?? { domains: [], prompt, answerKind }
-    usages.set(keyOf(prompt), usage)
-    usage.domains.push(domain ?? '')
+/** First the usage of most tasks, and then those of the domains that are asked in another way. */
+export async function describeUsages(given: Task[], stage: Stage): Promise<Usage[]> {
+  const all = [...new Map(given.map((task) => [keyOf([task.domain, questionOf(task)]), task])).values()]
+  if (all.length === 0) return []
+  async function usageOf(tasks: Task[]): Promise<Usage> {
+    const prompt = await promptOf(tasks.map(generaliser(tasks.length < FEWEST ? all : tasks)), stage)
+    const answerKind = commonest(tasks.map((task) => stage.answerKind?.(task))).value
+    const { plugin, options } = stage.extractor ?? {}
+    const extractor = plugin && { plugin: plugin.name, options: redact(options, plugin.schema) }
+    // A usage is stored and exported, so it holds no secret.
+    return redact(JSON.parse(JSON.stringify({ prompt, extractor, answerKind, maxTokens: stage.maxTokens }))) as Usage
   }
-  return [...usages.values()].map(({ domains, ...usage }) => (usages.size > 1 ? { domains, ...usage } : usage))
+  const lookOf = ({ prompt }: Usage): string => keyOf(prompt && conversationOf('?', prompt))
+  const usual = await usageOf(all)
+  const domains = new Set(all.map(({ domain }) => domain))
+  const others: Usage[] = []
+  for (const domain of domains.size > 1 ? domains : []) {
+    const usage = await usageOf(all.filter((task) => task.domain === domain))
+    if (domain !== undefined && lookOf(usage) !== lookOf(usual)) others.push({ domain, ...usage })
+  }
+  return [usual, ...others]
 }

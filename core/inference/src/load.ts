@@ -32,7 +32,7 @@ function baseOf({ base, path }: Origin, given: string | undefined): ModelName {
 
 /** No engine reads these formats, so their weights are unpacked for as long as the model is loaded. */
 async function unpack(kind: keyof typeof EXPORTERS, folder: string, into: string, { plan, host }: Setting) {
-  const exporting = await plan({ plugins: [EXPORTERS[kind]] })
+  const exporting = await plan({ plugins: [EXPORTERS[kind]], withoutFlags: true })
   await withKernel(exporting, host, async (kernel) => (await kernel.get('exporter')).restore(folder, into))
 }
 

@@ -1,10 +1,11 @@
 // Puts a question to the model as training did.
-import type { Conversation, Message, PromptFrame, Tokenizer } from '@rlvr/core'
+import { type Conversation, InputError, type Message, type PromptFrame, type Tokenizer } from '@rlvr/core'
 import { createDialogue } from '@rlvr/core/helpers'
 import type { TrainedPrompt } from '@rlvr/run'
 
 /** A question, a question with the text that it is about, or a conversation. */
-export type Input = string | { prompt: string; context?: string | undefined } | readonly Message[]
+export type Input = string | Asked | readonly Message[]
+type Asked = { prompt: string; context?: string | undefined }
 
 /** Words of the template that are this long are not repeated for a question that has them already. */
 export const DISTINCTIVE = 12
@@ -24,10 +25,15 @@ function ask(prompt: TrainedPrompt, question: string, context?: string): string 
   return before + lead + question + after
 }
 
+const isMessage = (message?: Message): boolean =>
+  typeof message?.role === 'string' && typeof message.content === 'string'
+
 /** A conversation with a system message of its own is the caller's business, and stays as it is. */
 export function conversationOf(input: Input, prompt?: TrainedPrompt): Conversation {
-  const task = typeof input === 'string' ? { prompt: input } : 'prompt' in input ? input : undefined
+  const task = typeof input === 'string' ? { prompt: input } : 'prompt' in Object(input) ? (input as Asked) : undefined
   const given = task ? [{ role: 'user', content: task.prompt }] : (input as readonly Message[])
+  if (!Array.isArray(given) || given.length === 0 || !given.every(isMessage))
+    throw new InputError('The input must be a text, { prompt, context }, or a list of { role, content } with texts.')
   const isPlain = given.every(({ role }) => role === 'user' || role === 'assistant') && given.at(-1)?.role === 'user'
   const bare = { messages: [], template: '{prompt}', prefill: '', chat: prompt?.chat, labels: prompt?.labels }
   const used = prompt && isPlain ? prompt : bare

@@ -49,8 +49,8 @@ export interface TrainedPrompt extends Conversation {
 
 /** How a trained model is asked, and how its answer is read. */
 export interface Usage {
-  /** The domains that it is for. Absent where one usage serves all of a run's tasks. */
-  domains?: string[]
+  /** The domain that it is for. Absent for the usage of most tasks. */
+  domain?: string
   /** Absent if the environment's prompts have no form in common, or do not hold the task's question. */
   prompt?: TrainedPrompt | undefined
   extractor?: { plugin: string; options: Record<string, Json> } | undefined

@@ -1,7 +1,7 @@
 // Keeps each stage's prompt in the run folder, so that the trained model needs neither the data nor the user's code.
 import { definePlugin, environmentFailed, messageOf, type StepReport } from '@rlvr/core'
 import { describeUsages } from '@rlvr/inference'
-import { Run, redact, writeRunFile } from '@rlvr/run'
+import { Run, writeRunFile } from '@rlvr/run'
 
 /** Enough tasks to meet every domain, and to tell what all tasks share from what a few do. */
 const TASKS_PER_SPLIT = 64
@@ -22,17 +22,16 @@ export const prompts = definePlugin({
         ...(await dataset.heldOut('validation', TASKS_PER_SPLIT)),
         ...(await dataset.heldOut('test', TASKS_PER_SPLIT)),
       ]
+      const { instances } = ctx.plan.stages[ctx.position.stage]!
       const usages = await describeUsages(tasks, {
         environment: ctx.get('environment'),
         tokenizer: ctx.get('model').tokenizer,
+        extractor: instances.find(({ id }) => id === ctx.providerOf('extractor')),
+        maxTokens: ctx.settings.maxTokens,
         answerKind: grader?.answerKind?.bind(grader),
         context: { host: ctx.host, settings: { ...ctx.settings, retrySeconds: 0 } },
       })
-      const { instances } = ctx.plan.stages[ctx.position.stage]!
-      const entry = instances.find(({ id }) => id === ctx.providerOf('extractor'))
-      const extractor = entry && { plugin: entry.plugin.name, options: redact(entry.options, entry.plugin.schema) }
-      const whole = usages.map((usage) => ({ ...usage, extractor, maxTokens: ctx.settings.maxTokens }))
-      await writeRunFile(run.paths.promptsOf(stage), { usages: redact(JSON.parse(JSON.stringify(whole))) })
+      await writeRunFile(run.paths.promptsOf(stage), { usages })
     }
 
     let isKept = false

@@ -18,6 +18,12 @@ export interface RunTarget {
   config?: string | undefined
 }
 
+export interface PluginsTarget {
+  plugins: Entry[]
+  /** For a plan on the side, which lacks the ids that the command line's flags name. */
+  withoutFlags?: boolean
+}
+
 export interface CommandContext {
   /** Positional arguments, in the order of `usage`. A variadic one is spread. */
   args: (string | undefined)[]
@@ -27,7 +33,7 @@ export interface CommandContext {
   /** The `--set` flags, as entries. */
   overrides: Entry[]
   /** Resolves a config file, a preset or a run's config, with the command line's flags and then `extra` applied. */
-  plan(target?: string | { plugins: Entry[] } | RunTarget, extra?: Entry[]): Promise<Plan>
+  plan(target?: string | PluginsTarget | RunTarget, extra?: Entry[]): Promise<Plan>
 }
 
 /** A subcommand of `rlvr`. A name with a space, such as `data show`, nests. */
