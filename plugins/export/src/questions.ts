@@ -39,7 +39,7 @@ async function lengthFor(model: Model): Promise<number> {
 /** Held-out questions that the run has kept, filled up with fixed ones. */
 export async function questionsFor({ origin: { run }, usage }: Job, model: Model): Promise<Question[]> {
   const tasks = run ? await tasksOf(new Run(run.folder)) : []
-  const own = tasks.filter(({ domain = '' }) => usage.domains?.includes(domain) ?? true)
+  const own = tasks.filter(({ domain }) => [undefined, domain].includes(usage.domain))
   const context = Number(model.config.max_position_embeddings ?? model.config.n_positions ?? Infinity)
   const length = await lengthFor(model)
   function ask(question: string, about?: string): Question {
