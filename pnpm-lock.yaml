@@ -502,6 +502,27 @@ importers:
         specifier: ^2.9.1
         version: 2.9.1
 
+  plugins/export-gguf:
+    dependencies:
+      '@huggingface/gguf':
+        specifier: ^0.4.6
+        version: 0.4.6
+      '@rlvr/core':
+        specifier: workspace:^
+        version: link:../../core/kernel
+      '@rlvr/http':
+        specifier: workspace:^
+        version: link:../../core/http
+      '@rlvr/inference':
+        specifier: workspace:^
+        version: link:../../core/inference
+      '@rlvr/run':
+        specifier: workspace:^
+        version: link:../../core/run
+      '@rlvr/safetensors':
+        specifier: workspace:^
+        version: link:../../core/safetensors
+
   plugins/extract:
     dependencies:
       '@rlvr/answers':
@@ -1453,9 +1474,17 @@ packages:
   '@fontsource-variable/jetbrains-mono@5.3.1':
     resolution: {integrity: sha512-vMT6GZLekHGSS+WxmiIcIiA7rStudDPKVMNezDVonS/8cVB12vyF0bhGAHWWBJuTq4c8VYf36/N+eMLhlPsQBg==}
 
+  '@huggingface/gguf@0.4.6':
+    resolution: {integrity: sha512-+S4ysHzzNN77rU0gBcuuGN+x1TYNP4M7EgOEZ2rKaTz8dZ8o2N92qapQaeTjnPPNiWSc23iCV9E8u2A9VvK+rg==}
+    engines: {node: '>=20'}
+    hasBin: true
+
   '@huggingface/jinja@0.5.13':
     resolution: {integrity: sha512-jM17MqFily1iyT/1LD3r5w8/CZiyapVB0+7vOw48PfVtzyKsXStmHE4jVTyDAD05Tqv3un1xrS9ILUU1ugQAYQ==}
     engines: {node: '>=18'}
+
+  '@huggingface/tasks@0.21.54':
+    resolution: {integrity: sha512-OVFpVlLV6SSjG67Vdo98+qLvs/5yki0Ni1EWzbLrlBfZ+N6t4kM6aAeJLkFhikYYOZQyVNcWUN8UtPTs3Km05g==}
 
   '@huggingface/tokenizers@0.2.0':
     resolution: {integrity: sha512-LidMHe1FpcSYH4vcSjXooda34pC0M8m1gmDOv7SQi6Iv+ib1zX7J3sHBCC9/3FPCkn2k1b55FneVqMRxrr99pg==}
@@ -2906,7 +2935,13 @@ snapshots:
 
   '@fontsource-variable/jetbrains-mono@5.3.1': {}
 
+  '@huggingface/gguf@0.4.6':
+    dependencies:
+      '@huggingface/tasks': 0.21.54
+
   '@huggingface/jinja@0.5.13': {}
+
+  '@huggingface/tasks@0.21.54': {}
 
   '@huggingface/tokenizers@0.2.0': {}
 

@@ -10,8 +10,10 @@ export interface PromptFrame {
   start: string
   /** What training put around the user's words, to make a `question`. */
   around: [before: string, after: string]
-  /** Whether the model's template trims a `question`. */
+  /** Whether the model's template trims a `question` and a `reply`. */
   trims: boolean
+  /** Whether it keeps of an earlier `reply` only what follows `</think>` and its line breaks. */
+  dropsThinking: boolean
   toReply: string
   toQuestion: string
   /** With the prefill. */

@@ -7,8 +7,8 @@ import type { TrainedPrompt } from '@rlvr/run'
 export type Input = string | Asked | readonly Message[]
 type Asked = { prompt: string; context?: string | undefined }
 
-/** Words of the template that are this long are not repeated for a question that has them already. */
-export const DISTINCTIVE = 12
+/** The template's words, if they are long enough not to be repeated for a question that has them already. */
+export const distinctive = (words: string): string | undefined => (words.trim().length >= 12 ? words.trim() : undefined)
 
 /** The template's text on each side of the question. An absent context goes, with the blank space on one side. */
 function around({ template }: TrainedPrompt, context = ''): [before: string, after: string] {
@@ -19,7 +19,7 @@ function around({ template }: TrainedPrompt, context = ''): [before: string, aft
 }
 
 function ask(prompt: TrainedPrompt, question: string, context?: string): string {
-  const isRepeat = (words: string): boolean => words.trim().length >= DISTINCTIVE && question.includes(words.trim())
+  const isRepeat = (words: string): boolean => !!distinctive(words) && question.includes(words.trim())
   const [before, after] = around(prompt, context).map((words) => (!context && isRepeat(words) ? '' : words))
   const lead = context && !prompt.template.includes('{context}') ? `${context}\n\n` : ''
   return before + lead + question + after
@@ -59,5 +59,7 @@ export function frameOf(tokenizer: Tokenizer, prompt: TrainedPrompt): PromptFram
   // A template writes any start token itself, and plain lines leave it to the tokenizer.
   const special = prompt.chat ? '' : tokenizer.decode(tokenizer.encode('', { addSpecial: true }))
   const trims = piecesOf(`${SLOT} `, 'user')[1] === end
-  return { start: special + start, around: around(prompt), trims, toReply: toReply!, toQuestion: toQuestion!, end }
+  const dropsThinking = piecesOf(`${SLOT}</think>`, 'user', 'assistant', 'user').length < 4
+  const between = { toReply: toReply!, toQuestion: toQuestion! }
+  return { start: special + start, around: around(prompt), trims, dropsThinking, ...between, end }
 }

@@ -1,7 +1,7 @@
 // A Jinja chat template that gives a plain conversation the prompt of training, and any other to the model's own.
 import type { PromptFrame } from '@rlvr/core'
 import { aroundTemplate } from '@rlvr/core/helpers'
-import { DISTINCTIVE } from './prompt.js'
+import { distinctive } from './prompt.js'
 
 const ESCAPES: Record<string, string> = { '\\': '\\\\', "'": "\\'", '\n': '\\n', '\r': '\\r', '\t': '\\t' }
 
@@ -10,33 +10,48 @@ const literal = (text: string): string =>
   `('${text.replace(/[\\'\n\r\t]/g, (character) => ESCAPES[character]!).replace(/(?<=\{)(?=[{%#])|(?<=[}%#])(?=\})/g, "' + '")}')`
 
 function unlessRepeated(words: string): string {
-  const core = words.trim()
-  return core.length < DISTINCTIVE
-    ? literal(words)
-    : `('' if ${literal(core)} in message['content'] else ${literal(words)})`
+  const core = distinctive(words)
+  return core ? `('' if ${literal(core)} in message['content'] else ${literal(words)})` : literal(words)
 }
 
-/** For a model that has none. */
-const PLAIN_LINES = `{%- for message in messages %}{{ {'system': '', 'assistant': 'Assistant: '}.get(message['role'], 'User: ') + message['content'] + ('\\n\\n' if message['role'] == 'system' else '\\n') }}{%- endfor %}{%- if add_generation_prompt %}{{ 'Assistant:' }}{%- endif %}`
+/** For a model that has no template: lines with the labels of training, after any start token. */
+function plainLines({ toReply, toQuestion }: PromptFrame): string {
+  const [assistant, user] = [toReply.slice(1), toQuestion.slice(1)]
+  return `
+  {{- bos_token if bos_token and rlvr.start.startswith(bos_token) else '' }}
+  {%- for message in messages %}
+    {%- if message['role'] == 'system' %}
+      {{- message['content'] + ${literal(user ? '\n\n' : '\n')} }}
+    {%- else %}
+      {{- (${literal(assistant)} if message['role'] == 'assistant' else ${literal(user)}) + message['content'] + '\\n' }}
+    {%- endif %}
+  {%- endfor %}
+  {{- ${literal(assistant.slice(0, -1))} if add_generation_prompt else '' }}`
+}
 
 export function templateWith(frame: PromptFrame, own: string | undefined): string {
   const [before, after] = frame.around.map(unlessRepeated)
-  const opening = `{%- set rlvr = namespace(plain=add_generation_prompt and not tools and messages[-1]['role'] == 'user') %}
+  const trim = frame.trims ? ' | trim' : ''
+  const reply = frame.dropsThinking
+    ? `(message['content'].split('</think>')[-1].lstrip('\\n') if '</think>' in message['content'] else message['content'])`
+    : `message['content']`
+  const opening = `{%- set rlvr = namespace(start=${literal(frame.start)}, plain=add_generation_prompt and not tools and messages[-1]['role'] == 'user') %}
 {%- for message in messages %}
   {%- if message['role'] not in ['user', 'assistant'] or message['content'] is not string %}
     {%- set rlvr.plain = false %}
   {%- endif %}
 {%- endfor %}
 {%- if rlvr.plain %}
-  {{- ${literal(frame.start)} }}
+  {{- rlvr.start }}
   {%- for message in messages %}
     {%- if message['role'] == 'user' %}
-      {{- (${before} + message['content'] + ${after})${frame.trims ? ' | trim' : ''} }}
+      {{- (${before} + message['content'] + ${after})${trim} }}
       {{- ${literal(frame.end)} if loop.last else ${literal(frame.toReply)} }}
     {%- else %}
-      {{- message['content'] + ${literal(frame.toQuestion)} }}
+      {{- ${reply}${trim} }}
+      {{- ${literal(frame.toQuestion)} }}
     {%- endif %}
   {%- endfor %}
-{%- else %}${own === undefined ? PLAIN_LINES : ''}`
+{%- else %}${own === undefined ? plainLines(frame) : ''}`
   return aroundTemplate(opening, own ?? '', '{% endif %}')
 }

@@ -94,16 +94,22 @@ export function fromHalf(bits: number): number {
 
 let halves: Float32Array | undefined
 
+/** Reads a part of any file into a buffer of its own. */
+export async function readBytes(file: string, offset: number, length: number): Promise<Uint8Array> {
+  const [bytes, handle] = [new Uint8Array(length), await open(file)]
+  await readInto(handle, bytes, offset, file).finally(() => handle.close())
+  return bytes
+}
+
 /** Reads one tensor as fp32. */
 export async function loadTensor({ file, offset, dtype, shape }: StoredTensor): Promise<Tensor> {
-  const data = new Float32Array(sizeOf(shape))
-  const stored = dtype === 'F32' ? data : new Uint16Array(data.length)
-  const handle = await open(file)
-  await readInto(handle, new Uint8Array(stored.buffer), offset, file).finally(() => handle.close())
+  const { buffer } = await readBytes(file, offset, sizeOf(shape) * BYTES[dtype])
+  if (dtype === 'F32') return { shape, data: new Float32Array(buffer) }
+  const [stored, data] = [new Uint16Array(buffer), new Float32Array(sizeOf(shape))]
   if (dtype === 'BF16') {
     const bits = new Uint32Array(data.buffer)
     for (let i = 0; i < data.length; i++) bits[i] = stored[i]! << 16
-  } else if (dtype === 'F16') {
+  } else {
     halves ??= Float32Array.from({ length: 2 ** 16 }, (_, bits) => fromHalf(bits))
     for (let i = 0; i < data.length; i++) data[i] = halves[stored[i]!]!
   }

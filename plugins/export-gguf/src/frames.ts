@@ -1,0 +1,26 @@
+// The text around a conversation's messages, for a runtime that cannot run the model's own template.
+import type { ExportSource } from '@rlvr/core'
+import { frameOf } from '@rlvr/inference'
+import { cannotHold } from './config.js'
+import type { Frames } from './go-template.js'
+
+const SYSTEM = 'RLVR0SYSTEM0'
+
+export function framesOf({ model: { tokenizer }, frame }: ExportSource): Frames {
+  // Without a template, the frame holds the labels of training's lines.
+  const labels = frame && { user: frame.toQuestion.slice(1, -1), assistant: frame.toReply.slice(1, -1) }
+  const bare = { messages: [], template: '{prompt}', prefill: '', chat: !!tokenizer.chat, labels }
+  const plain = frame ?? frameOf(tokenizer, bare)
+  const own = frameOf(tokenizer, { ...bare, messages: [{ role: 'system', content: SYSTEM }] })
+  if (!plain || !own) throw cannotHold("this model's chat template, which rewrites its messages")
+  // Some templates leave a system message out. Its text then starts the user's.
+  const [system, start = '\n\n'] = own.start.split(SYSTEM)
+  return { plain, system: system!, afterSystem: { ...own, start } }
+}
+
+/** With each opening's text changed. */
+export const withOpenings = ({ plain, system, afterSystem }: Frames, change: (text: string) => string): Frames => ({
+  plain: { ...plain, start: change(plain.start) },
+  system: change(system),
+  afterSystem,
+})
