@@ -1,6 +1,6 @@
 // The sampler and the learner, as calls to the worker.
-import type { DrawnToken, Learner, Model, Sampler, Sequence, SequenceLoss, TokenScores } from '@rlvr/core'
-import { hasJustStopped, tokenStream } from '@rlvr/core/engines'
+import type { Learner, Model, Sampler, Sequence, SequenceLoss, TokenScores } from '@rlvr/core'
+import { hasJustStopped, tokenStream, withStops } from '@rlvr/core/engines'
 import type { CallOptions, WorkerClient } from './client.js'
 import { readState, writeState } from './state-files.js'
 
@@ -18,14 +18,9 @@ export function createSampler(worker: WorkerClient, { tokenizer }: Model, contex
       return completions
     },
     // The tokenizer is in this process. The worker does not wait for it, and may draw a token past a stop string.
-    stream: tokenStream(({ stop = [], ...request }, sink, over) => {
-      const tokens: number[] = []
-      function push(token: DrawnToken): void {
-        tokens.push(token.id)
-        sink.push(token.stop !== 'end' && hasJustStopped(tokens, stop, tokenizer) ? { ...token, stop: 'stop' } : token)
-      }
-      worker.join(request, { ...sink, push }, over)
-    }),
+    stream: tokenStream(({ stop, ...request }, sink, over) =>
+      worker.join(request, withStops(sink, stop, tokenizer), over),
+    ),
     // The sampler reads the learner's own weights, so they can never be stale.
     async sync(published) {
       version = published

@@ -11,6 +11,8 @@ export interface Decoding {
   signal: AbortSignal | undefined
   /** Told of a reply's `count` new tokens. Cuts off those past its end, and returns whether it has ended. */
   settle(reply: OpenReply, count: number): boolean
+  /** The most tokens that one call draws for a reply. */
+  steps: number
 }
 
 /** A reply in the worker's batch. `parent` is its number there, or its prompt's. */
@@ -22,14 +24,20 @@ interface Seat {
 /** Taking prompts in costs a pass of its own, so it waits until this share of the rows is free. */
 const REFILL_SHARE = 1 / 8
 
+export const NOT_FINITE = "The model's logits are not finite. Check its weights and adapter."
+
 const parentsOf = (seats: Seat[]): Int32Array => Int32Array.from(seats, ({ parent }) => parent)
 
 const temperaturesOf = (seats: Seat[]): Float32Array =>
   Float32Array.from(seats, ({ reply }) => reply.request.temperature || 1)
 
-export function* decode({ replies, capacity, length }: Wave, workers: Workers, decoding: Decoding): Generator<Trip> {
+/** It takes the replies out of the wave as they get rows. More may be added between trips. */
+export function* decode(
+  { replies: waiting, capacity, length }: Wave,
+  workers: Workers,
+  decoding: Decoding,
+): Generator<Trip> {
   const { budget, facts, ranks } = workers
-  const waiting = [...replies]
   let seats: Seat[] = []
   let hasBegun = false
 
@@ -54,7 +62,7 @@ export function* decode({ replies, capacity, length }: Wave, workers: Workers, d
       // A strategy is TypeScript, and sees every token's distribution. Shards are gathered for each token, in step.
       const isGuided = seats.some(({ reply }) => reply.strategy)
       const settings = isGuided ? await consult(call, seats) : seats.map(({ reply }) => reply.request)
-      const steps = isGuided || ranks.shards ? 1 : budget.steps
+      const steps = isGuided || ranks.shards ? 1 : decoding.steps
       const given = repliesOf(seats, settings, steps, facts.vocabulary)
       const drawn = await call('decode', { parents: parentsOf(seats), replies: given })
       // Only after the model has run: with shards, the other ranks are already in it.

@@ -1,6 +1,7 @@
 // Starts the workers of this machine: one directly, or several through torchrun.
 import { type ChildProcess, spawn } from 'node:child_process'
 import { mkdtempSync, rmSync } from 'node:fs'
+import type { Socket } from 'node:net'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
@@ -59,7 +60,9 @@ export class Launch {
       stream.setEncoding('utf8').on('data', (text: string) => {
         this.output = (this.output + text).slice(-20_000)
       })
+      ;(stream as Socket).unref()
     }
+    this.child.unref()
     this.ended = new Promise((resolve) => {
       this.child.on('error', (error) => resolve(`${python} could not be run (${error.message}). Check engine.python.`))
       this.child.on('close', (code, signal) => {
@@ -74,6 +77,7 @@ export class Launch {
   }
 
   async stop(): Promise<void> {
+    this.child.ref()
     // torchrun must live to end its workers, since one that hangs may not notice that its connection has closed.
     if (this.folder) this.child.stdin?.destroy()
     else this.child.kill('SIGKILL')

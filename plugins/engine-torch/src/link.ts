@@ -32,7 +32,7 @@ export class Link {
     private readonly events: LinkEvents,
   ) {
     const reader = new FrameReader()
-    member.socket.on('close', () => events.onClose(this))
+    member.socket.unref().on('close', () => events.onClose(this))
     member.socket.on('data', (chunk: Buffer) => {
       try {
         for (const answer of reader.push(chunk)) this.receive(answer as Answer)

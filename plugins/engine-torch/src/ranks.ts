@@ -48,7 +48,7 @@ export class Ranks {
       if (this.lost || busy.every(({ silence }) => silence <= timeout)) return
       const who = busy.map((link) => `${this.nameOf(link)} in "${link.doing}"`).join(' and ')
       this.fail(`${who} gave no answer for ${timeout} s. Raise engine.timeout if the machine is just slow.`)
-    }, 1000)
+    }, 1000).unref()
   }
 
   get count(): number {
@@ -56,7 +56,7 @@ export class Ranks {
   }
 
   all<Name extends keyof Methods>(method: Name, args: Args<Name>): Promise<Result<Name>[]> {
-    return Promise.all(this.links.map((link) => link.call(method, args)))
+    return Promise.all(this.links.map((link) => this.call(link, method, args)))
   }
 
   /**
@@ -66,7 +66,9 @@ export class Ranks {
   async travel(lanes: Iterator<Trip>[], idle: Trip): Promise<void> {
     const errors: unknown[] = []
     const take = (trip: Trip, rank: number): Promise<unknown> =>
-      trip((method, args) => this.links[rank]!.call(method, args, !this.shards)).catch((error) => errors.push(error))
+      trip((method, args) => this.call(this.links[rank]!, method, args, !this.shards)).catch((error) =>
+        errors.push(error),
+      )
     if (this.shards) {
       while (errors.length === 0) {
         const round = lanes.map((lane) => lane.next())
@@ -84,6 +86,19 @@ export class Ranks {
 
   close(): Promise<void> {
     return this.end(new Error('The PyTorch engine was closed.'), true)
+  }
+
+  /** Only the watchdog keeps the program alive, and only during a call, so one that never closes the engine still ends. */
+  private call<Name extends keyof Methods>(
+    link: Link,
+    method: Name,
+    args: Args<Name>,
+    retries = false,
+  ): Promise<Result<Name>> {
+    this.watchdog.ref()
+    return link.call(method, args, retries).finally(() => {
+      if (this.links.every(({ doing }) => doing === undefined)) this.watchdog.unref()
+    })
   }
 
   private nameOf({ member: { rank, host, pid } }: Link): string {

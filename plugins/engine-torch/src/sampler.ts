@@ -1,11 +1,12 @@
 // Divides a batch of requests among the ranks, and finds where each reply ends.
 import type { Completion, SampleOptions, SampleRequest, Sampler, Tokenizer } from '@rlvr/core'
 import { hasJustStopped, type OpenReply, replyOpener } from '@rlvr/core/engines'
-import { type Decoding, decode } from './decode.js'
+import { type Decoding, decode, NOT_FINITE } from './decode.js'
 import { shares } from './methods.js'
 import { divide } from './pack.js'
 import { idleTrip, type Workers } from './passes.js'
 import type { Trip } from './ranks.js'
+import { createStream } from './stream.js'
 import { type Wave, wavesOf } from './waves.js'
 
 const REHEARSAL: SampleRequest = { promptIds: [0], seeds: [0, 1], maxTokens: 1, temperature: 1 }
@@ -52,9 +53,7 @@ export function createSampler(workers: Workers, tokenizer: Tokenizer): Sampler {
       const { completion } = reply
       const [length = Infinity, stop] = endOf(reply, count, tokenizer) ?? []
       for (const values of [completion.tokens, completion.logprobs, completion.entropies]) values.splice(length)
-      if (completion.entropies.slice(-count).some(Number.isNaN)) {
-        throw new Error("The model's logits are not finite. Check its weights and adapter.")
-      }
+      if (completion.entropies.slice(-count).some(Number.isNaN)) throw new Error(NOT_FINITE)
       if (!stop) return false
       completion.stop = stop
       finish(reply)
@@ -72,7 +71,7 @@ export function createSampler(workers: Workers, tokenizer: Tokenizer): Sampler {
         const replies = unfinished()
         const costs = replies.map(({ request, limit }) => request.promptIds.length / request.seeds.length + limit)
         const byRank = divide(replies, costs, ranks.count).map((own) => wavesOf(own, budget, shares(facts)))
-        const lanes = byRank.map((waves) => laneOf(waves, workers, { signal, settle }))
+        const lanes = byRank.map((waves) => laneOf(waves, workers, { signal, settle, steps: budget.steps }))
         const sizes = byRank.map((waves) => waves.map(({ capacity }) => capacity))
         return [JSON.stringify([sizes, budget.merges]), () => ranks.travel(lanes, idleTrip)]
       })
@@ -85,6 +84,7 @@ export function createSampler(workers: Workers, tokenizer: Tokenizer): Sampler {
   return {
     contextLength: facts.contextLength,
     sample: (requests, options = {}) => ranks.exclusive(() => sample(requests, options)),
+    stream: createStream(workers, tokenizer),
     async sync(published) {
       // It draws from the learner's own weights, so only their number is news.
       version = published

@@ -1,8 +1,9 @@
-// The two ends of a sampler's `stream`: the checks on a request, and the queue that its caller reads.
+// What every sampler's `stream` needs: the checks on a request, the queue that its caller reads, and stop strings.
 import { Readable } from 'node:stream'
-import { type DrawnToken, InputError, type StreamRequest, type TokenStream } from '@rlvr/contracts'
+import { type DrawnToken, InputError, type StreamRequest, type Tokenizer, type TokenStream } from '@rlvr/contracts'
+import { hasJustStopped } from './replies.js'
 
-export const MAX_TOP_LOGPROBS = 20
+const MAX_TOP_LOGPROBS = 20
 
 /** Where a reply's tokens go. It takes nothing after a failure, or after a token with `stop`. */
 export interface TokenSink {
@@ -17,7 +18,9 @@ function checkRequest({ maxTokens, topLogprobs = 0 }: StreamRequest): void {
 }
 
 /** `start` begins a reply. Its signal aborts as soon as no more tokens are wanted, whether or not the caller reads. */
-export const tokenStream = (start: (request: StreamRequest, sink: TokenSink, over: AbortSignal) => void): TokenStream =>
+export const tokenStream = (
+  start: (request: StreamRequest, sink: TokenSink, over: AbortSignal) => void | Promise<void>,
+): TokenStream =>
   async function* (request, signal) {
     signal?.throwIfAborted()
     checkRequest(request)
@@ -40,7 +43,7 @@ export const tokenStream = (start: (request: StreamRequest, sink: TokenSink, ove
     }
     signal?.addEventListener('abort', end)
     try {
-      start(request, sink, over.signal)
+      await start(request, sink, over.signal)
       for await (const token of queue as AsyncIterable<DrawnToken>) {
         signal?.throwIfAborted()
         yield token
@@ -52,3 +55,29 @@ export const tokenStream = (start: (request: StreamRequest, sink: TokenSink, ove
       over.abort()
     }
   }
+
+/** Ends the reply at the token that completes one of the strings. */
+export function withStops(sink: TokenSink, stop: readonly string[] | undefined, tokenizer: Tokenizer): TokenSink {
+  const tokens: number[] = []
+  function push(token: DrawnToken): void {
+    tokens.push(token.id)
+    sink.push(
+      token.stop !== 'end' && stop && hasJustStopped(tokens, stop, tokenizer) ? { ...token, stop: 'stop' } : token,
+    )
+  }
+  return { ...sink, push }
+}
+
+/** The `count` likeliest tokens, in order. Few get past the last of those so far, so it takes one pass. */
+export function likeliestFew(weights: Float32Array, count: number): number[] {
+  const best: number[] = []
+  let bar = -Infinity
+  for (let i = 0; i < weights.length && count > 0; i++) {
+    if (weights[i]! <= bar && best.length === count) continue
+    let at = Math.min(best.length, count - 1)
+    for (; at > 0 && weights[best[at - 1]!]! < weights[i]!; at--) best[at] = best[at - 1]!
+    best[at] = i
+    if (best.length === count) bar = weights[best[count - 1]!]!
+  }
+  return best
+}

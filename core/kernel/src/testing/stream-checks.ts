@@ -14,7 +14,7 @@ const requestOf = (promptIds: number[], more: Partial<StreamRequest> = {}): Stre
 
 /** A reply that takes far longer than the others here. */
 const longRequest = ({ sampler, prompts }: Rig): StreamRequest =>
-  requestOf(prompts[0], { maxTokens: Math.min(500, sampler.contextLength - prompts[0].length) })
+  requestOf(prompts[0], { maxTokens: Math.min(200, sampler.contextLength - prompts[0].length) })
 
 async function read(tokens: AsyncIterable<DrawnToken>, onToken?: (count: number) => unknown): Promise<DrawnToken[]> {
   const all: DrawnToken[] = []

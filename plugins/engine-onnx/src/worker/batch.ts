@@ -1,7 +1,7 @@
 // Continuous batching. Each turn computes a little of the prompts that have come, and then one token of every reply.
 import type { DrawnToken, StreamRequest } from '@rlvr/core'
-import { replyOpener } from '@rlvr/core/engines'
-import { drawNext, likeliestFew, sharpnessOf } from './draw.js'
+import { likeliestFew, replyOpener } from '@rlvr/core/engines'
+import { drawNext, sharpnessOf } from './draw.js'
 import { discard } from './garbage.js'
 import { type Network, withLayerPrefix } from './network.js'
 import { type Row, Seats } from './seats.js'

@@ -1,25 +1,20 @@
 // Picks one token from a row of probabilities.
 import type { DecodingStep, DrawSettings } from '@rlvr/core'
-import type { OpenReply } from '@rlvr/core/engines'
+import { likeliestFew, type OpenReply } from '@rlvr/core/engines'
 import type { Floats } from './session.js'
+
+/** Up to this `topK`, one pass finds the likeliest faster than a sort. */
+const FEW = 256
+
+function totalOf(weights: Float32Array): number {
+  let total = 0
+  for (let i = 0; i < weights.length; i++) total += weights[i]!
+  return total
+}
 
 function likeliest(weights: Float32Array): number {
   let best = 0
   for (let i = 1; i < weights.length; i++) if (weights[i]! > weights[best]!) best = i
-  return best
-}
-
-/** The `count` likeliest tokens, in order. Few get past the last of those so far, so it takes one pass. */
-export function likeliestFew(weights: Float32Array, count: number): number[] {
-  const best: number[] = []
-  let bar = count > 0 ? -1 : Infinity
-  for (let i = 0; i < weights.length; i++) {
-    if (weights[i]! <= bar) continue
-    let at = Math.min(best.length, count - 1)
-    for (; at > 0 && weights[best[at - 1]!]! < weights[i]!; at--) best[at] = best[at - 1]!
-    best[at] = i
-    if (best.length === count) bar = weights[best[count - 1]!]!
-  }
   return best
 }
 
@@ -33,13 +28,30 @@ function atQuantile(weights: Float32Array, u: number): number {
   return likeliest(weights)
 }
 
+/** The weights that a cut may keep, from the largest down. Sorting them all would take longer than the model does. */
+function candidates(weights: Float32Array, topK: number, topP: number): Float32Array {
+  if (topK >= 1 && topK <= FEW) return Float32Array.from(likeliestFew(weights, Math.floor(topK)), (id) => weights[id]!)
+  // Even all together, weights below this are less than what `topP` leaves out.
+  const least = topK > 0 ? 0 : ((1 - topP) * totalOf(weights)) / (2 * weights.length)
+  const kept = new Float32Array(weights.length)
+  let count = 0
+  for (let i = 0; i < weights.length; i++) if (weights[i]! >= least) kept[count++] = weights[i]!
+  return kept
+    .subarray(0, count)
+    .sort()
+    .reverse()
+    .subarray(0, topK || count)
+}
+
 /** Zeroes all but the `topK` likeliest, and then all but the smallest set that holds `topP` of what is left. */
 function truncate(weights: Float32Array, topK: number, topP: number): Float32Array {
-  const sorted = weights.toSorted().reverse().subarray(0, topK)
-  let left = topP * sorted.reduce((total, weight) => total + weight, 0)
+  const sorted = candidates(weights, topK, topP)
+  let left = topP * totalOf(topK ? sorted : weights)
   let last = 0
   for (left -= sorted[0]!; left > 0 && last + 1 < sorted.length; left -= sorted[last]!) last++
-  return weights.map((weight) => (weight >= sorted[last]! ? weight : 0))
+  const [kept, least] = [new Float32Array(weights.length), sorted[last]!]
+  for (let i = 0; i < weights.length; i++) if (weights[i]! >= least) kept[i] = weights[i]!
+  return kept
 }
 
 /** `probs` are at the temperature `given`. `u` is uniform in [0, 1). */
@@ -55,8 +67,8 @@ export function draw(
     const top = probs[likeliest(probs)]!
     weights = probs.map((p) => (p / top) ** (given / temperature))
   }
-  if (topK > 0 || topP < 1) weights = truncate(weights, topK || weights.length, topP)
-  return atQuantile(weights, weights === probs ? u : u * weights.reduce((total, weight) => total + weight, 0))
+  if (topK > 0 || topP < 1) weights = truncate(weights, topK, topP)
+  return atQuantile(weights, weights === probs ? u : u * totalOf(weights))
 }
 
 export function decodingStep(probs: Float32Array, entropy: number): DecodingStep {
