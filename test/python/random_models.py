@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from transformers import AutoConfig, AutoModelForCausalLM
+from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForImageTextToText
 
 TINY = {"vocab_size": 320, "hidden_size": 32, "num_hidden_layers": 2, "initializer_range": 0.15}
 IDS = {"bos_token_id": 0, "pad_token_id": 0, "eos_token_id": 2}
@@ -30,11 +30,29 @@ FAMILIES: dict[str, dict[str, Any]] = {
     "openai-gpt": {"n_head": 4, "n_positions": 256},
 }
 
+# These are stored under other names than they run with. Like the real ones, they have spare rows and 16-bit weights.
+TEXT = TINY | IDS | LLAMA | {"vocab_size": 336}
+VISION = {"hidden_size": 16, "intermediate_size": 16, "patch_size": 4}
+MULTIMODAL: dict[str, dict[str, Any]] = {
+    "gemma3": {
+        "text_config": TEXT | {"head_dim": 8, "sliding_window": 12},
+        "vision_config": VISION | {"num_hidden_layers": 2, "num_attention_heads": 2, "image_size": 8},
+        "mm_tokens_per_image": 4,
+    },
+    "qwen3_5": {
+        "text_config": TEXT | QWEN_3_5,
+        "vision_config": VISION | {"depth": 1, "num_heads": 2, "out_hidden_size": 32},
+    },
+}
+
 
 def families(folder: str, tokenizer: str) -> None:
-    for name, shape in FAMILIES.items():
-        config = AutoConfig.for_model(name, **TINY | IDS | shape)
-        AutoModelForCausalLM.from_config(config).save_pretrained(Path(folder, name))
+    for name, shape in (FAMILIES | MULTIMODAL).items():
+        if name in FAMILIES:
+            model = AutoModelForCausalLM.from_config(AutoConfig.for_model(name, **TINY | IDS | shape))
+        else:
+            model = AutoModelForImageTextToText.from_config(AutoConfig.for_model(name, **shape), dtype=torch.bfloat16)
+        model.save_pretrained(Path(folder, name))
         for file in Path(tokenizer).glob("tokenizer*"):
             shutil.copy(file, Path(folder, name))
 

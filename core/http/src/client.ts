@@ -59,8 +59,7 @@ export class HttpClient {
    * With `read`, that gets the bytes of a 2xx reply as they come, and `seconds` covers each silence.
    */
   async send(address: URL | string, options: RequestOptions, read?: BodyReader): Promise<Reply> {
-    this.#routes ??= import('./routes.js').then(({ Routes }) => new Routes(this.#options.proxied ?? 'remote'))
-    const routes = await this.#routes
+    const routes = await this.#connect()
     const url = new URL(address)
     const { seconds, maxBytes = Infinity, signal } = options
     signal?.throwIfAborted()
@@ -93,8 +92,18 @@ export class HttpClient {
     }
   }
 
+  /** For a library that makes its own requests. It gets the proxies, and none of this client's headers or limits. */
+  async fetch(address: URL | string, init: RequestInit = {}): Promise<Response> {
+    return (await this.#connect()).fetch(String(address), init) as Promise<Response>
+  }
+
   async close(): Promise<void> {
     await (await this.#routes)?.close()
+  }
+
+  #connect(): Promise<Routes> {
+    this.#routes ??= import('./routes.js').then(({ Routes }) => new Routes(this.#options.proxied ?? 'remote'))
+    return this.#routes
   }
 
   async #ask(routes: Routes, url: URL, options: RequestOptions, silence: number): Promise<Dispatcher.ResponseData> {

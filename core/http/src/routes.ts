@@ -1,7 +1,7 @@
 // The connections of one client: direct, or through the proxy that the environment names for each address.
 import { InputError } from '@rlvr/contracts'
 import { getProxyForUrl } from 'proxy-from-env'
-import { Agent, type Dispatcher, interceptors, ProxyAgent } from 'undici'
+import { Agent, type Dispatcher, fetch, interceptors, ProxyAgent } from 'undici'
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/
 /** Many servers close a connection after 5 idle seconds, and a request sent just then would be lost. */
@@ -20,6 +20,10 @@ export class Routes {
   )
 
   constructor(private readonly proxied: Proxied) {}
+
+  fetch(url: string, init: object): Promise<unknown> {
+    return fetch(url, { ...init, dispatcher: this.dispatcher })
+  }
 
   async close(): Promise<void> {
     await Promise.all([this.#direct, ...this.#proxies.values()].map((agent) => agent.destroy()))

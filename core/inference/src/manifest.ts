@@ -12,6 +12,8 @@ export interface ExportManifest {
   /** The day that the chat template took for today. */
   date?: string | undefined
   usages: Usage[]
+  /** The export's other files, which are all that is pushed. */
+  files?: string[]
 }
 
 export function readManifest(folder: string): ExportManifest | undefined {

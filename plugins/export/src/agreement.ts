@@ -1,5 +1,7 @@
 // How far a rounded model agrees with the trained one, and whether it has lost the training.
-import { TOLERANCE } from './exact.js'
+
+/** In nats. Merging changes the order of fp32 sums, so no two sides agree exactly. */
+export const TOLERANCE = 2e-3
 
 /** A greedy completion, with the logprobs that its own model gave. */
 export interface Path {

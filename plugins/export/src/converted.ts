@@ -1,23 +1,12 @@
 // The formats that an exporter makes from a merged model. They may round, so their check is statistical.
 import { join } from 'node:path'
 import { type ExportedFile, type Exporter, type ExportSource, InputError } from '@rlvr/core'
-import { type Agreement, agreementOf, bitsOf, faultOf } from './agreement.js'
+import { agreementOf, bitsOf, faultOf, TOLERANCE } from './agreement.js'
 import { compare, runFile } from './compare.js'
-import { TOLERANCE, warnIfUntrained } from './exact.js'
-import { adapterOf, type Job, warn } from './job.js'
+import { warnIfUntrained } from './exact.js'
+import { adapterOf, type ConvertedCheck, type Job, type Written, warn } from './job.js'
 import { addPrompt, carriedBy, checkTemplate } from './prompt.js'
 import { questionsFor } from './questions.js'
-
-export interface FileCheck extends ExportedFile, Agreement {
-  /** What ran it. Absent if no runtime was at hand, so that our engine ran its weights, read back. */
-  runtime?: string | undefined
-}
-
-export interface ConvertedCheck {
-  files: FileCheck[]
-  /** The base model, by the same measures. */
-  control?: Agreement | undefined
-}
 
 export interface Conversion {
   exporter: Exporter
@@ -30,7 +19,12 @@ function refusal({ path, precision }: ExportedFile, runtime: string | undefined,
   return new Error(`${how}, ${path} (${precision}) ${fault}, so the export was not kept. ${fix} --format merged.`)
 }
 
-export async function writeConverted(job: Job, { exporter, precision }: Conversion, draft: string, spare: string) {
+export async function writeConverted(
+  job: Job,
+  { exporter, precision }: Conversion,
+  draft: string,
+  spare: string,
+): Promise<Written> {
   const { host, usage } = job
   const folder = join(spare, 'merged')
   const { model, precisions } = await job.withModel(job.weights, async (kernel) => {
@@ -74,6 +68,6 @@ export async function writeConverted(job: Job, { exporter, precision }: Conversi
       const figures = `by ${gap.toPrecision(2)}, and training only by ${change.toPrecision(2)}`
       warn(host, `Rounding ${path} to ${precision} moves the logprobs ${figures}. Train longer, or keep more bits.`)
     }
-    return { model, carried, check, usage: (question: string) => exporter.usage(source, files, question) }
+    return { model, carried, check, snippet: (question: string) => exporter.usage(source, files, question) }
   })
 }

@@ -1,27 +1,17 @@
 // The formats that round nothing, an adapter and a merged model. Loaded again, they must give the same logprobs.
 import { isDeepStrictEqual } from 'node:util'
 import { InputError, type Learner, type Sequence, type Tokenizer } from '@rlvr/core'
-import { adapterOf, type Job, warn } from './job.js'
-import { addPrompt, type Carried, carriedBy, checkTemplate } from './prompt.js'
+import { TOLERANCE } from './agreement.js'
+import { adapterSnippet, mergedSnippet } from './card/snippets.js'
+import { adapterOf, type Job, type Written, warn } from './job.js'
+import { addPrompt, carriedBy, checkTemplate } from './prompt.js'
 import { questionsFor } from './questions.js'
-
-/** In nats. Merging changes the order of fp32 sums, so the two sides cannot agree exactly. */
-export const TOLERANCE = 2e-3
 
 const EXCHANGES = [
   ['What is 17 + 26?', 'Adding them gives 17 + 26 = 43, so the answer is \\boxed{43}.'],
   ['Write a Python function that doubles x.', 'def double(x):\n    return 2 * x\n'],
   ['Où est Tokyo ?\n\n1. Asie', 'Tokyo (東京) is in Japan. 🙂'],
 ] as const
-
-export interface ExactCheck {
-  /** How many logprobs were compared. */
-  tokens: number
-  /** The largest difference between the export, loaded again, and the trained model. */
-  error: number
-  /** The largest difference that the adapter makes to the base model. Absent where all weights were trained. */
-  effect?: number
-}
 
 export const sequenceOf = (promptIds: number[], tokens: number[]): Sequence => ({
   promptIds,
@@ -54,7 +44,7 @@ export function warnIfUntrained({ origin, host }: Job, effect: number | undefine
   warn(host, `${what} hardly changes the logprobs, so the export acts like the base model. Did the run learn?`)
 }
 
-export async function writeExact(job: Job, draft: string, isMerged: boolean) {
+export async function writeExact(job: Job, draft: string, isMerged: boolean): Promise<Written> {
   const isAdapter = job.origin.kind === 'adapter'
   const { model, sequences, logprobs, effect } = await job.withEngine(job.weights, async (kernel) => {
     const model = await kernel.get('model')
@@ -70,7 +60,7 @@ export async function writeExact(job: Job, draft: string, isMerged: boolean) {
     return { model, sequences, logprobs, effect: isAdapter ? largestGap(before, logprobs) : undefined }
   })
   job.host.signal.throwIfAborted()
-  const carried: Carried = carriedBy(job, model.tokenizer)
+  const carried = carriedBy(job, model.tokenizer)
   if (isMerged) await addPrompt(draft, carried)
 
   const error = await job.withEngine(isMerged ? { name: draft } : job.weights, async (kernel) => {
@@ -90,6 +80,12 @@ export async function writeExact(job: Job, draft: string, isMerged: boolean) {
     throw new Error(`Loaded again, the export's logprobs differ by ${error}, over ${TOLERANCE}, so it was not kept.`)
   }
   warnIfUntrained(job, effect)
-  const check: ExactCheck = { tokens: logprobs.length, error, ...(effect !== undefined && { effect }) }
-  return { model, carried, check }
+  const { tokenizer } = model
+  return {
+    model,
+    carried,
+    check: { tokens: logprobs.length, error, ...(effect !== undefined && { effect }) },
+    snippet: (question) =>
+      isMerged ? mergedSnippet(tokenizer, carried, question) : adapterSnippet(tokenizer, job.usage, carried, question),
+  }
 }

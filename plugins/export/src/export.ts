@@ -1,25 +1,68 @@
 // One export, from the weights to a folder that has been checked.
-import { isAbsolute, resolve } from 'node:path'
-import { type Host, type Instance, Kernel, type Model, type Plan, resolvePlan, withKernel } from '@rlvr/core'
-import { chooseUsage, type ExportManifest, findOrigin, usagesOf, writeManifest } from '@rlvr/inference'
+import { readdir, stat, writeFile } from 'node:fs/promises'
+import { isAbsolute, join, resolve } from 'node:path'
+import {
+  type Config,
+  type Host,
+  type Instance,
+  Kernel,
+  type Model,
+  type Plan,
+  resolvePlan,
+  withKernel,
+} from '@rlvr/core'
+import { chooseUsage, type ExportManifest, findOrigin, type ModelName, usagesOf, writeManifest } from '@rlvr/inference'
+import type { Usage } from '@rlvr/run'
+import { cardOf } from './card/card.js'
+import { carryLicence } from './card/licence.js'
 import { type Conversion, writeConverted } from './converted.js'
 import { createFolder } from './destination.js'
-import { type ExactCheck, writeExact } from './exact.js'
-import type { Job, Opener } from './job.js'
+import { writeExact } from './exact.js'
+import type { ExactCheck, Format, Job, Opener } from './job.js'
+import { shareable } from './privacy.js'
 
-export type Format = ExportManifest['kind']
+const CARD = 'README.md'
+
+/** With a domain, the export knows only that one's prompt, and so needs no `--domain` itself. */
+export function usagesFor(all: Usage[], domain: string | undefined, host: Host): Pick<Job, 'usage' | 'usages'> {
+  const usages = shareable(all, host)
+  const usage = chooseUsage(usages, domain, host)
+  return { usage, usages: domain === undefined ? usages : [usage] }
+}
+
+/** The model that training began from. One that rlvr did not train is its own. */
+function baseOf({ origin: { kind, base, run, manifest } }: Job, { name }: Model): ModelName | undefined {
+  if (kind === 'adapter') return base?.name === name ? base : { name }
+  return run || manifest ? base : { name }
+}
+
+async function filesIn(folder: string): Promise<{ path: string; bytes: number }[]> {
+  const files = []
+  for (const path of (await readdir(folder, { recursive: true })).sort()) {
+    const stats = await stat(join(folder, path))
+    if (stats.isFile()) files.push({ path: path.replaceAll('\\', '/'), bytes: stats.size })
+  }
+  return files
+}
 
 /** `out` appears only once its check has passed. */
 export function writeExport(job: Job, format: Format, out: string, conversion?: Conversion) {
-  const { origin, usages } = job
+  const { origin, usages, host } = job
   return createFolder(out, async (draft, spare) => {
-    const { model, check } = await (conversion
+    const written = await (conversion
       ? writeConverted(job, conversion, draft, spare)
       : writeExact(job, draft, format === 'merged'))
-    const base = origin.base && !isAbsolute(origin.base.name) ? origin.base : undefined
-    await writeManifest(draft, { kind: format, base, date: origin.date, usages })
-    job.host.signal.throwIfAborted()
-    return { model: model.name, check }
+    const start = baseOf(job, written.model)
+    const base = start && !isAbsolute(start.name) ? start : undefined
+    // A merged export has its base model's terms with it.
+    const licence = await carryLicence(origin.manifest?.kind === 'merged' ? job.weights : start, draft, host)
+    const files = await filesIn(draft)
+    await writeFile(join(draft, CARD), await cardOf({ ...written, job, format, base, licence, files }))
+    const paths = [...files.map(({ path }) => path), CARD]
+    const manifest: ExportManifest = { kind: format, base, date: origin.date, usages, files: paths }
+    await writeManifest(draft, manifest)
+    host.signal.throwIfAborted()
+    return { manifest, model: written.model.name, check: written.check }
   })
 }
 
@@ -63,9 +106,9 @@ export async function exportModel(
     return withKernel(edited, host, work)
   }
   const origin = { ...findOrigin(adapter), kind: 'adapter' as const }
-  const usages = await usagesOf(origin, { host, plan: (config) => resolvePlan(config as { plugins: [] }) })
-  const usage = chooseUsage(usages, undefined, host)
-  const job = { origin, weights, usages, usage, withModel: open, withEngine: open, onModel: request.onModel, host }
+  const usages = await usagesOf(origin, { host, plan: (config) => resolvePlan(config as Config) })
+  const opening = { weights, withModel: open, withEngine: open, onModel: request.onModel }
+  const job = { origin, host, ...opening, ...usagesFor(usages, undefined, host) }
   const { model, check } = await writeExport(job, merged ? 'merged' : 'peft', out)
   return { adapter, out, merged, model, ...(check as Required<ExactCheck>) }
 }

@@ -2,15 +2,13 @@
 import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
-import type { ExportSource, Json, Tokenizer } from '@rlvr/core'
+import type { Json, Tokenizer } from '@rlvr/core'
 import { createDialogue } from '@rlvr/core/helpers'
 import { conversationOf, frameOf, type Input, templateWith } from '@rlvr/inference'
 import { replaceText, type Usage } from '@rlvr/run'
-import { type Job, warn } from './job.js'
+import { type Carried, type Job, warn } from './job.js'
 
 const TEMPLATE = 'chat_template.jinja'
-
-export type Carried = Pick<ExportSource, 'frame' | 'stop' | 'maxTokens'>
 
 /** What `rlvr chat` gives the model for this question. */
 export function promptIdsOf(tokenizer: Tokenizer, { prompt }: Usage, input: Input): number[] {
@@ -26,7 +24,7 @@ export function carriedBy({ usage: { prompt, maxTokens }, host }: Job, tokenizer
   return { frame, stop: [...stop], maxTokens }
 }
 
-export async function editJson(path: string, changes: Record<string, Json | undefined>): Promise<void> {
+async function editJson(path: string, changes: Record<string, Json | undefined>): Promise<void> {
   const content = { ...JSON.parse(await readFile(path, 'utf8')), ...changes }
   await replaceText(path, `${JSON.stringify(content, null, 2)}\n`)
 }

@@ -4,7 +4,8 @@ import { isObject } from '@rlvr/core/helpers'
 import { expandHome, type ModelOptions, openModelRepo } from '@rlvr/hub'
 import { readTensors, writeTensors } from '@rlvr/safetensors'
 import { readAdapter, writeAdapter } from './adapter.js'
-import { writeCompanions, writeMerged } from './merge.js'
+import { writeCompanions } from './companions.js'
+import { writeMerged } from './merge.js'
 import { folderSource, isFile, isFolder, type JsonObject, readJson, type Source } from './source.js'
 import { createTokenizer } from './tokenizer.js'
 import { readTokenizerFiles } from './tokenizer-files.js'
@@ -81,7 +82,7 @@ export async function openModel(name: string, options: OpenOptions = {}): Promis
       await writeMerged(folder, adapter, { source, config, weights: await weights(), tokenizer, files })
     },
     async writeCompanions(folder) {
-      await writeCompanions(folder, { source, config, tokenizer, files: await readTokenizerFiles(source, config) })
+      await writeCompanions(folder, { config, tokenizer, files: await readTokenizerFiles(source, config) })
     },
   }
 }
