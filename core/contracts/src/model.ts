@@ -12,6 +12,8 @@ export interface Tokenizer {
   encode(text: string, options?: { addSpecial?: boolean }): number[]
   /** Keeps special tokens. */
   decode(ids: readonly number[]): string
+  /** What a token stands for, which may be a part of a character. */
+  bytesOf?(id: number): Uint8Array
   /** Renders the chat template, by default with an open assistant turn. Absent if the model has no template. */
   chat?(messages: readonly Message[], options?: { open?: boolean; variables?: Record<string, Json> }): string
 }

@@ -41,6 +41,16 @@ function turnEnd(library: Library, chat: Chat | undefined): number | undefined {
   }
 }
 
+/** A vocabulary spells bytes as GPT-2's characters, or as SentencePiece does: `▁` for a space, and `<0xE2>`. */
+function bytesOf(library: Library, id: number, isAdded: boolean): Uint8Array {
+  const token = library.id_to_token(id) ?? ''
+  const { byte_decoder: table } = (library.decoder ?? {}) as { byte_decoder?: Record<string, number> }
+  if (isAdded) return Buffer.from(token)
+  if (table) return Uint8Array.from([...token], (character) => table[character]!)
+  const [, hex] = /^<0x([\dA-F]{2})>$/.exec(token) ?? []
+  return hex ? Buffer.from(hex, 'hex') : Buffer.from(token.replaceAll('▁', ' '))
+}
+
 export async function createTokenizer(
   model: string,
   files: TokenizerFiles,
@@ -61,10 +71,9 @@ export async function createTokenizer(
   const chat = template && (await import('./template.js')).createChat(template, special, date)
   const named = special.eos_token && library.token_to_id(special.eos_token)
   const stops = [turnEnd(library, chat), named, generation.eos_token_id, config.eos_token_id].flat()
+  const added = library.get_added_tokens_decoder()
   // Marks such as <tool_call> are added tokens too, but are not flagged as special.
-  const marks = [...library.get_added_tokens_decoder().values()].filter(
-    ({ special, content }) => special || /^[<[].*[>\]]$/.test(content),
-  )
+  const marks = [...added.values()].filter(({ special, content }) => special || /^[<[].*[>\]]$/.test(content))
   return {
     size,
     specialIds: marks.map(({ id }) => id),
@@ -74,6 +83,7 @@ export async function createTokenizer(
       const known = ids.filter(isToken)
       return known.length === 0 ? '' : library.decode(known)
     },
+    bytesOf: (id) => bytesOf(library, id, added.has(id)),
     ...(chat && { chat }),
   }
 }
