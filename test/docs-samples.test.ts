@@ -1,6 +1,6 @@
 // The manual's samples. test/full/manual/docs.test.ts runs the commands that this only checks.
 import { spawnSync } from 'node:child_process'
-import { readdirSync } from 'node:fs'
+import { readdirSync, symlinkSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { checkTrainable, loadPlan } from '@rlvr/cli'
 import { expect, test } from 'vitest'
@@ -36,9 +36,10 @@ test('the TypeScript of the pages, the examples and the notebooks passes the typ
   }
   const typeRoots = [join(root, 'node_modules/@types')]
   const compilerOptions = { paths, typeRoots, rootDir: '.', noEmit: true, incremental: false, declaration: false }
-  const config = { extends: join(root, 'tsconfig.json'), compilerOptions, include: ['.'], exclude: [] }
+  const config = { extends: join(root, 'tsconfig.json'), compilerOptions, include: ['.'], exclude: ['node_modules'] }
   write(join(folder, 'tsconfig.json'), JSON.stringify(config))
   write(join(folder, 'package.json'), '{ "type": "module" }')
+  symlinkSync(join(root, 'test/node_modules'), join(folder, 'node_modules'))
 
   const tsc = join(root, 'node_modules/typescript/bin/tsc')
   const { stdout, status } = spawnSync(process.execPath, [tsc, '-p', '.'], { cwd: folder, encoding: 'utf8' })

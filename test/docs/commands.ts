@@ -8,6 +8,7 @@ import { rlvr } from '../support/cli.js'
 import { env, provide, smallFlags, write } from './project.js'
 
 const TAKES_A_CONFIG = ['train', 'check', 'config', 'eval']
+const LISTENS = ['ui', 'serve']
 
 const text = { type: 'string' } as const
 
@@ -33,7 +34,7 @@ export async function resolveCommand(args: string[], cwd: string): Promise<void>
 
 function flagsToAdd(args: string[], cwd: string): string[] {
   const [command, target = '.'] = args
-  const port = command === 'ui' || args.includes('--ui') ? ['--port', '0'] : []
+  const port = LISTENS.includes(command!) || args.includes('--ui') ? ['--port', '0'] : []
   // A run is small already, and a flag would make `rlvr eval` sample again where it need not.
   const isRun = command === 'eval' && existsSync(join(cwd, target, 'metrics.jsonl'))
   const sizes = TAKES_A_CONFIG.includes(command!) && !isRun ? smallFlags : []
@@ -43,7 +44,7 @@ function flagsToAdd(args: string[], cwd: string): string[] {
 export async function runCommand(args: string[], cwd: string, more: NodeJS.ProcessEnv): Promise<void> {
   await provide(cwd, args.join(' '))
   const running = rlvr([...args, ...flagsToAdd(args, cwd)], { cwd, env: { ...env, ...more } })
-  if (args[0] === 'ui') {
+  if (LISTENS.includes(args[0]!)) {
     for (const stream of [running.child.stdout!, running.child.stderr!]) {
       stream.on('data', (said: string) => said.includes('http://') && running.child.kill('SIGINT'))
     }

@@ -4,6 +4,8 @@ import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { checkTrainable, loadPlan, messageOf } from '@rlvr/cli'
 import { transformSync } from 'esbuild'
+import { tinyModel } from '../support/models.js'
+import { served } from '../support/serve.js'
 import { resolveCommand, runCommand } from './commands.js'
 import { type Sample, samplesOf } from './markdown.js'
 import { env, newProject, provide, write } from './project.js'
@@ -32,8 +34,17 @@ const execute = (program: string, file: string, cwd: string) =>
 /** A file of the sample's own, since a page may give `rlvr.config.ts` twice and Node would keep the first. */
 export const ownFile = ({ place, language }: Sample): string => `line-${place.split(':')[1]}.${language}`
 
+const SERVED = 'http://127.0.0.1:8000/v1'
+
+/** A client of `rlvr serve` gets a server of its own, on a free port. */
+async function withServer(code: string): Promise<string> {
+  if (!code.includes(SERVED)) return code
+  const { url } = await served([tinyModel(), '--set', 'engine.threads=1'])
+  return code.replaceAll(SERVED, url)
+}
+
 async function typescript(sample: Sample, cwd: string): Promise<void> {
-  const { code } = transformSync(sample.code, { loader: 'ts' })
+  const { code } = transformSync(await withServer(sample.code), { loader: 'ts' })
   const compiled = (name: string) => join(cwd, 'compiled', name.replace(/ts$/, 'js'))
   write(compiled(ownFile(sample)), code)
   if (sample.file) write(compiled(sample.file), code)

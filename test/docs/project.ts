@@ -45,6 +45,9 @@ for (const name of ['rlvr', '@rlvr/cli']) {
 for (const name of readdirSync(join(root, 'node_modules/@rlvr')).filter((name) => name !== 'cli')) {
   symlinkSync(join(root, 'node_modules/@rlvr', name), join(home, 'node_modules/@rlvr', name))
 }
+for (const name of ['openai', 'ai', '@ai-sdk', 'zod']) {
+  symlinkSync(join(root, 'test/node_modules', name), join(home, 'node_modules', name))
+}
 write(join(home, 'package.json'), '{ "type": "module" }')
 
 export function newProject(): string {

@@ -20,6 +20,7 @@ export const builtInCommands: Record<string, { from: string; description: string
   audit: { from: '@rlvr/plugin-audit', description: 'Find reward hacking, collapse and stalls in a run' },
   chat: { from: '@rlvr/plugin-chat', description: 'Talk to a trained model' },
   export: { from: '@rlvr/plugin-export', description: 'Write a trained model as PEFT, merged, GGUF or ONNX' },
+  serve: { from: '@rlvr/plugin-serve', description: "Serve a trained model through OpenAI's API" },
   ui: { from: '@rlvr/plugin-dashboard', description: 'Show a run, or a folder of runs, in the browser' },
   report: { from: '@rlvr/plugin-dashboard', description: 'Write a run as one HTML file' },
   torchrun: { from: '@rlvr/plugin-engine-torch', description: "Start this machine's ranks for a run on several" },

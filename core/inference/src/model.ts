@@ -126,8 +126,8 @@ export class LoadedModel {
       new InputError(`The prompt has ${size}, and the model's context holds ${contextLength} tokens. Shorten it.`, {
         code: 'context-length',
       })
-    const characters = conversation.messages.reduce((total, { content }) => total + content.length, 0)
-    if (characters > contextLength * MAX_CHARACTERS_PER_TOKEN) throw tooLong(`${characters} characters`)
+    const characters = JSON.stringify([conversation.messages, conversation.variables]).length
+    if (characters > contextLength * MAX_CHARACTERS_PER_TOKEN) throw tooLong(`about ${characters} characters`)
     const opened = createDialogue(tokenizer, conversation).open(conversation.messages, conversation.prefill)
     const { promptIds, prefill = '', stop: own = [] } = opened
     if (promptIds.length >= contextLength) throw tooLong(`${promptIds.length} tokens`)

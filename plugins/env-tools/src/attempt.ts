@@ -3,9 +3,9 @@
 import { type Attempt, type Extractor, type Message, rejected, type Task, type Verdict } from '@rlvr/core'
 import { type Dialogue, rewordQuestion } from '@rlvr/core/helpers'
 import { verdictFor } from '@rlvr/faults'
+import type { Syntax } from '@rlvr/tool-calls'
 import { expertAnswer, expertCalls } from './demonstration.js'
 import type { ToolsOptions } from './schema.js'
-import type { Syntax } from './syntax.js'
 import type { Tool } from './tool.js'
 import type { Result, Runner } from './toolbox.js'
 

@@ -2,8 +2,7 @@
 
 import { type Extractor, InputError, type Json, type Task } from '@rlvr/core'
 import { isObject } from '@rlvr/core/helpers'
-import { parse } from './syntax.js'
-import type { Call } from './toolbox.js'
+import { type Call, parse } from '@rlvr/tool-calls'
 
 /** GSM8K's marks, as in `<<48/2=24>>`, or lines that are only a calculation. */
 const CALCULATIONS = [/<<([^<>=\n]{1,200})=[^<>\n]{1,50}>>/g, /^([\d.() +*/^-]{3,200})= ?-?[\d.]+$/gm]

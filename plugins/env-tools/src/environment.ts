@@ -1,8 +1,8 @@
 import { definePlugin, episodesOf, type Json, mean, printable } from '@rlvr/core'
 import { createDialogue } from '@rlvr/core/helpers'
+import { chooseSyntax } from '@rlvr/tool-calls'
 import { begin } from './attempt.js'
 import { schema } from './schema.js'
-import { chooseSyntax } from './syntax.js'
 import { createRunner } from './toolbox.js'
 
 /** Tags that a reply uses for something else. */

@@ -1,14 +1,10 @@
 // Checks calls against their tools' schemas, and runs them.
 import { InputError, type Json, messageOf, suggest } from '@rlvr/core'
 import { faultOf, type Outcome, Retries, withDeadline } from '@rlvr/faults'
+import type { Call } from '@rlvr/tool-calls'
 import type { ErrorObject, ValidateFunction } from 'ajv'
 import pLimit from 'p-limit'
 import type { Tool, ToolContext } from './tool.js'
-
-export interface Call {
-  name: string
-  arguments: Json
-}
 
 /** `error` is the model's to mend. `fault` is not. */
 export type Result = { text: string } | { error: string } | { fault: string }

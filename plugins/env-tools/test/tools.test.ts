@@ -4,6 +4,7 @@ import { demonstrations } from '@rlvr/plugin-sft'
 import math from '@rlvr/plugin-verifier-math'
 import { describe, expect, test } from 'vitest'
 import { play, tinyTokenizer } from '../../../test/support/play.js'
+import { LLAMA_TOOLS, QWEN_TOOLS, THINKING_QWEN_TOOLS, toolTemplate } from '../../../test/support/tool-templates.js'
 import environment, { calculator, defineTool, type Tool, ToolFault } from '../src/index.js'
 
 const task = { prompt: 'What is 6 times 7?', reference: '42', fields: { completion: '6 * 7 = 42' } }
@@ -17,19 +18,8 @@ const setUp = (options = {}, run: Tool['run'] = ({ n }) => ({ n }), parameters: 
   math,
 ]
 
-/** A template that lists its tools, and writes calls and results as given. */
-const template = (call: string, result: string, opening = ''): string =>
-  `{% if tools %}<|im_start|>system\n{{ tools | tojson }}<|im_end|>\n{% endif %}{% for m in messages %}<|im_start|>` +
-  `{% if m.tool_calls %}{% set f = m.tool_calls[0].function %}assistant\n${call}{% elif m.role == 'tool' %}${result}` +
-  `{% else %}{{ m.role + '\\n' + m.content }}{% endif %}<|im_end|>\n{% endfor %}` +
-  `{% if add_generation_prompt %}<|im_start|>assistant\n${opening}{% endif %}`
-const qwenCall = '<tool_call>\n{"name": "{{ f.name }}", "arguments": {{ f.arguments | tojson }}}\n</tool_call>'
-const qwenResult = 'user\n<tool_response>{{ m.content }}</tool_response>'
-const qwen = () => tinyTokenizer(template(qwenCall, qwenResult))
-const llama = () =>
-  tinyTokenizer(
-    template('{"name": "{{ f.name }}", "parameters": {{ f.arguments | tojson }}}', 'ipython\n{{ m.content }}'),
-  )
+const qwen = () => tinyTokenizer(QWEN_TOOLS)
+const llama = () => tinyTokenizer(LLAMA_TOOLS)
 const called = (name: string, args: unknown) => `<tool_call>${JSON.stringify({ name, arguments: args })}</tool_call>`
 
 describe('tags', () => {
@@ -97,7 +87,7 @@ describe("the model's own template", () => {
   })
 
   test('an unknown form falls back to tags, unless the template was demanded', async () => {
-    const tokenizer = await tinyTokenizer(template('CALL {{ f.name }}', qwenResult))
+    const tokenizer = await tinyTokenizer(toolTemplate('CALL {{ f.name }}', '{{ m.content }}'))
     expect((await play(setUp(), task, ['x'], { tokenizer })).prompt).toContain('<own>JSON</own>')
     await expect(play(setUp({ syntax: 'template' }), task, ['x'], { tokenizer })).rejects.toThrow(
       /neither Qwen's form.*"tags"/,
@@ -105,7 +95,7 @@ describe("the model's own template", () => {
   })
 
   test('a guess in thinking that the template opened earns nothing', async () => {
-    const tokenizer = await tinyTokenizer(template(qwenCall, qwenResult, '<think>'))
+    const tokenizer = await tinyTokenizer(THINKING_QWEN_TOOLS)
     const last = async (text: string) =>
       (await play(setUp(), task, [`</think>${called('own', {})}`, text], { tokenizer })).lenient
     expect((await last('\\boxed{42}')).reason).toBe('unfinished-thinking')

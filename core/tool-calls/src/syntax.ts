@@ -2,10 +2,16 @@
 
 import { InputError, type Json, messageOf, type Tokenizer } from '@rlvr/core'
 import { isObject } from '@rlvr/core/helpers'
-import type { Tool } from './tool.js'
-import type { Call } from './toolbox.js'
+import { blocks, type Call, callWith, jsonCall, type Reading, spaced } from './calls.js'
 
-export type Reading = Call | { error: string }
+export interface Declaration {
+  readonly description: string
+  /** A JSON Schema of type `object`. */
+  readonly parameters: object
+}
+
+/** By name. */
+type Tools = ReadonlyMap<string, Declaration>
 
 export interface Syntax {
   /** For the system message, where the template does not describe the tools. */
@@ -18,66 +24,24 @@ export interface Syntax {
   /** The calls of a turn. One with none is the final answer. */
   read(text: string): Reading[]
   write(call: Call): string
-}
-
-const MAX_DEPTH = 32
-
-const isShallow = (value: Json, depth = 0): boolean =>
-  typeof value !== 'object' ||
-  value === null ||
-  (depth < MAX_DEPTH && Object.values(value).every((inner) => isShallow(inner, depth + 1)))
-
-/** Node's own message differs between versions, which would change the episode. */
-export function parse(text: string): { value: Json } | { error: string } {
-  try {
-    const value: Json = JSON.parse(text)
-    return isShallow(value) ? { value } : { error: `the call nests more than ${MAX_DEPTH} deep` }
-  } catch {
-    return { error: 'the call is not valid JSON' }
-  }
-}
-
-function callWith(name: string, json: string): Reading {
-  const parsed = parse(json.trim() || '{}')
-  return 'error' in parsed ? parsed : { name, arguments: parsed.value }
-}
-
-function jsonCall(text: string): Reading {
-  const parsed = parse(text)
-  if ('error' in parsed) return parsed
-  const { name, arguments: given, parameters } = isObject(parsed.value) ? parsed.value : ({} as Record<string, Json>)
-  if (typeof name !== 'string') return { error: 'the call needs a "name"' }
-  const args = given ?? parameters ?? {}
-  // Models that learned OpenAI's form give the arguments as a string.
-  return typeof args === 'string' ? callWith(name, args) : { name, arguments: args }
-}
-
-/** JSON as chat templates write it, with a space after each comma and colon. */
-const spaced = (value: Json): string => JSON.stringify(value, null, 1).replace(/,\n */g, ', ').replace(/\n */g, '')
-
-/** Reads each `<tag>…</tag>`. */
-function blocks(text: string, tags: string[], read: (tag: string, body: string) => Reading): Reading[] {
-  const opening = new RegExp(`<(${tags.join('|')})>`, 'g')
-  const found: Reading[] = []
-  for (let match = opening.exec(text); match; match = opening.exec(text)) {
-    const closing = `</${match[1]}>`
-    const end = text.indexOf(closing, opening.lastIndex)
-    if (end < 0) return [...found, { error: `the call must end with ${closing}` }]
-    found.push(read(match[1]!, text.slice(opening.lastIndex, end)))
-    opening.lastIndex = end + closing.length
-  }
-  return found
+  /** What a call starts with, and what ends it. One with no end is the whole reply. */
+  marks: [start: string, end?: string][]
+  /** The start of a reply that calls this tool, or any. */
+  begin(name?: string): string
 }
 
 /** The name of a tool's only argument, if that is text. Such an argument needs no JSON around it. */
-function soleText({ parameters }: Tool): string | undefined {
+function soleText(tool: Declaration | undefined): string | undefined {
   const [first, second] = Object.entries(
-    (parameters as { properties?: Record<string, { type?: string }> }).properties ?? {},
+    (tool?.parameters as { properties?: Record<string, { type?: string } | null> } | undefined)?.properties ?? {},
   )
-  return !second && first?.[1].type === 'string' ? first[0] : undefined
+  return !second && first?.[1]?.type === 'string' ? first[0] : undefined
 }
 
-function tags(tools: Map<string, Tool>): Syntax {
+/** Starts the system message's list of tools, in the syntax of tags. */
+export const TAGS_GUIDE = 'To use a tool, write its tags and wait for the <result>. The tools:'
+
+function tags(tools: Tools): Syntax {
   const names = [...tools.keys()]
   const lines = [...tools].map(([name, tool]) => {
     const sole = soleText(tool)
@@ -85,20 +49,22 @@ function tags(tools: Map<string, Tool>): Syntax {
     return `<${name}>${sole ?? 'JSON'}</${name}>: ${tool.description}${schema}`
   })
   return {
-    guide: ['To use a tool, write its tags and wait for the <result>. The tools:', ...lines].join('\n'),
+    guide: [TAGS_GUIDE, ...lines].join('\n'),
     variables: {},
     stop: names.map((name) => `</${name}>`),
     role: 'user',
     wrap: (result) => `<result>${result}</result>`,
     read: (text) =>
       blocks(text, names, (name, body) => {
-        const sole = soleText(tools.get(name)!)
+        const sole = soleText(tools.get(name))
         return sole ? { name, arguments: { [sole]: body.trim() } } : callWith(name, body)
       }),
     write({ name, arguments: args }) {
-      const sole = soleText(tools.get(name)!)
-      return `<${name}>${sole && isObject(args) ? args[sole] : spaced(args)}</${name}>`
+      const sole = soleText(tools.get(name))
+      return `<${name}>${sole && isObject(args) && sole in args ? args[sole] : spaced(args)}</${name}>`
     },
+    marks: names.map((name) => [`<${name}>`, `</${name}>`]),
+    begin: (name) => (name === undefined ? '<' : `<${name}>${soleText(tools.get(name)) ? '' : '{'}`),
   }
 }
 
@@ -106,10 +72,12 @@ function tags(tools: Map<string, Tool>): Syntax {
 const spoken = (text: string): string => text.split('</think>').at(-1)!.split('<think>')[0]!
 
 /** Qwen's and Hermes's form, and then Llama 3's. */
-const forms: Pick<Syntax, 'read' | 'write'>[] = [
+const forms: Pick<Syntax, 'read' | 'write' | 'marks' | 'begin'>[] = [
   {
     read: (text) => blocks(spoken(text), ['tool_call'], (_, body) => jsonCall(body)),
     write: (call) => `<tool_call>\n${spaced({ name: call.name, arguments: call.arguments })}\n</tool_call>`,
+    marks: [['<tool_call>', '</tool_call>']],
+    begin: (name) => `<tool_call>\n{"name": "${name ? `${name}", "arguments":` : ''}`,
   },
   {
     read(text) {
@@ -121,11 +89,13 @@ const forms: Pick<Syntax, 'read' | 'write'>[] = [
       return isCall ? [jsonCall(body)] : []
     },
     write: (call) => spaced({ name: call.name, parameters: call.arguments }),
+    marks: [['<|python_tag|>'], ['{']],
+    begin: (name) => `{"name": "${name ? `${name}", "parameters":` : ''}`,
   },
 ]
 
 /** The template's own syntax, found by having it write a call. Otherwise, the reason why it has none. */
-function templated(tools: Map<string, Tool>, { chat }: Tokenizer, given: Record<string, Json>): Syntax | string {
+function templated(tools: Tools, { chat }: Tokenizer, given: Record<string, Json>): Syntax | string {
   if (!chat) return 'the model has no chat template'
   const declared = [...tools].map(([name, { description, parameters }]) => ({
     type: 'function',
@@ -150,7 +120,7 @@ function templated(tools: Map<string, Tool>, { chat }: Tokenizer, given: Record<
 }
 
 export function chooseSyntax(
-  tools: Map<string, Tool>,
+  tools: Tools,
   tokenizer: Tokenizer,
   options: { syntax: 'auto' | 'template' | 'tags'; chat?: boolean; variables: Record<string, Json> },
 ): Syntax {

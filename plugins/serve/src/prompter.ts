@@ -1,0 +1,59 @@
+// Decides what the model reads for a question, and how its reply is read.
+import type { Conversation, Message } from '@rlvr/core'
+import { createDialogue } from '@rlvr/core/helpers'
+import { conversationOf, type LoadedModel } from '@rlvr/inference'
+import type { Question } from '@rlvr/server'
+import { TAGS_GUIDE } from '@rlvr/tool-calls'
+import { type Calling, createToolWriter } from './tools.js'
+
+export interface Prompt {
+  conversation: Conversation
+  /** The cap for a request that sets none. */
+  maxTokens?: number | undefined
+  /** The start of the reply, where the request has forced one. */
+  forced?: string | undefined
+  /** Absent if the reply may call no tool. */
+  calling?: Calling | undefined
+}
+
+function writesJson({ answerKind, extractor }: LoadedModel['usage']): boolean {
+  const format = extractor?.options.format ?? 'whole'
+  return format === 'json' || (format === 'whole' && answerKind === 'json')
+}
+
+function jsonGuide({ schema, description }: NonNullable<Question['format']>): string {
+  const rule = schema && `The JSON follows this schema: ${JSON.stringify(schema)}`
+  return ['Write only the answer, as JSON.', description, rule].filter(Boolean).join(' ')
+}
+
+/** The start of such JSON, where only one is possible. */
+function jsonStart({ schema = { type: 'object' } }: NonNullable<Question['format']>): string | undefined {
+  return schema.type === 'object' ? '{' : schema.type === 'array' ? '[' : undefined
+}
+
+function withGuide(messages: Message[], guide: string): Message[] {
+  const [first, ...rest] = messages
+  if (!guide) return messages
+  if (first?.role !== 'system') return [{ role: 'system', content: guide }, ...messages]
+  return [{ role: 'system', content: `${first.content}\n\n${guide}` }, ...rest]
+}
+
+export function createPrompter({ tokenizer, usage }: LoadedModel): (question: Question) => Prompt {
+  const hasLearnedTags = !!usage.prompt?.messages.some(({ content }) => content.includes(TAGS_GUIDE))
+  const writeTools = createToolWriter(tokenizer, hasLearnedTags ? 'tags' : 'auto')
+  const opensThinking = (): boolean => createDialogue(tokenizer).write([{ role: 'user', content: '?' }]).prefill !== ''
+
+  return (question) => {
+    const { messages: turns, tools, format } = question
+    const isBare = turns.length === 1 && turns[0]!.role === 'user' && tools.length === 0
+    if (isBare && (!format || writesJson(usage)))
+      return { conversation: conversationOf(turns[0]!.content, usage.prompt), maxTokens: usage.maxTokens }
+
+    const { messages, guide, start, calling, ...dialogue } = writeTools(question)
+    const guides = [guide, format && jsonGuide(format)].filter(Boolean).join('\n\n')
+    // A last message of the assistant's is the start of the reply already.
+    const forced = start ?? (format && !calling && turns.at(-1)!.role !== 'assistant' ? jsonStart(format) : undefined)
+    const prefill = forced ? (opensThinking() ? '</think>\n\n' : '') + forced : ''
+    return { conversation: { ...dialogue, messages: withGuide(messages, guides), prefill }, forced, calling }
+  }
+}
