@@ -32,12 +32,29 @@ const DEFAULT_SPECIAL: Record<string, Record<string, string>> = {
 }
 const QWEN_WORDS = String.raw`(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+`
 
-export const isolate = (pattern: string): JsonObject => ({
+const isolate = (pattern: string): JsonObject => ({
   type: 'Split',
   pattern: { Regex: pattern },
   behavior: 'Isolated',
   invert: false,
 })
+
+const GPT2_WORDS = String.raw`'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+`
+
+/**
+ * @huggingface/tokenizers' built-in patterns use JavaScript's `\d` and `\s`, which are not the reference's: they differ on "½",
+ * U+0085 and U+FEFF, for example. It translates a `Split` pattern faithfully, so these steps are respelled as one.
+ * An export keeps that spelling, since transformers.js has the same library.
+ */
+function respell(step: Json | undefined): Json {
+  if (!isObject(step)) return null
+  if (Array.isArray(step.pretokenizers)) return { ...step, pretokenizers: step.pretokenizers.map(respell) }
+  if (step.type === 'Digits') return isolate(step.individual_digits ? String.raw`\p{N}` : String.raw`\p{N}+`)
+  if (step.type === 'ByteLevel' && step.use_regex !== false && !step.add_prefix_space) {
+    return { type: 'Sequence', pretokenizers: [isolate(GPT2_WORDS), { ...step, use_regex: false }] }
+  }
+  return step
+}
 
 /** The definition for a model that has only `vocab.json` and `merges.txt`. */
 async function fromVocabulary(source: Source, kind: string, settings: JsonObject): Promise<JsonObject | undefined> {
@@ -109,7 +126,10 @@ export async function readTokenizerFiles(source: Source, config: JsonObject): Pr
     )
   }
   return {
-    definition: withAddedTokens(definition, settings, Object.values(special)),
+    definition: {
+      ...withAddedTokens(definition, settings, Object.values(special)),
+      pre_tokenizer: respell(definition.pre_tokenizer),
+    },
     settings,
     generation: await optionalJson(source, 'generation_config.json'),
     special,

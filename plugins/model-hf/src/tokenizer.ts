@@ -1,28 +1,11 @@
 // Hugging Face's tokenizer library and the chat template, behind the kernel's interface.
 
 import type { Tokenizer as Library } from '@huggingface/tokenizers'
-import { codeOf, InputError, type Json, messageOf, type Tokenizer } from '@rlvr/core'
-import { isObject } from '@rlvr/core/helpers'
+import { codeOf, InputError, messageOf, type Tokenizer } from '@rlvr/core'
 import type { JsonObject } from './source.js'
-import { isolate, type TokenizerFiles } from './tokenizer-files.js'
+import type { TokenizerFiles } from './tokenizer-files.js'
 
 type Chat = NonNullable<Tokenizer['chat']>
-
-const GPT2_WORDS = String.raw`'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+`
-
-/**
- * The library's built-in patterns use JavaScript's `\d` and `\s`, which are not the reference's: they differ on "½",
- * U+0085 and U+FEFF, for example. It translates a `Split` pattern faithfully, so these steps are respelled as one.
- */
-function respell(step: Json | undefined): Json {
-  if (!isObject(step)) return null
-  if (Array.isArray(step.pretokenizers)) return { ...step, pretokenizers: step.pretokenizers.map(respell) }
-  if (step.type === 'Digits') return isolate(step.individual_digits ? String.raw`\p{N}` : String.raw`\p{N}+`)
-  if (step.type === 'ByteLevel' && step.use_regex !== false && !step.add_prefix_space) {
-    return { type: 'Sequence', pretokenizers: [isolate(GPT2_WORDS), { ...step, use_regex: false }] }
-  }
-  return step
-}
 
 /** The special token that the template puts after an assistant's reply. Some models list it in no config. */
 function turnEnd(library: Library, chat: Chat | undefined): number | undefined {
@@ -61,8 +44,7 @@ export async function createTokenizer(
   const { Tokenizer: Library } = await import('@huggingface/tokenizers')
   let library: Library
   try {
-    const pre_tokenizer = respell(definition.pre_tokenizer)
-    library = new Library({ ...definition, pre_tokenizer }, { ...special, clean_up_tokenization_spaces: false })
+    library = new Library(definition, { ...special, clean_up_tokenization_spaces: false })
   } catch (error) {
     throw new InputError(`tokenizer.json of ${model} cannot be used: ${messageOf(error)}`, { cause: error })
   }
