@@ -438,6 +438,12 @@ importers:
       '@rlvr/core':
         specifier: workspace:^
         version: link:../../core/kernel
+      '@rlvr/run':
+        specifier: workspace:^
+        version: link:../../core/run
+      '@rlvr/safetensors':
+        specifier: workspace:^
+        version: link:../../core/safetensors
       onnxruntime-node:
         specifier: 1.31.1
         version: 1.31.1

@@ -30,6 +30,10 @@ export interface ExportSource {
   frame?: PromptFrame | undefined
   /** The strings that ended a completion in training, besides the tokenizer's stop tokens. */
   stop: string[]
+  /** Those of them that are no part of the completion, such as the label of the user's next line. */
+  hiddenStop?: string[] | undefined
+  /** The start of every completion, which the prompt supplies. */
+  prefill?: string | undefined
   maxTokens?: number | undefined
 }
 

@@ -3,13 +3,19 @@ import { type ChildProcess, fork } from 'node:child_process'
 import { once } from 'node:events'
 import { createRequire } from 'node:module'
 import type { Socket } from 'node:net'
-import { InputError, type SampleOptions, type StreamRequest } from '@rlvr/core'
+import { InputError, type Runtime, type SampleOptions, type StreamRequest } from '@rlvr/core'
 import type { TokenSink } from '@rlvr/core/engines'
 import pLimit from 'p-limit'
 import type { Failure, FromWorker, ToWorker } from './protocol.js'
 import type { Engine, EngineSetup } from './worker/engine.js'
+import type { ExportSetup } from './worker/exported.js'
 
-type Methods = Omit<Engine, 'batch'> & { loadRuntime(): void; open(setup: EngineSetup): void }
+type Methods = Omit<Engine, 'batch'> & {
+  loadRuntime(): void
+  open(setup: EngineSetup): void
+  openExport(setup: ExportSetup): void
+  completeExport: Runtime['complete']
+}
 
 export interface CallOptions {
   signal?: AbortSignal | undefined

@@ -6,6 +6,16 @@ import { WorkerClient } from './client.js'
 import { architectureOf } from './families/index.js'
 import { createLearner, createSampler } from './ports.js'
 
+export const exporter = definePlugin({
+  name: '@rlvr/plugin-engine-onnx#exporter',
+  kernel: '^1.0.0',
+  provides: ['exporter'],
+  async setup(ctx) {
+    const { createExporter } = await import('./export/exporter.js')
+    ctx.provide('exporter', createExporter({ signal: ctx.signal }))
+  },
+})
+
 export default definePlugin({
   name: '@rlvr/plugin-engine-onnx',
   kernel: '^1.0.0',

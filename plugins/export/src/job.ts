@@ -27,7 +27,7 @@ export interface Job {
 }
 
 /** What an export keeps of the way that training asked. */
-export type Carried = Pick<ExportSource, 'frame' | 'stop' | 'maxTokens'>
+export type Carried = Pick<ExportSource, 'frame' | 'stop' | 'hiddenStop' | 'prefill' | 'maxTokens'>
 
 export interface ExactCheck {
   /** How many logprobs were compared. */

@@ -20,8 +20,9 @@ export function carriedBy({ usage: { prompt, maxTokens }, host }: Job, tokenizer
   if (!prompt) return { stop: [], maxTokens }
   const frame = frameOf(tokenizer, prompt)
   if (!frame) warn(host, "The model's chat template rewrites messages, so only rlvr.json can hold the trained prompt.")
-  const { stop = [] } = createDialogue(tokenizer, prompt).open([{ role: 'user', content: '?' }])
-  return { frame, stop: [...stop], maxTokens }
+  const { stop = [], prefill } = createDialogue(tokenizer, prompt).open([{ role: 'user', content: '?' }])
+  const hiddenStop = stop.filter((text) => !prompt.stop?.includes(text))
+  return { frame, stop: [...stop], hiddenStop, prefill, maxTokens }
 }
 
 async function editJson(path: string, changes: Record<string, Json | undefined>): Promise<void> {

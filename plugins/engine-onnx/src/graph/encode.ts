@@ -1,6 +1,6 @@
 // Writes a graph as an ONNX model. Field numbers are those of onnx.proto.
 import protobuf from 'protobufjs/minimal.js'
-import { type ElementType, FLOAT_ATTRIBUTES, reach, type Value } from './ops.js'
+import { ELEMENT, FLOAT_ATTRIBUTES, reach, type Value } from './ops.js'
 
 export interface GraphSpec {
   outputs: Record<string, Value>
@@ -8,13 +8,12 @@ export interface GraphSpec {
   given?: Map<Value, string>
 }
 
-type Field = [tag: number, content: string | number | Uint8Array | Field[] | { float: number }]
+export type Field = [tag: number, content: string | number | Uint8Array | Field[] | { float: number }]
 
 const IR_VERSION = 10
 const OPSET = 23
-const ELEMENT: Record<ElementType, number> = { float32: 1, int32: 6, int64: 7 }
 
-function write(fields: Field[], writer = protobuf.Writer.create()): protobuf.Writer {
+export function write(fields: Field[], writer = protobuf.Writer.create()): protobuf.Writer {
   for (const [tag, content] of fields) {
     if (typeof content === 'number') writer.uint32(tag << 3).int64(content)
     else if (typeof content === 'string') writer.uint32((tag << 3) | 2).string(content)
@@ -25,8 +24,8 @@ function write(fields: Field[], writer = protobuf.Writer.create()): protobuf.Wri
   return writer
 }
 
-const each = (tag: number, items: readonly Field[1][]): Field[] => items.map((item) => [tag, item])
-const message = (fields: Record<number, Field[1]>): Field[] =>
+export const each = (tag: number, items: readonly Field[1][]): Field[] => items.map((item) => [tag, item])
+export const message = (fields: Record<number, Field[1]>): Field[] =>
   Object.entries(fields).map(([tag, content]) => [Number(tag), content])
 
 function attribute([name, value]: [string, number | number[] | string]): Field[] {
@@ -43,17 +42,22 @@ function node(op: string, inputs: string[], output: string, attributes: Value['a
   return [...each(1, inputs), ...head, ...each(5, Object.entries(attributes).map(attribute))]
 }
 
-/** Shapes stay open, so that one session serves every batch. */
-const valueInfo = (name: string, type: ElementType = 'float32'): Field[] =>
-  message({ 1: name, 2: message({ 1: message({ 1: ELEMENT[type] }) }) })
+/** The engine's shapes stay open, so that one session serves every batch. */
+function valueInfo(name: string, { type = 'float32', shape }: Value): Field[] {
+  const sizes = shape?.map((size) => message(typeof size === 'number' ? { 1: size } : { 2: size }))
+  const tensor: Field[] = [[1, ELEMENT[type]], ...each(2, sizes ? [each(1, sizes)] : [])]
+  return message({ 1: name, 2: message({ 1: tensor }) })
+}
 
-function constant(name: string, { type, data }: Value): Field[] {
-  const values = Array.isArray(data) ? BigInt64Array.from(data, BigInt) : Float32Array.of(data!)
-  const shape = Array.isArray(data) ? [data.length] : []
+function constant(name: string, { type, data, shape = Array.isArray(data) ? [data.length] : [] }: Value): Field[] {
+  const numbers = [data!].flat()
+  const values =
+    type === 'int64' ? BigInt64Array.from(numbers, BigInt) : new (type === 'uint8' ? Uint8Array : Float32Array)(numbers)
   return [...each(1, shape), ...message({ 2: ELEMENT[type!], 8: name, 9: new Uint8Array(values.buffer) })]
 }
 
-export function encodeModel({ outputs, given = new Map() }: GraphSpec): Uint8Array {
+/** The graph's fields, less its `Stored` tensors. */
+export function graphFields({ outputs, given = new Map() }: GraphSpec): Field[] {
   const names = new Map(Object.entries(outputs).map(([name, value]) => [value, name]))
   const declared = new Set<string>()
   const graph: Field[] = [[2, 'rlvr']]
@@ -61,9 +65,9 @@ export function encodeModel({ outputs, given = new Map() }: GraphSpec): Uint8Arr
     const fed = given.get(value) ?? value.name
     const name = fed ?? names.get(value) ?? `v${at}`
     names.set(value, name)
-    if (declared.has(name)) continue
+    if (declared.has(name) || value.op === 'Stored') continue
     declared.add(name)
-    if (fed) graph.push([11, valueInfo(name, value.type)])
+    if (fed) graph.push([11, valueInfo(name, value)])
     else if (value.op === 'Constant') graph.push([5, constant(name, value)])
     else
       graph.push([
@@ -78,8 +82,19 @@ export function encodeModel({ outputs, given = new Map() }: GraphSpec): Uint8Arr
   }
   for (const [name, value] of Object.entries(outputs)) {
     if (names.get(value) !== name) graph.push([1, node('Identity', [names.get(value)!], name)])
-    graph.push([12, valueInfo(name)])
+    graph.push([12, valueInfo(name, value)])
   }
-  const opsets = [message({ 1: '', 2: OPSET }), message({ 1: 'com.microsoft', 2: 1 })]
-  return write([[1, IR_VERSION], [7, graph], ...each(8, opsets)]).finish()
+  return graph
 }
+
+/** The model's fields, less its graph. */
+export const modelFields = (opsets: Record<string, number>): Field[] => [
+  [1, IR_VERSION],
+  ...each(
+    8,
+    Object.entries(opsets).map(([domain, version]) => message({ 1: domain, 2: version })),
+  ),
+]
+
+export const encodeModel = (spec: GraphSpec): Uint8Array =>
+  write([...modelFields({ '': OPSET, 'com.microsoft': 1 }), [7, graphFields(spec)]]).finish()

@@ -1,19 +1,23 @@
 // A small graph builder. A value is its own node, so a graph is whatever its outputs reach.
 
-export type ElementType = 'float32' | 'int32' | 'int64'
+/** ONNX's numbers for the types. */
+export const ELEMENT = { float32: 1, uint8: 2, int8: 3, int32: 6, int64: 7 } as const
+export type ElementType = keyof typeof ELEMENT
 
 /** Numbers are integer attributes, except the names in `FLOAT_ATTRIBUTES`. */
 export type Attributes = Record<string, number | number[] | string>
 export const FLOAT_ATTRIBUTES = ['alpha', 'beta', 'epsilon']
 
 export interface Value {
-  /** An ONNX operator, with `ms.` before one of ONNX Runtime's own; or `Input` or `Constant`. */
+  /** An ONNX operator, with `ms.` before one of ONNX Runtime's own; or `Input`, `Constant` or `Stored`. */
   op: string
   args: Value[]
   attributes: Attributes
-  /** For an input. */
+  /** For an input, or a tensor that is stored in the model's file. */
   name?: string
   type?: ElementType
+  /** Where a file declares it. A string names a size that may vary. */
+  shape?: (number | string)[]
   /** For a constant. */
   data?: number | number[]
   /** The gradient of the first argument, for a data movement whose inverse only its maker knows. */
@@ -33,6 +37,7 @@ export const sum = (x: Value, axis = -1, keepdims = 1): Value => op('ReduceSum',
 export const mean = (x: Value): Value => op('ReduceMean', [x, ints(-1)])
 export const softmax = (x: Value): Value => op('Softmax', [x], { axis: -1 })
 export const gather = (x: Value, indices: Value): Value => op('Gather', [x, indices])
+export const cast = (x: Value, to: ElementType): Value => op('Cast', [x], { to: ELEMENT[to] })
 export const silu = (x: Value): Value => op('ms.QuickGelu', [x], { alpha: 1 })
 export const geluTanh = (x: Value): Value => op('Gelu', [x], { approximate: 'tanh' })
 

@@ -1,9 +1,10 @@
 // The worker process. Running a graph blocks its thread, so it runs here, away from verifiers, progress and Ctrl-C.
 import { setImmediate } from 'node:timers/promises'
-import { codeOf, isInputError, messageOf } from '@rlvr/core'
+import { codeOf, isInputError, messageOf, type Runtime } from '@rlvr/core'
 import pLimit from 'p-limit'
 import type { Failure, FromWorker, ToWorker } from '../protocol.js'
 import type { Callbacks, Engine, EngineSetup } from './engine.js'
+import type { ExportSetup } from './exported.js'
 
 // A stop signal may reach the whole process group. The parent decides when this process ends, or ends it by dying.
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => {})
@@ -23,6 +24,7 @@ const failureOf = (error: unknown): Failure => ({
 const inTurn = pLimit(1)
 
 let engine: Engine
+let completeExport: Runtime['complete']
 let isStreaming = false
 let aborted = false
 let lastSign = 0
@@ -55,8 +57,10 @@ const callbacks: Callbacks = {
 async function call(method: string, args: unknown[]): Promise<unknown> {
   // A call of its own, so that an unsupported platform shows before the weights download.
   if (method === 'loadRuntime') return void (await import('./session.js'))
-  if (method !== 'open') return Reflect.apply(engine[method as Exclude<keyof Engine, 'batch'>], engine, args)
-  engine = new (await loading).Engine(args[0] as EngineSetup, callbacks)
+  if (method === 'completeExport') return Reflect.apply(completeExport, undefined, args)
+  if (method === 'openExport') completeExport = await (await import('./exported.js')).openExport(args[0] as ExportSetup)
+  else if (method === 'open') engine = new (await loading).Engine(args[0] as EngineSetup, callbacks)
+  else return Reflect.apply(engine[method as Exclude<keyof Engine, 'batch'>], engine, args)
   return undefined
 }
 

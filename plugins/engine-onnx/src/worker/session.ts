@@ -30,11 +30,12 @@ export interface Hardware {
   threads: number
 }
 
-export async function openSession(spec: GraphSpec, { threads }: Hardware): Promise<Session> {
+/** `spec` is a graph of the engine's, or the path of an exported model, which is optimised as an app's would be. */
+export async function openSession(spec: GraphSpec | string, { threads }: Hardware): Promise<Session> {
   const options: InferenceSession.SessionOptions = {
     executionProviders: ['cpu'],
     intraOpNumThreads: threads,
-    graphOptimizationLevel: 'disabled',
+    graphOptimizationLevel: typeof spec === 'string' ? 'all' : 'disabled',
     // Shapes change from run to run, so a memory plan would never be reused.
     enableMemPattern: false,
     enableCpuMemArena: false,
@@ -42,7 +43,10 @@ export async function openSession(spec: GraphSpec, { threads }: Hardware): Promi
     // Sessions take turns, so one's idle threads must not spin on the cores that the next needs.
     extra: { session: { force_spinning_stop: '1', set_denormal_as_zero: '1' } },
   }
-  const session = await ort.InferenceSession.create(encodeModel(spec), options)
+  const session = await ort.InferenceSession.create(
+    (typeof spec === 'string' ? spec : encodeModel(spec)) as string,
+    options,
+  )
   return {
     async run(...feeds) {
       const inputs: Record<string, InstanceType<typeof ort.Tensor>> = {}

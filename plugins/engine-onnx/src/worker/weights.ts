@@ -2,6 +2,7 @@
 import { closeSync, openSync, readSync } from 'node:fs'
 import { InputError, type StoredTensor } from '@rlvr/core'
 import type { Architecture } from '../families/family.js'
+import { finderOf } from '../families/tensors.js'
 import { surveyLayer, traceFinalNorm, type WeightSpec } from '../graph/layer.js'
 import { input } from '../graph/ops.js'
 import { type Floats, floats } from './session.js'
@@ -16,16 +17,7 @@ export interface BaseWeights {
 
 /** Rows past `vocabulary` have no token. They are left out, so they can be neither sampled nor given probability. */
 export function readWeights(arch: Architecture, stored: Record<string, StoredTensor>, vocabulary: number): BaseWeights {
-  function find(name: string, shape: (number | undefined)[]): StoredTensor {
-    const tensor = stored[`${arch.root}.${name}`] ?? stored[name]
-    if (!tensor)
-      throw new InputError(`The model's files lack the tensor "${name}". Download or export the model again.`)
-    if (tensor.shape.length !== shape.length || shape.some((size, at) => size && size !== tensor.shape[at])) {
-      const shapes = `is [${tensor.shape}], but config.json implies [${shape.map((size) => size ?? 'any')}]`
-      throw new InputError(`${tensor.file}: "${name}" ${shapes}. Use the config that came with these weights.`)
-    }
-    return tensor
-  }
+  const find = finderOf(arch, stored)
   const readAll = (prefix: string, specs: Map<string, WeightSpec>): Record<string, Floats> =>
     Object.fromEntries(
       [...specs].map(([name, { shape, isLinear }]) => {
