@@ -15,8 +15,8 @@ export interface BatchEvents {
 /** The network and its weights at this moment. */
 export type Policy = () => { network: Network; weights: Float32Array }
 
-/** Prompt tokens in a turn, while replies wait for their next token and while none does. */
-const [PROMPT_TOKENS, PROMPT_TOKENS_ALONE] = [64, 256]
+/** Prompt tokens in a turn. There are more when most rows are still in their prompts. */
+const [PROMPT_TOKENS, MORE_PROMPT_TOKENS] = [64, 256]
 /** A run over fewer rows takes as long: it reads all the weights. */
 const MIN_CHUNK = 16
 
@@ -63,7 +63,7 @@ export class RunningBatch {
     const ready = (): Row[] => seated.filter((row) => unread(row) === 0)
     try {
       this.seats.fill()
-      await this.readPrompts(ready().length > 0 ? PROMPT_TOKENS : PROMPT_TOKENS_ALONE)
+      await this.readPrompts(2 * ready().length < seated.length ? MORE_PROMPT_TOKENS : PROMPT_TOKENS)
       if (ready().length > 0) await this.step(ready())
     } catch (error) {
       for (const row of seated.length > 0 ? [...seated] : this.seats.waiting.slice(0, 1)) this.drop(row, error)

@@ -1,8 +1,7 @@
 // The keys and values of replies that come and go, in pages, so that none is padded to the length of another.
+/// <reference lib="es2024.arraybuffer" />
 import type { Architecture } from '../families/family.js'
 import { MASKED, PAGE } from '../graph/attention.js'
-import { KeyValueCache } from './cache.js'
-import { discard } from './garbage.js'
 import { type Feed, type Feeds, type Floats, floats, rowOf } from './session.js'
 
 /** The pool moves a page by changing its slot. */
@@ -18,13 +17,16 @@ export interface Stored {
 
 export const pagesFor = (tokens: number): number => Math.ceil(tokens / PAGE)
 
+/** Node 20 has no larger resizable buffer. */
+const MAX_TENSOR_BYTES = 2 ** 32 - 1
+
 const indices = (data: number[], ...shape: number[]): Feed => ({ shape, data: Int32Array.from(data) })
 
 export class PagePool {
   /** The most pages that it may hold. */
   readonly limit: number
   /** Two entries a layer, keys then values: [slots, kv, PAGE, dim] */
-  private readonly tensors: Float32Array[]
+  private tensors: Float32Array<ArrayBuffer>[] = []
   private slots: (Page | undefined)[] = []
   /** Floats of a page in one tensor. */
   private readonly size: number
@@ -33,9 +35,8 @@ export class PagePool {
     private readonly arch: Architecture,
     bytes: number,
   ) {
-    this.limit = Math.floor(bytes / (PAGE * KeyValueCache.bytesPerToken(arch)))
     this.size = arch.kvHeads * PAGE * arch.headDim
-    this.tensors = Array.from({ length: 2 * arch.layers }, () => new Float32Array())
+    this.limit = Math.floor(Math.min(bytes / (2 * arch.layers), MAX_TENSOR_BYTES) / (4 * this.size))
   }
 
   get free(): number {
@@ -45,7 +46,7 @@ export class PagePool {
   /** Adds pages until there is room for `tokens`. The caller has made sure that enough are free. */
   reserve({ pages }: Stored, tokens: number): void {
     while (pages.length < pagesFor(tokens)) {
-      if (!this.slots.includes(undefined)) this.resize(Math.min(this.limit, Math.ceil(1.5 * this.slots.length) + 8))
+      if (!this.slots.includes(undefined)) this.resize(this.slots.length + 1)
       const page = { slot: this.slots.indexOf(undefined) }
       // A weight of 0 would not hide a NaN that the last owner left.
       for (const tensor of this.tensors) this.view(tensor, page.slot).fill(0)
@@ -62,9 +63,9 @@ export class PagePool {
   /** Gives memory back once most of it is unused. */
   shrink(): void {
     const used = this.slots.filter((page) => page !== undefined)
-    if (4 * used.length >= this.slots.length) return
+    if (2 * used.length >= this.slots.length) return
     this.bringForward(used)
-    this.resize(2 * used.length)
+    this.resize(used.length)
   }
 
   /** Makes `target` hold the first `length` tokens of `source`. */
@@ -151,13 +152,12 @@ export class PagePool {
     }
   }
 
-  /** One tensor at a time, so memory does not double. */
+  /** In place. Copies would leave the allocator holding several times the cache. */
   private resize(length: number): void {
-    for (const [at, old] of this.tensors.entries()) {
-      this.tensors[at] = new Float32Array(length * this.size)
-      this.tensors[at].set(old.subarray(0, length * this.size))
-      discard(old)
-    }
+    const maxByteLength = 4 * this.limit * this.size
+    while (this.tensors.length < 2 * this.arch.layers)
+      this.tensors.push(new Float32Array(new ArrayBuffer(0, { maxByteLength })))
+    for (const { buffer } of this.tensors) buffer.resize(4 * length * this.size)
     this.slots = Array.from({ length }, (_, slot) => this.slots[slot])
   }
 }
