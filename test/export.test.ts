@@ -6,6 +6,7 @@ import { exportModel } from '@rlvr/plugin-export'
 import modelHf, { openModel } from '@rlvr/plugin-model-hf'
 import { describe, expect, test, vi } from 'vitest'
 import { rlvr } from './support/cli.js'
+import { exportHere, greedyOf, runWith } from './support/exporting.js'
 import { type TinyModel, tinyAdapter, tinyModel, tinyModels } from './support/models.js'
 import { needPython } from './support/needs.js'
 import { askPython } from './support/reference.js'
@@ -39,6 +40,22 @@ test("transformers loads each family's merged model, and gives the same greedy r
   }
   const calls = tinyModels.map((name) => ({ call: 'greedy', model: join(folder, name), chats, max_tokens: 24 }))
   expect(await askPython(python, calls)).toEqual(ours)
+})
+
+test("a model that is trained from an export has the base model's template, and its export only the new prompt", async () => {
+  const asked = (system: string, name: string) => [
+    { id: 'model', options: { name } },
+    { id: 'environment', options: { system } },
+  ]
+  const first = await exportHere(await runWith(asked('First.', tinyModel())), { merged: true })
+  const [own, exported] = [await openModel(tinyModel()), await openModel(first.out)]
+  expect(exported.tokenizer.chat!(chats[0]!)).toBe(own.tokenizer.chat!(chats[0]!))
+
+  const run = await runWith(asked('Second.', first.out))
+  const { out, read } = await exportHere(run, { merged: true })
+  expect(read('chat_template.jinja')).toBe(first.read('chat_template.jinja').replace('First.', 'Second.'))
+  expect(JSON.parse(read('tokenizer_config.json')).chat_template).toBe(read('chat_template.jinja'))
+  expect(await greedyOf(out, ['Say 7.'])).toEqual(await greedyOf(run, ['Say 7.']))
 })
 
 describe('the check', () => {
@@ -77,10 +94,12 @@ describe('the check', () => {
     expect(result.error).toBeLessThan(1e-4)
     expect(result.effect).toBeGreaterThan(1)
     expect(readdirSync(out).sort()).toEqual([
+      'README.md',
       'chat_template.jinja',
       'config.json',
       'generation_config.json',
       'model.safetensors',
+      'rlvr.json',
       'tokenizer.json',
       'tokenizer_config.json',
     ])
@@ -130,7 +149,7 @@ describe('the command', () => {
     const config = join(cwd, 'run/config.json')
     writeFileSync(config, readFileSync(config, 'utf8').replaceAll(engine.name, 'my-engine'))
     const swapped = await rlvr(['export', 'run', '--out', 'swapped'], { cwd })
-    expect(swapped.stderr).toMatch(/used my-engine, but \S+onnx checks the export.*--engine/)
+    expect(swapped.stderr).toMatch(/used my-engine, which is not loaded.*--engine/)
     expect(swapped.stdout).toContain(`Loaded again with ${engine.name}`)
     const named = await rlvr(['export', 'run', '--out', 'named', '--engine', 'my-engine'], { cwd })
     expect(named).toMatchObject({ code: 2, stderr: expect.stringContaining('Cannot find "my-engine"') })
@@ -151,7 +170,7 @@ describe('the command', () => {
       [[tinyAdapter(), ...onLlama, '--out', 'used/notes.txt/x'], /Cannot write/],
       [[tinyAdapter('qwen3'), ...onLlama, '--out', 'out'], /_proj/],
       [['cut', ...onLlama, '--out', 'out'], /truncated/],
-      [['used', '--out', 'out'], /neither a run folder nor/],
+      [['used', '--out', 'out'], /is no run, adapter, export or model/],
       [['newer', '--out', 'out'], /format 2.*Upgrade/],
     ]
     for (const [args, message] of cases) {
@@ -159,6 +178,20 @@ describe('the command', () => {
         code: 2,
         stderr: expect.stringMatching(message),
       })
+    }
+    const out = join(cwd, 'out')
+    const flagCases: [string, Record<string, string | boolean>, RegExp][] = [
+      [tinyAdapter(), { format: 'guff' }, /no format "guff".*peft, merged, gguf, onnx/],
+      [tinyAdapter(), { format: 'gguf', merged: true }, /either --merged or/],
+      [tinyAdapter(), { precision: 'f16' }, /--precision is for/],
+      [tinyAdapter(), { format: 'gguf', precision: 'q3' }, /no --precision "q3"/],
+      [tinyAdapter(), { public: true }, /Add --push/],
+      [tinyAdapter(), { domain: 'law' }, /domain "law"/],
+      [tinyModel(), { format: 'peft' }, /has no adapter/],
+    ]
+    for (const [target, flags, message] of flagCases) {
+      const refusal = { name: 'InputError', message: expect.stringMatching(message) }
+      await expect(exportHere(target, { model: tinyModel(), out, ...flags })).rejects.toMatchObject(refusal)
     }
     expect(readdirSync(cwd).sort()).toEqual(['cut', 'newer', 'used'])
     expect(readFileSync(join(cwd, 'used/notes.txt'), 'utf8')).toBe('mine')

@@ -3,7 +3,10 @@
 Run as a script, it reads a JSON list of `{"call": NAME, ...arguments}` and prints the list of results.
 """
 
+import contextlib
+import io
 import json
+import os
 import sys
 from collections.abc import Callable
 from typing import Any, TypedDict
@@ -12,7 +15,7 @@ import torch
 from nover import figures
 from peft import PeftModel, get_peft_model_state_dict
 from safetensors.torch import save_file
-from transformers import AutoModelForCausalLM, AutoTokenizer, PreTrainedTokenizerFast
+from transformers import AutoModelForCausalLM, AutoTokenizer, PreTrainedTokenizerFast, pipeline
 
 
 class Sequence(TypedDict):
@@ -80,6 +83,32 @@ def greedy(model: str, chats: list[list[dict[str, str]]], max_tokens: int) -> li
     return replies
 
 
+def bare(model: str, questions: list[str], stops: bool) -> dict[str, list[dict[str, list[int]]]]:
+    """Replies to bare user messages, with no setting at all. transformers needs a tokenizer to find stop strings."""
+    pipe: Any = pipeline("text-generation", model)
+    options = {"tokenizer": pipe.tokenizer} if stops else {}
+    replies: dict[str, list[dict[str, list[int]]]] = {"generate": [], "pipeline": []}
+    for question in questions:
+        chat = [{"role": "user", "content": question}]
+        inputs = pipe.tokenizer.apply_chat_template(chat, add_generation_prompt=True, return_tensors="pt")
+        start = inputs["input_ids"].shape[1]
+        outputs = {
+            "generate": pipe.model.generate(**inputs, **options)[0].tolist(),
+            "pipeline": pipe(chat, return_tensors=True, **options)[0]["generated_token_ids"],
+        }
+        for way, ids in outputs.items():
+            replies[way].append({"promptIds": ids[:start], "tokens": ids[start:]})
+    return replies
+
+
+def paste(folder: str, code: str) -> str:
+    """What a model card's snippet prints in its folder."""
+    os.chdir(folder)
+    with contextlib.redirect_stdout(io.StringIO()) as printed:
+        exec(code, {})
+    return printed.getvalue()
+
+
 def tokenize(model: str, texts: list[str], ids: list[list[int]], chats: list[dict[str, Any]]) -> dict[str, Any]:
     # This class follows tokenizer.json. AutoTokenizer may pick a family's class, which has rules of its own.
     tokenizer = PreTrainedTokenizerFast.from_pretrained(model)
@@ -105,7 +134,9 @@ def nover(model: str, adapter: str, cases: list[dict[str, Any]]) -> dict[str, li
         return {"proxy": proxy, "base": [figures(network, tokenizer, case) for case in cases]}
 
 
-CALLS: dict[str, Callable[..., Any]] = {"score": score, "greedy": greedy, "tokenize": tokenize, "nover": nover}
+CALLS: dict[str, Callable[..., Any]] = {
+    call.__name__: call for call in (score, greedy, bare, paste, tokenize, nover)
+}
 
 if __name__ == "__main__":
     print(json.dumps([CALLS[request.pop("call")](**request) for request in json.load(sys.stdin.buffer)]))

@@ -67,7 +67,7 @@ function domainsOf({ usage, usages }: Job): string | false {
 }
 
 const AGREEMENT =
-  'Each file answered a few questions greedily, as did the trained model. "Changed" counts completions that depart from ' +
+  'Each file answered a few questions greedily, as did the trained model. "Changed" counts completions that first depart from ' +
   "the trained model's at a token which is no near tie. The gap is the mean distance from its logprobs, in nats."
 
 export async function cardOf(parts: CardParts): Promise<string> {
@@ -86,7 +86,6 @@ export async function cardOf(parts: CardParts): Promise<string> {
     ...introduction(parts),
     ...section(
       'Use',
-      'Run this in the folder that holds these files.',
       isUnnamed &&
         "On another machine, first put the base model's folder in `base_model_name_or_path` of adapter_config.json.",
       snippet(exampleFor(job.usage)).trim(),

@@ -8,6 +8,8 @@ import { fenced } from './markdown.js'
 /** JSON's strings and lists are Python's too. */
 const literal = JSON.stringify
 
+const python = (code: string): string => `In this folder, with Python:\n\n${fenced('python', code)}`
+
 /** It is made up, since a row of the data may be private. */
 export const exampleFor = ({ answerKind }: Usage): string =>
   answerKind === 'math' ? 'A shelf holds 17 books and gets 26 more. How many has it now?' : 'Put your question here.'
@@ -23,8 +25,7 @@ export function mergedSnippet(tokenizer: Tokenizer, { frame, stop }: Carried, qu
     frame || tokenizer.chat
       ? `model([{"role": "user", "content": question}]${options})[0]["generated_text"][-1]["content"]`
       : `model(question, return_full_text=False${options})[0]["generated_text"]`
-  return fenced(
-    'python',
+  return python(
     `from transformers import pipeline
 
 model = pipeline("text-generation", ".")
@@ -35,8 +36,7 @@ print(${call})`,
 
 export function adapterSnippet(tokenizer: Tokenizer, usage: Usage, { stop, maxTokens }: Carried, question: string) {
   const pieces = promptTextOf(tokenizer, usage, question).split(question)
-  return fenced(
-    'python',
+  return python(
     `from peft import AutoPeftModelForCausalLM
 from transformers import PreTrainedTokenizerFast
 
