@@ -1,9 +1,9 @@
 // `rlvr export` in this process, and tiny runs for it.
 import { readdirSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { loadPlan } from '@rlvr/cli'
+import { loadModel, loadPlan } from '@rlvr/cli'
 import type { CommandContext, Entry, Exporter, Host, PluginContext } from '@rlvr/core'
-import { conversationOf, EXPORTERS, loadModel } from '@rlvr/inference'
+import { conversationOf, EXPORTERS } from '@rlvr/inference'
 import plugin from '@rlvr/plugin-export'
 import { expect } from 'vitest'
 import { scratch } from './scratch.js'
@@ -42,8 +42,8 @@ export async function exportHere(target: string, given: CommandContext['flags'] 
 
 /** What `rlvr chat` gives the model, and gets back. */
 export async function greedyOf(target: string, questions: string[], options = {}) {
-  const model = await loadModel(target, options, settingOf())
-  const { prompt, maxTokens } = model.usage
+  const model = await loadModel(target, options, settingOf().host)
+  const { prompt, maxTokens = 32 } = model.usage
   const replies = []
   for (const question of questions) {
     const { promptIds, pieces } = model.reply(conversationOf(question, prompt), { maxTokens })

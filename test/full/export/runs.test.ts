@@ -28,7 +28,7 @@ test("--domain chooses the prompt that travels, and without it rlvr.json keeps e
     {
       id: 'environment',
       use: '@rlvr/plugin-env-prompt#route',
-      options: { routes: { odd: 'special' }, default: 'usual' },
+      options: { domains: { odd: 'special' }, fallback: 'usual' },
     },
   ])
   const [all, odd] = [await exportHere(run, { merged: true }), await exportHere(run, { merged: true, domain: 'odd' })]
