@@ -2,6 +2,7 @@
 import { expect, test } from 'vitest'
 import { byPeftName, smoothAdam, unevenBatch, unevenLoss, worstDistance } from './support/compare.js'
 import {
+  expectStreamsAsSampled,
   gradientOf,
   isRunning,
   type Opened,
@@ -49,6 +50,7 @@ test('DDP and FSDP give what one process gives, and a killed rank is named', { t
   for (const parallel of ['ddp', 'fsdp']) {
     // So little memory that ranks make unequal numbers of passes, and recompute their longest sequences.
     const pair = await openTorch(context, { processes: 2, parallel, memory: 0.5 })
+    await expectStreamsAsSampled(pair, parallel)
     expect(pair.said[0]).toContain(`2 ranks (${parallel.toUpperCase()})`)
     const pids = workersOf()
     expect(pids).toHaveLength(2)

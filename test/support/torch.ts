@@ -6,7 +6,7 @@ import { testEngine } from '@rlvr/core/testing'
 import onnx from '@rlvr/plugin-engine-onnx'
 import torch from '@rlvr/plugin-engine-torch'
 import modelHf from '@rlvr/plugin-model-hf'
-import { onTestFinished, type TestContext, test } from 'vitest'
+import { expect, onTestFinished, type TestContext, test } from 'vitest'
 import { findPython } from '../../scripts/python.js'
 import { root } from '../../scripts/workspace.js'
 import { byPeftName, smoothAdam, unevenBatch, unevenLoss } from './compare.js'
@@ -103,4 +103,26 @@ export async function repliesOf({ sampler }: Opened, groups = 3): Promise<number
     ...(at === 1 && { topK: 20, topP: 0.8 }),
   }))
   return (await sampler.sample(requests)).flat().map(({ tokens }) => tokens)
+}
+
+/** The second request comes while the first is being drawn. */
+export async function expectStreamsAsSampled({ sampler }: Opened, name: string): Promise<void> {
+  const requests = [[5, 6, 7], [9]].map((promptIds) => ({
+    promptIds,
+    maxTokens: 24,
+    temperature: 1,
+    ignoreStopIds: true,
+  }))
+  const streamed: number[][] = [[], []]
+  async function read(at: number) {
+    let next: Promise<void> | undefined
+    for await (const { id } of sampler.stream!({ ...requests[at]!, seed: 1 })) {
+      streamed[at]!.push(id)
+      if (at === 0) next ??= read(1)
+    }
+    await next
+  }
+  await read(0)
+  const sampled = await sampler.sample(requests.map((request) => ({ ...request, seeds: [1] })))
+  expect.soft(streamed, name).toEqual(sampled.map(([reply]) => reply!.tokens))
 }

@@ -1,7 +1,6 @@
 // The PyTorch engine on every kind of model, against transformers and PEFT run one sequence at a time.
 import { execFileSync } from 'node:child_process'
 import { join } from 'node:path'
-import type { Sampler } from '@rlvr/core'
 import { expect, test } from 'vitest'
 import { root } from '../../../scripts/workspace.js'
 import { byPeftName, lossOf, smoothAdam, unevenBatch, unevenLoss } from '../../support/compare.js'
@@ -10,7 +9,7 @@ import { needPython } from '../../support/needs.js'
 import { errors, sample } from '../../support/parity.js'
 import { askPython } from '../../support/reference.js'
 import { scratch } from '../../support/scratch.js'
-import { openTorch } from '../../support/torch.js'
+import { expectStreamsAsSampled, openTorch } from '../../support/torch.js'
 
 test.for(['llama3', 'qwen2-spare', 'qwen3', 'gpt2'] as const)('%s gives the golden values', async (name, context) => {
   const found = errors(context)
@@ -47,28 +46,6 @@ const others = {
   'openai-gpt': PLAIN,
 }
 
-/** The second request comes while the first is being drawn. */
-async function expectStreamsAsSampled(sampler: Sampler, name: string) {
-  const requests = [[5, 6, 7], [9]].map((promptIds) => ({
-    promptIds,
-    maxTokens: 24,
-    temperature: 1,
-    ignoreStopIds: true,
-  }))
-  const streamed: number[][] = [[], []]
-  async function read(at: number) {
-    let next: Promise<void> | undefined
-    for await (const { id } of sampler.stream!({ ...requests[at]!, seed: 1 })) {
-      streamed[at]!.push(id)
-      if (at === 0) next ??= read(1)
-    }
-    await next
-  }
-  await read(0)
-  const sampled = await sampler.sample(requests.map((request) => ({ ...request, seeds: [1] })))
-  expect.soft(streamed, name).toEqual(sampled.map(([reply]) => reply!.tokens))
-}
-
 test('families that the ONNX engine lacks sample, score and train as transformers does', async (context) => {
   const [python, folder, found] = [needPython(context), scratch(), errors(context)]
   execFileSync(python, [join(root, 'test/python/random_models.py'), folder, tinyModel()], { stdio: 'pipe' })
@@ -83,7 +60,7 @@ test('families that the ONNX engine lacks sample, score and train as transformer
     if (name === 'qwen3_5_text') expect(said.join()).toMatch(/`flash-linear-attention` is .*not installed/)
     await learner.update(sequences, unevenLoss, { optimizer: { ...smoothAdam, epsilon: 1e-8 } })
     found.check('sampler', (await sample(engine, [sequences[0]!.promptIds, [5, 6, 7], [9]], 20, 0.8)).gap, name)
-    await expectStreamsAsSampled(engine.sampler, name)
+    await expectStreamsAsSampled(engine, name)
 
     const scores = await learner.score(sequences)
     const derivatives = scores.map(unevenLoss).map(({ dLogprobs, dEntropy }) => ({ dLogprobs, dEntropy }))

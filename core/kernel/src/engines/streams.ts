@@ -1,4 +1,5 @@
 // What every sampler's `stream` needs: the checks on a request, the queue that its caller reads, and stop strings.
+import { setMaxListeners } from 'node:events'
 import { Readable } from 'node:stream'
 import { type DrawnToken, InputError, type StreamRequest, type Tokenizer, type TokenStream } from '@rlvr/contracts'
 import { hasJustStopped } from './replies.js'
@@ -41,6 +42,8 @@ export const tokenStream = (
         end()
       },
     }
+    // One signal may serve any number of replies.
+    if (signal) setMaxListeners(0, signal)
     signal?.addEventListener('abort', end)
     try {
       await start(request, sink, over.signal)

@@ -84,8 +84,7 @@ process.on('message', (message: ToWorker) => {
     inTurn(() => engine.batch.join(stream, request)).then(runStreams, (error) => callbacks.dropped(stream, error))
   } else {
     aborted = false
-    finished = undefined
-    inTurn(call, message.method, message.args).then(
+    inTurn(() => call(message.method, message.args).finally(() => (finished = undefined))).then(
       (value) => send({ type: 'result', value }),
       (error) => send({ type: 'failure', failure: failureOf(error) }),
     )
