@@ -7,7 +7,7 @@ import { EXPORTERS, type ExportManifest, findOrigin, modelFlags, type Origin } f
 import { table } from '@rlvr/run'
 import { writeExport } from './export.js'
 import { type Flags, formatOf, jobOf } from './flags.js'
-import type { Format } from './job.js'
+import { type Format, say } from './job.js'
 import { push } from './push.js'
 import { agreementRows, exactLines } from './report.js'
 
@@ -68,7 +68,7 @@ async function exportAndPush(origin: Origin, ctx: CommandContext, name: string):
   const { manifest, record, lines } = format
     ? await exportTo(folder, origin, format, ctx).catch((error: unknown) => discard().then(() => Promise.reject(error)))
     : { manifest: origin.manifest!, record: { out: folder, format: origin.manifest!.kind }, lines: [] }
-  ctx.host.reporter.message({ level: 'info', from: 'export', text: `Uploading to ${upload.url}` })
+  say(ctx.host, `Uploading to ${upload.url}`)
   const pushed = await push(folder, manifest, upload, options)
   await discard()
   const said = `Pushed to ${pushed.url}, which is ${pushed.public ? 'public' : 'private'}.`

@@ -35,6 +35,13 @@ async function greedy({ job, source, questions }: Comparison, kernel: Kernel): P
   return completions.map(([completion]) => untilStop(source, completion!))
 }
 
+function isPrompt({ job, source: { frame, model } }: Comparison, question: string, ids: number[]): boolean {
+  if (frame) return isDeepStrictEqual(ids, promptIdsOf(model.tokenizer, job.usage, question))
+  // The model's own template may hold today's date, so only the way that its text is split can be compared.
+  const text = model.tokenizer.decode(ids)
+  return text.includes(question.trim()) && isDeepStrictEqual(ids, model.tokenizer.encode(text))
+}
+
 /** A file's completions in its own runtime, or else in our engine once it is read back. `runtime` names the first. */
 export async function runFile(
   comparison: Comparison,
@@ -58,8 +65,8 @@ export async function runFile(
     const paths: Paths = []
     for (const { text, promptIds, maxTokens } of questions) {
       job.host.signal.throwIfAborted()
-      const made = source.frame || (tokenizer.chat && !job.usage.prompt) ? await runtime.promptOf?.(text) : undefined
-      if (made && !isDeepStrictEqual(made, promptIdsOf(tokenizer, job.usage, text)))
+      const made = source.frame || tokenizer.chat ? await runtime.promptOf?.(text) : undefined
+      if (made && !isPrompt(comparison, text, made))
         throw refusal(`gets other prompt ids than in training for "${excerpt(text, 60)}"`)
       const path = await runtime.complete(promptIds, maxTokens)
       if (path.tokens.length === 0 || !path.tokens.every((id) => id >= 0 && id < tokenizer.size))

@@ -4,7 +4,7 @@ import { type ExportedFile, type Exporter, type ExportSource, InputError } from 
 import { agreementOf, bitsOf, faultOf, TOLERANCE } from './agreement.js'
 import { compare, runFile } from './compare.js'
 import { warnIfUntrained } from './exact.js'
-import { adapterOf, type ConvertedCheck, type Job, type Written, warn } from './job.js'
+import { adapterOf, type ConvertedCheck, type Job, say, type Written, warn } from './job.js'
 import { addPrompt, carriedBy, checkTemplate } from './prompt.js'
 import { questionsFor } from './questions.js'
 
@@ -30,6 +30,7 @@ export async function writeConverted(
   const { model, precisions } = await job.withModel(job.weights, async (kernel) => {
     const model = await kernel.get('model')
     const precisions = exporter.accept(model, precision)
+    say(host, 'Merging the weights.')
     await model.writeMerged(folder, await adapterOf(job, model))
     return { model, precisions }
   })
@@ -44,8 +45,10 @@ export async function writeConverted(
       throw new InputError("The trained prompt fills the model's context, so no question can be asked of the export.")
     const texts = questions.map(({ text }) => text)
     if (source.frame) await checkTemplate(folder, source.model.tokenizer, usage, texts)
+    say(host, `Writing them as ${precisions.join(' and ')}.`)
     const files = await exporter.write(source, draft, precisions)
 
+    say(host, `Comparing the result with the trained model on ${questions.length} questions.`)
     const comparison = { job, source, questions }
     const runs = []
     for (const file of files) {

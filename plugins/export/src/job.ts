@@ -55,6 +55,7 @@ export interface Written {
   snippet(question: string): string
 }
 
+export const say = (host: Host, text: string): void => host.reporter.message({ level: 'info', from: 'export', text })
 export const warn = (host: Host, text: string): void => host.reporter.message({ level: 'warn', from: 'export', text })
 
 /** What is to be folded into `model`: nothing, if training changed all its weights. */

@@ -1,14 +1,19 @@
 // The questions on which an export is compared with the trained model.
-import type { Model } from '@rlvr/core'
+import { type Model, sum } from '@rlvr/core'
 import { questionOf } from '@rlvr/core/helpers'
 import { tasksOf } from '@rlvr/inference'
 import { Run } from '@rlvr/run'
 import type { Job } from './job.js'
 import { promptIdsOf } from './prompt.js'
 
-const COUNT = 8
+const [FEWEST, MOST] = [4, 8]
 /** The shortest of this many tasks are asked. */
 const POOL = 24
+
+/** In parameters × prompt tokens, for each file. A large model gets fewer and shorter completions, so its check takes about as long. */
+const WORK = 3.6e11
+/** Writing a token takes about as long as reading this many. */
+const WRITING = 8
 
 const FIXED = [
   'What is 17 + 26?',
@@ -29,19 +34,14 @@ export interface Question {
   maxTokens: number
 }
 
-/** Tokens per completion. A larger model gets fewer, so that the check takes about as long. */
-async function lengthFor(model: Model): Promise<number> {
-  const sizes = Object.values(await model.weights()).map(({ shape }) => shape.reduce((a, b) => a * b, 1))
-  const parameters = sizes.reduce((a, b) => a + b, 0)
-  return Math.max(12, Math.min(48, Math.floor(5e9 / parameters)))
-}
-
 /** Held-out questions that the run has kept, filled up with fixed ones. */
 export async function questionsFor({ origin: { run }, usage }: Job, model: Model): Promise<Question[]> {
   const tasks = run ? await tasksOf(new Run(run.folder)) : []
   const own = tasks.filter(({ domain }) => [undefined, domain].includes(usage.domain))
   const context = Number(model.config.max_position_embeddings ?? model.config.n_positions ?? Infinity)
-  const length = await lengthFor(model)
+  const parameters = sum(Object.values(await model.weights()).map(({ shape }) => shape.reduce((a, b) => a * b, 1)))
+  const tokens = WORK / parameters
+  const length = Math.max(12, Math.min(48, Math.floor(tokens / MOST / (WRITING + 1))))
   function ask(question: string, about?: string): Question {
     // llama.cpp leaves out a tokenizer's Unicode normalisation, which is no fault of the export.
     const text = question.normalize()
@@ -52,5 +52,7 @@ export async function questionsFor({ origin: { run }, usage }: Job, model: Model
     .slice(0, POOL)
     .map(([text, about]) => ask(text, about))
     .sort((a, b) => a.promptIds.length - b.promptIds.length)
-  return [...held, ...FIXED.map((text) => ask(text))].filter(({ maxTokens }) => maxTokens > 0).slice(0, COUNT)
+  const fitting = [...held, ...FIXED.map((text) => ask(text))].filter(({ maxTokens }) => maxTokens > 0).slice(0, MOST)
+  const costs = fitting.map(({ promptIds, maxTokens }) => promptIds.length + WRITING * maxTokens)
+  return fitting.filter((_, at) => at < FEWEST || sum(costs.slice(0, at + 1)) <= tokens)
 }

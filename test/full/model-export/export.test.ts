@@ -30,7 +30,7 @@ test('each format of SmolLM2-360M is written and checked in under 4 GB', async (
   // One step changes too little: the check has more to score where the base model answers differently.
   const [model, folder] = [await openModel(name), join(cwd, 'run/adapter')]
   const adapter = await model.readAdapter(folder)
-  for (const { b } of Object.values(adapter.modules)) b.data.set(b.data.map((_, at) => 0.04 * Math.sin(at * at)))
+  for (const { b } of Object.values(adapter.modules)) b.data.set(b.data.map((_, at) => 0.25 * Math.sin(at * at)))
   await model.writeAdapter(folder, adapter)
 
   for (const format of ['peft', 'merged', 'gguf', 'gguf --precision q8_0', 'gguf --precision f32', 'onnx']) {
