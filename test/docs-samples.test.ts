@@ -11,7 +11,10 @@ import { write } from './docs/project.js'
 import { checkFlags } from './docs/shell.js'
 import { scratch } from './support/scratch.js'
 
-const examples = readdirSync(join(root, 'docs/examples')).map((file) => join('docs/examples', file))
+// test/full/onnx runs the web page.
+const examples = readdirSync(join(root, 'docs/examples')).flatMap((file) =>
+  file === 'browser' ? [] : join('docs/examples', file),
+)
 
 test('the TypeScript of the pages, the examples and the notebooks passes the type checker', () => {
   const folder = scratch()
@@ -22,8 +25,10 @@ test('the TypeScript of the pages, the examples and the notebooks passes the typ
   }
   for (const file of [...examples, 'docs/notebooks/show.ts']) write(join(folder, file), read(file))
   for (const file of notebooks) write(join(folder, `${file}.ts`), cellsOf(file, 'code').replace('./show', './show.js'))
-  // Only the notebooks' own set-up installs these.
-  const absent = ['tslab', 'linkedom', '@observablehq/plot'].map((name) => `declare module '${name}'\n`)
+  // Only the notebooks' own set-up and the slow tests install these.
+  const absent = ['tslab', 'linkedom', '@observablehq/plot', '@huggingface/transformers'].map(
+    (name) => `declare module '${name}'\n`,
+  )
   write(join(folder, 'absent.d.ts'), absent.join(''))
 
   const ours = join(root, 'node_modules/@rlvr')

@@ -6,6 +6,7 @@ import { checkTrainable, loadPlan, messageOf } from '@rlvr/cli'
 import { transformSync } from 'esbuild'
 import { tinyModel } from '../support/models.js'
 import { served } from '../support/serve.js'
+import { runWithTransformersJs } from '../support/transformers-js.js'
 import { resolveCommand, runCommand } from './commands.js'
 import { type Sample, samplesOf } from './markdown.js'
 import { env, newProject, provide, write } from './project.js'
@@ -43,12 +44,14 @@ async function withServer(code: string): Promise<string> {
   return code.replaceAll(SERVED, url)
 }
 
-async function typescript(sample: Sample, cwd: string): Promise<void> {
+async function typescript(sample: Sample, cwd: string, { commands }: Depth): Promise<void> {
   const { code } = transformSync(await withServer(sample.code), { loader: 'ts' })
   const compiled = (name: string) => join(cwd, 'compiled', name.replace(/ts$/, 'js'))
   write(compiled(ownFile(sample)), code)
   if (sample.file) write(compiled(sample.file), code)
   if (/^export default defineConfig\(/m.test(sample.code)) return config(sample, cwd)
+  // It loads what an earlier command has exported.
+  if (code.includes('@huggingface/transformers')) return void (commands && (await runWithTransformersJs(code, cwd)))
   await provide(cwd, sample.code)
   await execute(process.execPath, compiled(ownFile(sample)), cwd)
 }
@@ -81,7 +84,7 @@ async function shell({ code, mark }: Sample, cwd: string, { commands, python }: 
 async function followSample(sample: Sample, cwd: string, depth: Depth): Promise<void> {
   const { language, code, file } = sample
   if (file) write(join(cwd, file), code)
-  if (language === 'ts') await typescript(sample, cwd)
+  if (language === 'ts') await typescript(sample, cwd, depth)
   if (language === 'sh') await shell(sample, cwd, depth)
   if (language === 'yaml' || (language === 'json' && JSON.parse(code).plugins)) await config(sample, cwd)
   if (language === 'python' && depth.python) {

@@ -20,7 +20,10 @@ export function carriedBy({ usage: { prompt, maxTokens }, host }: Job, tokenizer
   if (!prompt) return { stop: [], maxTokens }
   const frame = frameOf(tokenizer, prompt)
   if (!frame) warn(host, "The model's chat template rewrites messages, so only rlvr.json can hold the trained prompt.")
-  const { stop = [], prefill } = createDialogue(tokenizer, prompt).open([{ role: 'user', content: '?' }])
+  const { stop = [], prefill } = createDialogue(tokenizer, prompt).open(
+    [{ role: 'user', content: '?' }],
+    prompt.prefill,
+  )
   const hiddenStop = stop.filter((text) => !prompt.stop?.includes(text))
   return { frame, stop: [...stop], hiddenStop, prefill, maxTokens }
 }

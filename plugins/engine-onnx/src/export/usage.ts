@@ -5,7 +5,9 @@ const literal = JSON.stringify
 const block = (language: string, ...lines: string[]): string => [`\`\`\`${language}`, ...lines, '```'].join('\n')
 
 /** The library's pipeline has a token cap of its own, knows no stop strings, and returns no prefill. */
-function asking({ stop, hiddenStop = [], prefill, maxTokens }: ExportSource, question: string): string[] {
+function asking(source: ExportSource, question: string): string[] {
+  const { stop, hiddenStop = [], prefill, maxTokens, frame, model } = source
+  if (!frame && !model.tokenizer.chat) return [`console.log(await generate(${literal(question)}))`]
   const stops = stop.map((text) => [text, hiddenStop.includes(text) ? '' : text])
   const hasStops = stops.length > 0
   const options = [maxTokens && `max_new_tokens: ${maxTokens}`, hasStops && 'stopping_criteria: [stopper()]']
@@ -49,7 +51,6 @@ export function usageOf(source: ExportSource, files: ExportedFile[], question: s
       'env.allowRemoteModels = false',
       "const generate = await pipeline('text-generation', '/model/')",
     ),
-    'It decodes greedily, and adds the prompt of training to a conversation that has no system message. ' +
-      'The library fetches its WebAssembly from a CDN, unless you set `env.backends.onnx.wasm.wasmPaths`.',
+    'The library fetches its WebAssembly from a CDN, unless you set `env.backends.onnx.wasm.wasmPaths`.',
   ].join('\n\n')
 }

@@ -38,7 +38,8 @@ function attribute([name, value]: [string, number | number[] | string]): Field[]
 
 function node(op: string, inputs: string[], output: string, attributes: Value['attributes'] = {}): Field[] {
   const domain = op.startsWith('ms.') ? 'com.microsoft' : ''
-  const head = message({ 2: output, 4: op.replace('ms.', ''), 7: domain })
+  // Older runtimes name a fused node after its parts, and then refuse two of one name.
+  const head = message({ 2: output, 3: output, 4: op.replace('ms.', ''), 7: domain })
   return [...each(1, inputs), ...head, ...each(5, Object.entries(attributes).map(attribute))]
 }
 

@@ -1,0 +1,16 @@
+// Serves this folder to this machine only. Any static host can take its place.
+import { createServer } from 'node:http'
+import { fileURLToPath } from 'node:url'
+import sirv from 'sirv'
+
+const files = sirv(fileURLToPath(new URL('.', import.meta.url)), { dev: true, etag: true })
+
+const server = createServer((request, response) => {
+  // Another site could point a name of its own at this address, and read the model.
+  if (!/^(127\.0\.0\.1|localhost)(:\d+)?$/.test(request.headers.host ?? '')) return response.writeHead(403).end()
+  // With these, WebAssembly may use several threads.
+  response.setHeader('Cross-Origin-Opener-Policy', 'same-origin')
+  response.setHeader('Cross-Origin-Embedder-Policy', 'require-corp')
+  files(request, response)
+})
+server.listen(process.env.PORT ?? 8080, '127.0.0.1', () => console.log(`http://127.0.0.1:${server.address().port}/`))
