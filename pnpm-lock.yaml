@@ -1163,6 +1163,12 @@ importers:
       '@biomejs/biome':
         specifier: ^2.6.11
         version: 2.6.11
+      '@huggingface/gguf':
+        specifier: ^0.4.6
+        version: 0.4.6
+      '@huggingface/jinja':
+        specifier: ^0.5.13
+        version: 0.5.13
       ai:
         specifier: ^6.0.347
         version: 6.0.347(zod@4.6.7)

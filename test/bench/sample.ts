@@ -1,5 +1,4 @@
 // Sampled tokens per second, here and in llama.cpp's batched decoding. The two sides take turns.
-import { join } from 'node:path'
 import { loadPlan } from '@rlvr/cli'
 import { InputError, type Sampler, withKernel } from '@rlvr/core'
 import { openModel } from '@rlvr/plugin-model-hf'
@@ -58,8 +57,7 @@ export default async function sample(options: Options): Promise<BenchResult> {
   const mine: number[] = []
   const theirs: Timing[] = []
   const settings = await inScratch(async (scratch) => {
-    const gguf = join(scratch, 'f32.gguf')
-    await writeGguf(options.model, gguf)
+    const gguf = await writeGguf(options.model, scratch)
     const job = { gguf, threads, batch, promptTokens, replyTokens, sharesPrompt }
     const settings = fastestSettings(programs, job)
     await withKernel(plan, {}, async (kernel) => {

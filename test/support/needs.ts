@@ -49,6 +49,17 @@ export function needLlamaServer(test: Skipper): string {
   return need(test, runs && server, "needs llama.cpp: install conda-forge's, and set RLVR_LLAMA_SERVER to llama-server")
 }
 
+/** Ollama, from the PATH or `RLVR_OLLAMA`. */
+export function needOllama(test: Skipper): string {
+  const program = process.env.RLVR_OLLAMA ?? 'ollama'
+  const runs = spawnSync(program, ['--help']).status === 0
+  return need(
+    test,
+    runs && program,
+    "needs Ollama: install conda-forge's apart from llama.cpp, and set RLVR_OLLAMA to ollama",
+  )
+}
+
 /** Chromium's executable, from the PATH or `RLVR_CHROMIUM`. */
 export const needChromium = (test: Skipper): string =>
   need(test, findChromium(), 'needs Chromium: run `apt install chromium`, or set RLVR_CHROMIUM')

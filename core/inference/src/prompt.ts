@@ -46,6 +46,13 @@ export function conversationOf(input: Input, prompt?: TrainedPrompt): Conversati
 
 const SLOT = 'RLVR0SLOT0'
 
+/** With the space that some SentencePiece tokenizers put before a text, but not after a special token. */
+function startTokenOf(tokenizer: Tokenizer): string {
+  const token = tokenizer.decode(tokenizer.encode('', { addSpecial: true }))
+  const isSpaced = String(tokenizer.encode(`${token} A`)) === String(tokenizer.encode('A', { addSpecial: true }))
+  return token && isSpaced ? `${token} ` : token
+}
+
 /** Undefined if the model's template does not write each message as it is. */
 export function frameOf(tokenizer: Tokenizer, prompt: TrainedPrompt): PromptFrame | undefined {
   const dialogue = createDialogue(tokenizer, prompt)
@@ -57,7 +64,7 @@ export function frameOf(tokenizer: Tokenizer, prompt: TrainedPrompt): PromptFram
   const [, toReply, toQuestion, last] = piecesOf(SLOT, 'user', 'assistant', 'user')
   if (end === undefined || last === undefined) return undefined
   // A template writes any start token itself, and plain lines leave it to the tokenizer.
-  const special = prompt.chat ? '' : tokenizer.decode(tokenizer.encode('', { addSpecial: true }))
+  const special = prompt.chat ? '' : startTokenOf(tokenizer)
   const trims = piecesOf(`${SLOT} `, 'user')[1] === end
   const dropsThinking = piecesOf(`${SLOT}</think>`, 'user', 'assistant', 'user').length < 4
   const between = { toReply: toReply!, toQuestion: toQuestion! }

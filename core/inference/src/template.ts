@@ -18,7 +18,9 @@ function unlessRepeated(words: string): string {
 function plainLines({ toReply, toQuestion }: PromptFrame): string {
   const [assistant, user] = [toReply.slice(1), toQuestion.slice(1)]
   return `
-  {{- bos_token if bos_token and rlvr.start.startswith(bos_token) else '' }}
+  {%- if bos_token and rlvr.start.startswith(bos_token) %}
+    {{- bos_token + (' ' if rlvr.start.startswith(bos_token + ' ') else '') }}
+  {%- endif %}
   {%- for message in messages %}
     {%- if message['role'] == 'system' %}
       {{- message['content'] + ${literal(user ? '\n\n' : '\n')} }}

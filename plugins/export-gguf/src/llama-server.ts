@@ -50,7 +50,7 @@ export async function startLlamaServer(
     })
     child.stderr.setEncoding('utf8').on('data', (more: string) => {
       log = (log + more).slice(-2000 - more.length)
-      const [, address] = /server is listening on (http:\/\/127\.0\.0\.1:\d+)\s/.exec(log) ?? []
+      const [, address] = /listening on (http:\/\/127\.0\.0\.1:\d+)\s/.exec(log) ?? []
       if (address) resolve(address)
     })
     closed.then(() => resolve(undefined))
@@ -61,7 +61,9 @@ export async function startLlamaServer(
     signal?.throwIfAborted()
     if (failure?.code === 'ENOENT' && !named) return undefined
     if (failure) throw new InputError(`llama-server cannot be run: ${failure.message}. Check RLVR_LLAMA_SERVER.`)
-    throw new Error(`llama-server did not load ${file}. If it is old, update it. It said:\n${log.slice(-1000)}`)
+    throw new Error(
+      `llama-server did not load ${file}. Update it, or take it off the PATH to check without it. It said:\n${log.slice(-1000)}`,
+    )
   }
   return {
     url,

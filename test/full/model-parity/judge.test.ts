@@ -1,9 +1,8 @@
-// A real model as judge, on the embedded engine and behind llama.cpp. It prints the figures of docs/judge.md.
-import { join } from 'node:path'
 import { createRandom, type Entry, mean, type Task, type Verdict } from '@rlvr/core'
-import { describe, expect, onTestFinished, type TestContext, test } from 'vitest'
+import { describe, expect, type TestContext, test } from 'vitest'
 import { endpointAt, localJudge, openJudge } from '../../support/judge.js'
-import { startLlamaServer, writeGguf } from '../../support/llama-cpp.js'
+import { writeGguf } from '../../support/llama-cpp.js'
+import { serveGguf } from '../../support/llama-server.js'
 import { needData, needLlamaServer, needModel } from '../../support/needs.js'
 import { scratch } from '../../support/scratch.js'
 import { readLines } from '../../support/tiny-run.js'
@@ -21,13 +20,13 @@ const soft = { judge: 'judge', score: 'soft' }
 const backends: Record<string, (context: TestContext) => Promise<Entry>> = {
   engine: async (context) => localJudge(judgeModel(context)),
   async 'llama.cpp'(context) {
-    const [program, name, gguf] = [needLlamaServer(context), judgeModel(context), join(scratch(), 'judge.gguf')]
-    await writeGguf(name, gguf)
-    const { url, stop } = await startLlamaServer(program, gguf)
-    onTestFinished(async () => void (await stop()))
+    needLlamaServer(context)
+    const gguf = await writeGguf(judgeModel(context), scratch())
+    const server = await serveGguf(context, gguf, '--ctx-size', '2048', '--parallel', '1')
+    const [url, headers] = [`${server.url}/v1`, { authorization: `Bearer ${server.key}` }]
     // Left free, a tiny model seldom starts with a verdict. The local judge is held to the same six words.
     const body = { grammar: 'root ::= "YES" | "Yes" | "yes" | "NO" | "No" | "no"', top_logprobs: 100 }
-    return [endpointAt(url, { concurrency: 1, normalize: true, body }), endpointAt(url, {}, 'writer')]
+    return [endpointAt(url, { concurrency: 1, normalize: true, body, headers }), endpointAt(url, { headers }, 'writer')]
   },
 }
 
