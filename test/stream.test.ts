@@ -81,6 +81,18 @@ describe.for(['onnx', 'torch'])('on engine-%s', (engine) => {
   })
 })
 
+test('a kernel with work in hand keeps the program alive, as its idle engine does not', async () => {
+  const program = `
+    import { once } from 'node:events'
+    import { resolvePlan, withKernel } from '@rlvr/core'
+    await withKernel(await resolvePlan({ plugins: [] }), {}, () => once(AbortSignal.timeout(50), 'abort'))
+    console.log('stopped')`
+  const { stdout } = await promisify(execFile)(process.execPath, ['--input-type=module', '-e', program], {
+    cwd: `${root}/test`,
+  })
+  expect(stdout).toBe('stopped\n')
+})
+
 describe('over a sampler with no stream', () => {
   const ask = (text: string, more?: Partial<StreamRequest>) => requestOf(byteTokenizer.encode(text), 99, more)
   const textOf = async (tokens: AsyncIterable<DrawnToken>) => byteTokenizer.decode(await idsOf(tokens))

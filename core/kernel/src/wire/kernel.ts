@@ -188,10 +188,16 @@ async function dispose(...containers: AwilixContainer[]): Promise<void> {
 /** Runs `work` on a kernel and closes it whatever happens. A failure to close never hides an earlier error. */
 export async function withKernel<T>(plan: Plan, host: Partial<Host>, work: (kernel: Kernel) => Promise<T>): Promise<T> {
   const kernel = new Kernel(plan, host)
-  const result = await work(kernel).catch(async (error: unknown) => {
-    await kernel.close().catch((also: unknown) => kernel.warn(messageOf(also)))
-    throw error
-  })
-  await kernel.close()
-  return result
+  // An idle engine does not keep the process alive, and a plugin may be waiting for nothing but a stop signal.
+  const alive = setInterval(() => {}, 2 ** 30)
+  try {
+    const result = await work(kernel).catch(async (error: unknown) => {
+      await kernel.close().catch((also: unknown) => kernel.warn(messageOf(also)))
+      throw error
+    })
+    await kernel.close()
+    return result
+  } finally {
+    clearInterval(alive)
+  }
 }
