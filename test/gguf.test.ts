@@ -8,7 +8,7 @@ import { createExporter } from '@rlvr/plugin-export-gguf'
 import { openModel } from '@rlvr/plugin-model-hf'
 import { readTensors } from '@rlvr/safetensors'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
-import { editJson, sentencePiece, tinyGguf, tinySource, type Variant } from './support/gguf.js'
+import { editJson, mergedModel, sentencePiece, tinyGguf, tinySource, type Variant } from './support/gguf.js'
 import { tinyModel, tinyModels } from './support/models.js'
 import { AWKWARD, PROMPTS } from './support/prompts.js'
 import { scratch } from './support/scratch.js'
@@ -136,6 +136,13 @@ describe('the Modelfile', () => {
     ])
     expect(template!.split('\n').filter((line) => !/^ *\{\{- \P{C}* \}\}$/u.test(line))).toEqual([])
     expect([rest, more]).toEqual(['\n', []])
+  })
+
+  test("ends the turn of a model with no prompt and no template at the user's label", async () => {
+    const [{ source }, out] = [await tinySource({ family: 'gpt2' }), scratch()]
+    const folder = await mergedModel({ family: 'gpt2' })
+    await exporter.write({ ...source, folder, frame: undefined, stop: [] }, out, ['f16'])
+    expect(modelfileIn(out)).toContain('PARAMETER stop """\nUser:"""')
   })
 
   test('has each stop string that it can hold, and the export warns of the others', async () => {

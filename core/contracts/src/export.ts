@@ -18,6 +18,8 @@ export interface PromptFrame {
   toQuestion: string
   /** With the prefill. */
   end: string
+  /** In place of `end`, where no reply is asked for. */
+  close: string
 }
 
 export interface ExportSource {

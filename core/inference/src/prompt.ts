@@ -67,6 +67,7 @@ export function frameOf(tokenizer: Tokenizer, prompt: TrainedPrompt): PromptFram
   const special = prompt.chat ? '' : startTokenOf(tokenizer)
   const trims = piecesOf(`${SLOT} `, 'user')[1] === end
   const dropsThinking = piecesOf(`${SLOT}</think>`, 'user', 'assistant', 'user').length < 4
-  const between = { toReply: toReply!, toQuestion: toQuestion! }
+  const closed = prompt.chat ? tokenizer.chat!([{ role: 'user', content: SLOT }], { open: false }) : '\n'
+  const between = { toReply: toReply!, toQuestion: toQuestion!, close: closed.split(SLOT).at(-1)! }
   return { start: special + start, around: around(prompt), trims, dropsThinking, ...between, end }
 }

@@ -31,13 +31,14 @@ function plainLines({ toReply, toQuestion }: PromptFrame): string {
   {{- ${literal(assistant.slice(0, -1))} if add_generation_prompt else '' }}`
 }
 
+/** llama.cpp renders with and without `add_generation_prompt`, and crashes if a stop token lies in the difference. */
 export function templateWith(frame: PromptFrame, own: string | undefined): string {
   const [before, after] = frame.around.map(unlessRepeated)
   const trim = frame.trims ? ' | trim' : ''
   const reply = frame.dropsThinking
     ? `(message['content'].split('</think>')[-1].lstrip('\\n') if '</think>' in message['content'] else message['content'])`
     : `message['content']`
-  const opening = `{%- set rlvr = namespace(start=${literal(frame.start)}, plain=add_generation_prompt and not tools and messages[-1]['role'] == 'user') %}
+  const opening = `{%- set rlvr = namespace(start=${literal(frame.start)}, plain=not tools and messages[-1]['role'] == 'user') %}
 {%- for message in messages %}
   {%- if message['role'] not in ['user', 'assistant'] or message['content'] is not string %}
     {%- set rlvr.plain = false %}
@@ -48,7 +49,7 @@ export function templateWith(frame: PromptFrame, own: string | undefined): strin
   {%- for message in messages %}
     {%- if message['role'] == 'user' %}
       {{- (${before} + message['content'] + ${after})${trim} }}
-      {{- ${literal(frame.end)} if loop.last else ${literal(frame.toReply)} }}
+      {{- (${literal(frame.end)} if add_generation_prompt else ${literal(frame.close)}) if loop.last else ${literal(frame.toReply)} }}
     {%- else %}
       {{- ${reply}${trim} }}
       {{- ${literal(frame.toQuestion)} }}

@@ -1,5 +1,6 @@
 // The text around a conversation's messages, for a runtime that cannot run the model's own template.
 import type { ExportSource } from '@rlvr/core'
+import { createDialogue } from '@rlvr/core/helpers'
 import { frameOf } from '@rlvr/inference'
 import { cannotHold } from './config.js'
 import type { Frames } from './go-template.js'
@@ -24,3 +25,10 @@ export const withOpenings = ({ plain, system, afterSystem }: Frames, change: (te
   system: change(system),
   afterSystem,
 })
+
+/** With no prompt of training and no template, a model gets plain lines. Only the user's label ends its turn. */
+export function withStops(source: ExportSource): ExportSource {
+  if (source.frame) return source
+  const { stop = [] } = createDialogue(source.model.tokenizer).open([{ role: 'user', content: '?' }])
+  return { ...source, stop: [...new Set([...source.stop, ...stop])] }
+}

@@ -1,5 +1,6 @@
 import { definePlugin, type Exporter, InputError, type PluginContext } from '@rlvr/core'
 import { architectureOf } from './families.js'
+import { withStops } from './frames.js'
 import { fitsModelfile } from './modelfile.js'
 import { PRECISIONS } from './precisions.js'
 import { restore } from './restore.js'
@@ -23,11 +24,11 @@ export const createExporter = ({ signal, log }: Partial<Pick<PluginContext, 'sig
   async write(source, out, [precision]) {
     for (const stop of source.stop.filter((stop) => !fitsModelfile(stop)))
       log?.warn(`A Modelfile cannot hold the stop string ${JSON.stringify(stop)}. Give it to Ollama in "options.stop".`)
-    return [await write(source, out, precision!, signal)]
+    return [await write(withStops(source), out, precision!, signal)]
   },
   restore,
   run: (folder, { precision }) => runInLlamaCpp(folder, precision, signal),
-  usage: (source, _, question) => usageOf(source, question),
+  usage: (source, _, question) => usageOf(withStops(source), question),
 })
 
 export default definePlugin({

@@ -25,7 +25,7 @@ test('transformers renders the ids of training', async (context) => {
 })
 
 test.for(prompts)('llama.cpp makes the ids of training, with %s', async ([, variant], context) => {
-  const { file, idsOf } = await tinyGguf(variant)
+  const { file, tokenizer, idsOf } = await tinyGguf(variant)
   const { post } = await serveGguf(context, file)
   for (const messages of CONVERSATIONS) {
     const { prompt } = await post('/apply-template', { messages })
@@ -34,6 +34,11 @@ test.for(prompts)('llama.cpp makes the ids of training, with %s', async ([, vari
     const { usage } = await post('/v1/chat/completions', { messages, max_tokens: 1, grammar: 'root ::= "a"' })
     expect(usage.prompt_tokens).toBe(idsOf(messages).length)
   }
+  const response_format = { type: 'json_schema', json_schema: { name: 'one', schema: { const: 1 } } }
+  // A schema lets a model think first, which a random one would do without end.
+  const logit_bias = [[tokenizer.encode('1').at(-1), 100]]
+  const { choices } = await post('/v1/chat/completions', { messages: CONVERSATIONS[0], response_format, logit_bias })
+  expect(choices[0].message.content.trim()).toBe('1')
 })
 
 test.for(prompts)('Ollama makes the prompt of training, with %s', async ([, variant], context) => {
