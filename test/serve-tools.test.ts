@@ -16,7 +16,7 @@ const qwen = (name: string, json: string) => `<tool_call>\n{"name": "${name}", "
 const tagged = {
   calls: ['<weather>Lima</weather>', '<add>{"a": 1, "b": 2}</add>'],
   result: '<result>18 in Lima</result>',
-  named: ['<add>{', '"a": 1, "b": 2}</add>'],
+  named: ['<add>{"a":', ' 1, "b": 2}</add>'],
   any: ['<', 'add>{"a": 1, "b": 2}</add>'],
 }
 const syntaxes = {

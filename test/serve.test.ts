@@ -11,7 +11,10 @@ import { generateText, streamText } from 'ai'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { rlvr } from './support/cli.js'
 import { tinyModel } from './support/models.js'
+import { needPs } from './support/needs.js'
+import { tinyTokenizer } from './support/play.js'
 import { all, clientOf, hosting, post, scripted, served, user } from './support/serve.js'
+import { familyOf } from './support/serve-command.js'
 import { restore } from './support/stored-runs.js'
 
 const ONE_THREAD = 'engine.threads=1'
@@ -116,6 +119,12 @@ test('a stop string is left out, with its logprobs, and a character may lie acro
   expect([Buffer.from(bytes).toString(), chunks.at(-1)!.finish_reason]).toEqual(['é🙂 EN, ', 'stop'])
 })
 
+test("a template's refusal reaches the client, and its path does not", async () => {
+  const { client } = await scripted([''], { tokenizer: await tinyTokenizer("{{ raise_exception('Not like this') }}") })
+  const message = "The model's chat template refuses these messages: Not like this"
+  await expect(client.chat.completions.create(chat)).rejects.toMatchObject({ status: 400, error: { message } })
+})
+
 describe("the run's prompt", () => {
   const messages = [{ role: 'system', content: 'Be exact.' }]
   const prompt = { messages, template: 'Q: {prompt}', prefill: '<think>', stop: ['</answer>'] }
@@ -151,16 +160,16 @@ describe("the run's prompt", () => {
   })
 
   test('stays for a request for JSON only if the run was trained on JSON', async () => {
-    const schema = { type: 'object', properties: { a: { type: 'number' } } }
+    const schema = { type: 'object', properties: { a: { type: 'number' } }, required: ['a'] }
     const request = { input: 'hi', text: { format: { type: 'json_schema' as const, name: 'n', schema } } }
     const extractor = { plugin: '@rlvr/plugin-extract', options: { format: 'json' } }
     const trained = await scripted(['{"a": 1}'], { usage: { prompt: { ...prompt, prefill: '' }, extractor } })
-    const other = await scripted(['"a": 1}'], { usage: { prompt } })
+    const other = await scripted([' 1}'], { usage: { prompt } })
     for (const { client } of [trained, other])
       expect((await client.responses.parse(request)).output_text).toBe('{"a": 1}')
     const guide = `Write only the answer, as JSON. The JSON follows this schema: ${JSON.stringify(schema)}`
     expect(trained.prompts).toEqual([turn('system', 'Be exact.') + turn('user', 'Q: hi') + OPEN])
-    expect(other.prompts).toEqual([`${turn('system', guide)}${turn('user', 'hi')}${OPEN}{`])
+    expect(other.prompts).toEqual([`${turn('system', guide)}${turn('user', 'hi')}${OPEN}{"a":`])
   })
 })
 
@@ -179,6 +188,15 @@ describe('the command', () => {
     expect([answer.output_text, answer.usage!.input_tokens]).toEqual([text, usage.promptTokens])
     const { code, stdout, stderr } = await stop('SIGTERM')
     expect([code, JSON.parse(stdout).model, stderr.includes('sesame')]).toEqual([0, 'run', false])
+  })
+
+  test('ends with 1 once its engine has died', async (context) => {
+    needPs(context)
+    const { client, pid, ended } = await served([tinyModel('gpt2'), '--set', ONE_THREAD])
+    expect((await client.responses.create(responses)).status).toBe('incomplete')
+    process.kill(familyOf(pid).find((one) => one.pid !== pid)!.pid, 'SIGKILL')
+    await expect(client.responses.create(responses)).rejects.toMatchObject({ status: 500 })
+    expect(await ended).toMatchObject({ code: 1, stderr: expect.stringContaining('The model no longer answers') })
   })
 
   test('refuses what cannot be served, before it loads the model', async () => {

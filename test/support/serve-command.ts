@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process'
 import { once } from 'node:events'
 import { type CliResult, rlvr } from './cli.js'
 
@@ -10,5 +11,15 @@ export async function startServe(args: string[], options?: Parameters<typeof rlv
     if (!running.child.killed) running.child.kill(signal)
     return running
   }
-  return { url: JSON.parse(first[0]).url as string, pid: running.child.pid!, stop }
+  return { url: JSON.parse(first[0]).url as string, pid: running.child.pid!, stop, ended: running }
+}
+
+/** A server and its engine's worker, with their resident memory. */
+export function familyOf(server: number): { pid: number; mebibytes: number }[] {
+  const rows = execFileSync('ps', ['-A', '-o', 'pid=,ppid=,rss='], { encoding: 'utf8' }).trim().split('\n')
+  return rows
+    .map((row) => row.trim().split(/\s+/).map(Number))
+    .flatMap(([pid, parent, kibibytes]) =>
+      [pid, parent].includes(server) ? { pid: pid!, mebibytes: kibibytes! / 1024 } : [],
+    )
 }

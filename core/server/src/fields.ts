@@ -27,7 +27,10 @@ export const neutral = (...values: Json[]) =>
 
 /** A string stands for a list of one. */
 export const listOf = <Item extends z.ZodType>(items: z.ZodArray<Item>, wrap: (text: string) => unknown) =>
-  z.preprocess((given) => (typeof given === 'string' ? [wrap(given)] : given), items)
+  z
+    .custom((given) => typeof given === 'string' || Array.isArray(given), 'must be a string or a list.')
+    .transform((given) => (typeof given === 'string' ? [wrap(given)] : given))
+    .pipe(items)
 
 const part = z.object({
   type: z.enum(['text', 'input_text', 'output_text'], 'is not supported, since the model reads only text.'),

@@ -45,6 +45,13 @@ export function jsonCall(text: string): Reading {
 export const spaced = (value: Json): string =>
   JSON.stringify(value, null, 1).replace(/,\n */g, ', ').replace(/\n */g, '')
 
+/** As much of a value as its schema decides. */
+export function startOfJson({ type, required }: { type?: unknown; required?: unknown }): string {
+  const [key] = Array.isArray(required) ? required : []
+  if (type !== 'object') return type === 'array' ? '[' : ''
+  return typeof key === 'string' ? `{${JSON.stringify(key)}:` : '{'
+}
+
 /** Reads each `<tag>…</tag>`. */
 export function blocks(text: string, tags: string[], read: (tag: string, body: string) => Reading): Reading[] {
   const opening = new RegExp(`<(${tags.join('|')})>`, 'g')

@@ -2,7 +2,7 @@
 
 import { InputError, type Json, messageOf, type Tokenizer } from '@rlvr/core'
 import { isObject } from '@rlvr/core/helpers'
-import { blocks, type Call, callWith, jsonCall, type Reading, spaced } from './calls.js'
+import { blocks, type Call, callWith, jsonCall, type Reading, spaced, startOfJson } from './calls.js'
 
 export interface Declaration {
   readonly description: string
@@ -64,7 +64,10 @@ function tags(tools: Tools): Syntax {
       return `<${name}>${sole && isObject(args) && sole in args ? args[sole] : spaced(args)}</${name}>`
     },
     marks: names.map((name) => [`<${name}>`, `</${name}>`]),
-    begin: (name) => (name === undefined ? '<' : `<${name}>${soleText(tools.get(name)) ? '' : '{'}`),
+    begin(name) {
+      const tool = name && tools.get(name)
+      return tool ? `<${name}>${soleText(tool) ? '' : startOfJson({ type: 'object', ...tool.parameters })}` : '<'
+    },
   }
 }
 

@@ -1,5 +1,5 @@
 // Answers the server's questions with a loaded model.
-import { deriveSeed } from '@rlvr/core'
+import { deriveSeed, InputError, isInputError, messageOf } from '@rlvr/core'
 import type { LoadedModel } from '@rlvr/inference'
 import type { Backend } from '@rlvr/server'
 import { eventsOf } from './events.js'
@@ -7,6 +7,16 @@ import { createPrompter } from './prompter.js'
 
 /** Clients send such a temperature where an API refuses 0. */
 const NEARLY_GREEDY = 1e-6
+
+/** A template's failure names its file, which is no business of a client's. */
+function withoutPath<Result>(work: () => Result): Result {
+  try {
+    return work()
+  } catch (error) {
+    if (!isInputError(error) || !error.cause) throw error
+    throw new InputError(`The model's chat template refuses these messages: ${messageOf(error.cause)}`)
+  }
+}
 
 export function createBackend(model: LoadedModel): Backend {
   const promptOf = createPrompter(model)
@@ -16,14 +26,15 @@ export function createBackend(model: LoadedModel): Backend {
     reply(question, { signal, choice }) {
       const prompt = promptOf(question)
       const { maxTokens = prompt.maxTokens, temperature = 0, seed, ...settings } = question.settings
-      const reply = model.reply(prompt.conversation, {
+      const options = {
         ...settings,
         maxTokens,
         temperature: temperature < NEARLY_GREEDY ? 0 : temperature,
         // The first choice is what `generate` gives for the seed.
         seed: seed === undefined || choice === 0 ? seed : deriveSeed(seed, choice),
         signal,
-      })
+      }
+      const reply = withoutPath(() => model.reply(prompt.conversation, options))
       return eventsOf(reply, prompt, model.tokenizer, settings.topLogprobs !== undefined)
     },
   }

@@ -1,8 +1,10 @@
 import { once } from 'node:events'
+import { setFlagsFromString } from 'node:v8'
 import { type Command, type CommandContext, codeOf, InputError, messageOf } from '@rlvr/core'
 import { type LoadedModel, loadFromFlags, modelFlags } from '@rlvr/inference'
 import { type Backend, LIMITS, onlyKey, type ServerOptions, startServer } from '@rlvr/server'
 import { createBackend } from './backend.js'
+import { watchFailures } from './failures.js'
 
 const KEY = 'RLVR_API_KEY'
 const PORT = 8000
@@ -19,7 +21,7 @@ function originOf(given: string): string {
   throw new InputError(`--allow-origin takes origins such as http://localhost:5173, not "${given}".`)
 }
 
-function optionsOf({ flags, host }: CommandContext): ServerOptions {
+function optionsOf({ flags }: CommandContext): Omit<ServerOptions, 'report'> {
   const { port = PORT, concurrency = LIMITS.concurrency, queue = LIMITS.queue, allowOrigin } = flags
   const key = process.env[KEY]
   if (key && !/^[!-~]+$/.test(key)) throw new InputError(`${KEY} must be ASCII with no spaces, to fit in a header.`)
@@ -29,8 +31,6 @@ function optionsOf({ flags, host }: CommandContext): ServerOptions {
     acceptsKey: key ? onlyKey(key) : undefined,
     origins: (allowOrigin as string | undefined)?.split(',').map(originOf),
     limits: { concurrency: whole('--concurrency', concurrency, 1, 256), queue: whole('--queue', queue, 0, 512) },
-    report: (error) =>
-      host.reporter.message({ level: 'warn', from: 'serve', text: `A request failed: ${messageOf(error)}` }),
   }
 }
 
@@ -55,18 +55,20 @@ export const serve: Command = {
   async run(ctx) {
     const { host } = ctx
     const options = optionsOf(ctx)
+    // V8 would let garbage grow to four times the live heap, and memory would swing by as much as 80 MiB.
+    setFlagsFromString('--heap-growing-percent=30')
     let model: LoadedModel | undefined
     async function open(): Promise<Backend> {
       model = await loadFromFlags(ctx)
       return createBackend(model)
     }
+    const { report, broken } = watchFailures(() => model, host)
     try {
-      const { url, close } = await startServer(open, options)
+      const { url, close } = await startServer(open, { ...options, report })
       const { name } = model!
       const text = `Serving ${name} at ${url} (Ctrl-C stops). Try:\n\n  ${example(url, !!options.acceptsKey)}\n`
       host.print({ type: 'server', url, port: Number(new URL(url).port || 80), model: name }, text)
-      if (!host.signal.aborted) await once(host.signal, 'abort')
-      await close()
+      await Promise.race([host.signal.aborted || once(host.signal, 'abort'), broken]).finally(close)
     } catch (error) {
       if (codeOf(error) === 'needs-key') throw new InputError(`${messageOf(error)} Put one in the variable ${KEY}.`)
       throw error

@@ -15,7 +15,7 @@ export async function* eventsOf(
   hasLogprobs: boolean,
 ): AsyncGenerator<ReplyEvent> {
   const split = calling ? createSplitter(calling.syntax, calling.accepts) : asText
-  const start = forced ?? reply.prefill
+  const start = forced || reply.prefill
   const logprobs = hasLogprobs ? new Logprobs(tokenizer, start.length) : undefined
   const ending = { isCutOff: false, promptTokens: reply.promptIds.length, completionTokens: 0 }
   drawing: for await (const { text, token, stop } of reply.pieces) {

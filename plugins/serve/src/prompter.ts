@@ -3,7 +3,7 @@ import type { Conversation, Message } from '@rlvr/core'
 import { createDialogue } from '@rlvr/core/helpers'
 import { conversationOf, type LoadedModel } from '@rlvr/inference'
 import type { Question } from '@rlvr/server'
-import { TAGS_GUIDE } from '@rlvr/tool-calls'
+import { startOfJson, TAGS_GUIDE } from '@rlvr/tool-calls'
 import { type Calling, createToolWriter } from './tools.js'
 
 export interface Prompt {
@@ -24,11 +24,6 @@ function writesJson({ answerKind, extractor }: LoadedModel['usage']): boolean {
 function jsonGuide({ schema, description }: NonNullable<Question['format']>): string {
   const rule = schema && `The JSON follows this schema: ${JSON.stringify(schema)}`
   return ['Write only the answer, as JSON.', description, rule].filter(Boolean).join(' ')
-}
-
-/** The start of such JSON, where only one is possible. */
-function jsonStart({ schema = { type: 'object' } }: NonNullable<Question['format']>): string | undefined {
-  return schema.type === 'object' ? '{' : schema.type === 'array' ? '[' : undefined
 }
 
 function withGuide(messages: Message[], guide: string): Message[] {
@@ -52,7 +47,8 @@ export function createPrompter({ tokenizer, usage }: LoadedModel): (question: Qu
     const { messages, guide, start, calling, ...dialogue } = writeTools(question)
     const guides = [guide, format && jsonGuide(format)].filter(Boolean).join('\n\n')
     // A last message of the assistant's is the start of the reply already.
-    const forced = start ?? (format && !calling && turns.at(-1)!.role !== 'assistant' ? jsonStart(format) : undefined)
+    const startsJson = format && !calling && turns.at(-1)!.role !== 'assistant'
+    const forced = startsJson ? startOfJson(format.schema ?? { type: 'object' }) : start
     const prefill = forced ? (opensThinking() ? '</think>\n\n' : '') + forced : ''
     return { conversation: { ...dialogue, messages: withGuide(messages, guides), prefill }, forced, calling }
   }

@@ -98,3 +98,9 @@ test('start', () => {
   expect(Object.keys(checks)).toEqual(['help', 'verify', 'helpThroughNpm', 'verifyThroughNpm', 'firstToken'])
   expect([ours, nodeAlone > 0]).toEqual([checks[tightest].ours, true])
 })
+
+test('serve', () => {
+  const { ours, peer, ratio, together, alone } = bench('serve --repeats 1 --clients 4 --reply-tokens 8')
+  expect([together, alone]).toEqual([[ours], [peer]])
+  expect((ratio * peer) / ours).toBeCloseTo(1)
+})
