@@ -28,8 +28,9 @@ export const exporterOf = (precision: string, change: Change = ({ data }) => dat
   accept: () => [precision],
   async write({ folder }, out) {
     cpSync(folder, out, { recursive: true })
-    const model = await openModel(folder)
-    const tensors = await model.readTensors(join(from ?? folder, WEIGHTS))
+    const model = await openModel(from ?? folder)
+    const files = new Set(Object.values(await model.weights()).map(({ file }) => file))
+    const tensors: Record<string, Tensor> = Object.assign({}, ...(await Promise.all([...files].map(model.readTensors))))
     for (const [name, tensor] of Object.entries(tensors)) tensor.data = change(tensor, name)
     await model.writeTensors(join(out, WEIGHTS), tensors)
     return [{ path: WEIGHTS, precision, bytes: statSync(join(out, WEIGHTS)).size }]

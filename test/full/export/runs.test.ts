@@ -7,15 +7,18 @@ import { exportHere, greedyOf, runWith } from '../../support/exporting.js'
 import { tinyAdapter, tinyModel } from '../../support/models.js'
 import { scratch } from '../../support/scratch.js'
 import { isLora, restore, stored } from '../../support/stored-runs.js'
+import { readJson } from '../../support/tiny-run.js'
 
 test.for(stored)('%s is exported in every format, and each export is asked as the run is', async (name) => {
   const { cwd, succeed } = restore(name)
-  const [{ promptIds }] = (await greedyOf(join(cwd, 'run'), ['Say 7.'])) as [{ promptIds: number[] }]
+  const replyOf = async (target: string) => (await succeed(['chat', target, 'Say 7.']))[0].text
+  const reply = await replyOf('run')
   for (const format of [...(isLora(name) ? ['peft'] : []), 'merged', 'gguf', 'onnx']) {
     const [record] = await succeed(['export', 'run', '--format', format, '--out', format])
     expect(record).toMatchObject({ format, out: join(cwd, format), merged: format !== 'peft' })
     if (record.files) expect(record.control.questions).toBe(8)
-    expect(await greedyOf(join(cwd, format), ['Say 7.'])).toMatchObject([{ promptIds }])
+    expect(readJson(cwd, format, 'rlvr.json').usages[0].prompt.messages).toMatchObject([{ role: 'system' }])
+    expect(await replyOf(format)).toBe(reply)
   }
   const again = await rlvr(['export', 'gguf', '--out', 'again'], { cwd })
   expect(again).toMatchObject({ code: 2, stderr: expect.stringMatching(/can only be pushed/) })
