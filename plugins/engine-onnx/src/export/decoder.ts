@@ -14,6 +14,7 @@ import {
   scalar,
   softmax,
   swapMiddle,
+  unsqueeze,
   type Value,
 } from '../graph/ops.js'
 
@@ -43,17 +44,21 @@ const fed = (name: string, type: ElementType, ...shape: (number | string)[]): Va
 const floats = (data: number[], shape = [data.length]): Value => ({ ...scalar(0), data, shape })
 const index = (at: number): Value => ({ ...ints(at), shape: [] })
 const lengthOf = (x: Value): Value => gather(op('Shape', [x]), index(1))
-const unsqueeze = (x: Value, ...axes: number[]): Value => op('Unsqueeze', [x, ints(...axes)])
+/** Where a runtime cannot tell that two values have the same shape, planning its memory takes seconds at every load. */
+const known = (x: Value, ...shape: (number | string)[]): Value => ({ ...x, shape })
+/** A row for each new token of the batch. */
+const flatten = (x: Value, ...sizes: number[]): Value =>
+  known({ ...reshape(x, [-1, ...sizes]), type: x.type ?? 'float32' }, 'tokens', ...sizes)
 const lastOf = (x: Value): Value => op('Gather', [x, index(-1)], { axis: 1 })
 
 /** The angles are computed in the graph, since a table for a long context would be megabytes. */
 function rotation({ ropeFrequencies = [], headDim }: Architecture, positions: Value): Parts['rope'] {
-  const angles = mul(reshape(cast(positions, 'float32'), [-1, 1, 1, 1]), floats(ropeFrequencies))
+  const angles = mul(unsqueeze(cast(positions, 'float32'), 1, 2, 3), floats(ropeFrequencies))
   const [cos, sin] = [op('Cos', [angles]), mul(op('Sin', [angles]), floats([-1, 1], [2, 1]))]
   return (x, heads) => {
-    const halves = reshape(x, [-1, heads, 2, headDim / 2])
+    const halves = flatten(x, heads, 2, headDim / 2)
     const swapped = op('Gather', [halves, ints(1, 0)], { axis: 2 })
-    return reshape(add(mul(halves, cos), mul(swapped, sin)), [-1, heads * headDim])
+    return flatten(add(mul(halves, cos), mul(swapped, sin)), heads * headDim)
   }
 }
 
@@ -83,17 +88,17 @@ export function decoderOf(arch: Architecture, store: Store, stopIds: readonly nu
   const { hidden, heads, kvHeads, headDim } = arch
   const ids = fed('input_ids', 'int64', BATCH, NEW)
   const attended = fed('attention_mask', 'int64', BATCH, ALL)
-  const positions = reshape(fed('position_ids', 'int64', BATCH, NEW), [-1])
+  const positions = flatten(fed('position_ids', 'int64', BATCH, NEW))
   const past = op('Sub', [lengthOf(attended), lengthOf(ids)])
   const [rope, mask] = [rotation(arch, positions), maskOf(arch, attended, past)]
   const byToken = (x: Value, ...sizes: number[]): Value =>
-    reshape(x, op('Concat', [op('Shape', [ids]), ints(...sizes)], { axis: 0 }))
+    known(reshape(x, op('Concat', [op('Shape', [ids]), ints(...sizes)], { axis: 0 })), BATCH, NEW, ...sizes)
   const byHead = (x: Value, count: number): Value => swapMiddle(byToken(x, count, headDim))
 
   const outputs: Record<string, Value> = {}
   function cached(layer: number, part: string, x: Value): Value {
     const earlier = fed(pastName(layer, part), 'float32', BATCH, kvHeads, PAST, headDim)
-    const all = { ...op('Concat', [earlier, byHead(x, kvHeads)], { axis: 2 }), shape: [BATCH, kvHeads, ALL, headDim] }
+    const all = known(op('Concat', [earlier, byHead(x, kvHeads)], { axis: 2 }), BATCH, kvHeads, ALL, headDim)
     outputs[presentName(layer, part)] = all
     return all
   }
@@ -109,17 +114,17 @@ export function decoderOf(arch: Architecture, store: Store, stopIds: readonly nu
       const queries = reshape(byHead(mul(q, scalar(headDim ** -0.5)), heads), [0, kvHeads, -1, headDim])
       const keys = op('Transpose', [cached(layer, 'key', k)], { perm: [0, 1, 3, 2] })
       const mixed = op('MatMul', [softmax(add(op('MatMul', [queries, keys]), mask)), cached(layer, 'value', v)])
-      return reshape(swapMiddle(reshape(mixed, [0, heads, -1, headDim])), [-1, heads * headDim])
+      return flatten(swapMiddle(reshape(mixed, [0, heads, -1, headDim])), heads * headDim)
     },
   })
 
   const embedding = store.table(`${arch.embedding}.weight`)
-  let x = embedding.rows(reshape(ids, [-1]))
+  let x = embedding.rows(flatten(ids))
   if (arch.positionEmbedding)
     x = add(x, gather(store.exact(`${arch.positionEmbedding}.weight`, [arch.contextLength, hidden]), positions))
   for (let layer = 0; layer < arch.layers; layer++) x = arch.layer(x, partsOf(layer))
   const head = arch.tiedHead ? embedding : store.table(HEAD)
   const logits = head.times(arch.finalNorm(lastOf(byToken(x, hidden)), { weight: store.exact }))
   const held = stopIds.length > 0 ? holdStops(logits, ids, past, store.vocabulary, stopIds) : logits
-  return { logits: { ...unsqueeze(held, 1), shape: [BATCH, 1, store.vocabulary] }, ...outputs }
+  return { logits: known(unsqueeze(held, 1), BATCH, 1, store.vocabulary), ...outputs }
 }

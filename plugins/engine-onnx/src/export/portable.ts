@@ -13,7 +13,21 @@ const RULES: Record<string, (value: Value) => Value> = {
     mul(x!, op('Sigmoid', [alpha === 1 ? x! : mul(x!, scalar(alpha as number))])),
 }
 
+/** Equal values are computed once, such as the digits of what three matrices multiply. */
+function shareEqual(outputs: Value[]): void {
+  const [firsts, numbers] = [new Map<string, Value>(), new Map<Value, number>()]
+  const same = new Map<Value, Value>()
+  for (const value of reach(outputs)) {
+    value.args = value.args.map((arg) => same.get(arg)!)
+    const key = JSON.stringify({ ...value, args: value.args.map((arg) => numbers.get(arg)) })
+    if (!firsts.has(key)) firsts.set(key, value)
+    same.set(value, firsts.get(key)!)
+    numbers.set(value, numbers.size)
+  }
+}
+
 /** Rewrites the graph in place. */
 export function makePortable(outputs: Value[]): void {
   for (const value of reach(outputs)) Object.assign(value, RULES[value.op]?.(value))
+  shareEqual(outputs)
 }

@@ -8,11 +8,11 @@ import {
   ints,
   mul,
   op,
-  reshape,
   scalar,
   sub,
   sum,
   transpose,
+  unsqueeze,
   type Value,
 } from '../graph/ops.js'
 import type { Matrix } from './decoder.js'
@@ -60,7 +60,6 @@ function walk(form: Form, visit: (weight: number, level: number, scale: number) 
 }
 
 const [PEAK, ZERO] = [63, 64]
-const digitsByInput = new WeakMap<Value, ReturnType<typeof digitsOf>>()
 
 /**
  * Each row becomes two rows of 7-bit digits, a coarse one and its remainder, with what each is worth. One row of
@@ -69,7 +68,7 @@ const digitsByInput = new WeakMap<Value, ReturnType<typeof digitsOf>>()
  */
 function digitsOf(x: Value): { digits: Value; worth: Value } {
   const step = add(div(op('ReduceMax', [op('Abs', [x]), ints(-1)]), scalar(PEAK)), scalar(1e-30))
-  const scaled = div(x, step)
+  const scaled = unsqueeze(div(x, step), 0)
   const coarse = op('Round', [scaled])
   const both = op('Concat', [coarse, mul(sub(scaled, coarse), scalar(2 * PEAK))], { axis: 0 })
   const worth = mul(step, { ...scalar(0), data: [1, 1 / (2 * PEAK)], shape: [2, 1, 1] })
@@ -92,9 +91,9 @@ export function quantised(weight: Weight): Matrix {
   return {
     rows: (at) => transpose(mul(cast(op('Gather', [levels, at], { axis: 1 }), 'float32'), gather(scales, at))),
     times(x) {
-      const { digits, worth } = digitsByInput.get(x) ?? digitsByInput.set(x, digitsOf(x)).get(x)!
+      const { digits, worth } = digitsOf(x)
       const products = cast(op('MatMulInteger', [digits, levels, { ...scalar(ZERO), type: 'uint8' }]), 'float32')
-      return mul(sum(mul(reshape(products, [2, -1, outputs]), worth), 0, 0), scales)
+      return mul(sum(mul(products, worth), 0, 0), scales)
     },
   }
 }

@@ -68,6 +68,8 @@ export function graphFields({ outputs, given = new Map() }: GraphSpec): Field[] 
     names.set(value, name)
     if (declared.has(name) || value.op === 'Stored') continue
     declared.add(name)
+    if (!fed && value.shape && value.args.length > 0 && outputs[name] !== value)
+      graph.push([13, valueInfo(name, value)])
     if (fed) graph.push([11, valueInfo(name, value)])
     else if (value.op === 'Constant') graph.push([5, constant(name, value)])
     else

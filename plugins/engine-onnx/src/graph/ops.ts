@@ -60,6 +60,7 @@ export const reshape = (x: Value, to: number[] | Value, from?: number[]): Value 
   ...(from && { undo: (gradient) => reshape(gradient, from) }),
 })
 
+export const unsqueeze = (x: Value, ...axes: number[]): Value => op('Unsqueeze', [x, ints(...axes)])
 export const joinColumns = (parts: Value[]): Value => op('Concat', parts, { axis: -1 })
 export const transpose = (x: Value): Value => op('Transpose', [x], { perm: [1, 0] })
 
