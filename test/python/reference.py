@@ -134,9 +134,7 @@ def nover(model: str, adapter: str, cases: list[dict[str, Any]]) -> dict[str, li
         return {"proxy": proxy, "base": [figures(network, tokenizer, case) for case in cases]}
 
 
-CALLS: dict[str, Callable[..., Any]] = {
-    call.__name__: call for call in (score, greedy, bare, paste, tokenize, nover)
-}
+CALLS: dict[str, Callable[..., Any]] = {call.__name__: call for call in (score, greedy, bare, paste, tokenize, nover)}
 
 if __name__ == "__main__":
     print(json.dumps([CALLS[request.pop("call")](**request) for request in json.load(sys.stdin.buffer)]))
