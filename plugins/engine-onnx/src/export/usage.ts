@@ -34,7 +34,7 @@ export function usageOf(source: ExportSource, files: ExportedFile[], question: s
   const [exact, small] = [files[0]!.path, files.at(-1)!.path]
   return [
     `In Node, transformers.js loads \`${exact}\`. Install it with ` +
-      '`npm install --ignore-scripts @huggingface/transformers`, and then:',
+      '`npm install --ignore-scripts @huggingface/transformers`, and run this in the folder of these files:',
     block(
       'js',
       "import { pipeline } from '@huggingface/transformers'",
