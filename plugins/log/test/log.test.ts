@@ -84,5 +84,5 @@ test('the summary has intervals, the gain, the constant answer and replies as pl
   expect(text).toContain(
     'Task: Two and two? (answer: 4)\n  before, right but not in the format: 4 \\u001b]0;title\\u0007',
   )
-  expect(text).toMatch(/"4", scores 6.0%.*Finished 9 steps in 1m01s.*\/runs\/a$/s)
+  expect(text).toMatch(/"4", scores 6.0%.*Finished 9 steps in 1m01s.*Run folder: \/runs\/a\n.*rlvr chat \/runs\/a\n/s)
 })
