@@ -1,5 +1,5 @@
 // A tokenizer as the keys of a GGUF.
-import type { Model } from '@rlvr/core'
+import type { Model, PromptFrame } from '@rlvr/core'
 import { cannotHold } from './config.js'
 import { flag, integers, type Keys, reals, text, texts, under, whole } from './header.js'
 import { type Definition, splittingOf } from './splitting.js'
@@ -29,9 +29,10 @@ function scoresOf(tokens: string[], merges: string[]): number[] {
   return tokens.map((token) => -(ranks.get(token) ?? merges.length))
 }
 
-/** `opening` is a prompt's text, and `start` what the tokenizer's settings call the start token. */
-export function vocabularyOf(model: Model, definition: Definition, opening: string, start: unknown): Vocabulary {
+/** `start` is what the tokenizer's settings call the start token. */
+export function vocabularyOf(model: Model, definition: Definition, frame: PromptFrame, start?: string): Vocabulary {
   const { tokenizer } = model
+  const opening = frame.start + frame.toReply + frame.toQuestion + frame.end
   const splitting = splittingOf(definition)
   const { added_tokens: added = [], model: bpe } = definition
   const stripping = added.find(({ content, lstrip, rstrip }) => (lstrip || rstrip) && opening.includes(content))

@@ -12,17 +12,16 @@ function word(text: string): string {
 
 const block = (...lines: string[]): string => ['```sh', ...lines, '```'].join('\n')
 
+const MISSING_STOPS = "A Modelfile cannot hold every stop string of `-r`, so give them in a request's `options.stop`."
+
 export function usageOf(source: ExportSource, question: string): string {
   const { stop, maxTokens } = source
-  const name =
-    source.name
-      .toLowerCase()
-      .match(/[a-z\d]+/g)
-      ?.join('-')
-      .slice(0, 80) ?? 'trained'
+  const words = source.name.slice(0, 80).match(/[a-z\d]+/gi) ?? ['trained']
+  const name = words.join('-').toLowerCase()
   const flags = [
     `-m ${GGUF} -c ${contextOf(source)}`,
     ...(maxTokens ? [`-n ${maxTokens}`] : []),
+    // llama.cpp reads escapes in this flag.
     ...stop.map((text) => `-r ${word(text.replaceAll('\\', '\\\\'))}`),
   ]
   const request = JSON.stringify({ messages: [{ role: 'user', content: question }] })
@@ -33,10 +32,6 @@ export function usageOf(source: ExportSource, question: string): string {
     block(`llama-server ${flags.join(' ')}`, `curl http://127.0.0.1:8080/v1/chat/completions --json ${word(request)}`),
     'Both decode greedily, and add the prompt of training to a conversation that has no system message. ' +
       'Their output leaves out any prefill that the prompt ends with, and the stop string that ended it.',
-    ...(stop.every(fitsModelfile)
-      ? []
-      : [
-          "A Modelfile cannot hold every stop string of this model, so give Ollama those of `-r` in a request's `options.stop`.",
-        ]),
+    ...(stop.every(fitsModelfile) ? [] : [MISSING_STOPS]),
   ].join('\n\n')
 }

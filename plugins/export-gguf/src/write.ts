@@ -34,13 +34,8 @@ export async function write(
   const companions = await readCompanions(source.folder)
   const { chat_template: own, bos_token: start } = companions['tokenizer_config.json'] as Record<string, string>
   const frames = framesOf(source)
-  const { start: opening, toReply, toQuestion, end } = frames.plain
   const definition = companions['tokenizer.json'] as unknown as Definition
-  const {
-    keys: vocabulary,
-    addedStart,
-    lead,
-  } = vocabularyOf(model, definition, opening + toReply + toQuestion + end, start)
+  const { keys: vocabulary, addedStart, lead } = vocabularyOf(model, definition, frames.plain, start)
   // Left to itself, llama.cpp gives ChatML to a model with no template, and may switch a model's thinking off.
   const template = source.frame ? own : templateWith(frames.plain, own)
 
@@ -61,15 +56,14 @@ export async function write(
   await writeGguf(join(out, GGUF), keys, await weightsOf(model, architecture), wanted, signal)
 
   // Ollama adds the start token without a look at the prompt.
-  const forOllama = withOpenings(
-    frames,
-    (text) => lead + text.slice(text.startsWith(addedStart) ? addedStart.length : 0),
-  )
+  const withoutStart = (opening: string): string =>
+    opening.slice(opening.startsWith(addedStart) ? addedStart.length : 0)
+  const forOllama = withOpenings(frames, (opening) => lead + withoutStart(opening))
   const settings = { stop: stop.filter(fitsModelfile), maxTokens, contextLength: contextOf(source) }
   await replaceText(join(out, 'Modelfile'), modelfileOf({ template: goTemplate(forOllama), ...settings }))
   await writeCompanions(join(out, COMPANIONS), {
     ...companions,
-    'config.json': { ...companions['config.json'], vocab_size: rowsOf(model), _name_or_path: undefined },
+    'config.json': { ...companions['config.json'], vocab_size: rowsOf(model) },
     'generation_config.json': { ...companions['generation_config.json'], suppress_tokens: undefined },
   })
   return { path: GGUF, precision, bytes: (await stat(join(out, GGUF))).size }

@@ -1,5 +1,6 @@
 // The Snips run in llama.cpp and in Ollama, asked with a bare user message and no settings, against `rlvr eval`.
-import { readFileSync, statSync } from 'node:fs'
+import { appendFileSync, readFileSync, statSync } from 'node:fs'
+import { availableParallelism } from 'node:os'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { rlvr } from '../../support/cli.js'
@@ -11,6 +12,8 @@ import { needSnips } from '../../support/snips.js'
 
 /** conda-forge's llama.cpp has slow kernels of its own, and uses MKL for a batch of 32 or more. */
 const [LLAMA_CPP_SLOTS, OLLAMA_SLOTS] = [96, 8]
+/** The two run side by side, and their threads crawl when they must share cores. */
+const THREADS = Math.max(1, availableParallelism() >> 1)
 
 type Post = (path: string, body: object) => Promise<{ choices: [{ message: { content: string } }] }>
 
@@ -38,12 +41,17 @@ test.for([
   const file = join(out, 'model.gguf')
   const about = { precision, bytes: statSync(file).size }
 
+  appendFileSync(join(out, 'Modelfile'), `PARAMETER num_thread ${THREADS}\n`)
   await ollama.create('snips', out)
-  await snips.compare('Ollama', await answersOf(ollama.post, OLLAMA_SLOTS, snips.questions), points, about)
-  await ollama.command(['stop', 'snips'])
-
-  const sizes = ['--parallel', `${LLAMA_CPP_SLOTS}`, '--ctx-size', `${256 * LLAMA_CPP_SLOTS}`, '--kv-unified']
   const [, cap] = /^llama-server .* -n (\d+)/m.exec(readFileSync(join(out, 'README.md'), 'utf8'))!
-  const { post } = await serveGguf(context, file, ...sizes, '-n', cap!)
-  await snips.compare('llama.cpp', await answersOf(post, LLAMA_CPP_SLOTS, snips.questions), points, about)
+  const sizes = `--threads ${THREADS} --parallel ${LLAMA_CPP_SLOTS} --ctx-size ${256 * LLAMA_CPP_SLOTS} --kv-unified`
+  const llamaCpp = await serveGguf(context, file, '-n', cap!, ...sizes.split(' '))
+
+  const compare = async (runtime: string, post: Post, slots: number) =>
+    snips.compare(runtime, await answersOf(post, slots, snips.questions), points, about)
+  const results = await Promise.allSettled([
+    compare('Ollama', ollama.post, OLLAMA_SLOTS),
+    compare('llama.cpp', llamaCpp.post, LLAMA_CPP_SLOTS),
+  ])
+  expect(results.filter(({ status }) => status === 'rejected')).toEqual([])
 })
