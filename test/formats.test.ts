@@ -57,7 +57,7 @@ function versionsIn(run: string): string[] {
     for (const [id, state] of Object.entries<{ version?: number }>(content.state ?? {})) {
       Object.assign(versions, { [id]: state?.version })
     }
-    const kind = file.replace(/step-[\w-]+/, 'STEP')
+    const kind = file.replace(/step-[\w-]+/, 'STEP').replace(/^prompts.+/, 'prompts')
     return Object.entries(versions).flatMap(([key, version]) =>
       version === undefined ? [] : `${kind} ${key} ${version}`,
     )

@@ -61,7 +61,9 @@ export async function writeExact(job: Job, draft: string, isMerged: boolean): Pr
   })
   job.host.signal.throwIfAborted()
   const carried = carriedBy(job, model.tokenizer)
-  if (isMerged) await addPrompt(draft, carried)
+  // With a stop string, transformers demands a tokenizer in every call. Only a stop that the user chose is worth that.
+  const stop = carried.stop.filter((text) => !carried.hiddenStop?.includes(text))
+  if (isMerged) await addPrompt(draft, { ...carried, stop })
 
   const error = await job.withEngine(isMerged ? { name: draft } : job.weights, async (kernel) => {
     const again = await kernel.get('model')

@@ -42,7 +42,7 @@ async function bareCalls(name: keyof typeof PROMPTS) {
   if (name === 'qwen2-spare') expect(replies.some(({ tokens }) => tokens.length < 16)).toBe(true)
   return [
     {
-      call: { call: 'bare', model: merged.out, questions: QUESTIONS, stops: name !== 'llama3' },
+      call: { call: 'bare', model: merged.out, questions: QUESTIONS, stops: name !== 'llama3' && name !== 'gpt2' },
       gives: { generate: replies, pipeline: replies },
     },
     ...[merged, peft].map(({ out }, at) => ({

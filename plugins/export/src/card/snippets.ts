@@ -20,7 +20,7 @@ export const promptTextOf = (tokenizer: Tokenizer, usage: Usage, question: strin
 
 export function mergedSnippet(tokenizer: Tokenizer, { frame, stop }: Carried, question: string): string {
   // transformers finds stop strings only with a tokenizer, and the pipeline does not pass its own.
-  const options = stop.length > 0 ? ', tokenizer=model.tokenizer' : ''
+  const options = stop.length > 0 ? `, stop_strings=${literal(stop)}, tokenizer=model.tokenizer` : ''
   const call =
     frame || tokenizer.chat
       ? `model([{"role": "user", "content": question}]${options})[0]["generated_text"][-1]["content"]`
