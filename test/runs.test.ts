@@ -14,7 +14,7 @@ test('a run leaves a complete folder, and --json prints the same figures', async
   expect(stderr).not.toMatch(/\r|\[K/)
   const run = join(cwd, 'runs', readdirSync(join(cwd, 'runs'))[0])
   expect(readdirSync(run).join(' ')).toBe(
-    'adapter audit.json checkpoints config.json evaluations index log.jsonl metrics.jsonl rollouts summary.json',
+    'adapter audit.json checkpoints config.json evaluations index log.jsonl metrics.jsonl prompts rollouts summary.json',
   )
   expect(readJson(run, 'config.json')).toMatchObject({ format: 1, project: '../..', source: { request: { steps: 3 } } })
   expect(readJson(run, 'adapter/adapter_config.json')).toMatchObject({ peft_type: 'LORA', r: 2 })

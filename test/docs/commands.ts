@@ -49,6 +49,8 @@ export async function runCommand(args: string[], cwd: string, more: NodeJS.Proce
       stream.on('data', (said: string) => said.includes('http://') && running.child.kill('SIGINT'))
     }
   }
+  // `rlvr chat` reads until its input ends.
+  running.child.stdin!.end('What is 12 + 7?\n')
   const { code, stderr } = await running
   // A model with random weights has faults to find.
   const expected = args[0] === 'check' && args.includes('--strict') ? 1 : 0

@@ -8,7 +8,20 @@ import { rlvr } from '../support/cli.js'
 import { read } from './markdown.js'
 
 /** Other people's programs, of which there is nothing to check here. */
-const FOREIGN = ['cd', 'cp', 'curl', 'git', 'mkdir', 'openssl', 'redis-server', 'vllm', 'jupyter', 'pip']
+const FOREIGN = [
+  'cd',
+  'cp',
+  'curl',
+  'git',
+  'mkdir',
+  'openssl',
+  'redis-server',
+  'vllm',
+  'jupyter',
+  'pip',
+  'ollama',
+  'llama-server',
+]
 
 /** Bash does the quoting and writes the sample's files. Programs are only recorded, and an unknown one is an error. */
 export function commandsOf(code: string, cwd: string): string[][] {

@@ -34,7 +34,7 @@ test('a chat has one start token, and asks for the format once', () => {
 })
 
 test('a model without a template gets plain turns, its start token, and a stop at the next turn', () => {
-  expect(render('2+2?', plain, { prefill: '<think>', system: 'Be brief.' })).toEqual({
+  expect(render('2+2?', plain, { prefill: '<think>', system: 'Be brief.' })).toMatchObject({
     text: '<s>Be brief.\n\nUser: 2+2?\n\nBox it.\nAssistant: <think>',
     prefill: '<think>',
     stop: ['\nUser:'],

@@ -14,7 +14,7 @@ import {
 import { chooseUsage, type ExportManifest, findOrigin, type ModelName, usagesOf, writeManifest } from '@rlvr/inference'
 import type { Usage } from '@rlvr/run'
 import { cardOf } from './card/card.js'
-import { carryLicence } from './card/licence.js'
+import { carryLicence } from './card/terms.js'
 import { type Conversion, writeConverted } from './converted.js'
 import { createFolder } from './destination.js'
 import { writeExact } from './exact.js'

@@ -4,11 +4,11 @@ import type { ExportedFile } from '@rlvr/core'
 import type { ModelName } from '@rlvr/inference'
 import type { Format, Job, Written } from '../job.js'
 import { agreementRows, exactLines, sizeOf } from '../report.js'
-import type { Licence } from './licence.js'
 import { fenced, markdownTable, plain, section } from './markdown.js'
 import { recipeOf } from './recipe.js'
 import { resultsOf } from './results.js'
 import { exampleFor, promptTextOf } from './snippets.js'
+import type { Licence } from './terms.js'
 
 const FORMATS: Record<Format, { library: string; what: string }> = {
   peft: { library: 'peft', what: 'A LoRA adapter for PEFT' },
