@@ -47,7 +47,10 @@ test("a run's closing summary names the command", () => {
 describe('piped input', () => {
   test.for([
     ['plain lines', `${QUESTIONS.join('\n')}\n`],
-    ['a byte order mark, CRLF, blank lines and no last line end', `\uFEFF${QUESTIONS.join('\r\n \r\n')}`],
+    [
+      'a byte order mark, CRLF, stray spaces, blank lines and no last line end',
+      `\uFEFF${QUESTIONS.join('  \r\n \r\n')}`,
+    ],
     ["PowerShell's UTF-16", Buffer.from(`\uFEFF${QUESTIONS.join('\r\n')}\r\n`, 'utf16le')],
   ] as const)('gives each line its text and answer, from %s', async ([, input]) => {
     const { code, lines } = await chat(input, 'my run', '--json')

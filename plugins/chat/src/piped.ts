@@ -12,11 +12,11 @@ interface Question {
   line?: number
 }
 
-/** Blank lines are left out. */
+/** Lines are trimmed, as a table's cells are, and blank ones are left out. */
 export async function* linesOf(input: Readable, { signal }: Host): AsyncGenerator<Question> {
   let [rest, line] = ['', 0]
   const numbered = (lines: string[]): Question[] =>
-    lines.map((question) => ({ question, line: ++line })).filter(({ question }) => question.trim())
+    lines.map((text) => ({ question: text.trim(), line: ++line })).filter(({ question }) => question)
   for await (const { bytes } of toUtf8(addAbortSignal(signal, input), { label: 'The input' })) {
     const lines = (rest + bytes.toString()).split(/\r\n?|\n/)
     rest = lines.pop()!

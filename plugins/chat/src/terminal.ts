@@ -60,7 +60,7 @@ export async function converse(speakers: Speakers, name: string, keepsHistory: b
         continue
       }
       if (typed.trim() === '/new') history = []
-      else if (typed.trim()) await answer(typed)
+      else if (typed.trim()) await answer(typed.trim())
       typed = ''
       prompt('\n> ')
     }
