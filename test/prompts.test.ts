@@ -186,6 +186,13 @@ test('a secret in the prompt is not stored', async () => {
   expect(run.usages('train')?.[0].prompt?.messages[0].content).toBe('Use [secret].')
 })
 
+test('a stored prompt that has lost its place for the question is refused', async () => {
+  const run = await trained({})
+  const file = run.paths.promptsOf('train')
+  writeFileSync(file, readFileSync(file, 'utf8').replace('{prompt}', '{question}'))
+  await expect(load(run.folder)).rejects.toThrow(/prompts.train\.json.*damaged/)
+})
+
 test('neither a run folder nor an export can choose the code that reads its answers', async () => {
   const run = await trained({})
   const trap = join(run.folder, 'trap.mjs')

@@ -30,7 +30,7 @@ function baseOf({ base, path }: Origin, given: string | undefined): ModelName {
   throw new InputError(`${path} does not name its base model. Give it with --model.`)
 }
 
-/** No engine reads these formats, so their weights are unpacked for as long as the model is loaded. */
+/** No engine reads these formats, so their weights are unpacked, until an engine has loaded them. */
 async function unpack(kind: keyof typeof EXPORTERS, folder: string, into: string, { plan, host }: Setting) {
   const exporting = await plan({ plugins: [EXPORTERS[kind]], withoutFlags: true })
   await withKernel(exporting, host, async (kernel) => (await kernel.get('exporter')).restore(folder, into))

@@ -1,7 +1,7 @@
 // rlvr.json, by which an export keeps what its run knew about using the model.
 import { join } from 'node:path'
 import { InputError } from '@rlvr/core'
-import { readRunFile, type Usage, writeRunFile } from '@rlvr/run'
+import { areUsages, readRunFile, type Usage, writeRunFile } from '@rlvr/run'
 
 export const MANIFEST = 'rlvr.json'
 
@@ -19,8 +19,8 @@ export interface ExportManifest {
 export function readManifest(folder: string): ExportManifest | undefined {
   const path = join(folder, MANIFEST)
   const manifest = readRunFile<ExportManifest>(path)
-  if (!manifest || Array.isArray(manifest.usages)) return manifest
-  throw new InputError(`${path} is damaged: it has no list "usages". Export the run again.`)
+  if (!manifest || areUsages(manifest.usages)) return manifest
+  throw new InputError(`${path} is damaged: its "usages" are not as rlvr writes them. Export the run again.`)
 }
 
 export const writeManifest = (folder: string, manifest: ExportManifest): Promise<void> =>

@@ -17,6 +17,7 @@ import type {
   Summary,
   Usage,
 } from './records.js'
+import { areUsages } from './usages.js'
 
 export interface ReadOptions {
   /** Hears of each file or line that is skipped. Without it, a damaged file throws and a damaged line is skipped. */
@@ -103,7 +104,7 @@ export class Run {
 
   /** Absent until the stage has made a step, and in a run that is older than this file. */
   usages(stage: string): Usage[] | undefined {
-    return this.json<{ usages: Usage[] }>(this.paths.promptsOf(stage), ({ usages }) => Array.isArray(usages))?.usages
+    return this.json<{ usages: Usage[] }>(this.paths.promptsOf(stage), ({ usages }) => areUsages(usages))?.usages
   }
 
   /** Whether a process is training here. A run writes its summary and then unlocks, so ask this first. */

@@ -6,7 +6,7 @@ import { needPs } from '../../support/needs.js'
 import { all, served, user } from '../../support/serve.js'
 import { familyOf } from '../../support/serve-command.js'
 
-const [CLIENTS, ROUNDS, PER_ROUND] = [32, 12, 256]
+const [CLIENTS, ROUNDS, PER_ROUND] = [32, 16, 256]
 
 test('memory is level', async (context) => {
   needPs(context)
@@ -43,9 +43,9 @@ test('memory is level', async (context) => {
     expect(familyOf(pid)).toHaveLength(2)
     sizes.push(sum(familyOf(pid).map(({ mebibytes }) => mebibytes)))
   }
-  // After two rounds to warm up, two are compared with the two that come 2,048 requests later.
-  const [early, late] = [mean(sizes.slice(2, 4)), mean(sizes.slice(-2))]
+  // V8's heaps take six rounds to reach their working size. The next two are compared with the two that come 2,048 requests later.
+  const [early, late] = [mean(sizes.slice(6, 8)), mean(sizes.slice(-2))]
   console.log(JSON.stringify({ requests: ROUNDS * PER_ROUND, early, late, mebibytes: sizes.map(Math.round) }))
-  expect(late / early).toBeLessThan(1.1)
+  expect(late / early).toBeLessThan(1.05)
   expect(await stop()).toMatchObject({ code: 0, stderr: expect.not.stringContaining('Warning') })
 })
