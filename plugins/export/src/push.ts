@@ -2,7 +2,7 @@
 import { readFile, realpath, stat } from 'node:fs/promises'
 import { isAbsolute, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { InputError, isInputError, messageOf } from '@rlvr/core'
+import { InputError, isInputError, messageOf, shellWord } from '@rlvr/core'
 import type { ModelUpload, UploadFile, UploadOptions } from '@rlvr/hub'
 import { type ExportManifest, MANIFEST } from '@rlvr/inference'
 
@@ -30,8 +30,6 @@ async function withoutLocalBase(file: string): Promise<URL | Blob> {
   return new Blob([`${JSON.stringify({ ...config, base_model_name_or_path: null }, null, 2)}\n`])
 }
 
-const quoted = (word: string): string => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)
-
 export async function push(
   folder: string,
   { files }: ExportManifest,
@@ -43,7 +41,7 @@ export async function push(
   try {
     return { url: upload.url, public: (await upload.send(contents, 'Upload an rlvr export')).isPublic }
   } catch (error) {
-    const again = `rlvr export ${quoted(folder)} --push ${upload.name}${isPublic ? ' --public' : ''}${overwrite ? ' --overwrite' : ''}`
+    const again = `rlvr export ${shellWord(folder)} --push ${upload.name}${isPublic ? ' --public' : ''}${overwrite ? ' --overwrite' : ''}`
     const problem = signal?.aborted ? 'The upload was stopped.' : messageOf(error)
     throw new (isInputError(error) ? InputError : Error)(`${problem}\nThe export is kept. To push it again: ${again}`)
   }
