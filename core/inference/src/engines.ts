@@ -1,13 +1,13 @@
 // Chooses the engine that runs a trained model, and starts it.
-import { type CommandContext, codeOf, type Entry, Kernel } from '@rlvr/core'
+import { codeOf, type Entry, type Host, Kernel } from '@rlvr/core'
 import { isBuiltIn } from '@rlvr/stored-config'
 import type { ModelName, Origin } from './origin.js'
-import { warn } from './usage.js'
+import { type Setting, warn } from './setting.js'
 
 const [ONNX, TORCH] = ['@rlvr/plugin-engine-onnx', '@rlvr/plugin-engine-torch']
 
 /** The packages to try in turn. Only the user's own run says that PyTorch is on this machine. */
-export function enginesFor({ run }: Origin, given: string | undefined, host: CommandContext['host']): string[] {
+export function enginesFor({ run }: Origin, given: string | undefined, host: Host): string[] {
   if (given !== undefined) return [['onnx', 'torch'].includes(given) ? `@rlvr/plugin-engine-${given}` : given]
   const own = run?.config.stages.at(-1)?.plugins.find(({ id }) => id === 'engine')?.plugin
   // A run folder is data, so only a built-in engine is loaded on its word.
@@ -27,7 +27,7 @@ export interface EngineRequest {
 /** A kernel whose model and engine are up. The first engine that has the model's family gets it. The caller closes it. */
 export async function startEngine(
   request: EngineRequest,
-  { plan, host }: Pick<CommandContext, 'plan' | 'host'>,
+  { plan, host }: Setting,
 ): Promise<{ kernel: Kernel; engine: string }> {
   const { model, isExact, plugins = [] } = request
   const [engine, ...others] = request.engines as [string, ...string[]]

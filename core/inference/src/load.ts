@@ -8,8 +8,9 @@ import { checkBase } from '@rlvr/stored-config'
 import { EXPORTERS, enginesFor, startEngine } from './engines.js'
 import { LoadedModel } from './model.js'
 import { findOrigin, type ModelName, type Origin } from './origin.js'
+import { type Setting, warn } from './setting.js'
 import { streamOf } from './tokens.js'
-import { chooseUsage, extractorOf, type Setting, usagesOf, warn } from './usage.js'
+import { chooseUsage, extractorOf, usagesOf } from './usage.js'
 
 export interface LoadOptions {
   /** Of a run: `best`, a step or a stage, in place of its final weights. `base` is the model before training. */

@@ -1,11 +1,10 @@
 // Finds the prompt of a run that has stored none, by starting its environment again.
-import { type CommandContext, type Entry, type Plan, type Task, withKernel } from '@rlvr/core'
+import { type Entry, type Plan, type Task, withKernel } from '@rlvr/core'
 import { kindOf } from '@rlvr/grading'
 import type { InstanceDescription, Run, Usage } from '@rlvr/run'
 import { describeUsages } from './describe.js'
 import type { Origin } from './origin.js'
-
-type Setting = Pick<CommandContext, 'plan' | 'host'>
+import type { Setting } from './setting.js'
 
 /** The built-in plugins that shape a prompt or an answer. They only read their options, so any run may set those. */
 const PLAIN =
@@ -13,7 +12,7 @@ const PLAIN =
 
 /** Tasks that the run has kept, so that its data is not needed. They are held-out ones, if it made an evaluation. */
 export async function tasksOf(run: Run): Promise<Task[]> {
-  const tasks = (run.evaluations().at(-1)?.replies ?? []).map(({ task }) => task)
+  const tasks = (run.lastEvaluation()?.replies ?? []).map(({ task }) => task)
   const step = run.rolloutSteps().at(-1)
   if (tasks.length === 0 && step !== undefined) for await (const { task } of run.rollouts(step)) tasks.push(task)
   return tasks

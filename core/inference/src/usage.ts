@@ -1,17 +1,13 @@
 // Finds how a model was asked in training: in its export, in its run, or else by starting the run's environment again.
 import { dirname, isAbsolute } from 'node:path'
-import { type CommandContext, type Entry, type Host, InputError, messageOf, suggest } from '@rlvr/core'
+import { type Entry, type Host, InputError, messageOf, suggest } from '@rlvr/core'
 import { openModelRepo } from '@rlvr/hub'
 import { Run, type Usage } from '@rlvr/run'
 import { isBuiltIn, type StoredRun } from '@rlvr/stored-config'
 import { MANIFEST, readManifest } from './manifest.js'
 import type { Origin } from './origin.js'
 import { rebuildUsages } from './rebuild.js'
-
-/** What a command has, and the API stands in for. */
-export type Setting = Pick<CommandContext, 'plan' | 'host'>
-
-export const warn = ({ reporter }: Host, text: string): void => reporter.message({ level: 'warn', from: 'model', text })
+import { type Setting, warn } from './setting.js'
 
 async function usagesInRun(origin: Origin, { folder, config }: StoredRun, setting: Setting): Promise<Usage[]> {
   const run = new Run(folder)
@@ -27,7 +23,7 @@ async function usagesInRun(origin: Origin, { folder, config }: StoredRun, settin
       return []
     }))
   // The model's figures were measured with evaluation's cap.
-  const maxTokens = run.scores().at(-1)?.metrics.maxTokens
+  const maxTokens = run.lastEvaluation()?.metrics.maxTokens
   return usages.map((usage) => ({ ...usage, ...(maxTokens && { maxTokens }) }))
 }
 

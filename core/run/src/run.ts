@@ -122,6 +122,11 @@ export class Run {
     return this.evaluationFiles(split).flatMap((path) => this.json<StoredEvaluation>(path, isEvaluation) ?? [])
   }
 
+  lastEvaluation(): StoredEvaluation | undefined {
+    const path = this.evaluationFiles().at(-1)
+    return path === undefined ? undefined : this.json(path, isEvaluation)
+  }
+
   /** One of `evaluationFiles`, without its replies, which is much quicker to read. */
   score(path: string): StoredScore | undefined {
     const evaluation = this.json<StoredEvaluation>(path, isEvaluation, withoutReplies)

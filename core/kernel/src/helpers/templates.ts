@@ -8,5 +8,5 @@ export const aroundTemplate = (before: string, own: string, after: string): stri
 /** Empty if the model had no template. */
 export function ownTemplate(source: string): string {
   const [start, end] = [source.indexOf(START), source.lastIndexOf(END)]
-  return start < 0 || end < start ? source : `${source.slice(start + START.length, end).replace(/^\r?\n/, '')}`
+  return start < 0 || end < start ? source : source.slice(start + START.length, end).replace(/^\r?\n/, '')
 }
