@@ -45,7 +45,7 @@ async function logitsOf(out: string, path: string, rows: { promptIds: number[]; 
     )
     return { shape: [rows.length, to - from], data: BigInt64Array.from(values, BigInt) }
   }
-  const cache = Array.from({ length: layers }).flatMap((_, at) => [`${at}.key`, `${at}.value`])
+  const cache = layers.flatMap((_, at) => [`${at}.key`, `${at}.value`])
   const past: Feeds = {}
   const logits = rows.map((): Float32Array[] => [])
   for (let [from, to] = [0, width]; rows.some(({ tokens }) => to < width + tokens.length); from = to++) {

@@ -52,7 +52,8 @@ const flatten = (x: Value, ...sizes: number[]): Value =>
 const lastOf = (x: Value): Value => op('Gather', [x, index(-1)], { axis: 1 })
 
 /** The angles are computed in the graph, since a table for a long context would be megabytes. */
-function rotation({ ropeFrequencies = [], headDim }: Architecture, positions: Value): Parts['rope'] {
+function rotation({ layers, headDim }: Architecture, positions: Value): Parts['rope'] {
+  const { ropeFrequencies = [] } = layers[0]!
   const angles = mul(unsqueeze(cast(positions, 'float32'), 1, 2, 3), floats(ropeFrequencies))
   const [cos, sin] = [op('Cos', [angles]), mul(op('Sin', [angles]), floats([-1, 1], [2, 1]))]
   return (x, heads) => {
@@ -104,6 +105,7 @@ export function decoderOf(arch: Architecture, store: Store, stopIds: readonly nu
   }
   const partsOf = (layer: number, prefix = `${arch.layerList}.${layer}.`): Parts => ({
     rope,
+    earlier: () => [],
     weight: (name, shape) => store.exact(prefix + name, shape),
     linear(name, x, inputs, outputs, hasBias) {
       const y = store.linear(`${prefix}${name}.weight`, inputs, outputs).times(x)
@@ -122,7 +124,7 @@ export function decoderOf(arch: Architecture, store: Store, stopIds: readonly nu
   let x = embedding.rows(flatten(ids))
   if (arch.positionEmbedding)
     x = add(x, gather(store.exact(`${arch.positionEmbedding}.weight`, [arch.contextLength, hidden]), positions))
-  for (let layer = 0; layer < arch.layers; layer++) x = arch.layer(x, partsOf(layer))
+  for (const [at, layer] of arch.layers.entries()) x = layer.forward(x, partsOf(at))
   const head = arch.tiedHead ? embedding : store.table(HEAD)
   const logits = head.times(arch.finalNorm(lastOf(byToken(x, hidden)), { weight: store.exact }))
   const held = stopIds.length > 0 ? holdStops(logits, ids, past, store.vocabulary, stopIds) : logits

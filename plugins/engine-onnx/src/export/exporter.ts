@@ -63,7 +63,7 @@ async function restore(folder: string, into: string, file?: ExportedFile): Promi
 async function run(folder: string, { path }: ExportedFile, signal?: AbortSignal): Promise<Runtime> {
   const { layers, kvHeads, headDim, contextLength } = architectureOf(folder, await readSettings(folder, 'config.json'))
   const stopIds = [(await readSettings(folder, 'generation_config.json')).eos_token_id].flat() as number[]
-  const setup = { layers, kvHeads, headDim, contextLength, stopIds, threads: availableParallelism() }
+  const setup = { layers: layers.length, kvHeads, headDim, contextLength, stopIds, threads: availableParallelism() }
   signal?.throwIfAborted()
   const worker = new WorkerClient(TIMEOUT)
   function close(): Promise<void> {

@@ -7,13 +7,25 @@ export interface Parts {
   weight(name: string, shape: number[]): Value
   /** A linear module, with its adapter if it has one. */
   linear(name: string, x: Value, inputs: number, outputs: number, bias?: boolean): Value
+  /** Rotates by the layer's `ropeFrequencies`. */
   rope(x: Value, heads: number): Value
-  /** Causal attention, scaled by 1/√headDim. */
+  /** Causal attention within the layer's `window`, scaled by 1/√headDim. */
   attend(q: Value, k: Value, v: Value): Value
+  /** `x`, which is `hidden` wide, at each of the `count` tokens before, the nearest first. It is 0 before the start. */
+  earlier(x: Value, count: number): Value[]
+}
+
+/** A kind of layer. It calls either `attend` or `earlier`, once. */
+export interface Layer {
+  forward(x: Value, parts: Parts): Value
+  ropeFrequencies?: number[]
+  /** How many tokens a token attends to, itself included. All by default. */
+  window?: number
 }
 
 export interface Architecture {
-  layers: number
+  /** Layers of one kind are the same object, and share their graphs. */
+  layers: Layer[]
   hidden: number
   heads: number
   kvHeads: number
@@ -24,12 +36,12 @@ export interface Architecture {
   /** Paths below `root`. */
   layerList: string
   embedding: string
+  /** A factor on the rows that go into the first layer. A tied head does not have it. */
+  embeddingScale?: number
   positionEmbedding?: string
   tiedHead: boolean
   /** Linear weights are stored [in, out], not [out, in]. */
   storedTransposed?: boolean
-  ropeFrequencies?: number[]
-  layer(x: Value, parts: Parts): Value
   /** The norm after the last layer. Its weights' names are below `root`. */
   finalNorm(x: Value, parts: Pick<Parts, 'weight'>): Value
 }

@@ -1,5 +1,5 @@
 import { add, columns, geluTanh, layerNorm, type Value } from '../graph/ops.js'
-import { expectSetting, type Family, numberIn, type Parts } from './family.js'
+import { expectSetting, type Family, type Layer, numberIn, type Parts } from './family.js'
 
 export const gpt2: Family = (config) => {
   expectSetting(config, 'activation_function', 'gelu_new', 'gelu_pytorch_tanh')
@@ -12,8 +12,19 @@ export const gpt2: Family = (config) => {
   const norm = (x: Value, name: string, { weight }: Pick<Parts, 'weight'>): Value =>
     layerNorm(x, weight(`${name}.weight`, [hidden]), weight(`${name}.bias`, [hidden]), epsilon)
 
+  const layer: Layer = {
+    forward(x, parts) {
+      const { linear, attend } = parts
+      const qkv = linear('attn.c_attn', norm(x, 'ln_1', parts), hidden, 3 * hidden, true)
+      const third = (at: number): Value => columns(qkv, at * hidden, (at + 1) * hidden, 3 * hidden)
+      const h = add(x, linear('attn.c_proj', attend(third(0), third(1), third(2)), hidden, hidden, true))
+      const wide = geluTanh(linear('mlp.c_fc', norm(h, 'ln_2', parts), hidden, inner, true))
+      return add(h, linear('mlp.c_proj', wide, inner, hidden, true))
+    },
+  }
+
   return {
-    layers: numberIn(config, 'n_layer'),
+    layers: Array(numberIn(config, 'n_layer')).fill(layer),
     hidden,
     heads,
     kvHeads: heads,
@@ -25,14 +36,6 @@ export const gpt2: Family = (config) => {
     positionEmbedding: 'wpe',
     tiedHead: config.tie_word_embeddings !== false,
     storedTransposed: true,
-    layer(x, parts) {
-      const { linear, attend } = parts
-      const qkv = linear('attn.c_attn', norm(x, 'ln_1', parts), hidden, 3 * hidden, true)
-      const third = (at: number): Value => columns(qkv, at * hidden, (at + 1) * hidden, 3 * hidden)
-      const h = add(x, linear('attn.c_proj', attend(third(0), third(1), third(2)), hidden, hidden, true))
-      const wide = geluTanh(linear('mlp.c_fc', norm(h, 'ln_2', parts), hidden, inner, true))
-      return add(h, linear('mlp.c_proj', wide, inner, hidden, true))
-    },
     finalNorm: (x, parts) => norm(x, 'ln_f', parts),
   }
 }

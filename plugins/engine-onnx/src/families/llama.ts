@@ -1,6 +1,14 @@
 // Llama, and the Qwen models, which differ from it in a bias or a norm.
 import { add, mul, reshape, rmsNorm, silu, type Value } from '../graph/ops.js'
-import { type Architecture, expectSetting, type Family, type ModelConfig, numberIn, type Parts } from './family.js'
+import {
+  type Architecture,
+  expectSetting,
+  type Family,
+  type Layer,
+  type ModelConfig,
+  numberIn,
+  type Parts,
+} from './family.js'
 import { ropeFrequencies } from './rope.js'
 
 interface Variant {
@@ -43,8 +51,16 @@ function describe(config: ModelConfig, variant: Variant): Architecture {
     return linear('mlp.down_proj', mul(silu(gate), up), inner, hidden, variant.mlpBias)
   }
 
+  const layer: Layer = {
+    ropeFrequencies: ropeFrequencies(config, headDim),
+    forward(x, parts) {
+      const h = add(x, attention(norm(x, 'input_layernorm', parts), parts))
+      return add(h, mlp(norm(h, 'post_attention_layernorm', parts), parts))
+    },
+  }
+
   return {
-    layers: numberIn(config, 'num_hidden_layers'),
+    layers: Array(numberIn(config, 'num_hidden_layers')).fill(layer),
     hidden,
     heads,
     kvHeads,
@@ -54,11 +70,6 @@ function describe(config: ModelConfig, variant: Variant): Architecture {
     layerList: 'layers',
     embedding: 'embed_tokens',
     tiedHead: config.tie_word_embeddings === true,
-    ropeFrequencies: ropeFrequencies(config, headDim),
-    layer(x, parts) {
-      const h = add(x, attention(norm(x, 'input_layernorm', parts), parts))
-      return add(h, mlp(norm(h, 'post_attention_layernorm', parts), parts))
-    },
     finalNorm: (x, parts) => norm(x, 'norm', parts),
   }
 }

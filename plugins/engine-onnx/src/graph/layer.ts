@@ -63,7 +63,8 @@ export function traceLayer(arch: Architecture, lora: LoraShape, x: Value, form: 
     traced.weights.set(name, { shape, isLinear })
     return input(prefix + name)
   }
-  traced.output = arch.layer(x, {
+  traced.output = arch.layers[0]!.forward(x, {
+    earlier: () => [],
     weight,
     linear(name, x, inputs, outputs, hasBias) {
       traced.linears.set(name, { inputs, outputs })

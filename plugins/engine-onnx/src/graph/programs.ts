@@ -135,7 +135,7 @@ function decodeProgram(
   const outputs: Record<string, Value> = {}
   const cached: Value[] = []
   let x = input('x')
-  for (let at = 0; at < arch.layers; at++) {
+  for (let at = 0; at < arch.layers.length; at++) {
     const prefix = `${at}.`
     const layer = traceLayer(arch, lora, x, { attend: attention(arch, prefix), prefix, projection })
     cached.push(layer.key, layer.value)

@@ -126,7 +126,7 @@ export class RunningBatch {
     const [feeds, pages] = pool.stepFeeds(rows)
     const program = rows.length === 1 ? 'stepOne' : 'step'
     const { cached, probs, entropy } = await network.run(program, own, feeds, withLayerPrefix(pages), all)
-    const tensors = 2 * network.arch.layers
+    const tensors = 2 * network.arch.layers.length
     const drawn: [number, DrawnToken][] = []
     for (const [at, row] of rows.entries()) {
       for (let tensor = 0; tensor < tensors; tensor++)

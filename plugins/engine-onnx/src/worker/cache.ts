@@ -30,12 +30,12 @@ export class KeyValueCache {
     private promptLengths: number[],
   ) {
     const { layers, kvHeads, headDim } = arch
-    const perLayer = (...shape: number[]): Floats[] => Array.from({ length: 2 * layers }, () => floats(...shape))
+    const perLayer = (...shape: number[]): Floats[] => Array.from({ length: 2 * layers.length }, () => floats(...shape))
     this.prompts = perLayer(promptLengths.length, kvHeads, Math.max(...promptLengths), headDim)
     this.replies = perLayer(promptLengths.length, kvHeads, this.slots, 0, headDim)
   }
 
-  static bytesPerToken = ({ layers, kvHeads, headDim }: Architecture): number => 8 * layers * kvHeads * headDim
+  static bytesPerToken = ({ layers, kvHeads, headDim }: Architecture): number => 8 * layers.length * kvHeads * headDim
 
   get bytes(): number {
     return this.prompts.length * (this.prompts[0]!.data.byteLength + this.replies[0]!.data.byteLength)

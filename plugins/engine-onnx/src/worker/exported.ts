@@ -5,7 +5,8 @@ import type { Architecture } from '../families/family.js'
 import { discard } from './garbage.js'
 import { type Feed, type Feeds, floats, type Hardware, openSession } from './session.js'
 
-export interface ExportSetup extends Hardware, Pick<Architecture, 'layers' | 'kvHeads' | 'headDim' | 'contextLength'> {
+export interface ExportSetup extends Hardware, Pick<Architecture, 'kvHeads' | 'headDim' | 'contextLength'> {
+  layers: number
   file: string
   stopIds: number[]
 }

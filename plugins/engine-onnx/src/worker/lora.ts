@@ -39,7 +39,7 @@ export class LoraLayout implements LoraShape {
     this.targets = chooseModules([...linears.keys()], options.targets)
     this.rank = options.rank
     this.scale = options.alpha / options.rank
-    for (let layer = 0; layer < arch.layers; layer++) {
+    for (let layer = 0; layer < arch.layers.length; layer++) {
       for (const target of this.targets) {
         const { inputs, outputs } = linears.get(target)!
         const module = `${arch.root}.${arch.layerList}.${layer}.${target}`
@@ -66,7 +66,7 @@ export class LoraLayout implements LoraShape {
 
   /** Views of `vector`, by layer and name. */
   byLayer(vector: Float32Array): Record<string, Floats>[] {
-    const layers = Array.from({ length: this.arch.layers }, (): Record<string, Floats> => ({}))
+    const layers = Array.from({ length: this.arch.layers.length }, (): Record<string, Floats> => ({}))
     for (const slot of this.slots) layers[slot.layer]![slot.name] = view(vector, slot)
     return layers
   }

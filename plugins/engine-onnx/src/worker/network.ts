@@ -65,7 +65,7 @@ export class Network {
   /** What the tape holds for one row, with its prediction. */
   get bytesPerTapedRow(): number {
     const { layers, hidden } = this.arch
-    return 4 * (layers * sum(this.columns.map(({ width }) => width)) + 2 * hidden)
+    return 4 * (layers.length * sum(this.columns.map(({ width }) => width)) + 2 * hidden)
   }
 
   /** How many rows get their logits at once. */
@@ -96,7 +96,7 @@ export class Network {
   /** Limits for a pass that keeps every layer's activations, or one that keeps at most their inputs. */
   limits(keeps: 'activations' | 'inputs'): PackLimits & { bytes(rows: number, depth: number): number } {
     const { layers, hidden, heads, kvHeads, headDim } = this.arch
-    const kept = layers * (keeps === 'activations' ? this.layerWidth : hidden)
+    const kept = layers.length * (keeps === 'activations' ? this.layerWidth : hidden)
     // While one layer runs backward it holds a few copies of its activations, its scores and its gathered keys.
     const perKey = 5 * heads + (6 * kvHeads * headDim) / TILE
     const bytes = (rows: number, depth: number): number =>
@@ -110,7 +110,8 @@ export class Network {
     positions: readonly number[],
     rows = tokens.length,
   ): Record<string, Floats> & { x: Floats } {
-    const { hidden, ropeFrequencies = [] } = this.arch
+    const { hidden, layers } = this.arch
+    const { ropeFrequencies = [] } = layers[0]!
     const half = ropeFrequencies.length
     const [x, cos, sin] = [floats(rows, hidden), floats(1, rows, half), floats(1, rows, half)]
     for (const [row, token] of tokens.entries()) {

@@ -36,7 +36,7 @@ export class PagePool {
     bytes: number,
   ) {
     this.size = arch.kvHeads * PAGE * arch.headDim
-    this.limit = Math.floor(Math.min(bytes / (2 * arch.layers), MAX_TENSOR_BYTES) / (4 * this.size))
+    this.limit = Math.floor(Math.min(bytes / (2 * arch.layers.length), MAX_TENSOR_BYTES) / (4 * this.size))
   }
 
   get free(): number {
@@ -124,7 +124,7 @@ export class PagePool {
     }
     const rowPages = rows.flatMap(({ pages }) => Array.from({ length: most }, (_, at) => (pages[at] ?? pages[0]!).slot))
     const feeds = { mask, owns, pageRows: indices(pageRows, count), rowPages: indices(rowPages, rows.length, most) }
-    return [feeds, Array.from({ length: this.arch.layers }, (_, at) => this.layer(at, count))]
+    return [feeds, Array.from({ length: this.arch.layers.length }, (_, at) => this.layer(at, count))]
   }
 
   private view(tensor: Float32Array, slot: number): Float32Array {
@@ -155,7 +155,7 @@ export class PagePool {
   /** In place. Copies would leave the allocator holding several times the cache. */
   private resize(length: number): void {
     const maxByteLength = 4 * this.limit * this.size
-    while (this.tensors.length < 2 * this.arch.layers)
+    while (this.tensors.length < 2 * this.arch.layers.length)
       this.tensors.push(new Float32Array(new ArrayBuffer(0, { maxByteLength })))
     for (const { buffer } of this.tensors) buffer.resize(4 * length * this.size)
     this.slots = Array.from({ length }, (_, slot) => this.slots[slot])

@@ -37,7 +37,7 @@ export function replayTrunk(network: Network, pack: Pack, layers: Feeds[], entri
   const feeds = network.packFeeds(pack)
   const rows = feeds.x.shape[0]!
   const output = floats(rows, network.arch.hidden)
-  replay(entries, network.arch.layers, [output])
+  replay(entries, network.arch.layers.length, [output])
   let parts: Record<string, Floats> | undefined
   function backward(at: number, dy: Floats): Promise<Record<string, Floats>> {
     parts ??= Object.fromEntries(network.columns.map(({ name, width }) => [name, floats(rows, width)]))

@@ -37,7 +37,7 @@ export function readWeights(arch: Architecture, stored: Record<string, StoredTen
   const positions =
     arch.positionEmbedding && find(`${arch.positionEmbedding}.weight`, [arch.contextLength, arch.hidden])
   return {
-    layers: Array.from({ length: arch.layers }, (_, at) => readAll(`${arch.layerList}.${at}.`, weights)),
+    layers: Array.from({ length: arch.layers.length }, (_, at) => readAll(`${arch.layerList}.${at}.`, weights)),
     top: { ...readAll('', traceFinalNorm(arch, input('x')).weights), head },
     embedding,
     positions: positions ? read(positions) : undefined,
