@@ -169,6 +169,12 @@ importers:
         specifier: ^7.7.0
         version: 7.8.0
 
+  core/model-config:
+    dependencies:
+      '@rlvr/core':
+        specifier: workspace:^
+        version: link:../kernel
+
   core/run:
     dependencies:
       '@rlvr/contracts':
@@ -438,6 +444,9 @@ importers:
       '@rlvr/core':
         specifier: workspace:^
         version: link:../../core/kernel
+      '@rlvr/model-config':
+        specifier: workspace:^
+        version: link:../../core/model-config
       '@rlvr/run':
         specifier: workspace:^
         version: link:../../core/run
@@ -555,6 +564,9 @@ importers:
       '@rlvr/inference':
         specifier: workspace:^
         version: link:../../core/inference
+      '@rlvr/model-config':
+        specifier: workspace:^
+        version: link:../../core/model-config
       '@rlvr/run':
         specifier: workspace:^
         version: link:../../core/run

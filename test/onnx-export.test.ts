@@ -4,11 +4,20 @@ import { join } from 'node:path'
 import { loadModel } from '@rlvr/cli'
 import { openModel } from '@rlvr/plugin-model-hf'
 import { describe, expect, onTestFinished, test } from 'vitest'
+import { cacheOf } from '../plugins/engine-onnx/src/export/cache.js'
 import { createExporter } from '../plugins/engine-onnx/src/export/exporter.js'
 import { architectureOf } from '../plugins/engine-onnx/src/families/index.js'
 import { type Feeds, floats, openSession, rowOf } from '../plugins/engine-onnx/src/worker/session.js'
 import { exportHere } from './support/exporting.js'
-import { golden, type TinyModel, tinyAdapter, tinyModel, tinyModels } from './support/models.js'
+import {
+  golden,
+  newFamilies,
+  type TinyModel,
+  tinyAdapter,
+  tinyModel,
+  tinyModels,
+  tinyVariants,
+} from './support/models.js'
 import { scratch } from './support/scratch.js'
 
 const [FP32, Q8] = ['onnx/model.onnx', 'onnx/model_quantized.onnx']
@@ -32,7 +41,6 @@ async function exported(family: TinyModel = 'llama', precision?: string, fileByt
 
 /** Feeds a left-padded batch of prompts, and then the tokens one by one. Gives each row's logits at each step. */
 async function logitsOf(out: string, path: string, rows: { promptIds: number[]; tokens: number[] }[]) {
-  const { layers, kvHeads, headDim } = architectureOf(out, json(out, 'config.json'))
   const session = await openSession(join(out, path), { threads: 1 })
   onTestFinished(() => session.release())
   const width = Math.max(...rows.map(({ promptIds }) => promptIds.length))
@@ -45,17 +53,17 @@ async function logitsOf(out: string, path: string, rows: { promptIds: number[]; 
     )
     return { shape: [rows.length, to - from], data: BigInt64Array.from(values, BigInt) }
   }
-  const cache = layers.flatMap((_, at) => [`${at}.key`, `${at}.value`])
+  const cache = cacheOf(architectureOf(out, json(out, 'config.json')))
   const past: Feeds = {}
   const logits = rows.map((): Float32Array[] => [])
   for (let [from, to] = [0, width]; rows.some(({ tokens }) => to < width + tokens.length); from = to++) {
-    for (const name of cache) past[`past_key_values.${name}`] ??= floats(rows.length, kvHeads, 0, headDim)
+    for (const entry of cache) past[entry.past] ??= floats(rows.length, ...entry.shape)
     const outputs = await session.run(past, {
       input_ids: feed(from, to, (id) => id),
       attention_mask: feed(0, to, () => 1),
       position_ids: feed(from, to, (_, position) => position),
     })
-    for (const name of cache) past[`past_key_values.${name}`] = outputs[`present.${name}`]!
+    for (const entry of cache) past[entry.past] = outputs[entry.present]!
     expect(outputs.logits!.shape).toEqual([rows.length, 1, 320])
     for (const [at, { tokens }] of rows.entries())
       if (to < width + tokens.length) logits[at]!.push(rowOf({ ...outputs.logits!, shape: [rows.length, 320] }, at))
@@ -76,17 +84,17 @@ async function restored(out: string, path?: string) {
   return { into, tensors: await model.readTensors(join(into, 'model.safetensors')) }
 }
 
-describe.for(tinyModels)('%s', (family) => {
+describe.for([...tinyModels, ...newFamilies, ...tinyVariants])('%s', (family) => {
   test("in fp32, a padded batch with the cache gets transformers' logprobs", async () => {
     const { out, model } = await exported(family, 'fp32')
     const { sequences, cases } = golden(family)
     const { scores, temperature } = cases[0]!
     // A completion ends with its first stop token, and its first turn is enough.
     const rows = sequences.map(({ promptIds, tokens, spans }) => {
-      const turn = tokens.slice(0, Math.min(12, spans[0]!.end))
+      const turn = tokens.slice(0, Math.min(40, spans[0]!.end))
       return {
         promptIds,
-        tokens: turn.slice(0, turn.findIndex((id) => model.tokenizer.stopIds.includes(id)) + 1 || 12),
+        tokens: turn.slice(0, turn.findIndex((id) => model.tokenizer.stopIds.includes(id)) + 1 || 40),
       }
     })
     expect(new Set(rows.map(({ promptIds }) => promptIds.length)).size).toBeGreaterThan(1)
@@ -162,7 +170,7 @@ test('a model that is too large for one file gets external data', async () => {
 test('refuses a precision and a family that it lacks', async () => {
   const model = await openModel(tinyModel())
   expect(() => exporter.accept(model, 'q4')).toThrow('Choose fp32 or q8')
-  expect(() => exporter.accept({ ...model, config: { model_type: 'gemma3' } })).toThrow('ONNX export cannot hold')
+  expect(() => exporter.accept({ ...model, config: { model_type: 'gemma2' } })).toThrow('ONNX export cannot hold')
 })
 
 const edit = (file: string, change: (text: string) => string): void =>

@@ -1,11 +1,12 @@
 """Writes the tiny random models in test/fixtures/models, each with a PEFT adapter and golden values.
 
-Run it with the interpreter that `node scripts/python.js` prints.
+Run it with the interpreter that `node scripts/python.js` prints. Arguments name the models to write. The default is all.
 """
 
 import json
 import random
 import shutil
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ import torch
 from peft import LoraConfig, get_peft_model
 from reference import Sequence, load, score
 from safetensors.torch import save_file
-from tiny_tokenizers import CHATML, END, SIZE, THINKING, TURN_END, tiny_tokenizer
+from tiny_tokenizers import CHATML, END, GEMMA_TOKENS, GEMMA_TURNS, SIZE, THINKING, TURN_END, tiny_tokenizer
 from transformers import AutoConfig, AutoModelForCausalLM
 
 MODELS = Path(__file__).parent.parent / "fixtures" / "models"
@@ -32,9 +33,10 @@ class Spec:
         return "dtype" in self.config
 
 
-def decoder(model_type: str, **config: Any) -> dict[str, Any]:
-    return {
-        "architectures": [f"{model_type.capitalize()}ForCausalLM"],
+def decoder(model_type: str, *absent: str, **config: Any) -> dict[str, Any]:
+    name = {"gemma3_text": "Gemma3", "smollm3": "SmolLM3"}.get(model_type, model_type.capitalize())
+    settings = {
+        "architectures": [f"{name}ForCausalLM"],
         "model_type": model_type,
         "vocab_size": SIZE,
         "hidden_size": 32,
@@ -50,7 +52,10 @@ def decoder(model_type: str, **config: Any) -> dict[str, Any]:
         "eos_token_id": 2,
         **config,
     }
+    return {key: value for key, value in settings.items() if key not in absent}
 
+
+FULL, SLIDING = "full_attention", "sliding_attention"
 
 SPECS = {
     "llama": Spec(decoder("llama", torch_dtype="float32", rope_theta=100000, rope_scaling=None)),
@@ -123,6 +128,92 @@ SPECS = {
         },
         template=None,
     ),
+    # As published, these three have the settings of transformers 4, and leave some to its defaults.
+    "gemma3": Spec(
+        decoder(
+            "gemma3_text",
+            "hidden_act",
+            "tie_word_embeddings",
+            torch_dtype="bfloat16",
+            num_hidden_layers=6,
+            num_key_value_heads=1,
+            head_dim=16,
+            query_pre_attn_scalar=24,
+            hidden_activation="gelu_pytorch_tanh",
+            sliding_window=7,
+            sliding_window_pattern=6,
+            rope_theta=5000,
+            rope_local_base_freq=100,
+            rope_scaling={"rope_type": "linear", "factor": 8.0},
+            bos_token_id=3,
+        ),
+        template=GEMMA_TURNS,
+    ),
+    "lfm2": Spec(
+        decoder(
+            "lfm2",
+            "hidden_act",
+            "intermediate_size",
+            "rms_norm_eps",
+            "tie_word_embeddings",
+            torch_dtype="bfloat16",
+            num_hidden_layers=4,
+            full_attn_idxs=[2],
+            block_ff_dim=56,
+            block_multiple_of=16,
+            norm_eps=1e-3,
+            rope_theta=1000.0,
+        ),
+        template="{{ bos_token }}" + CHATML,
+    ),
+    "smollm3": Spec(
+        decoder(
+            "smollm3",
+            "tie_word_embeddings",
+            torch_dtype="bfloat16",
+            num_hidden_layers=4,
+            no_rope_layer_interval=4,
+            pad_token_id=0,
+            rope_theta=5000.0,
+        ),
+        template=CHATML + THINKING,
+    ),
+    # These have the settings of transformers 5, and some that no published model has.
+    "gemma3-mixed": Spec(
+        decoder(
+            "gemma3_text",
+            "hidden_act",
+            dtype="bfloat16",
+            num_hidden_layers=3,
+            layer_types=[SLIDING, FULL, SLIDING],
+            head_dim=8,
+            query_pre_attn_scalar=8,
+            sliding_window=37,
+            attention_bias=True,
+            tie_word_embeddings=False,
+            rope_parameters={
+                FULL: {"rope_type": "default"},
+                SLIDING: {"rope_type": "linear", "factor": 2.0, "rope_theta": 300.0},
+            },
+            bos_token_id=3,
+        ),
+        template=GEMMA_TURNS,
+    ),
+    "lfm2-bias": Spec(
+        decoder(
+            "lfm2",
+            "hidden_act",
+            "rms_norm_eps",
+            dtype="bfloat16",
+            layer_types=[FULL, "conv"],
+            conv_bias=True,
+            conv_L_cache=4,
+            block_auto_adjust_ff_dim=False,
+            tie_word_embeddings=False,
+            rope_parameters={"rope_type": "default"},
+        ),
+    ),
+    "qwen2-window": Spec(decoder("qwen2", dtype="bfloat16", use_sliding_window=True, sliding_window=5, max_window_layers=1)),
 }
 
 
@@ -138,6 +229,8 @@ def random_weight(name: str, shape: torch.Size) -> torch.Tensor:
         return 0.2 * noise
     if len(shape) == 1:
         return 1 + 0.2 * noise
+    if name.endswith("conv.conv.weight"):
+        return noise / shape[-1] ** 0.5
     if any(part in name for part in ("embed_tokens", "lm_head", "wte", "wpe")):
         return 0.3 * noise
     return noise / 32**0.5
@@ -146,7 +239,13 @@ def random_weight(name: str, shape: torch.Size) -> torch.Tensor:
 def write_weights(folder: Path, spec: Spec) -> None:
     network = AutoModelForCausalLM.from_config(AutoConfig.from_pretrained(folder))
     dtype = getattr(torch, spec.config.get("dtype", spec.config.get("torch_dtype", "float32")))
-    weights = {name: random_weight(name, weight.shape).to(dtype) for name, weight in network.named_parameters()}
+    weights = {name: random_weight(name, weight.shape) for name, weight in network.named_parameters()}
+    if spec.config["model_type"] == "gemma3_text":
+        # It adds 1 to the weights of its norms, and multiplies its embeddings by √32. A larger last norm makes up for these.
+        weights |= {name: weight - 1 for name, weight in weights.items() if name.endswith("norm.weight")}
+        weights["model.embed_tokens.weight"] /= 3
+        weights["model.norm.weight"] += 2 * network.config.tie_word_embeddings
+    weights = {name: weight.to(dtype) for name, weight in weights.items()}
     if spec.config["model_type"] == "gpt2":
         # As in the original checkpoint: no prefix, and a stored mask (here a small one) that readers must skip.
         weights = {name.removeprefix("transformer."): weight for name, weight in weights.items()}
@@ -170,6 +269,8 @@ def write_tokenizer(folder: Path, spec: Spec) -> None:
         "eos_token": TURN_END if spec.template else END,
         "pad_token": END,
     }
+    if spec.template == GEMMA_TURNS:
+        settings |= GEMMA_TOKENS
     if spec.template and spec.modern:
         (folder / "chat_template.jinja").write_text(spec.template)
     elif spec.template:
@@ -245,6 +346,8 @@ def write_golden(folder: Path) -> None:
 
 def main() -> None:
     for seed, (name, spec) in enumerate(SPECS.items()):
+        if name not in (sys.argv[1:] or SPECS):
+            continue
         torch.manual_seed(seed)
         random.seed(seed)
         folder = MODELS / name

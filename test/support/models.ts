@@ -5,11 +5,15 @@ import type { Sequence, TokenScores } from '@rlvr/core'
 import { root } from '../../scripts/workspace.js'
 
 export const tinyModels = ['llama', 'llama3', 'qwen2', 'qwen2-spare', 'qwen3', 'gpt2'] as const
-export type TinyModel = (typeof tinyModels)[number]
+export const newFamilies = ['gemma3', 'lfm2', 'smollm3'] as const
+/** With settings that no published model has, and that a GGUF cannot hold. */
+export const tinyVariants = ['gemma3-mixed', 'lfm2-bias', 'qwen2-window'] as const
+export type TinyModel = (typeof tinyModels | typeof newFamilies | typeof tinyVariants)[number]
 
 /**
- * The model's folder. Each has 2 layers and 320 tokens, with one for each byte. All but `gpt2` have a ChatML
- * template and stop at `<|im_end|>` (2) or `<|endoftext|>` (0). `qwen2-spare` has 64 more rows than tokens.
+ * The model's folder. Each has 2 to 6 layers and 320 tokens, with one for each byte. All but `gpt2` have a template,
+ * which is ChatML except in Gemma, and stop at the end of a turn (2) or of the text (0). `qwen2-spare` has 64 more rows
+ * than tokens.
  */
 export const tinyModel = (name: TinyModel = 'llama'): string => join(root, 'test/fixtures/models', name)
 

@@ -101,7 +101,7 @@ test('a pack holds each distinct prefix once, and gives every sequence back', ()
 })
 
 test.for<[object, RegExp]>([
-  [{ model_type: 'gemma2' }, /"gemma2" model.*Llama.*Qwen3, GPT-2/],
+  [{ model_type: 'gemma2' }, /"gemma2" model.*Llama.*Qwen3.*LFM2, GPT-2/],
   [{ rope_scaling: { type: 'yarn', factor: 4 } }, /rope_type = "yarn"/],
   [{ hidden_act: 'relu' }, /hidden_act = "relu"/],
   [{ intermediate_size: 7 }, /gate_proj.weight" is \[.*config.json implies \[7,/],

@@ -1,5 +1,5 @@
 // A whole model as one graph, with the inputs and outputs that transformers.js expects of a decoder.
-import type { Architecture, Parts } from '../families/family.js'
+import type { Architecture, Layer, Parts } from '../families/family.js'
 import { MASKED } from '../graph/attention.js'
 import {
   add,
@@ -17,6 +17,7 @@ import {
   unsqueeze,
   type Value,
 } from '../graph/ops.js'
+import { attentionEntry, earlierEntry } from './cache.js'
 
 /** A weight matrix of [outputs, inputs], in whatever form a precision stores it. */
 export interface Matrix {
@@ -36,8 +37,6 @@ export interface Store {
 }
 
 export const HEAD = 'lm_head.weight'
-export const pastName = (layer: number, part: string): string => `past_key_values.${layer}.${part}`
-export const presentName = (layer: number, part: string): string => `present.${layer}.${part}`
 
 const [BATCH, NEW, PAST, ALL] = ['batch_size', 'sequence_length', 'past_sequence_length', 'total_sequence_length']
 const fed = (name: string, type: ElementType, ...shape: (number | string)[]): Value => ({ ...input(name, type), shape })
@@ -50,10 +49,13 @@ const known = (x: Value, ...shape: (number | string)[]): Value => ({ ...x, shape
 const flatten = (x: Value, ...sizes: number[]): Value =>
   known({ ...reshape(x, [-1, ...sizes]), type: x.type ?? 'float32' }, 'tokens', ...sizes)
 const lastOf = (x: Value): Value => op('Gather', [x, index(-1)], { axis: 1 })
+/** Along the second axis. A negative place counts from the end. */
+const span = (x: Value, start: number | Value, end = 2 ** 31): Value =>
+  op('Slice', [x, typeof start === 'number' ? ints(start) : unsqueeze(start, 0), ints(end), ints(1)])
+const swapLast = (x: Value): Value => op('Transpose', [x], { perm: [0, 2, 1] })
 
 /** The angles are computed in the graph, since a table for a long context would be megabytes. */
-function rotation({ layers, headDim }: Architecture, positions: Value): Parts['rope'] {
-  const { ropeFrequencies = [] } = layers[0]!
+function rotation({ headDim }: Architecture, { ropeFrequencies = [] }: Layer, positions: Value): Parts['rope'] {
   const angles = mul(unsqueeze(cast(positions, 'float32'), 1, 2, 3), floats(ropeFrequencies))
   const [cos, sin] = [op('Cos', [angles]), mul(op('Sin', [angles]), floats([-1, 1], [2, 1]))]
   return (x, heads) => {
@@ -64,11 +66,12 @@ function rotation({ layers, headDim }: Architecture, positions: Value): Parts['r
 }
 
 /** What to add to the scores [batch, kv, heads per kv · new, all]. A token sees neither later ones nor padding. */
-function maskOf({ heads, kvHeads }: Architecture, attended: Value, past: Value): Value {
+function maskOf({ heads, kvHeads }: Architecture, { window }: Layer, attended: Value, past: Value): Value {
   const range = (start: Value): Value => op('Range', [start, lengthOf(attended), index(1)])
-  const queries = op('Tile', [range(past), ints(heads / kvHeads)])
-  const isEarlier = op('LessOrEqual', [range(index(0)), unsqueeze(queries, 1)])
-  const isSeen = op('And', [isEarlier, op('Greater', [unsqueeze(attended, 1, 2), index(0)])])
+  const back = op('Sub', [unsqueeze(op('Tile', [range(past), ints(heads / kvHeads)]), 1), range(index(0))])
+  const isEarlier = op('GreaterOrEqual', [back, index(0)])
+  const isNear = window ? op('And', [isEarlier, op('Less', [back, index(window)])]) : isEarlier
+  const isSeen = op('And', [isNear, op('Greater', [unsqueeze(attended, 1, 2), index(0)])])
   return op('Where', [isSeen, scalar(0), scalar(MASKED)])
 }
 
@@ -91,21 +94,29 @@ export function decoderOf(arch: Architecture, store: Store, stopIds: readonly nu
   const attended = fed('attention_mask', 'int64', BATCH, ALL)
   const positions = flatten(fed('position_ids', 'int64', BATCH, NEW))
   const past = op('Sub', [lengthOf(attended), lengthOf(ids)])
-  const [rope, mask] = [rotation(arch, positions), maskOf(arch, attended, past)]
   const byToken = (x: Value, ...sizes: number[]): Value =>
     known(reshape(x, op('Concat', [op('Shape', [ids]), ints(...sizes)], { axis: 0 })), BATCH, NEW, ...sizes)
   const byHead = (x: Value, count: number): Value => swapMiddle(byToken(x, count, headDim))
 
   const outputs: Record<string, Value> = {}
   function cached(layer: number, part: string, x: Value): Value {
-    const earlier = fed(pastName(layer, part), 'float32', BATCH, kvHeads, PAST, headDim)
+    const entry = attentionEntry(arch, layer, part)
+    const earlier = fed(entry.past, 'float32', BATCH, kvHeads, PAST, headDim)
     const all = known(op('Concat', [earlier, byHead(x, kvHeads)], { axis: 2 }), BATCH, kvHeads, ALL, headDim)
-    outputs[presentName(layer, part)] = all
+    outputs[entry.present] = all
     return all
   }
+  function earlier(layer: number, x: Value, count: number): Value[] {
+    const { past: name, present, shape } = earlierEntry(arch, layer, count)
+    // Padding comes first, and must look like the zeros before the start.
+    const own = mul(byToken(x, hidden), unsqueeze(cast(span(attended, past), 'float32'), 2))
+    const all = op('Concat', [swapLast(fed(name, 'float32', BATCH, ...shape)), own], { axis: 1 })
+    outputs[present] = known(swapLast(span(all, -count - 1)), BATCH, ...shape)
+    return Array.from({ length: count }, (_, at) => flatten(span(all, count - at, -1 - at), hidden))
+  }
   const partsOf = (layer: number, prefix = `${arch.layerList}.${layer}.`): Parts => ({
-    rope,
-    earlier: () => [],
+    rope: rotation(arch, arch.layers[layer]!, positions),
+    earlier: (x, count) => earlier(layer, x, count),
     weight: (name, shape) => store.exact(prefix + name, shape),
     linear(name, x, inputs, outputs, hasBias) {
       const y = store.linear(`${prefix}${name}.weight`, inputs, outputs).times(x)
@@ -115,6 +126,7 @@ export function decoderOf(arch: Architecture, store: Store, stopIds: readonly nu
     attend(q, k, v) {
       const queries = reshape(byHead(mul(q, scalar(headDim ** -0.5)), heads), [0, kvHeads, -1, headDim])
       const keys = op('Transpose', [cached(layer, 'key', k)], { perm: [0, 1, 3, 2] })
+      const mask = maskOf(arch, arch.layers[layer]!, attended, past)
       const mixed = op('MatMul', [softmax(add(op('MatMul', [queries, keys]), mask)), cached(layer, 'value', v)])
       return flatten(swapMiddle(reshape(mixed, [0, heads, -1, headDim])), heads * headDim)
     },
@@ -122,6 +134,7 @@ export function decoderOf(arch: Architecture, store: Store, stopIds: readonly nu
 
   const embedding = store.table(`${arch.embedding}.weight`)
   let x = embedding.rows(flatten(ids))
+  if (arch.embeddingScale) x = mul(x, scalar(arch.embeddingScale))
   if (arch.positionEmbedding)
     x = add(x, gather(store.exact(`${arch.positionEmbedding}.weight`, [arch.contextLength, hidden]), positions))
   for (const [at, layer] of arch.layers.entries()) x = layer.forward(x, partsOf(at))

@@ -7,6 +7,7 @@ import { type ExportedFile, type Exporter, type ExportSource, InputError, type R
 import { type LazyTensor, writeTensors } from '@rlvr/safetensors'
 import { WorkerClient } from '../client.js'
 import { architectureOf } from '../families/index.js'
+import { cacheOf } from './cache.js'
 import { decoderOf } from './decoder.js'
 import { changesFor, copyCompanions, damaged, type Layout, readSettings } from './folder.js'
 import { makePortable } from './portable.js'
@@ -61,9 +62,9 @@ async function restore(folder: string, into: string, file?: ExportedFile): Promi
 
 /** In a process of its own, so that closing gives all its memory back and Ctrl-C need not wait for it. */
 async function run(folder: string, { path }: ExportedFile, signal?: AbortSignal): Promise<Runtime> {
-  const { layers, kvHeads, headDim, contextLength } = architectureOf(folder, await readSettings(folder, 'config.json'))
+  const arch = architectureOf(folder, await readSettings(folder, 'config.json'))
   const stopIds = [(await readSettings(folder, 'generation_config.json')).eos_token_id].flat() as number[]
-  const setup = { layers: layers.length, kvHeads, headDim, contextLength, stopIds, threads: availableParallelism() }
+  const setup = { cache: cacheOf(arch), contextLength: arch.contextLength, stopIds, threads: availableParallelism() }
   signal?.throwIfAborted()
   const worker = new WorkerClient(TIMEOUT)
   function close(): Promise<void> {

@@ -4,6 +4,7 @@ import { readFile } from 'node:fs/promises'
 import { join, sep } from 'node:path'
 import { type ExportSource, InputError, type Json, messageOf } from '@rlvr/core'
 import { isObject } from '@rlvr/core/helpers'
+import { completed } from '@rlvr/model-config'
 import { replaceText } from '@rlvr/run'
 
 const NAMES = ['config.json', 'generation_config.json', 'tokenizer.json', 'tokenizer_config.json'] as const
@@ -50,11 +51,18 @@ export interface Layout {
   dataFiles: Record<string, number>
 }
 
+/** transformers.js sizes the cache by these, and has none of transformers' defaults. */
+function cacheSettings(config: Settings): Settings {
+  const { num_hidden_layers, num_key_value_heads, head_dim, layer_types, conv_L_cache } = completed(config)
+  return { num_hidden_layers, num_key_value_heads, head_dim, ...(conv_L_cache && { layer_types, conv_L_cache }) }
+}
+
 export const changesFor = (
   source: ExportSource,
   { vocabulary, precisions, dataFiles }: Layout,
 ): Partial<Companions> => ({
   'config.json': {
+    ...cacheSettings(source.model.config),
     vocab_size: vocabulary,
     // With both precisions, the library's own defaults are right: fp32 in Node, and q8 in WebAssembly.
     'transformers.js_config': {

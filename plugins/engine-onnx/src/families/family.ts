@@ -1,4 +1,5 @@
 import { InputError, type Json } from '@rlvr/core'
+import type { ModelConfig } from '@rlvr/model-config'
 import type { Value } from '../graph/ops.js'
 
 /** What the engine lends a family to describe its forward pass with. Activations are [rows, width]. */
@@ -46,14 +47,9 @@ export interface Architecture {
   finalNorm(x: Value, parts: Pick<Parts, 'weight'>): Value
 }
 
-export type ModelConfig = Record<string, Json | undefined>
+export type { ModelConfig }
+/** Its config has been `completed`. */
 export type Family = (config: ModelConfig) => Architecture
-
-export function numberIn(config: ModelConfig, key: string, fallback?: number): number {
-  const value = config[key] ?? fallback
-  if (typeof value === 'number' && value > 0) return value
-  throw new InputError(`The model's config.json needs a positive number for "${key}". Restore the original file.`)
-}
 
 /** Refuses a setting that would otherwise give wrong numbers without a word. */
 export function expectSetting(config: ModelConfig, key: string, ...supported: Json[]): void {

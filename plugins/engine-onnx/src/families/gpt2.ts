@@ -1,5 +1,6 @@
+import { numberIn } from '@rlvr/model-config'
 import { add, columns, geluTanh, layerNorm, type Value } from '../graph/ops.js'
-import { expectSetting, type Family, type Layer, numberIn, type Parts } from './family.js'
+import { expectSetting, type Family, type Layer, type Parts } from './family.js'
 
 export const gpt2: Family = (config) => {
   expectSetting(config, 'activation_function', 'gelu_new', 'gelu_pytorch_tanh')
