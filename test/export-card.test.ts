@@ -35,7 +35,7 @@ test("a run's card has its recipe and results, and no file has a path or a secre
       { id: 'environment', options: { system: `\`\`\`\n# Use ${secret}` } },
       { id: 'optimizer', options: { learningRate: 0.005 }, reason },
       { id: 'data', options: { validation: 0.1 }, reason: 'A tenth of tasks.jsonl.' },
-      { id: 'checkpoint', options: { every: 1 } },
+      { id: 'checkpoint', options: { keep: 2 } },
     ],
     cwd,
   )

@@ -125,7 +125,7 @@ describe('the command', () => {
     cpSync(tinyModel(), join(cwd, 'base'), { recursive: true })
     const rows = Array.from({ length: 40 }, (_, n) => JSON.stringify({ prompt: `Say ${n}`, reference: `${n}` }))
     writeFileSync(join(cwd, 'tasks.jsonl'), rows.join('\n'))
-    const settings = ['run.maxTokens=8', 'run.prompts=2', 'checkpoint.every=1'].flatMap((set) => ['--set', set])
+    const settings = ['run.maxTokens=8', 'run.prompts=2', 'checkpoint.keep=2'].flatMap((set) => ['--set', set])
     const trained = await rlvr(
       ['train', 'r1-zero', '--model', 'base', '--data', 'tasks.jsonl', '--steps', '2', '--out', 'run', ...settings],
       { cwd },

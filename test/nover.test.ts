@@ -2,6 +2,7 @@
 import { readdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { type Entry, mapEpisodes, mean, type PluginContext } from '@rlvr/core'
+import { readLoraState } from '@rlvr/core/engines'
 import { expect, test } from 'vitest'
 import { open } from '../plugins/reward-nover/test/support.js'
 import { rlvr } from './support/cli.js'
@@ -81,9 +82,10 @@ test('the proxy is the moving average of the policy, and the KL reference follow
   const model = await (await open()).kernel.get('model')
   async function weights(step: number, name: string): Promise<number[]> {
     const folder = join(cwd, `run/checkpoints/step-00000${step}/learner`)
-    const at = readJson(folder, 'learner.json').weights.findIndex((one: { name: string }) => one.name === name)
-    const tensors = await model.readTensors(join(folder, `${at}.weights.safetensors`))
-    return Object.values(tensors).flatMap(({ data }) => [...data])
+    const { tensors } = (await readLoraState(model, folder)).weights[name]!
+    return Object.keys(tensors)
+      .sort()
+      .flatMap((key) => [...tensors[key]!.data])
   }
   for (const step of [2, 4]) {
     const [old, policy] = [await weights(step - 1, 'proxy'), await weights(step, 'policy')]

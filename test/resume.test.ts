@@ -145,8 +145,8 @@ describe('a failure', () => {
       setup(ctx) {
         const learner = ctx.get('learner')
         const { save } = learner
-        learner.save = async (folder) => {
-          await save(folder)
+        learner.save = async (...args) => {
+          await save(...args)
           if (ctx.position.step > 2) throw new Error('ENOSPC: no space left on device, write')
         }
       },
@@ -162,14 +162,14 @@ describe('a failure', () => {
 })
 
 describe('a finished run', () => {
-  const damage = (out, name) => truncateSync(join(out, 'checkpoints', name, 'learner/0.weights.safetensors'), 99)
+  const damage = (out, name) => truncateSync(join(out, 'checkpoints', name, 'learner/0.mean.safetensors'), 99)
 
-  test('keeps its newest two checkpoints, and the best by validation', () => {
+  test('keeps its last checkpoint, and the best by validation', () => {
     const out = join(cwd, 'unbroken')
     const scores = [2, 4, 6].map((step) => readJson(out, `evaluations/step-00000${step}-during-validation.json`).strict)
     const best = readJson(out, 'checkpoints/best.json')
     expect(best).toMatchObject({ step: 2 + 2 * scores.indexOf(Math.max(...scores)), score: Math.max(...scores) })
-    expect(checkpointsOf(out)).toEqual(expect.arrayContaining([best.checkpoint, 'step-000006']))
+    expect(checkpointsOf(out)).toEqual([...new Set([best.checkpoint, 'step-000006'])])
   })
 
   test('stays as it is on resume', async () => {
@@ -185,8 +185,9 @@ describe('a finished run', () => {
     expect({ ...outcomeOf(out), evaluations: [] }).toEqual({ ...unbroken, evaluations: [] })
   })
 
-  test('falls back from a damaged newest checkpoint, and says so', async () => {
-    const out = copy()
+  test('that was told to keep two falls back from a damaged newest checkpoint, and says so', async () => {
+    const out = fresh()
+    await tinyRun(cwd, { out, set: ['checkpoint.keep=2'] })
     damage(out, 'step-000006')
     const { said } = await expectExactResume(out)
     expect(said).toMatch(/step-000006 is damaged \(learner.*checksum\)\. Falling back to the checkpoint of step/)
@@ -195,12 +196,7 @@ describe('a finished run', () => {
   test.each([
     ['another seed', { seed: 5 }, () => {}, 'run.seed was 0, and is now 5'],
     ['fewer steps', { steps: 2 }, () => {}, 'already made 6 steps'],
-    [
-      'no intact checkpoint',
-      {},
-      (out) => checkpointsOf(out).map((name) => damage(out, name)),
-      'no checkpoint is intact',
-    ],
+    ['no intact checkpoint', {}, (out) => damage(out, 'step-000006'), 'no checkpoint is intact'],
     ['no checkpoints', {}, (out) => rmSync(join(out, 'checkpoints'), { recursive: true }), 'no checkpoint to carry on'],
   ])('is untouched by a resume with %s', async (_, request, harm, message) => {
     const out = copy()

@@ -1,7 +1,9 @@
 // The PyTorch engine against the ONNX engine, and under faults. A worker takes seconds to start, so each test does much.
 import { execFileSync } from 'node:child_process'
-import { readFileSync } from 'node:fs'
+import { readdirSync, readFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { createRandom } from '@rlvr/core'
+import { writeWeights } from '@rlvr/run'
 import { expect, test, vi } from 'vitest'
 import { Link } from '../plugins/engine-torch/dist/link.js'
 import { byPeftName, smoothAdam, unevenBatch, unevenLoss, worstDistance } from './support/compare.js'
@@ -33,6 +35,9 @@ test('the engines start, sample and differentiate alike, and read each other’s
   const [torch, onnx] = await Promise.all([openTorch(context), openOnnx()])
   expect(torch.said).toEqual(['PyTorch on cpu in float32.'])
   expect(await torch.learner.getAdapter()).toEqual(await onnx.learner.getAdapter())
+  const fresh = scratch()
+  await torch.learner.save(fresh)
+  expect(readdirSync(fresh)).toEqual(['0.weights.safetensors', 'learner.json'])
   await Promise.all([warmUp(torch), warmUp(onnx)])
   expect(await repliesOf(torch)).toEqual(await repliesOf(onnx))
 
@@ -52,9 +57,11 @@ test('the engines start, sample and differentiate alike, and read each other’s
     [torch, onnx],
     [onnx, torch],
   ] as const) {
-    const folder = scratch()
+    const folder = join(scratch(), 'learner')
     await step(from)
-    await from.learner.save(folder)
+    await writeWeights(dirname(folder), from.learner, from.model)
+    await from.learner.save(folder, { besidePolicy: true })
+    expect(readdirSync(folder)).not.toContain('0.weights.safetensors')
     await to.learner.load(folder)
     expect(worstDistance(await step(to), await step(from))).toBeLessThan(1e-4)
   }

@@ -101,7 +101,7 @@ export type Sequence = Pick<Episode, 'promptIds' | 'tokens' | 'spans'>
 
 /**
  * `reference` is the policy as it started. `base` is the model with no adapter, and is for scoring only. `critic` has a
- * value head. `snapshot` makes other names.
+ * value head. `snapshot` makes other names. One that starts with `scratch-` is for use within a step, and is not saved.
  */
 export type WeightsName = 'policy' | 'reference' | 'base' | 'critic' | (string & {})
 
@@ -149,6 +149,11 @@ export interface Update {
   metrics: Metrics
 }
 
+export interface SaveOptions {
+  /** The policy's `adapter/` or `model/` stays next to the folder, so the learner need not save the policy again. */
+  besidePolicy?: boolean
+}
+
 export interface Learner {
   /** True if it trains the model's own weights. Otherwise the policy is the model plus what `getAdapter` gives. */
   readonly trainsAllWeights?: boolean
@@ -177,7 +182,7 @@ export interface Learner {
   /** Where it trains all weights: writes the policy as a complete model, which stands in place of an adapter. */
   writeModel?(folder: string): Promise<void>
   /** Every named set of weights and every optimiser's state. */
-  save(folder: string): Promise<void>
+  save(folder: string, options?: SaveOptions): Promise<void>
   load(folder: string): Promise<void>
   /** Bytes that the engine holds outside this process, now and at most. */
   memory(): Promise<{ current: number; peak: number }>

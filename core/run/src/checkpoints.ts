@@ -25,6 +25,8 @@ interface Manifest {
   format: number
   /** The SHA-256 of every other file, by path. */
   files?: Record<string, string>
+  /** It is kept only for its weights, and cannot be resumed from. */
+  weightsOnly?: boolean
 }
 
 export const isCheckpoint = (folder: string): boolean => existsSync(join(folder, MANIFEST))
@@ -66,13 +68,17 @@ export class Checkpoints {
     })
   }
 
-  /** The snapshot, or what is wrong with the checkpoint. A newer format is not damage, and throws. */
-  async read(step: number): Promise<Snapshot | string> {
+  /**
+   * The snapshot, or what is wrong with the checkpoint, or undefined if it is kept only for its weights. A newer format
+   * is not damage, and throws.
+   */
+  async read(step: number): Promise<Snapshot | string | undefined> {
     const folder = this.paths.checkpointOf(step)
     let reading = MANIFEST
     try {
       const manifest = readRunFile<Manifest>(join(folder, MANIFEST))
       if (manifest?.format !== RUN_FORMAT || !manifest.files?.[STATE]) return `${MANIFEST} is missing or incomplete`
+      if (manifest.weightsOnly) return undefined
       for (const [path, expected] of Object.entries(manifest.files)) {
         reading = path
         if (path.split(/[\\/]/).includes('..')) return `${MANIFEST} lists ${path}, which is outside the checkpoint`
@@ -93,8 +99,21 @@ export class Checkpoints {
     await rename(this.paths.checkpointOf(step), aside)
   }
 
-  remove(step: number): Promise<void> {
-    return removeWhole(this.paths.checkpointOf(step))
+  /** Keeps the newest `keep` whole, and of an older `best` only its weights. */
+  async prune(keep: number, best: Best): Promise<void> {
+    for (const step of this.steps().slice(keep)) {
+      await (step === best?.step ? this.dropLearner(step) : removeWhole(this.paths.checkpointOf(step)))
+    }
+  }
+
+  /** The manifest changes first, so that a kill cannot leave what looks like damage. */
+  private async dropLearner(step: number): Promise<void> {
+    if (!existsSync(this.learnerOf(step))) return
+    const path = join(this.paths.checkpointOf(step), MANIFEST)
+    const files = Object.entries(readRunFile<Manifest>(path)?.files ?? {})
+    const kept = files.filter(([file]) => !file.startsWith(`${LEARNER}/`))
+    await writeRunFile(path, { files: Object.fromEntries(kept), weightsOnly: true })
+    await removeAll(this.learnerOf(step))
   }
 
   best(): Best {

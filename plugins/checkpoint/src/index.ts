@@ -20,8 +20,7 @@ export default definePlugin({
       keep: {
         type: 'integer',
         minimum: 1,
-        default: 2,
-        description: 'The newest checkpoints to keep, besides the best.',
+        description: 'The newest checkpoints to keep, besides the best. By default 2, and 1 once the run has finished.',
       },
     },
     additionalProperties: false,
@@ -45,12 +44,12 @@ export default definePlugin({
       try {
         const snapshot = { position, state: { ...state, [ctx.id]: { best: nextBest } } }
         await checkpoints.write(snapshot, async (folder, learnerFolder) => {
-          await learner.save(learnerFolder)
           await writeWeights(folder, learner, model)
+          await learner.save(learnerFolder, { besidePolicy: true })
         })
         ;[savedStep, savedAt, best] = [step, performance.now(), nextBest]
         await checkpoints.markBest(best)
-        for (const old of checkpoints.steps().slice(keep)) if (old !== best?.step) await checkpoints.remove(old)
+        await checkpoints.prune(keep ?? 2, best)
       } catch (error) {
         const cause = /ENOSPC|EDQUOT/.test(messageOf(error)) ? 'the disk is full' : messageOf(error)
         const outcome = savedStep === step ? 'Older checkpoints were not tidied' : `Step ${step} was not saved`
@@ -92,8 +91,13 @@ export default definePlugin({
       const isDue = last || step === 1 || step % every === 0 || performance.now() - savedAt >= minutes * 60_000
       if (isDue || contender?.step === step) await save(committed)
     })
-    ctx.on('runEnd', async ({ status }, { stage, version }) => {
-      if (status === 'finished') return
+    ctx.on('runEnd', async ({ status }, { stage, step, version }) => {
+      if (status === 'finished') {
+        // A spare guards unfinished work. Now the result is in the run's own weights, and one is enough to train on.
+        if (savedStep !== step) return
+        const warn = (error: unknown) => ctx.log.warn(`Older checkpoints were not tidied: ${messageOf(error)}.`)
+        return checkpoints.prune(keep ?? 1, best).catch(warn)
+      }
       if (committed && committed.position.step !== savedStep) {
         // Once an unfinished step has moved the weights, they no longer match the state.
         if (committed.position.version === version && committed.position.stage === stage) await save(committed)

@@ -1,11 +1,13 @@
-import { InputError, type PluginContext } from '@rlvr/core'
-import type { Checkpoints, Snapshot } from '@rlvr/run'
+import { existsSync } from 'node:fs'
+import { InputError, type PluginContext, shellWord } from '@rlvr/core'
+import { type Checkpoints, type Snapshot, weightsIn } from '@rlvr/run'
 
 /** The newest checkpoint that is intact, or undefined if none was ever made. */
 export async function newestIntact(ctx: PluginContext, checkpoints: Checkpoints): Promise<Snapshot | undefined> {
   const damaged = new Map<number, string>()
   for (const step of checkpoints.steps()) {
     const found = await checkpoints.read(step)
+    if (!found) continue
     if (typeof found === 'string') {
       damaged.set(step, `${checkpoints.paths.checkpointOf(step)} is damaged (${found}).`)
       continue
@@ -22,8 +24,11 @@ export async function newestIntact(ctx: PluginContext, checkpoints: Checkpoints)
     return found
   }
   if (damaged.size === 0) return undefined
+  const { folder } = ctx.get('store')
+  const hasWeights = existsSync(weightsIn(folder).path)
+  const fromWeights = hasWeights ? `. To start from this run's weights, add --from ${shellWord(folder)}` : ''
   throw new InputError(
     `no checkpoint is intact. ${[...damaged.values()].join(' ')} ` +
-      'Restore one from a copy, or start again with another --out.',
+      `Restore one from a copy, or start again with another --out${fromWeights}.`,
   )
 }

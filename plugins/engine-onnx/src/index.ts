@@ -66,7 +66,7 @@ export default definePlugin({
         budget: memory * 2 ** 20,
       },
     ])
-    const learner = createLearner(worker, model)
+    const learner = createLearner(worker, model, ctx.settings.seed)
     if (start) await learner.setAdapter(start)
     ctx.provide('learner', learner)
     ctx.provide('sampler', createSampler(worker, model, contextLength))

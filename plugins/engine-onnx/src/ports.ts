@@ -1,8 +1,7 @@
 // The sampler and the learner, as calls to the worker.
 import type { Learner, Model, Sampler, Sequence, SequenceLoss, TokenScores } from '@rlvr/core'
-import { hasJustStopped, tokenStream, withStops } from '@rlvr/core/engines'
+import { hasJustStopped, readLoraState, tokenStream, withStops, writeLoraState } from '@rlvr/core/engines'
 import type { CallOptions, WorkerClient } from './client.js'
-import { readState, writeState } from './state-files.js'
 
 export function createSampler(worker: WorkerClient, { tokenizer }: Model, contextLength: number): Sampler {
   let version = 0
@@ -37,7 +36,7 @@ const answering = (loss: SequenceLoss): CallOptions => ({
   answer: (scored: [number, TokenScores][]) => scored.map(([index, scores]) => loss(scores, index)),
 })
 
-export const createLearner = (worker: WorkerClient, model: Model): Learner => ({
+export const createLearner = (worker: WorkerClient, model: Model, seed: number): Learner => ({
   score: (sequences, options = {}) => worker.call('score', [bare(sequences), options]),
   update: (sequences, loss, options) => worker.call('update', [bare(sequences), options], answering(loss)),
   gradient: (sequences, loss, options = {}) => worker.call('gradient', [bare(sequences), options], answering(loss)),
@@ -47,7 +46,8 @@ export const createLearner = (worker: WorkerClient, model: Model): Learner => ({
   restart: () => worker.call('restart', []),
   getAdapter: () => worker.call('getAdapter', []),
   setAdapter: (adapter) => worker.call('setAdapter', [adapter]),
-  save: async (folder) => writeState(model, folder, await worker.call('getState', [])),
-  load: async (folder) => worker.call('setState', [await readState(model, folder)]),
+  save: async (folder, options) =>
+    writeLoraState(model, folder, await worker.call('getState', []), { ...options, seed }),
+  load: async (folder) => worker.call('setState', [await readLoraState(model, folder)]),
   memory: () => worker.call('memory', []),
 })

@@ -49,7 +49,7 @@ export default definePlugin({
     const workers = { ranks, facts, budget, recompute: options.recompute }
     ctx.log.info(describe(workers))
 
-    const sets = new Sets(workers, model)
+    const sets = new Sets(workers, model, ctx.settings.seed)
     if (options.weights === 'all') await sets.restart()
     else await sets.setAdapter(given || newAdapter(facts, options, ctx.settings.seed))
     // Not before, since a model that is too large to train here may still be evaluated.

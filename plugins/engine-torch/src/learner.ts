@@ -68,7 +68,7 @@ export function createLearner(workers: Workers, sets: Sets, model: Model, trains
       sets.form()
       return sets.setAdapter(adapter)
     }),
-    save: alone((folder) => sets.save(folder)),
+    save: alone((folder, options) => sets.save(folder, options)),
     load: alone((folder) => sets.load(folder)),
     ...(trainsAllWeights && {
       writeModel: alone(async (folder: string) => {

@@ -1,16 +1,20 @@
 // Keeps account of the named sets of weights that the workers hold, and saves and loads them.
 import { mkdir } from 'node:fs/promises'
 import { resolve } from 'node:path'
-import { type Adapter, InputError, type Model, sum } from '@rlvr/core'
+import { type Adapter, InputError, type Model, type SaveOptions, sum } from '@rlvr/core'
 import {
   adapterOf,
+  isScratch,
   type LearnerIndex,
+  type LoraState,
   learnerFile,
   modulesOf,
   pathsInLayer,
   readLearnerIndex,
+  readLoraState,
   tensorsOf,
   writeLearnerIndex,
+  writeLoraState,
 } from '@rlvr/core/engines'
 import { TRAINED_COPIES } from './budget.js'
 import { checkShapes, type Form, shapesOf } from './lora.js'
@@ -22,6 +26,11 @@ type Entry = LearnerIndex['weights'][number]
 const kindsOf = ({ isBase, adamSteps }: Entry) =>
   isBase ? [] : adamSteps === undefined ? (['weights'] as const) : (['weights', 'mean', 'variance'] as const)
 
+const filesOf = (folder: string, entries: Entry[]) =>
+  entries.flatMap((entry, at) =>
+    kindsOf(entry).map((kind) => ({ name: entry.name, kind, file: resolve(learnerFile(folder, at, kind)) })),
+  )
+
 export class Sets {
   /** When all weights are trained, a set that still `isBase` costs nothing until it is used. */
   private entries = new Map<string, Entry>([['policy', { name: 'policy', isBase: true }]])
@@ -30,6 +39,7 @@ export class Sets {
   constructor(
     private readonly workers: Workers,
     private readonly model: Model,
+    private readonly seed: number,
   ) {}
 
   /** The critic starts as a copy of the policy with a zero head, when it is first asked for. */
@@ -89,19 +99,15 @@ export class Sets {
   }
 
   /** An adapter's files are written here, so only a run of all weights needs a folder that the ranks share. */
-  async save(folder: string): Promise<void> {
-    const { lora, model, workers } = this
-    const weights = [...this.entries.values()]
-    await mkdir(folder, { recursive: true })
-    for (const [at, entry] of weights.entries()) {
-      for (const kind of kindsOf(entry)) {
-        const file = resolve(learnerFile(folder, at, kind))
-        if (lora) await model.writeTensors(file, await this.get(entry.name, kind))
-        else await workers.ranks.all('write', { name: entry.name, kind, file })
-      }
+  async save(folder: string, options?: SaveOptions): Promise<void> {
+    const entries = [...this.entries.values()].filter(({ name }) => !isScratch(name))
+    if (this.lora) {
+      const state = await this.getAdapters(this.lora, entries)
+      return writeLoraState(this.model, folder, state, { ...options, seed: this.seed })
     }
-    const form = lora && { rank: lora.rank, alpha: lora.alpha, targets: pathsInLayer(lora.modules) }
-    await writeLearnerIndex(folder, { lora: form, weights })
+    await mkdir(folder, { recursive: true })
+    for (const part of filesOf(folder, entries)) await this.workers.ranks.all('write', part)
+    await writeLearnerIndex(folder, { weights: entries })
   }
 
   async load(folder: string): Promise<void> {
@@ -110,20 +116,32 @@ export class Sets {
       const trained = lora ? 'lora' : 'all'
       throw new InputError(`${folder} is of a run with engine.weights=${trained}. Set that to carry on from it.`)
     }
-    const parts = weights.flatMap((entry, at) =>
-      kindsOf(entry).map((kind) => ({ name: entry.name, kind, file: resolve(learnerFile(folder, at, kind)) })),
-    )
-    await (lora ? this.loadAdapters(lora, parts) : this.loadWhole(parts))
+    if (lora) await this.putAdapters(await readLoraState(this.model, folder))
+    else await this.loadWhole(filesOf(folder, weights))
     this.entries = new Map(weights.map((entry) => [entry.name, entry]))
   }
 
-  private async loadAdapters(form: Form, parts: { name: string; kind: Kind; file: string }[]): Promise<void> {
+  private async getAdapters(
+    { rank, alpha, modules }: Form & { modules: string[] },
+    entries: Entry[],
+  ): Promise<LoraState> {
+    const weights: LoraState['weights'] = {}
+    for (const { name, adamSteps: steps } of entries) {
+      const get = (kind: Kind) => this.get(name, kind)
+      const adam = steps === undefined ? undefined : { steps, mean: await get('mean'), variance: await get('variance') }
+      weights[name] = { tensors: await get('weights'), adam }
+    }
+    return { lora: { rank, alpha, targets: pathsInLayer(modules) }, weights }
+  }
+
+  private async putAdapters({ lora: form, weights }: LoraState): Promise<void> {
     const { facts, ranks } = this.workers
-    const loaded = await Promise.all(
-      parts.map(async ({ name, kind, file }) => ({ name, kind, tensors: await this.model.readTensors(file) })),
-    )
+    const loaded = Object.entries(weights).flatMap(([name, { tensors, adam }]) => [
+      { name, kind: 'weights' as Kind, tensors },
+      ...(adam ? (['mean', 'variance'] as const).map((kind) => ({ name, kind, tensors: adam[kind] })) : []),
+    ])
     // Everything is checked before anything is replaced.
-    const modules = modulesOf(loaded[0]?.tensors ?? {})
+    const modules = modulesOf(weights.policy?.tensors ?? {})
     const shapes = shapesOf(facts, modules, form.rank)
     for (const { name, tensors } of loaded) {
       checkShapes(tensors, name === 'critic' ? { ...shapes, value_head: [facts.width + 1] } : shapes)

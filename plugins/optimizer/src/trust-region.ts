@@ -2,7 +2,7 @@
 import { episodesOf, InputError, isDemonstration, mean, type PluginContext, type Sample, sum } from '@rlvr/core'
 
 /** The learner's name for the weights before the step. */
-const PREVIOUS = 'previous'
+const PREVIOUS = 'scratch-previous'
 /** The completions on which KL is measured. Each costs a forward pass. */
 const PROBES = 8
 /** KL grows with the square of a small step. Past this many times the limit that fails, so it is measured again. */

@@ -4,14 +4,29 @@ import { mkdir, readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { InputError } from '@rlvr/contracts'
 
-const FORMAT_VERSION = 1
+const FORMAT_VERSION = 2
 
 export interface LearnerIndex {
   /** Absent if all weights are trained. `targets` are the adapted modules' paths within a layer. */
   lora?: { rank: number; alpha: number; targets?: readonly string[] | undefined }
-  /** Each set has a file of weights unless it `isBase`, and files of Adam's moments if it has taken steps. */
-  weights: { name: string; adamSteps?: number | undefined; isBase?: boolean }[]
+  /** A set has a file of weights unless its entry says where else they are. */
+  weights: {
+    name: string
+    /** If it has taken steps, it has files of Adam's moments. */
+    adamSteps?: number | undefined
+    /** They are the base model's own. */
+    isBase?: boolean
+    /** They are in `adapter/`, next to this folder. */
+    isBeside?: boolean
+    /** They equal those of this earlier set. */
+    sameAs?: string
+    /** They are those of a new adapter, made from this seed. */
+    seed?: number
+  }[]
 }
+
+/** A set that lasts only for a step, and need not be saved. */
+export const isScratch = (name: string): boolean => name.startsWith('scratch-')
 
 /** For the set at `at` in the index. An adapter's tensors are `MODULE.a` and `MODULE.b`; a critic adds `value_head`. */
 export const learnerFile = (folder: string, at: number, kind: 'weights' | 'mean' | 'variance'): string =>
@@ -26,8 +41,8 @@ export async function writeLearnerIndex(folder: string, index: LearnerIndex): Pr
 export async function readLearnerIndex(folder: string): Promise<LearnerIndex> {
   const path = join(folder, 'learner.json')
   const { formatVersion, ...index } = JSON.parse(await readFile(path, 'utf8'))
-  if (formatVersion === FORMAT_VERSION) return index
+  if (formatVersion === 1 || formatVersion === FORMAT_VERSION) return index
   throw new InputError(
-    `${path} has format version ${formatVersion}, and this rlvr reads ${FORMAT_VERSION}. Upgrade rlvr.`,
+    `${path} has format version ${formatVersion}, and this rlvr reads up to ${FORMAT_VERSION}. Upgrade rlvr.`,
   )
 }

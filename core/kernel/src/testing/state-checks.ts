@@ -136,7 +136,7 @@ export const stateChecks: Checks = {
     const carryOn = async (ports: Ports): Promise<unknown[]> => {
       await ports.sampler.sync(1)
       const results: unknown[] = [await draw(ports, requestOf(prompts[0])), await step(ports.learner)]
-      for (const weights of ['policy', 'reference', 'critic', 'copy'])
+      for (const weights of ['policy', 'reference', 'critic', 'copy', 'same'])
         results.push(await ports.learner.score(sequences, { weights }))
       return [...results, valuesOf(await ports.learner.getAdapter())]
     }
@@ -145,6 +145,7 @@ export const stateChecks: Checks = {
       await step(rig.learner)
       await rig.learner.snapshot('copy')
       await step(rig.learner)
+      await rig.learner.snapshot('same')
       await rig.learner.save(folder)
       const expected = await carryOn(rig)
       await withAnother(rig, async (other) => {
