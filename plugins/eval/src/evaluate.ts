@@ -2,6 +2,8 @@
 import {
   type Awaitable,
   deriveSeed,
+  EarlyGrades,
+  type Episode,
   type EvaluatedReply,
   type Evaluation,
   type Extractor,
@@ -10,9 +12,13 @@ import {
   type Grader,
   type Group,
   type Host,
+  mayGradeEarly,
+  type Plan,
+  type Position,
   policyLength,
   type RunSettings,
   rollOut,
+  type ScoredEpisode,
   type ServiceKind,
   type Services,
   scoreGroups,
@@ -23,6 +29,7 @@ import {
 import { type Budget, percent } from '@rlvr/run'
 import { addMeasures } from './measures.js'
 import type { EvalOptions } from './options.js'
+import { counting, samplingProgress } from './progress.js'
 import { byDomain, domainScores, scoresOf } from './scores.js'
 
 /** A plugin's context during training, or a command's kernel. */
@@ -30,6 +37,8 @@ interface Provider {
   get<Kind extends ServiceKind>(kind: Kind): Awaitable<Services[Kind]>
   find<Kind extends ServiceKind>(kind: Kind): Awaitable<Services[Kind] | undefined>
   host: Host
+  plan: Plan
+  position: Position
 }
 
 interface Request extends Pick<Evaluation, 'when' | 'split' | 'step'> {
@@ -42,7 +51,7 @@ interface Request extends Pick<Evaluation, 'when' | 'split' | 'step'> {
   budget?: Budget | undefined
 }
 
-/** Episodes per call of the sampler, which bounds memory however many tasks there are. */
+/** Episodes per call of the sampler. Each holds its environment's attempt open, so they must be bounded. */
 const BATCH = 512
 /** Under a time limit, a first batch of this many episodes gives the pace. */
 const FIRST_BATCH = 32
@@ -70,20 +79,24 @@ export async function evaluate(provider: Provider, all: Task[], request: Request
   // The seed leaves out the step, so that before and after differ in the weights alone.
   const seed = deriveSeed(settings.seed, 'evaluation', about.split)
   const sampling = { groupSize: samples, temperature, topK, topP, maxTokens, decoding, seed, signal: host.signal }
-  const [label, total] = [`evaluating on ${about.split}`, most * samples]
-  function batchAfter(done: number): number {
-    const affordable = done > 0 ? Math.floor((done * seconds) / spent()) - done : Infinity
-    const episodes = done === 0 && seconds < Infinity ? FIRST_BATCH : BATCH
-    return Math.min(most - done, Math.ceil(episodes / samples), affordable)
-  }
+  const label = `evaluating on ${about.split}`
+  const gradesEarly = mayGradeEarly(provider.plan.stages[provider.position.stage]!.instances)
+  /** The tasks that it will take in all, at the pace of the first `done`. */
+  const reach = (done: number): number => (done > 0 ? Math.min(most, Math.floor((done * seconds) / spent())) : most)
 
   const replies: EvaluatedReply[] = []
   let at = 0
-  for (let size = batchAfter(0); size > 0; size = batchAfter(at)) {
-    const onProgress = (done: number) => host.reporter.progress({ label, done: at * samples + done, total })
-    onProgress(0)
-    const groups = await rollOut(all.slice(at, at + size), players, { ...sampling, onProgress })
-    const done = await graded(groups, grader)
+  for (let end = reach(0); at < end; end = reach(at)) {
+    const size = Math.min(end - at, Math.ceil((at === 0 && seconds < Infinity ? FIRST_BATCH : BATCH) / samples))
+    const onProgress = samplingProgress(host.reporter, label, at * samples, end * samples)
+    onProgress(0, size * samples)
+    const grades = grader && new EarlyGrades(grader)
+    const onEpisode = gradesEarly ? (task: Task, episode: Episode) => grades?.start(task, episode) : undefined
+    const groups = await rollOut(all.slice(at, at + size), players, { ...sampling, onProgress, onEpisode })
+    const strict = await scoreGroups(groups, {
+      grader: grades && counting(grades, host.reporter, label, size * samples),
+    })
+    const done = await withLenient(groups, strict, grader)
     const measures = await meter?.measure(groups)
     replies.push(...done.map((reply, at) => (measures ? { ...reply, measures: measures[at] } : reply)))
     host.signal.throwIfAborted()
@@ -111,8 +124,11 @@ const hasShortAnswer = (grader: Grader | undefined, task: Task): boolean =>
 const isRight = ({ verdict }: Grade): boolean | null =>
   verdict && verdict.verdict !== 'unscorable' ? verdict.verdict === 'accepted' : null
 
-async function graded(groups: Group[], grader: Grader | undefined): Promise<EvaluatedReply[]> {
-  const scored = await scoreGroups(groups, { grader })
+async function withLenient(
+  groups: Group[],
+  scored: Group<ScoredEpisode>[],
+  grader: Grader | undefined,
+): Promise<EvaluatedReply[]> {
   // A reply that is right in the format is right, so lenient accuracy is never below strict.
   const isWrong = (grade: Grade): boolean => isRight(grade) === false
   const wrong = groups.map(({ task, episodes }, group) => ({

@@ -1,5 +1,6 @@
 // Progress on stderr: one line that redraws in a terminal, and a plain line now and then in a pipe.
 import { type Progress, printable } from '@rlvr/core'
+import { Pace } from './pace.js'
 import { bytes, duration } from './units.js'
 
 export interface Screen {
@@ -17,7 +18,7 @@ export class Display {
   private readonly ticker: NodeJS.Timeout | undefined
   private drawn = false
   private shownAt = performance.now()
-  private task: (Progress & { since: number; from: number }) | undefined
+  private task: (Progress & { pace: Pace }) | undefined
   /** Where the run stands, such as the step and the time left. */
   private headline: () => string = () => ''
 
@@ -49,7 +50,8 @@ export class Display {
     const now = performance.now()
     const last = this.task
     const goesOn = last?.label === progress.label && last.done <= progress.done
-    this.task = { ...progress, since: goesOn ? last.since : now, from: goesOn ? last.from : progress.done }
+    this.task = { ...progress, pace: goesOn ? last.pace : new Pace() }
+    this.task.pace.add(progress.done, progress.total)
     const finished = progress.done >= progress.total && progress.total > 0
     if (finished) this.task = undefined
     if (finished && goesOn && progress.unit === 'bytes') this.line(`${progress.label}: ${bytes(progress.total)}`)
@@ -65,14 +67,12 @@ export class Display {
   private status(): string {
     const headline = this.headline()
     if (!this.task) return headline
-    const { label, done, total, unit, since, from } = this.task
+    const { label, done, total, unit, pace } = this.task
     const count = unit === 'bytes' ? `${bytes(done)} of ${bytes(total)}` : `${done}/${total}`
     const filled = total > 0 ? Math.max(0, Math.min(BAR, Math.round((BAR * done) / total))) : 0
     const bar = this.live ? `${'█'.repeat(filled)}${'░'.repeat(BAR - filled)} ` : ''
-    const spent = (performance.now() - since) / 1000
-    // The first few items also bear the cost of loading, so their pace says little.
-    const settled = done - from > total / 20 && total > done
-    const left = !headline && settled && `${duration((spent * (total - done)) / (done - from))} left`
+    const seconds = headline ? undefined : pace.secondsLeft(done, total)
+    const left = seconds !== undefined && `${duration(seconds)} left`
     return [headline, `${label} ${bar}${count}`, left].filter(Boolean).join(' · ')
   }
 

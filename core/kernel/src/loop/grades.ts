@@ -1,4 +1,13 @@
 import type { Episode, Grade, Grader, Task } from '@rlvr/contracts'
+import { providerFor, usesEngine } from '../plan/needs.js'
+import type { Instance } from '../plan/plugin.js'
+
+/** An engine's results vary slightly with what shares a batch, so what runs on one gets the whole round at once. */
+export const mayGradeEarly = (instances: readonly Instance[]): boolean =>
+  (['environment', 'grader'] as const).every((kind) => {
+    const provider = providerFor(instances, { kind, optional: true }, 'Grading')
+    return !provider || !usesEngine(instances, provider)
+  })
 
 const contentOf = (task: Task, episode: Episode): string => JSON.stringify([task, episode])
 

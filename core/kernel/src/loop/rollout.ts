@@ -25,7 +25,7 @@ export interface Players {
 }
 
 export interface RolloutOptions
-  extends Omit<SampleOptions, 'onReply'>,
+  extends Omit<SampleOptions, 'onReply' | 'onProgress'>,
     Pick<SampleRequest, 'temperature' | 'topK' | 'topP' | 'maxTokens' | 'decoding'> {
   groupSize: number
   /** Mixed with the task, the sample and the turn. */
@@ -34,6 +34,8 @@ export interface RolloutOptions
   demonstrate?: boolean
   /** Gets each episode as it ends. With it, the environment answers a reply while others are still being sampled. */
   onEpisode?: (task: Task, episode: Episode) => void
+  /** Counts the completions of each turn anew. `turn`, from 0, is given once an episode is known to have several. */
+  onProgress?: (done: number, total: number, turn?: number) => void
 }
 
 interface Play extends Played {
@@ -98,8 +100,12 @@ async function open(play: Play, { contextLength }: Sampler, { maxTokens }: Rollo
 }
 
 async function playTurns(plays: Play[], players: Players, options: RolloutOptions): Promise<void> {
+  let hasTurns = false
   async function goesOn(play: Play, completion: Completion): Promise<boolean> {
-    if (await advance(play, completion, players.tokenizer)) return true
+    if (await advance(play, completion, players.tokenizer)) {
+      hasTurns = true
+      return true
+    }
     await play.session.close()
     if (!play.fault) options.onEpisode?.(play.session.task, play.episode)
     return false
@@ -113,7 +119,8 @@ async function playTurns(plays: Play[], players: Players, options: RolloutOption
       answering.catch(() => {})
       answers.set(play, answering)
     }
-    const completions = await takeTurn(active, turn, players, options, options.onEpisode && answer)
+    const onProgress = (done: number, total: number) => options.onProgress?.(done, total, hasTurns ? turn : undefined)
+    const completions = await takeTurn(active, turn, players, { ...options, onProgress }, options.onEpisode && answer)
     for (const play of active) if (!answers.has(play)) answer(play, completions.get(play)!)
     const going = await Promise.all(active.map((play) => answers.get(play)))
     active = active.filter((_, at) => going[at])

@@ -1,9 +1,8 @@
 // From tasks to scored episodes. Grading overlaps sampling, and sampling may overlap training.
 import type { Group, Position, ScoredEpisode, Task } from '@rlvr/contracts'
 
-import { providerFor, usesEngine } from '../plan/needs.js'
 import type { Kernel } from '../wire/kernel.js'
-import { EarlyGrades } from './grades.js'
+import { EarlyGrades, mayGradeEarly } from './grades.js'
 import { rollOut } from './rollout.js'
 import { scoreGroups, type Timer } from './score.js'
 import { deriveSeed } from './seed.js'
@@ -25,12 +24,7 @@ export class Rounds {
     private readonly kernel: Kernel,
     private readonly services: LoopServices,
   ) {
-    // An engine's results vary slightly with what shares a batch, so what runs on one gets the whole round at once.
-    const { instances } = kernel.stage
-    this.gradesEarly = (['environment', 'grader'] as const).every((kind) => {
-      const provider = providerFor(instances, { kind, optional: true }, 'Training')
-      return !provider || !usesEngine(instances, provider)
-    })
+    this.gradesEarly = mayGradeEarly(kernel.stage.instances)
   }
 
   async collect(round: number, timed: Timer): Promise<Group<ScoredEpisode>[]> {
