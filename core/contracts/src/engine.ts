@@ -88,6 +88,8 @@ export interface Sampler {
    * learner's. With `overlap`, the loop samples the next step while it trains on this one.
    */
   readonly remote?: { overlap: boolean }
+  /** Set if its arithmetic is coarse, as in int8, so that its logprobs may differ from the learner's. */
+  readonly approximate?: boolean
   /** One call is one batch, so what shares a batch never depends on timing. */
   sample(requests: SampleRequest[], options?: SampleOptions): Promise<Completion[][]>
   /** A reply joins those that are being drawn, so what shares a batch depends on timing. Training never calls it. */
@@ -138,6 +140,8 @@ export interface OptimizerSettings {
 export interface ScoreOptions {
   weights?: WeightsName
   temperature?: number
+  /** The scores are not compared with those of another call, so an engine may use coarser and faster arithmetic. */
+  approximate?: boolean
 }
 
 export interface Update {

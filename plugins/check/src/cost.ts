@@ -26,7 +26,9 @@ async function timeLearning({ learner }: Bench, groups: Group[]): Promise<number
   if (!learner) return 0
   const time = async (batch: Sequence[]): Promise<number> => {
     const started = performance.now()
-    await learner.gradient(batch, ({ logprobs }) => ({ value: 0, dLogprobs: logprobs.map(() => 1e-3) }))
+    await learner.gradient(batch, ({ logprobs }) => ({ value: 0, dLogprobs: logprobs.map(() => 1e-3) }), {
+      approximate: true,
+    })
     return (performance.now() - started) / 1000
   }
   const chosen: Sequence[][] = []

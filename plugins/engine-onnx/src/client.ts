@@ -10,7 +10,7 @@ import type { Failure, FromWorker, ToWorker } from './protocol.js'
 import type { Engine, EngineSetup } from './worker/engine.js'
 import type { ExportSetup } from './worker/exported.js'
 
-type Methods = Omit<Engine, 'batch'> & {
+type Methods = Omit<Engine, 'streams'> & {
   loadRuntime(): void
   open(setup: EngineSetup): void
   openExport(setup: ExportSetup): void

@@ -26,6 +26,11 @@ export default definePlugin({
     properties: {
       ...engineOptions,
       device: { type: 'string', default: 'cpu', description: 'cpu, or auto for the same. A GPU needs engine-torch.' },
+      precision: {
+        enum: ['fp32', 'int8'],
+        default: 'fp32',
+        description: 'Of the frozen weights. int8 is faster and smaller, and fp32 is exact. Adapters are always fp32.',
+      },
       threads: { type: 'integer', minimum: 1, maximum: 1024, description: 'By default, one per core.' },
       memory: {
         type: 'number',
@@ -43,7 +48,7 @@ export default definePlugin({
       : `"device" is "${device}", but this engine runs on the CPU only. For a GPU, add --engine torch. Or set engine.device=cpu.`,
   provides: ['sampler', 'learner'],
   requires: ({ model }) => [{ kind: 'model', id: model }],
-  async setup(ctx, { rank, alpha, targets, adapter, threads = availableParallelism(), memory, timeout }) {
+  async setup(ctx, { rank, alpha, targets, adapter, precision, threads = availableParallelism(), memory, timeout }) {
     const model = ctx.get('model')
     const { name, config, tokenizer } = model
     // Both can refuse, so they come before the weights are downloaded.
@@ -62,6 +67,7 @@ export default definePlugin({
         stopIds: tokenizer.stopIds,
         lora: { rank, alpha, targets },
         seed: ctx.settings.seed,
+        precision,
         threads,
         budget: memory * 2 ** 20,
       },
@@ -69,6 +75,6 @@ export default definePlugin({
     const learner = createLearner(worker, model, ctx.settings.seed)
     if (start) await learner.setAdapter(start)
     ctx.provide('learner', learner)
-    ctx.provide('sampler', createSampler(worker, model, contextLength))
+    ctx.provide('sampler', { ...createSampler(worker, model, contextLength), approximate: precision === 'int8' })
   },
 })

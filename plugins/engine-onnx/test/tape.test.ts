@@ -1,9 +1,8 @@
 // The update reuses what sampling computed. That must change nothing but the amount of work.
-import { type Adapter, createRandom, type Sequence } from '@rlvr/core'
-import { openModel } from '@rlvr/plugin-model-hf'
+import { createRandom, type Sequence } from '@rlvr/core'
 import { expect, test } from 'vitest'
-import { tinyAdapter, tinyModel } from '../../../test/support/models.js'
-import { Engine } from '../src/worker/engine.js'
+import type { TinyModel } from '../../../test/support/models.js'
+import { everyModel, openEngine, worstError } from './rig.js'
 
 const random = createRandom('tape')
 const ids = (length: number) => Array.from({ length }, () => random.int(3, 300))
@@ -17,29 +16,9 @@ const requests = [33, 1, 12, 20].map((maxTokens, at) => ({
 }))
 const optimizer = { learningRate: 0.01, beta1: 0.9, beta2: 0.99, epsilon: 1e-8, weightDecay: 0, maxGradNorm: 0 }
 
-async function open(family = 'llama', budget = 2 ** 28) {
-  const model = await openModel(tinyModel(family))
-  const { name, config, tokenizer } = model
+async function open(family: TinyModel = 'llama', budget = 2 ** 28) {
   let runs = 0
-  const engine = new Engine(
-    {
-      ...{ name, config, tensors: await model.weights(), vocabulary: tokenizer.size, stopIds: [] },
-      ...{ lora: { rank: 4, alpha: 8 }, seed: 0, threads: 1, budget },
-    },
-    {
-      heartbeat: () => runs++,
-      tick() {},
-      ended() {},
-      findStops: async () => [],
-      loss: async (scored) =>
-        scored.map(([index, { logprobs, entropy }]) => ({
-          value: 0,
-          dLogprobs: logprobs.map((logprob, t) => logprob * Math.sin(index + t)),
-          dEntropy: entropy.map((value) => 0.1 * value),
-        })),
-    },
-  )
-  await engine.setAdapter(await model.readAdapter(tinyAdapter(family)))
+  const engine = await openEngine(family, { budget }, { heartbeat: () => runs++ })
   const sample = async (batch = requests): Promise<Sequence[]> =>
     (await engine.sample(batch, 0, true)).flatMap((replies, at) =>
       replies.map(({ tokens }) => ({
@@ -68,17 +47,7 @@ async function open(family = 'llama', budget = 2 ** 28) {
   return { engine, sample, compare, runsOf }
 }
 
-function worstError(got: Adapter, wanted: Adapter): number {
-  const errors = Object.entries(wanted.modules).flatMap(([name, pair]) =>
-    (['a', 'b'] as const).map((matrix) => {
-      const [ours, theirs] = [got.modules[name][matrix].data, pair[matrix].data]
-      return Math.hypot(...ours.map((value, at) => value - theirs[at])) / Math.hypot(...theirs)
-    }),
-  )
-  return Math.max(...errors)
-}
-
-test.for(['llama', 'qwen2', 'qwen3', 'gpt2'])('%s gets the same gradient from the tape', async (family) => {
+test.for(everyModel)('%s gets the same gradient from the tape', async (family) => {
   const { sample, compare } = await open(family)
   expect(await compare(await sample())).toEqual({ isReused: true })
 })

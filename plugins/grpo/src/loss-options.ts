@@ -35,7 +35,8 @@ export const schema = {
     importanceCap: {
       type: 'number',
       minimum: 0,
-      description: 'The cap of truncated importance sampling, or 0 for none. By default 2 with a remote sampler.',
+      description:
+        'The cap of truncated importance sampling, or 0 for none. By default 2 with a remote or int8 sampler.',
     },
   },
   additionalProperties: false,

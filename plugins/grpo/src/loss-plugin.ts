@@ -2,8 +2,8 @@ import { definePlugin, episodesOf, mapEpisodes } from '@rlvr/core'
 import { schema } from './loss-options.js'
 import { policyLoss } from './losses.js'
 
-/** A remote sampler's arithmetic is not the learner's, and its weights may be a step old. */
-const REMOTE_CAP = 2
+/** For a sampler whose arithmetic is not the learner's. A remote one's weights may also be a step old. */
+const DEFAULT_CAP = 2
 
 export const loss = definePlugin({
   name: '@rlvr/plugin-grpo#loss',
@@ -20,7 +20,8 @@ export const loss = definePlugin({
   setup(ctx, { resetReferenceEvery, ...options }) {
     const learner = ctx.get('learner')
     const { maxTokens, temperature } = ctx.settings
-    const { importanceCap = ctx.find('sampler')?.remote && REMOTE_CAP } = options
+    const { remote, approximate } = ctx.find('sampler') ?? {}
+    const { importanceCap = remote || approximate ? DEFAULT_CAP : undefined } = options
     ctx.provide('loss', policyLoss({ ...options, importanceCap, maxTokens }))
     if (options.kl > 0) {
       ctx.on('advantages', async (groups) => {

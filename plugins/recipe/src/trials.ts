@@ -110,6 +110,7 @@ export async function timeUpdate(kernel: Kernel, sequences: Sequence[]): Promise
   const started = now()
   await learner.update(sequences, ({ logprobs }) => ({ value: 0, dLogprobs: logprobs.map(() => -0.001) }), {
     optimizer,
+    approximate: true,
   })
   return now() - started
 }

@@ -91,6 +91,7 @@ async function learn(
   }
   const update = await learner.update(live, termOf, {
     temperature: kernel.stage.settings.temperature,
+    approximate: live.every(({ oldLogprobs }) => !oldLogprobs),
     optimizer: optimizer.settings(kernel.position),
   })
   if (update.applied) kernel.position.version++

@@ -46,23 +46,35 @@ const accumulate = (earlier: Value, next: Value): Value =>
     ? op('Gemm', [...next.args, earlier], next.attributes)
     : add(earlier, next)
 
-/** The gradients of `inputs`, given the gradient `dy` of `y`. */
-export function differentiate(y: Value, dy: Value, inputs: Value[]): Value[] {
-  const order = reach([y])
+/** A value, and its gradient or a share of that. */
+export type Slope = [value: Value, gradient: Value]
+
+function slopesOf(value: Value, gradient: Value, varying: Set<Value>): Slope[] {
+  if (value.undo) return [[value.source ?? value.args[0]!, value.undo(gradient)]]
+  const parts = rules[value.op]?.(gradient, value.args as never, value)
+  return value.args.flatMap((arg, at): Slope[] => {
+    if (!varying.has(arg)) return []
+    if (!parts?.[at]) throw new Error(`There is no gradient rule for argument ${at} of ${value.op}.`)
+    return [[arg, parts[at]]]
+  })
+}
+
+/** The gradients of those `inputs` that the seeds depend on. The walk ends at them, whatever they are computed from. */
+export function differentiate(seeds: Slope[], inputs: Value[]): Map<Value, Value> {
+  const isInput = (value: Value): boolean => inputs.includes(value)
+  const order = reach(
+    seeds.map(([value]) => value),
+    isInput,
+  )
   const varying = new Set(inputs)
   for (const value of order) if (value.args.some((arg) => varying.has(arg))) varying.add(value)
 
-  const gradients = new Map([[y, dy]])
+  const gradients = new Map<Value, Value>()
+  const note = ([value, part]: Slope): void =>
+    void gradients.set(value, gradients.has(value) ? accumulate(gradients.get(value)!, part) : part)
+  seeds.forEach(note)
   for (const value of order.reverse()) {
-    const gradient = gradients.get(value)
-    if (!gradient || value.args.length === 0) continue
-    const parts = value.undo ? [value.undo(gradient)] : rules[value.op]?.(gradient, value.args as never, value)
-    for (const [at, arg] of value.args.entries()) {
-      if (!varying.has(arg)) continue
-      const part = parts?.[at]
-      if (!part) throw new Error(`There is no gradient rule for argument ${at} of ${value.op}.`)
-      gradients.set(arg, gradients.has(arg) ? accumulate(gradients.get(arg)!, part) : part)
-    }
+    if (gradients.has(value) && !isInput(value)) slopesOf(value, gradients.get(value)!, varying).forEach(note)
   }
-  return inputs.map((value) => gradients.get(value)!)
+  return new Map([...gradients].filter(([value]) => isInput(value)))
 }

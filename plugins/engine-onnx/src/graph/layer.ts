@@ -1,6 +1,7 @@
-// Traces a family's layer. Training, prefill and decoding share it, and differ only in their attention.
-import type { Architecture, Parts } from '../families/family.js'
-import { input, reshape, rotate, type Value } from './ops.js'
+// Traces a family's layer. It is cut in two at the one place where tokens see each other, which is all that sampling
+// and training do differently.
+import type { Architecture, Layer } from '../families/family.js'
+import { columns, input, reshape, rotate, unsqueeze, type Value } from './ops.js'
 import { type Projection, weightsOnRight } from './projection.js'
 
 /** Which modules have an adapter, its rank, and its factor alpha / rank. */
@@ -16,85 +17,84 @@ export interface WeightSpec {
 }
 
 export interface Activation {
-  value: Value
+  name: string
   width: number
   /** The tape leaves it out. It takes much room for the work that it saves. */
   isBulky: boolean
 }
 
 export interface TracedLayer {
+  x: Value
+  /** What goes into the mixing: `q`, `k` and `v` for attention, or `history` for a look at earlier tokens. */
+  toMix: Record<string, Value>
+  /** How many earlier tokens it looks at, or 0 for attention. */
+  lookBack: number
+  /** What comes out of the mixing. */
+  mixed: Value
   output: Value
-  /** After the rotation: what a cache holds. */
-  key: Value
-  value: Value
   /** By name within the layer. */
   weights: Map<string, WeightSpec>
   linears: Map<string, { inputs: number; outputs: number }>
   /** The adapters' matrices, named `<module>.a` and `<module>.b`. */
   trainable: Value[]
-  /** What is too costly for a backward pass to compute again. The names are the same in every form of the layer. */
-  activations: Map<string, Activation>
+  /** What is too costly to compute again. The names are the same under every projection. */
+  activations: Map<Value, Activation>
 }
 
-export interface LayerForm {
-  attend: Parts['attend']
-  /** Goes before the name of every input that belongs to the layer. */
-  prefix?: string
-  projection?: Projection
-}
-
-export function traceLayer(arch: Architecture, lora: LoraShape, x: Value, form: LayerForm): TracedLayer {
-  const { attend, prefix = '', projection = weightsOnRight } = form
-  const { start, extend, finish } = projection
+export function traceLayer(arch: Architecture, layer: Layer, lora: LoraShape, projection: Projection): TracedLayer {
+  const { hidden, heads, kvHeads, headDim } = arch
+  const { start, narrow, extend, finish } = projection
+  const [x, mixed] = [input('x'), input('mixed')]
   const traced: TracedLayer = {
-    output: x,
-    key: x,
-    value: x,
-    weights: new Map(),
-    linears: new Map(),
-    trainable: [],
-    activations: new Map(),
+    ...{ x, toMix: {}, lookBack: 0, mixed, output: x },
+    ...{ weights: new Map(), linears: new Map(), trainable: [], activations: new Map() },
   }
   const keep = (name: string, width: number, value: Value, isBulky = false): Value => {
-    traced.activations.set(name, { value, width, isBulky })
+    traced.activations.set(value, { name, width, isBulky })
     return value
   }
   const weight = (name: string, shape: number[], isLinear?: boolean): Value => {
     traced.weights.set(name, { shape, isLinear })
-    return input(prefix + name)
+    return input(name)
   }
-  traced.output = arch.layers[0]!.forward(x, {
-    earlier: () => [],
+  traced.output = layer.forward(keep('x', hidden, x), {
     weight,
     linear(name, x, inputs, outputs, hasBias) {
       traced.linears.set(name, { inputs, outputs })
-      const matrix = weight(`${name}.weight`, [outputs, inputs], true)
-      const base = start(x, matrix, hasBias ? weight(`${name}.bias`, [outputs]) : undefined)
+      weight(`${name}.weight`, [outputs, inputs], true)
+      const bias = hasBias ? weight(`${name}.bias`, [outputs]) : undefined
+      const base = start(x, { name: `${name}.weight`, inputs, bias })
       if (!lora.targets.includes(name)) return keep(name, outputs, finish(base), outputs > inputs)
-      const [a, b] = [input(`${prefix}${name}.a`), input(`${prefix}${name}.b`)]
+      const [a, b] = [input(`${name}.a`), input(`${name}.b`)]
       traced.trainable.push(a, b)
-      const narrow = start(x, a)
-      keep(`${name}.narrow`, lora.rank, finish(narrow))
-      return keep(name, outputs, finish(extend(base, narrow, b, lora.scale)), outputs > inputs)
+      const low = keep(`${name}.narrow`, lora.rank, narrow(x, a))
+      return keep(name, outputs, finish(extend(base, low, b, lora.scale)), outputs > inputs)
     },
-    rope(x, heads) {
+    rope(x, count) {
       const [flat, batched] = [
-        [-1, heads * arch.headDim],
-        [1, -1, heads * arch.headDim],
+        [-1, count * headDim],
+        [1, -1, count * headDim],
       ]
-      return reshape(rotate(reshape(x, batched, flat), input('cos'), input('sin'), heads), flat, batched)
+      const [cos, sin] = [unsqueeze(input('cos'), 0), unsqueeze(input('sin'), 0)]
+      return reshape(rotate(reshape(x, batched, flat), cos, sin, count), flat, batched)
     },
-    attend(q, key, value) {
-      Object.assign(traced, { key, value })
-      return keep('attended', arch.heads * arch.headDim, attend(q, key, value))
+    attend(q, k, v) {
+      const [wide, grouped] = [heads * headDim, kvHeads * headDim]
+      traced.toMix = { q: keep('q', wide, q), k: keep('k', grouped, k), v: keep('v', grouped, v) }
+      return keep('mixed', wide, mixed)
+    },
+    earlier(x, count) {
+      Object.assign(traced, { toMix: { history: keep('history', hidden, x) }, lookBack: count })
+      keep('mixed', count * hidden, mixed)
+      return Array.from({ length: count }, (_, at) => columns(mixed, at * hidden, (at + 1) * hidden, count * hidden))
     },
   })
   return traced
 }
 
-/** A layer's weights and linear modules, without a graph to run. */
-export const surveyLayer = (arch: Architecture): TracedLayer =>
-  traceLayer(arch, { targets: [], rank: 0, scale: 1 }, input('x'), { attend: (q) => q })
+/** Each layer's weights and modules, without a graph to run. */
+export const surveyLayers = (arch: Architecture): TracedLayer[] =>
+  arch.layers.map((layer) => traceLayer(arch, layer, { targets: [], rank: 0, scale: 1 }, weightsOnRight))
 
 export function traceFinalNorm(arch: Architecture, x: Value): Pick<TracedLayer, 'output' | 'weights'> {
   const weights = new Map<string, WeightSpec>()

@@ -20,8 +20,10 @@ export interface Value {
   shape?: (number | string)[]
   /** For a constant. */
   data?: number | number[]
-  /** The gradient of the first argument, for a data movement whose inverse only its maker knows. */
+  /** The gradient of `source`, where only the value's maker knows it. Nothing else gets one. */
   undo?: (gradient: Value) => Value
+  /** The first argument by default. */
+  source?: Value
 }
 
 export const op = (name: string, args: Value[], attributes: Attributes = {}): Value => ({ op: name, args, attributes })
@@ -62,7 +64,7 @@ export const reshape = (x: Value, to: number[] | Value, from?: number[]): Value 
 
 export const unsqueeze = (x: Value, ...axes: number[]): Value => op('Unsqueeze', [x, ints(...axes)])
 export const joinColumns = (parts: Value[]): Value => op('Concat', parts, { axis: -1 })
-export const transpose = (x: Value): Value => op('Transpose', [x], { perm: [1, 0] })
+export const transpose = (x: Value): Value => ({ ...op('Transpose', [x], { perm: [1, 0] }), undo: transpose })
 
 /** Swaps the middle two of four axes. */
 export const swapMiddle = (x: Value): Value => ({ ...op('Transpose', [x], { perm: [0, 2, 1, 3] }), undo: swapMiddle })

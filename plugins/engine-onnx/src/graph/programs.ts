@@ -1,147 +1,100 @@
-// The graphs that the engine runs. Weights are always inputs, so that all graphs share one copy and load at once.
-import type { Architecture } from '../families/family.js'
-import { cachedAttention, chunkAttention, pagedAttention, treeAttention } from './attention.js'
+// The graphs of one kind of layer. Weights are always inputs, so that all layers share a graph, all graphs share one
+// copy of the weights, and they load at once.
 import type { GraphSpec } from './encode.js'
-import { differentiate } from './gradients.js'
-import { type Activation, type LoraShape, type TracedLayer, traceFinalNorm, traceLayer } from './layer.js'
-import { div, gather, gemm, input, ints, joinColumns, mul, op, reach, reshape, sub, sum, type Value } from './ops.js'
-import { type Projection, weightsOnLeft, weightsOnRight } from './projection.js'
+import { differentiate, type Slope } from './gradients.js'
+import type { Activation, TracedLayer } from './layer.js'
+import { input, joinColumns, reach, type Value } from './ops.js'
 
-const BLOCK = 256
+/** A layer's graphs on one side of its mixing. Every input and output but the weights has a row for each token. */
+export interface Half {
+  forward: GraphSpec
+  /** Also gives what `backward` takes. */
+  saving: GraphSpec
+  /** Also gives what `backwardFromTape` takes, joined as `taped`: each output is a buffer that the collector must visit. */
+  taping: GraphSpec
+  /** From the gradients of the half's outputs to those of its inputs and adapters, each named `d.NAME`. */
+  backward: GraphSpec
+  /** The same, but it computes the bulky activations again. */
+  backwardFromTape: GraphSpec
+  /** What `saving` keeps, and the columns of `taped`. */
+  saved: Activation[]
+  columns: Activation[]
+}
 
-export type Programs = ReturnType<typeof buildPrograms>['programs']
+export type LayerPrograms = [before: Half, after: Half]
 
-/** What a layer's backward pass takes from the tape, in the order in which `joined` holds them. */
-export type Columns = { name: string; width: number }[]
+/** A traced layer, with its activations sorted by where they are needed. */
+class Cut {
+  readonly all: Value[]
+  /** Those that the first half computes. */
+  readonly early: Value[]
+  /** Those of them that the second half reads. */
+  readonly carried: Value[]
+  /** All that the first half hands on, to the mixing or past it. */
+  readonly handed: Value[]
 
-/**
- * Training and prefill run one layer's graph over and over, which lets the forward pass end before the loss is known.
- * Decoding has one graph for all layers, since a run's fixed cost would show with so few rows.
- * A graph named `…Saving` also gives what the backward pass needs. Sampling's graphs join a layer's share into one
- * output, because every output is a buffer that the garbage collector must visit.
- */
-export function buildPrograms(arch: Architecture, lora: LoraShape, vocabulary: number) {
-  const [x, dy] = [input('x'), input('dy')]
-  const layer = traceLayer(arch, lora, x, { attend: treeAttention(arch) })
-  const backward = backwardProgram(layer, x, dy, () => true)
-  const backwardFromTape = backwardProgram(layer, x, dy, ({ isBulky }) => !isBulky)
-  const saved = Object.fromEntries([...backward.given].map(([value, name]) => [name, value]))
-  const tapedNames = [...backwardFromTape.given.values()]
-  const widthOf = (name: string): number => layer.activations.get(name)!.width
-  const layerWidth = Object.keys(saved).reduce((total, name) => total + widthOf(name), arch.hidden)
-  const columns: Columns = [
-    { name: 'x', width: arch.hidden },
-    ...tapedNames.map((name) => ({ name, width: widthOf(name) })),
+  constructor(readonly layer: TracedLayer) {
+    const toMix = Object.values(layer.toMix)
+    this.all = [...layer.activations.keys()]
+    this.early = reach(toMix).filter((value) => layer.activations.has(value))
+    this.carried = [...this.graph({ y: layer.output }, this.early).given.keys()]
+    this.handed = [...new Set([...toMix, ...this.carried])]
+  }
+
+  nameOf(value: Value): string {
+    return this.layer.activations.get(value)?.name ?? value.name!
+  }
+
+  /** As outputs. An input needs no way out. */
+  named(values: Value[]): GraphSpec['outputs'] {
+    return Object.fromEntries(values.filter(({ op }) => op !== 'Input').map((value) => [this.nameOf(value), value]))
+  }
+
+  /** The graph of `outputs`, fed with the nearest of `known`. */
+  graph(outputs: GraphSpec['outputs'], known: Value[]): Required<GraphSpec> {
+    const isKnown = (value: Value): boolean => known.includes(value)
+    const needed = reach(Object.values(outputs), isKnown).filter(isKnown)
+    return { outputs, given: new Map(needed.map((value) => [value, this.nameOf(value)])) }
+  }
+}
+
+/** The backward graph of each half, and the names of the activations that they take. */
+function backwardGraphs(cut: Cut, isKept: (activation: Activation) => boolean) {
+  const { x, toMix, mixed, output, trainable, activations } = cut.layer
+  const known = cut.all.filter((value) => isKept(activations.get(value)!) || cut.handed.includes(value))
+  const slopeName = (value: Value): string => `d.${cut.nameOf(value)}`
+  function graph(seeds: Slope[], inputs: Value[], nameOf = slopeName): Required<GraphSpec> {
+    const slopes = [...differentiate(seeds, [...inputs, ...trainable])]
+    return cut.graph(Object.fromEntries(slopes.map(([value, slope]) => [nameOf(value), slope])), known)
+  }
+  const handed = cut.handed.map((value): Slope => [value, input(slopeName(value))])
+  const graphs = [
+    // `d.x` is taken, by the share that comes past the mixing.
+    graph(handed, [x], (value) => (value === x ? 'dx' : slopeName(value))),
+    graph([[output, input('dy')]], [mixed, ...cut.carried]),
   ]
-  const prefilled = cacheOutputs(layer)
-  const normed = traceFinalNorm(arch, x).output
-  const { probs, entropy } = distribution(normed, weightsOnLeft)
-  const programs = {
-    forward: { outputs: { y: layer.output } },
-    forwardSaving: { outputs: { y: layer.output, ...saved } },
-    backward,
-    backwardFromTape,
-    norm: { outputs: { y: normed } },
-    normBackward: { outputs: { dx: differentiate(normed, dy, [x])[0]! } },
-    ...scoringPrograms(normed, vocabulary),
-    prefill: { outputs: prefilled },
-    prefillSaving: { outputs: { ...prefilled, joined: join(x, layer, tapedNames) } },
-    firstToken: { outputs: { probs, entropy } },
-    decode: () => decodeProgram(arch, lora, cachedAttention, weightsOnLeft),
-    decodeSaving: () => decodeProgram(arch, lora, cachedAttention, weightsOnLeft, tapedNames),
-    decodeOne: () => decodeProgram(arch, lora, cachedAttention, weightsOnRight),
-    decodeOneSaving: () => decodeProgram(arch, lora, cachedAttention, weightsOnRight, tapedNames),
-    chunk: () => ({
-      outputs: cacheOutputs(traceLayer(arch, lora, x, { attend: chunkAttention(arch), projection: weightsOnLeft })),
-    }),
-    step: () => decodeProgram(arch, lora, pagedAttention, weightsOnLeft),
-    stepOne: () => decodeProgram(arch, lora, pagedAttention, weightsOnRight),
-  } satisfies Record<string, GraphSpec | (() => GraphSpec)>
-  return { programs, columns, layerWidth }
+  // The gradient of attention takes its inputs too.
+  const names = [...(toMix.q ? Object.keys(toMix) : []), ...graphs.flatMap(({ given }) => [...given.values()])]
+  return { graphs, names }
 }
 
-/** It computes again the activations that are not given. */
-function backwardProgram(
-  layer: TracedLayer,
-  x: Value,
-  dy: Value,
-  isGiven: (activation: Activation) => boolean,
-): Required<GraphSpec> {
-  const [dx, ...gradients] = differentiate(layer.output, dy, [x, ...layer.trainable])
-  const outputs = {
-    dx: dx!,
-    ...Object.fromEntries(layer.trainable.map(({ name }, at) => [`d.${name}`, gradients[at]!])),
+export function layerPrograms(layer: TracedLayer): LayerPrograms {
+  const cut = new Cut(layer)
+  const whole = backwardGraphs(cut, () => true)
+  const slim = backwardGraphs(cut, ({ isBulky }) => !isBulky)
+  function half(side: 0 | 1, outputs: GraphSpec['outputs'], known: Value[]): Half {
+    const own = cut.all.filter((value) => cut.early.includes(value) === (side === 0))
+    const takenBy = ({ names }: typeof whole): Value[] => own.filter((value) => names.includes(cut.nameOf(value)))
+    const [saved, taped] = [takenBy(whole), takenBy(slim)]
+    return {
+      forward: cut.graph(outputs, known),
+      saving: cut.graph({ ...outputs, ...cut.named(saved) }, known),
+      taping: cut.graph({ ...outputs, taped: joinColumns(taped) }, known),
+      backward: whole.graphs[side]!,
+      backwardFromTape: slim.graphs[side]!,
+      saved: saved.map((value) => layer.activations.get(value)!),
+      columns: taped.map((value) => layer.activations.get(value)!),
+    }
   }
-  const names = new Map(
-    [...layer.activations].filter(([, one]) => isGiven(one)).map(([name, { value }]) => [value, name]),
-  )
-  const needed = reach(Object.values(outputs), (value) => names.has(value)).filter((value) => names.has(value))
-  return { outputs, given: new Map(needed.map((value) => [value, names.get(value)!])) }
-}
-
-const cacheOutputs = ({ output, key, value }: TracedLayer): GraphSpec['outputs'] => ({
-  y: output,
-  keys: key,
-  values: value,
-})
-
-const join = (x: Value, { activations }: TracedLayer, names: string[]): Value =>
-  joinColumns([x, ...names.map((name) => activations.get(name)!.value)])
-
-/** `sharpness` is 1 / temperature, for all rows or for each. */
-function distribution(hidden: Value, { start, finish }: Projection): Record<'logprobs' | 'probs' | 'entropy', Value> {
-  const logits = finish(start(mul(hidden, input('sharpness')), input('head')))
-  const logprobs = op('LogSoftmax', [logits], { axis: -1 })
-  const probs = op('Exp', [logprobs])
-  return { logprobs, probs, entropy: op('Neg', [sum(mul(probs, logprobs))]) }
-}
-
-function scoringPrograms(normed: Value, vocabulary: number) {
-  const { logprobs, probs } = distribution(normed, weightsOnRight)
-  // LogSoftmax's running sum drops tiny terms, so `probs` add up to 1 only within about 1e-5. A real head's rows
-  // share a large common part, which would magnify that in the gradient, so the learner divides by the true total.
-  const total = sumInBlocks(probs, vocabulary)
-  const logTotal = op('Log', [total])
-  const meanLogprob = div(sumInBlocks(mul(probs, logprobs), vocabulary), total)
-  const scores = {
-    logTotal,
-    entropy: sub(logTotal, meanLogprob),
-    logprobs: gather(reshape(logprobs, [-1]), input('targets', 'int32')),
-  }
-  // A logprob's gradient is its token's head row minus this expected row, so the logits need not be kept.
-  const expected = div(gemm(probs, input('head')), total)
-  return {
-    score: { outputs: scores },
-    scoreSaving: { outputs: { ...scores, expected } },
-    expect: { outputs: { logTotal, expected }, given: new Map([[probs, 'probs']]) },
-    entropySlope: { outputs: { slope: gemm(mul(probs, sub(logprobs, meanLogprob)), input('head'), { alpha: -1 }) } },
-  }
-}
-
-/** Sums rows of `width` in two rounds, so that a large term swallows only its own block's tiny ones. */
-function sumInBlocks(x: Value, width: number): Value {
-  const blocks = Math.ceil(width / BLOCK)
-  const padded = width % BLOCK === 0 ? x : op('Pad', [x, ints(0, 0, 0, blocks * BLOCK - width)])
-  return sum(sum(reshape(padded, [-1, blocks, BLOCK]), -1, 0))
-}
-
-function decodeProgram(
-  arch: Architecture,
-  lora: LoraShape,
-  attention: typeof cachedAttention,
-  projection: Projection,
-  tapedNames?: string[],
-): GraphSpec {
-  const outputs: Record<string, Value> = {}
-  const cached: Value[] = []
-  let x = input('x')
-  for (let at = 0; at < arch.layers.length; at++) {
-    const prefix = `${at}.`
-    const layer = traceLayer(arch, lora, x, { attend: attention(arch, prefix), prefix, projection })
-    cached.push(layer.key, layer.value)
-    if (tapedNames) outputs[`${prefix}joined`] = join(x, layer, tapedNames)
-    x = layer.output
-  }
-  const { probs, entropy } = distribution(traceFinalNorm(arch, x).output, projection)
-  return { outputs: { ...outputs, y: x, cached: joinColumns(cached), probs, entropy } }
+  return [half(0, cut.named(cut.handed), []), half(1, { y: layer.output }, cut.carried)]
 }

@@ -1,19 +1,29 @@
 // A product with a weight matrix, in the form that is fastest for the number of rows.
-import { gemm, ints, op, transpose, type Value } from './ops.js'
+import { gemm, input, transpose, unsqueeze, type Value } from './ops.js'
+
+/** A frozen matrix, by the name under which it is fed. */
+export interface Frozen {
+  name: string
+  inputs: number
+  bias?: Value | undefined
+}
 
 export interface Projection {
   /** x · weightsᵀ + bias */
-  start(x: Value, weights: Value, bias?: Value): Value
-  /** sum + alpha · x · weightsᵀ, where `sum` and `x` come from `start`. */
-  extend(sum: Value, x: Value, weights: Value, alpha: number): Value
-  /** As [rows, outputs]. */
+  start(x: Value, weights: Frozen): Value
+  /** x · aᵀ, for an adapter's first matrix. */
+  narrow(x: Value, a: Value): Value
+  /** sum + alpha · narrow · bᵀ, where `sum` comes from `start`. */
+  extend(sum: Value, narrow: Value, b: Value, alpha: number): Value
+  /** What `start` or `extend` gave, as [rows, outputs]. */
   finish(y: Value): Value
 }
 
 /** For many rows, and for a single one, which has a kernel of its own. */
 export const weightsOnRight: Projection = {
-  start: (x, weights, bias) => gemm(x, weights, { transB: 1 }, bias),
-  extend: (sum, x, weights, alpha) => gemm(x, weights, { transB: 1, alpha }, sum),
+  start: (x, { name, bias }) => gemm(x, input(name), { transB: 1 }, bias),
+  narrow: (x, a) => gemm(x, a, { transB: 1 }),
+  extend: (sum, narrow, b, alpha) => gemm(narrow, b, { transB: 1, alpha }, sum),
   finish: (y) => y,
 }
 
@@ -22,7 +32,8 @@ export const weightsOnRight: Projection = {
  * product. On the left the weights are read in place, as fast as a prepacked copy, and the result comes transposed.
  */
 export const weightsOnLeft: Projection = {
-  start: (x, weights, bias) => gemm(weights, x, { transB: 1 }, bias && op('Unsqueeze', [bias, ints(1)])),
-  extend: (sum, x, weights, alpha) => gemm(weights, x, { alpha }, sum),
+  start: (x, { name, bias }) => gemm(input(name), x, { transB: 1 }, bias && unsqueeze(bias, 1)),
+  narrow: (x, a) => transpose(gemm(a, x, { transB: 1 })),
+  extend: (sum, narrow, b, alpha) => gemm(b, narrow, { transB: 1, alpha }, sum),
   finish: transpose,
 }

@@ -1,7 +1,7 @@
 // Picks one token from a row of probabilities.
 import type { DecodingStep, DrawSettings } from '@rlvr/core'
 import { likeliestFew, type OpenReply } from '@rlvr/core/engines'
-import type { Floats } from './session.js'
+import type { Floats } from './rows.js'
 
 /** Up to this `topK`, one pass finds the likeliest faster than a sort. */
 const FEW = 256

@@ -6,7 +6,6 @@ import type {
   SampleRequest,
   ScoreOptions,
   Sequence,
-  StoredTensor,
   Tensor,
   TokenScores,
   Update,
@@ -15,20 +14,19 @@ import { pathsInLayer, tensorsOf } from '@rlvr/core/engines'
 import type { ModelConfig } from '../families/family.js'
 import { architectureOf } from '../families/index.js'
 import { type AdamState, adamStep, freshAdam, norm } from './adamw.js'
-import { type BatchEvents, RunningBatch } from './batch.js'
+import type { Policy } from './batch.js'
 import { LoraLayout, type LoraOptions } from './lora.js'
 import { Network } from './network.js'
 import { type PackLoss, Pass } from './passes.js'
-import { type SamplingContext, sample } from './sampling.js'
-import type { Hardware } from './session.js'
+import { FIRST_TURNS, type SamplingEvents, sample } from './sampling.js'
+import { Seats } from './seats.js'
+import { type StreamEvents, Streams } from './streams.js'
 import { Tape } from './tape.js'
-import { readWeights } from './weights.js'
+import { readWeights, type WeightsSetup } from './weights.js'
 
-export interface EngineSetup extends Hardware {
+export interface EngineSetup extends WeightsSetup {
   name: string
   config: ModelConfig
-  tensors: Record<string, StoredTensor>
-  vocabulary: number
   stopIds: readonly number[]
   lora: LoraOptions
   seed: number
@@ -36,7 +34,7 @@ export interface EngineSetup extends Hardware {
 }
 
 /** What the engine asks of the plugin during a call. */
-export interface Callbacks extends Pick<SamplingContext, 'findStops' | 'tick' | 'ended'>, BatchEvents {
+export interface Callbacks extends SamplingEvents, StreamEvents {
   loss: PackLoss
   heartbeat(): void
 }
@@ -49,43 +47,45 @@ export interface EngineState {
 }
 
 export class Engine {
-  readonly batch: RunningBatch
-  private network: Network
+  readonly streams: Streams
+  /** The cache of `sample`. */
+  private readonly seats: Seats
+  private loaded: Policy | undefined
   private readonly weights = new Map<string, Float32Array>()
   private readonly tape = new Tape()
   private readonly optimizers = new Map<string, AdamState>()
 
-  constructor(
+  private constructor(
+    private network: Network,
     private readonly setup: EngineSetup,
     private readonly callbacks: Callbacks,
   ) {
-    const { name, config, tensors, vocabulary, threads, budget } = setup
-    const arch = architectureOf(name, config)
-    const lora = new LoraLayout(arch, setup.lora)
-    this.network = new Network(arch, readWeights(arch, tensors, vocabulary), lora, {
-      threads,
-      budget,
-      heartbeat: callbacks.heartbeat,
-    })
-    this.weights.set('policy', lora.initial(setup.seed))
-    const policy = () => ({ network: this.network, weights: this.named('policy') })
-    this.batch = new RunningBatch(policy, setup.stopIds, callbacks)
+    this.weights.set('policy', network.lora.initial(setup.seed))
+    this.streams = new Streams(() => this.policy, setup.stopIds, callbacks)
+    this.seats = new Seats(network, FIRST_TURNS)
     this.restart()
+  }
+
+  static async open(setup: EngineSetup, callbacks: Callbacks): Promise<Engine> {
+    const arch = architectureOf(setup.name, setup.config)
+    const lora = new LoraLayout(arch, setup.lora)
+    const resources = { threads: setup.threads, budget: setup.budget, heartbeat: callbacks.heartbeat }
+    return new Engine(new Network(arch, await readWeights(arch, setup), lora, resources), setup, callbacks)
   }
 
   /** With `willTrain`, what it computes goes on the tape. */
   sample(requests: SampleRequest[], version: number, willTrain = false): Promise<Completion[][]> {
-    const { network, setup, callbacks } = this
+    const { policy, seats, tape, setup, callbacks } = this
     // The cache may need the whole budget.
-    if (!willTrain) this.forget()
-    const own = { network, weights: this.named('policy'), version, stopIds: setup.stopIds }
-    return sample(requests, { ...callbacks, ...own, tape: willTrain ? this.tape : undefined })
+    if (!willTrain) tape.empty()
+    const own = { policy, seats, version, stopIds: setup.stopIds }
+    return sample(requests, { ...callbacks, ...own, tape: willTrain ? tape : undefined })
   }
 
-  /** Empties the tape. Each step ends with this, so that a resumed run computes what an unbroken one does. */
+  /** Empties the tape and the cache. Each step ends with this, so that a resumed run computes what an unbroken one does. */
   forget(): void {
-    this.tape.shrinkTo(0)
-    this.tape.clear()
+    this.seats.clear()
+    this.tape.empty()
   }
 
   score(sequences: Sequence[], options: ScoreOptions): Promise<TokenScores[]> {
@@ -98,6 +98,8 @@ export class Engine {
 
   async update(sequences: Sequence[], options: ScoreOptions & { optimizer: OptimizerSettings }): Promise<Update> {
     const { weights: name = 'policy', optimizer } = options
+    // No episode goes on now, and the pass needs the room.
+    this.seats.clear()
     const { gradient, loss, metrics } = await this.pass(sequences, options).gradient(this.callbacks.loss)
     const gradNorm = norm(gradient)
     // The square must fit fp32 too, or it would poison Adam's variance for good.
@@ -178,14 +180,23 @@ export class Engine {
   /** Lets go of all that the policy computed, as it changes. */
   private invalidate(): void {
     this.forget()
-    this.batch.invalidate()
+    this.streams.invalidate()
+    this.loaded = undefined
   }
 
-  private pass(sequences: Sequence[], { weights = 'policy', temperature = 1 }: ScoreOptions): Pass {
+  private get policy(): Policy {
+    this.loaded ??= { network: this.network, layers: this.network.layersWith(this.named('policy')) }
+    return this.loaded
+  }
+
+  private pass(sequences: Sequence[], { weights = 'policy', temperature = 1, approximate }: ScoreOptions): Pass {
+    const { network, tape } = this
+    const programs = approximate ? network.rough : network.precise
     const [own, policy] = [this.named(weights), this.named('policy')]
     // Equal weights must give equal scores, or rounding would show as drift from the reference.
-    const replays = own === policy || (own.length === policy.length && own.every((value, at) => value === policy[at]))
-    return new Pass(this.network, sequences, { weights: own, temperature, tape: this.tape, replays })
+    const isPolicy = own === policy || (own.length === policy.length && own.every((value, at) => value === policy[at]))
+    const replays = isPolicy && programs === network.rough
+    return new Pass(network, sequences, { programs, weights: own, temperature, tape, replays })
   }
 
   /** The critic starts as a copy of the policy with a zero head, when it is first asked for. */

@@ -2,7 +2,8 @@
 import type { Runtime } from '@rlvr/core'
 import type { CacheEntry } from '../export/cache.js'
 import { discard } from './garbage.js'
-import { type Feed, type Feeds, floats, type Hardware, openSession } from './session.js'
+import { type Feed, type Feeds, floats } from './rows.js'
+import { type Hardware, openSession } from './session.js'
 
 export interface ExportSetup extends Hardware {
   cache: CacheEntry[]

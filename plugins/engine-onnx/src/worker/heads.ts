@@ -1,7 +1,7 @@
 // From the last layer's rows to per-token scores, and from their derivatives back to those rows.
 import type { DerivativeKind } from '@rlvr/core/engines'
-import type { Network } from './network.js'
-import { addScaled, type Feeds, type Floats, floats, pickRows, rowOf } from './session.js'
+import type { Network, Programs } from './network.js'
+import { addScaled, type Feeds, type Floats, floats, pickRows, rowOf, rowsOf, spansOf } from './rows.js'
 import type { Prediction } from './tape.js'
 
 /** A token to score, and the row of `hidden` that predicts it. */
@@ -20,19 +20,11 @@ export interface HeadPass {
 }
 
 export interface HeadOptions {
+  programs: Programs
   temperature: number
   /** Whether a backward pass may follow. */
   saving: boolean
   predictions?: (Prediction | undefined)[] | undefined
-}
-
-function* chunksOf(hidden: Floats, size: number): Generator<{ start: number; x: Floats }> {
-  const [rows = 0, width = 0] = hidden.shape
-  const even = Math.ceil(rows / Math.ceil(rows / size))
-  for (let start = 0; start < rows; start += even) {
-    const data = hidden.data.subarray(start * width, (start + even) * width)
-    yield { start, x: { shape: [data.length / width, width], data } }
-  }
 }
 
 interface ChunkScores {
@@ -44,9 +36,14 @@ interface ChunkScores {
 }
 
 /** Scores a chunk of rows. Its logits never leave the graph. */
-async function fromLogits(network: Network, feeds: Feeds, targets: Target[], saving: boolean): Promise<ChunkScores> {
+async function fromLogits(
+  network: Network,
+  feeds: Feeds,
+  targets: Target[],
+  { programs, saving }: HeadOptions,
+): Promise<ChunkScores> {
   const flat = Int32Array.from(targets, ({ row, token }) => row * network.vocabulary + token)
-  const out = await network.run(saving ? 'scoreSaving' : 'score', feeds, {
+  const out = await network.run(saving ? programs.scoreSaving : programs.score, feeds, {
     targets: { shape: [flat.length], data: flat },
   })
   return {
@@ -72,21 +69,23 @@ export async function languageHead(
   network: Network,
   hidden: Floats,
   targets: Target[],
-  { temperature, saving, predictions }: HeadOptions,
+  options: HeadOptions,
 ): Promise<HeadPass> {
+  const { programs, temperature, saving, predictions } = options
+  const spans = spansOf(hidden.shape[0]!, network.logitRows)
   const sharpness = { shape: [1], data: Float32Array.of(1 / temperature) }
   const [logprobs, entropy] = [new Float32Array(targets.length), new Float32Array(targets.length)]
   const expected = floats(saving ? hidden.shape[0]! : 0, hidden.shape[1]!)
   const isKnown = targets.every(
     ({ row, token }) => predictions?.[row]?.temperature === temperature && predictions[row].logprobs.has(token),
   )
-  for (const { start, x } of chunksOf(hidden, network.logitRows)) {
-    const end = start + x.shape[0]!
+  for (const [start, end] of spans) {
+    const x = rowsOf(hidden, start, end)
     const inside = [...targets.keys()].filter((at) => targets[at]!.row >= start && targets[at]!.row < end)
     const own = inside.map((at) => ({ row: targets[at]!.row - start, token: targets[at]!.token }))
     const scores = isKnown
       ? fromPredictions(predictions!.slice(start, end) as Prediction[], own)
-      : await fromLogits(network, { x, sharpness }, own, saving)
+      : await fromLogits(network, { x, sharpness }, own, options)
     for (const [k, at] of inside.entries()) {
       logprobs[at] = scores.logprobs[k]!
       entropy[at] = scores.entropy[k]!
@@ -98,15 +97,15 @@ export async function languageHead(
     const gradient = floats(...hidden.shape)
     const entropyWeight = new Float64Array(hidden.shape[0]!)
     for (const [at, { row, token }] of targets.entries()) {
-      const [into, chosen, mean] = [rowOf(gradient, row), rowOf(network.base.top.head, token), rowOf(expected, row)]
+      const [into, chosen, mean] = [rowOf(gradient, row), rowOf(network.base.head, token), rowOf(expected, row)]
       const factor = dLogprobs[at]! / temperature
       for (let i = 0; i < into.length; i++) into[i]! += factor * (chosen[i]! - mean[i]!)
       entropyWeight[row]! += dEntropy[at]! / temperature
     }
     if (entropyWeight.every((weight) => weight === 0)) return gradient
-    for (const { start, x } of chunksOf(hidden, network.logitRows)) {
-      const { slope } = await network.run('entropySlope', { x, sharpness })
-      for (let row = 0; row < x.shape[0]!; row++)
+    for (const [start, end] of spans) {
+      const { slope } = await network.run(programs.entropySlope, { x: rowsOf(hidden, start, end), sharpness })
+      for (let row = 0; row < end - start; row++)
         addScaled(rowOf(gradient, start + row), rowOf(slope!, row), entropyWeight[start + row])
     }
     return gradient
@@ -123,7 +122,7 @@ export async function valueHead(
 ): Promise<HeadPass> {
   const width = hidden.shape[1]!
   const normed = pickRows(
-    (await network.run('norm', { x: hidden })).y!,
+    (await network.run(network.rough.norm, { x: hidden })).y!,
     targets.map(({ row }) => row),
   )
   const values = Float32Array.from(targets, (_, at) =>

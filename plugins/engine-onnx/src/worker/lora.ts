@@ -2,8 +2,8 @@
 import { type Adapter, InputError, type Tensor } from '@rlvr/core'
 import { adapterOf, chooseModules, firstA } from '@rlvr/core/engines'
 import type { Architecture } from '../families/family.js'
-import { type LoraShape, surveyLayer } from '../graph/layer.js'
-import type { Floats } from './session.js'
+import { type LoraShape, surveyLayers } from '../graph/layer.js'
+import type { Floats } from './rows.js'
 
 export interface LoraOptions {
   rank: number
@@ -35,12 +35,12 @@ export class LoraLayout implements LoraShape {
     private readonly arch: Architecture,
     readonly options: LoraOptions,
   ) {
-    const { linears } = surveyLayer(arch)
-    this.targets = chooseModules([...linears.keys()], options.targets)
+    const layers = surveyLayers(arch)
+    this.targets = chooseModules([...new Set(layers.flatMap(({ linears }) => [...linears.keys()]))], options.targets)
     this.rank = options.rank
     this.scale = options.alpha / options.rank
-    for (let layer = 0; layer < arch.layers.length; layer++) {
-      for (const target of this.targets) {
+    for (const [layer, { linears }] of layers.entries()) {
+      for (const target of this.targets.filter((name) => linears.has(name))) {
         const { inputs, outputs } = linears.get(target)!
         const module = `${arch.root}.${arch.layerList}.${layer}.${target}`
         for (const matrix of ['a', 'b'] as const) {

@@ -59,18 +59,18 @@ async function call(method: string, args: unknown[]): Promise<unknown> {
   if (method === 'loadRuntime') return void (await import('./session.js'))
   if (method === 'completeExport') return Reflect.apply(completeExport, undefined, args)
   if (method === 'openExport') completeExport = await (await import('./exported.js')).openExport(args[0] as ExportSetup)
-  else if (method === 'open') engine = new (await loading).Engine(args[0] as EngineSetup, callbacks)
-  else return Reflect.apply(engine[method as Exclude<keyof Engine, 'batch'>], engine, args)
+  else if (method === 'open') engine = await (await loading).Engine.open(args[0] as EngineSetup, callbacks)
+  else return Reflect.apply(engine[method as Exclude<keyof Engine, 'streams'>], engine, args)
   return undefined
 }
 
 async function runStreams(): Promise<void> {
   if (isStreaming) return
   isStreaming = true
-  while (!engine.batch.isEmpty) {
+  while (!engine.streams.isEmpty) {
     // Messages that came during the last turn go first.
     await setImmediate()
-    await inTurn(() => engine.batch.turn())
+    await inTurn(() => engine.streams.turn())
   }
   isStreaming = false
 }
@@ -78,10 +78,10 @@ async function runStreams(): Promise<void> {
 process.on('message', (message: ToWorker) => {
   if (message.type === 'abort') aborted = true
   else if (message.type === 'answer') onAnswer(message.value)
-  else if (message.type === 'leave') void inTurn(() => engine.batch.leave(message.stream))
+  else if (message.type === 'leave') void inTurn(() => engine.streams.leave(message.stream))
   else if (message.type === 'join') {
     const { stream, request } = message
-    inTurn(() => engine.batch.join(stream, request)).then(runStreams, (error) => callbacks.dropped(stream, error))
+    inTurn(() => engine.streams.join(stream, request)).then(runStreams, (error) => callbacks.dropped(stream, error))
   } else {
     aborted = false
     inTurn(() => call(message.method, message.args).finally(() => (finished = undefined))).then(

@@ -1,21 +1,17 @@
 // The base model with its graphs: what sampling and training both run on.
 import { sum } from '@rlvr/core'
-import type { Architecture } from '../families/family.js'
-import { TILE } from '../graph/attention.js'
-import { buildPrograms, type Columns, type Programs } from '../graph/programs.js'
+import type { Architecture, Layer } from '../families/family.js'
+import { pagedAttention, treeAttention } from '../graph/attention.js'
+import type { GraphSpec } from '../graph/encode.js'
+import { type HeadPrograms, headPrograms } from '../graph/head.js'
+import { int8Projection } from '../graph/int8.js'
+import { type Activation, surveyLayers, traceLayer } from '../graph/layer.js'
+import { type LayerPrograms, layerPrograms } from '../graph/programs.js'
+import { type Projection, weightsOnLeft, weightsOnRight } from '../graph/projection.js'
 import type { LoraLayout } from './lora.js'
-import type { Pack, PackLimits } from './pack.js'
-import {
-  addScaled,
-  type Feeds,
-  type Floats,
-  floats,
-  type Hardware,
-  openSession,
-  rowOf,
-  type Session,
-} from './session.js'
-import { paddedRows, tileFeeds } from './tiles.js'
+import type { PackLimits } from './pack.js'
+import { addScaled, type Feeds, type Floats, floats, type Rows, rowOf } from './rows.js'
+import { type Hardware, openSession, type Session } from './session.js'
 import type { BaseWeights } from './weights.js'
 
 export interface Resources extends Hardware {
@@ -25,22 +21,35 @@ export interface Resources extends Hardware {
   heartbeat(): void
 }
 
+/** The graphs under one projection. */
+export interface Programs extends HeadPrograms {
+  layers: LayerPrograms[]
+}
+
+/** What the first layer takes, and the rotation that each kind of layer gives the rows. */
+export interface Embedded {
+  x: Floats
+  angles: Map<Layer, Rows>
+}
+
+/** The most rows that go through a layer's products at once. What they compute then stays in the processor's cache. */
+export const BLOCK_ROWS = 768
 const PREFERRED_ROWS = 512
+/** Up to here `weightsOnLeft` is the faster. */
+const FEW_ROWS = 192
 const LOGIT_BYTES = 64 << 20
 
-/** Flattens per-layer tensors into the names that the decoding graph uses. */
-export const withLayerPrefix = (layers: Record<string, Floats>[]): Record<string, Floats> =>
-  Object.fromEntries(
-    layers.flatMap((layer, at) => Object.entries(layer).map(([name, tensor]) => [`${at}.${name}`, tensor])),
-  )
+const widthOf = (activations: Activation[]): number => sum(activations.map(({ width }) => width))
 
 export class Network {
-  private readonly programs: Programs
-  private readonly sessions = new Map<string, Session>()
-  /** What the tape holds of a layer. */
-  readonly columns: Columns
-  /** Floats that a layer saves for each row. */
-  private readonly layerWidth: number
+  readonly attention: ReturnType<typeof treeAttention> & { paged: GraphSpec }
+  /** For each layer, how many earlier tokens it looks at, or 0 if it attends. */
+  readonly lookBack: number[]
+  /** For many rows. In int8 `rough` rounds activations to one digit, and `precise` to two. In fp32 they are the same. */
+  readonly rough: Programs
+  readonly precise: Programs
+  private readonly few: Programs
+  private readonly sessions = new Map<GraphSpec, Session>()
 
   constructor(
     readonly arch: Architecture,
@@ -48,14 +57,16 @@ export class Network {
     readonly lora: LoraLayout,
     readonly resources: Resources,
   ) {
-    const { programs, columns, layerWidth } = buildPrograms(arch, lora, this.vocabulary)
-    this.programs = programs
-    this.columns = columns
-    this.layerWidth = layerWidth
+    this.attention = { ...treeAttention(arch), paged: pagedAttention(arch) }
+    this.lookBack = surveyLayers(arch).map(({ lookBack }) => lookBack)
+    const { peak } = base
+    this.rough = this.build(peak ? int8Projection(peak, 1) : weightsOnRight)
+    this.precise = peak ? this.build(int8Projection(peak, 2)) : this.rough
+    this.few = peak ? this.rough : this.build(weightsOnLeft)
   }
 
   get vocabulary(): number {
-    return this.base.top.head.shape[0]!
+    return this.base.head.shape[0]!
   }
 
   get contextLength(): number {
@@ -64,8 +75,7 @@ export class Network {
 
   /** What the tape holds for one row, with its prediction. */
   get bytesPerTapedRow(): number {
-    const { layers, hidden } = this.arch
-    return 4 * (layers.length * sum(this.columns.map(({ width }) => width)) + 2 * hidden)
+    return 4 * (widthOf(this.rough.layers.flat().flatMap(({ columns }) => columns)) + 2 * this.arch.hidden)
   }
 
   /** How many rows get their logits at once. */
@@ -73,17 +83,19 @@ export class Network {
     return Math.max(1, Math.floor(Math.min(LOGIT_BYTES, this.resources.budget / 8) / (4 * this.vocabulary)))
   }
 
+  /** The graphs that sample fastest from so many rows. */
+  forSampling(rows: number): Programs {
+    return rows > 1 && rows <= FEW_ROWS ? this.few : this.rough
+  }
+
   /** Each layer's frozen weights, with its adapter from `weights`. */
-  layersWith(weights: Float32Array): Record<string, Floats>[] {
+  layersWith(weights: Float32Array): Feeds[] {
     return this.lora.byLayer(weights).map((adapter, at) => ({ ...this.base.layers[at], ...adapter }))
   }
 
   /** A graph's session opens on first use. */
-  async run(program: keyof Programs, ...feeds: Feeds[]): Promise<Record<string, Floats>> {
-    if (!this.sessions.has(program)) {
-      const spec = this.programs[program]
-      this.sessions.set(program, await openSession(typeof spec === 'function' ? spec() : spec, this.resources))
-    }
+  async run(program: GraphSpec, ...feeds: Feeds[]): Promise<Rows> {
+    if (!this.sessions.has(program)) this.sessions.set(program, await openSession(program, this.resources))
     const outputs = await this.sessions.get(program)!.run(this.base.top, ...feeds)
     this.resources.heartbeat()
     return outputs
@@ -95,39 +107,43 @@ export class Network {
 
   /** Limits for a pass that keeps every layer's activations, or one that keeps at most their inputs. */
   limits(keeps: 'activations' | 'inputs'): PackLimits & { bytes(rows: number, depth: number): number } {
-    const { layers, hidden, heads, kvHeads, headDim } = this.arch
-    const kept = layers.length * (keeps === 'activations' ? this.layerWidth : hidden)
-    // While one layer runs backward it holds a few copies of its activations, its scores and its gathered keys.
-    const perKey = 5 * heads + (6 * kvHeads * headDim) / TILE
+    const { hidden, heads, kvHeads } = this.arch
+    const widths = this.rough.layers.map((halves) => widthOf(halves.flatMap(({ saved }) => saved)))
+    const [kept, widest] = [keeps === 'activations' ? sum(widths) : widths.length * hidden, Math.max(...widths)]
+    // One layer at a time holds its activations with their gradients, and a block of rows a few copies more.
     const bytes = (rows: number, depth: number): number =>
-      4 * paddedRows(rows) * (kept + 4 * this.layerWidth + (depth + TILE) * perKey)
+      4 * (rows * (kept + 2 * widest + (depth * heads) / kvHeads) + Math.min(rows, BLOCK_ROWS) * 3 * widest)
     return { bytes, fits: (rows, depth) => bytes(rows, depth) <= this.resources.budget, preferredRows: PREFERRED_ROWS }
   }
 
-  /** The first layer's input `x`, and the rotation for each position. Rows past the tokens stay 0. */
-  embed(
-    tokens: readonly number[],
-    positions: readonly number[],
-    rows = tokens.length,
-  ): Record<string, Floats> & { x: Floats } {
-    const { hidden, layers } = this.arch
-    const { ropeFrequencies = [] } = layers[0]!
-    const half = ropeFrequencies.length
-    const [x, cos, sin] = [floats(rows, hidden), floats(1, rows, half), floats(1, rows, half)]
+  embed(tokens: readonly number[], positions: readonly number[]): Embedded {
+    const { hidden, layers, embeddingScale } = this.arch
+    const x = floats(tokens.length, hidden)
     for (const [row, token] of tokens.entries()) {
-      rowOf(x, row).set(rowOf(this.base.embedding, token))
+      addScaled(rowOf(x, row), rowOf(this.base.embedding, token), Math.fround(embeddingScale ?? 1))
       if (this.base.positions) addScaled(rowOf(x, row), rowOf(this.base.positions, positions[row]!))
-      for (let i = 0; i < half; i++) {
-        const angle = Math.fround(positions[row]! * ropeFrequencies[i]!)
-        cos.data[row * half + i] = Math.cos(angle)
-        sin.data[row * half + i] = Math.sin(angle)
-      }
     }
-    return { x, cos, sin }
+    return { x, angles: new Map([...new Set(layers)].map((layer) => [layer, anglesOf(layer, positions)])) }
   }
 
-  /** What every layer needs to run a pack, with the first layer's `x`. */
-  packFeeds(pack: Pack): Feeds & { x: Floats } {
-    return { ...tileFeeds(this.arch, pack), ...this.embed(pack.tokens, pack.positions, paddedRows(pack.tokens.length)) }
+  private build(projection: Projection): Programs {
+    const { arch, lora } = this
+    const programsOf = (layer: Layer): LayerPrograms => layerPrograms(traceLayer(arch, layer, lora, projection))
+    const kinds = new Map([...new Set(arch.layers)].map((layer) => [layer, programsOf(layer)]))
+    return { ...headPrograms(arch, this.vocabulary, projection), layers: arch.layers.map((one) => kinds.get(one)!) }
   }
+}
+
+function anglesOf({ ropeFrequencies: frequencies }: Layer, positions: readonly number[]): Rows {
+  if (!frequencies) return {}
+  const half = frequencies.length
+  const [cos, sin] = [floats(positions.length, half), floats(positions.length, half)]
+  for (const [row, position] of positions.entries()) {
+    for (let i = 0; i < half; i++) {
+      const angle = Math.fround(position * frequencies[i]!)
+      cos.data[row * half + i] = Math.cos(angle)
+      sin.data[row * half + i] = Math.sin(angle)
+    }
+  }
+  return { cos, sin }
 }

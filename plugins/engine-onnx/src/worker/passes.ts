@@ -9,11 +9,11 @@ import {
 } from '@rlvr/core/engines'
 import { collect } from './garbage.js'
 import { type HeadPass, languageHead, type Target, valueHead } from './heads.js'
-import type { Network } from './network.js'
+import type { Network, Programs } from './network.js'
 import { type Pack, packs } from './pack.js'
-import { addScaled, type Feeds, type Floats, floats, pickRows, rowOf } from './session.js'
+import { type Floats, floats, pickRows, rowOf } from './rows.js'
 import type { Entry, Tape } from './tape.js'
-import { computeTrunk, type Keeps, replayTrunk, type Trunk } from './trunk.js'
+import { type Body, computeTrunk, type Keeps, replayTrunk, type Trunk } from './trunk.js'
 
 /** The loss for the whole sequences of one pack, given with their indices in the batch. */
 export type PackLoss = (scored: [index: number, scores: TokenScores][]) => Promise<LossTerm[]>
@@ -28,17 +28,18 @@ interface Forward {
 }
 
 export interface PassOptions {
+  programs: Programs
   weights: Float32Array
   temperature: number
   tape: Tape
-  /** Whether the tape was recorded under these weights. */
+  /** Whether the tape was recorded under these weights and programs. */
   replays: boolean
 }
 
 /** One batch under one set of weights. */
 export class Pass {
   private readonly sequences: PreparedSequence[]
-  private readonly layers: Feeds[]
+  private readonly body: Body
 
   constructor(
     private readonly network: Network,
@@ -46,7 +47,7 @@ export class Pass {
     private readonly options: PassOptions,
   ) {
     this.sequences = sequences.map((sequence) => prepareSequence(sequence, network))
-    this.layers = network.layersWith(options.weights)
+    this.body = { network, programs: options.programs.layers, weights: network.layersWith(options.weights) }
   }
 
   async score(): Promise<TokenScores[]> {
@@ -88,16 +89,16 @@ export class Pass {
   }
 
   private async trunk(pack: Pack, keeps: Keeps, entries?: Entry[]): Promise<Trunk> {
-    const { network, layers, options } = this
-    if (entries) return replayTrunk(network, pack, layers, entries)
+    const { network, body, options } = this
+    if (entries) return replayTrunk(body, pack, entries)
     const needed = network.limits(keeps === 'activations' ? keeps : 'inputs').bytes(pack.tokens.length, pack.depth)
     options.tape.shrinkTo(network.resources.budget - needed)
-    return computeTrunk(network, pack, layers, keeps)
+    return computeTrunk(body, pack, keeps)
   }
 
   private async forward(pack: Pack, keeps: Keeps): Promise<Forward> {
     const { network } = this
-    const { weights, temperature, tape, replays } = this.options
+    const { programs, weights, temperature, tape, replays } = this.options
     const entries = replays ? tape.find(pack) : undefined
     const trunk = await this.trunk(pack, keeps, entries)
 
@@ -114,7 +115,7 @@ export class Pass {
     const predictions = entries && rows.map((row) => entries[row]!.prediction)
     const head = await (ownHead.length > 0
       ? valueHead(network, hidden, targets, ownHead)
-      : languageHead(network, hidden, targets, { temperature, saving: keeps !== 'nothing', predictions }))
+      : languageHead(network, hidden, targets, { programs, temperature, saving: keeps !== 'nothing', predictions }))
 
     let end = 0
     const scored = pack.members.map(({ index }): [number, TokenScores] => {
@@ -128,15 +129,11 @@ export class Pass {
 
   private async backward({ rows, hidden, trunk }: Forward, dNormed: Floats, gradient: Float32Array): Promise<void> {
     const { network } = this
-    const { dx: dHidden } = await network.run('normBackward', { x: hidden, dy: dNormed })
+    const { dx: dHidden } = await network.run(network.rough.normBackward, { x: hidden, dy: dNormed })
     let dy = floats(...trunk.output.shape)
     for (const [at, row] of rows.entries()) rowOf(dy, row).set(rowOf(dHidden!, at))
 
     const sums = network.lora.byLayer(gradient)
-    for (let at = this.layers.length - 1; at >= 0; at--) {
-      const out = await trunk.backward(at, dy)
-      for (const [name, { data }] of Object.entries(sums[at]!)) addScaled(data, out[`d.${name}`]!.data)
-      dy = out.dx!
-    }
+    for (let at = sums.length - 1; at >= 0; at--) dy = await trunk.backward(at, dy, sums[at]!)
   }
 }

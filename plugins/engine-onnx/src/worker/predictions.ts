@@ -1,6 +1,6 @@
 // Reduces the sampler's probabilities to the little that an update needs of them. Whole rows would outgrow the tape.
 import type { Network } from './network.js'
-import { type Floats, floats, rowOf } from './session.js'
+import { type Floats, floats, rowOf } from './rows.js'
 import type { Entry } from './tape.js'
 
 /** Below this, fp32 holds a probability with too few digits to take its log. */
@@ -35,7 +35,7 @@ export class Predictions {
       shape: [waiting.length, vocabulary],
       data: this.probs!.data.subarray(0, waiting.length * vocabulary),
     }
-    const { logTotal, expected } = await this.network.run('expect', { probs })
+    const { logTotal, expected } = await this.network.run(this.network.rough.expect, { probs })
     for (const [at, { entry, entropy, temperature, tokens }] of waiting.entries()) {
       const [row, shift] = [rowOf(probs, at), logTotal!.data[at]!]
       // An earlier round may have drawn other tokens here.

@@ -1,133 +1,118 @@
-// Batched decoding: prefill each prompt once, then step every unfinished reply together.
+// One call of `sample`. Its requests wait in order, and take the places of the replies that end.
 import type { Completion, SampleRequest } from '@rlvr/core'
-import { type OpenReply, replyOpener } from '@rlvr/core/engines'
-import { KeyValueCache, type Seat } from './cache.js'
-import { decodingStep, drawNext, sharpnessOf, temperatureOf } from './draw.js'
-import { collect, discard } from './garbage.js'
-import { type Network, withLayerPrefix } from './network.js'
+import { type OpenReply, replyOpener, sharedLength } from '@rlvr/core/engines'
+import { Batch, type Next, type Policy } from './batch.js'
+import { decodingStep, drawNext, temperatureOf } from './draw.js'
 import { Predictions } from './predictions.js'
-import { prefill } from './prefill.js'
-import { type Floats, rowOf } from './session.js'
-import type { Entry, Tape } from './tape.js'
-import { waves } from './waves.js'
+import { spansOf } from './rows.js'
+import { type Row, rowFor, type Seats } from './seats.js'
+import type { Tape } from './tape.js'
 
-export interface SamplingContext {
-  network: Network
-  weights: Float32Array
-  version: number
-  stopIds: readonly number[]
-  /** Where to record what is computed, if an update will follow. */
-  tape: Tape | undefined
+export interface SamplingEvents {
   /** For each reply, whether its text now holds one of the strings. The tokenizer is in the other process. */
   findStops(replies: { tokens: number[]; stop: string[] }[]): Promise<boolean[]>
-  /** Called after every token with the replies finished so far. It throws to abort. */
+  /** Called often with the number of finished replies. It throws to abort. */
   tick(finished: number): void
   /** Called as each reply ends, with the places of its request and of its seed. */
   ended(request: number, seed: number, completion: Completion): void
 }
 
-/** Replies to one prompt that are the same so far. They share a row until they differ. */
-interface Branch extends Seat {
-  replies: OpenReply[]
-  /** The tape's entry for the last row that was computed. */
-  entry: Entry | undefined
+export interface SamplingContext extends SamplingEvents {
+  policy: Policy
+  /** They hold what the last call left. */
+  seats: Seats
+  version: number
+  stopIds: readonly number[]
+  /** Where to record what is computed, if an update will follow. */
+  tape: Tape | undefined
+}
+
+const PROMPT_TOKENS = 512
+/** Of the cache, for ended replies that may turn out to be the first turns of episodes. */
+export const FIRST_TURNS = { rows: Infinity, share: 1 / 4 }
+
+const isOpen = ({ completion, limit }: OpenReply): boolean =>
+  completion.stop === 'length' && completion.tokens.length < limit
+
+/**
+ * The next turn of an episode starts from what the last call computed for it. Nothing else is taken over, since a call
+ * would then round differently after a resume.
+ */
+function carryOver(seats: Seats): void {
+  for (const row of seats.waiting) {
+    const isEarlierTurn = ({ replies }: Row): boolean => {
+      const { promptIds } = replies[0]!.request
+      return promptIds.length < row.tokens.length && sharedLength(promptIds, row.tokens) === promptIds.length
+    }
+    seats.reuse(row, seats.ended.filter(isEarlierTurn))
+  }
+  seats.forgetEnded()
+  seats.retention = seats.waiting.some(({ length }) => length > 0) ? { ...FIRST_TURNS, share: 1 } : FIRST_TURNS
 }
 
 export async function sample(requests: SampleRequest[], context: SamplingContext): Promise<Completion[][]> {
-  const { network, tape, version } = context
+  const { policy, seats, tape, version } = context
+  const { network } = policy
   const groups = (await replyOpener(requests, network, version))()
   // Where even short replies would overflow the tape, it is not worth starting.
   const likelyRows = groups.flat().reduce((rows, { limit }) => rows + limit / 4, 0)
   if (likelyRows * network.bytesPerTapedRow > network.resources.budget) tape?.abandon()
-  let finished = 0
-  for (const wave of waves(groups, network)) {
-    await decode(wave, context, finished)
-    finished += wave.flat().length
-    collect()
+  for (const group of groups.filter((replies) => replies.some(isOpen))) {
+    for (const span of spansOf(group.length, seats.maxReplies)) seats.waiting.push(rowFor(group.slice(...span)))
   }
+  carryOver(seats)
+
+  const [batch, predictions] = [new Batch(seats), new Predictions(network)]
+  let finished = 0
+  const tick = (): void => context.tick(finished)
+  try {
+    while (!seats.isEmpty) {
+      const nexts = await batch.turn(policy, { promptTokens: PROMPT_TOKENS, tape, tick })
+      await drawAll(nexts, predictions, context)
+      for (const { row } of nexts) finished += advance(row, context)
+      tick()
+    }
+  } catch (error) {
+    seats.clear()
+    seats.waiting.length = 0
+    throw error
+  }
+  await predictions.flush()
   return groups.map((replies) => replies.map(({ completion }) => completion))
 }
 
-const leadersOf = (branches: Branch[]): OpenReply[] => branches.map(({ replies }) => replies[0]!)
-
-async function decode(wave: OpenReply[][], context: SamplingContext, finishedBefore: number): Promise<void> {
-  const { network, tape } = context
-  const layers = network.layersWith(context.weights)
-  const prompts = wave.map((group) => group[0]!.request.promptIds)
-  const cache = new KeyValueCache(
-    network.arch,
-    prompts.map(({ length }) => length),
+/** Draws the next token of each reply, and notes those that stop. */
+async function drawAll(nexts: Next[], predictions: Predictions, context: SamplingContext): Promise<void> {
+  for (const { row, probs, entropy, entry } of nexts) {
+    const [first] = row.replies as [OpenReply]
+    const step = first.strategy && decodingStep(probs, entropy)
+    const tokens = row.replies.map((reply) => drawNext(reply, probs, entropy, context.stopIds, step))
+    if (entry) await predictions.add({ entry, entropy, temperature: temperatureOf(first), tokens }, probs)
+  }
+  const watched = nexts
+    .flatMap(({ row }) => row.replies)
+    .filter(({ request, completion }) => completion.stop === 'length' && request.stop?.length)
+  if (watched.length === 0) return
+  const found = await context.findStops(
+    watched.map(({ completion: { tokens }, request }) => ({ tokens, stop: request.stop! })),
   )
-  const reserve = (rows: number): Tape | undefined =>
-    tape?.reserve(rows * network.bytesPerTapedRow, network.resources.budget - cache.bytes) ? tape : undefined
-  const predictions = new Predictions(network)
-  let started = finishedBefore
-  let live: Branch[] = []
-  const tick = (): void => context.tick(started - live.flatMap(({ replies }) => replies).length)
-
-  for await (const { ends, last } of prefill(prompts, { network, layers, cache, reserve, tick })) {
-    const fresh = ends.map(({ index, entry }): Branch => ({ group: index, slot: 0, replies: wave[index]!, entry }))
-    const first = await network.run('firstToken', { x: last, sharpness: sharpnessOf(leadersOf(fresh)) })
-    live.push(...(await extend(fresh, first, predictions, context)))
-    started += fresh.flatMap(({ replies }) => replies).length
-    tick()
-  }
-
-  live.sort((a, b) => a.group - b.group)
-  const weights = withLayerPrefix(layers)
-  while (live.length > 0) {
-    tick()
-    cache.keep(live)
-    const leaders = leadersOf(live)
-    const tokens = leaders.map(({ completion }) => completion.tokens.at(-1)!)
-    const positions = leaders.map(({ request, completion }) => request.promptIds.length + completion.tokens.length - 1)
-    const own = { ...network.embed(tokens, positions), sharpness: sharpnessOf(leaders) }
-    const recording = reserve(live.length)
-    const program = live.length === 1 ? 'decodeOne' : 'decode'
-    const outputs = await network.run(recording ? `${program}Saving` : program, own, cache.feeds(live), weights)
-    cache.append(live, outputs.cached!)
-    const frame = [...layers.map((_, at) => outputs[`${at}.joined`]!), outputs.y!]
-    for (const [row, branch] of live.entries()) branch.entry = recording?.record(branch.entry, tokens[row]!, frame, row)
-    live = await extend(live, outputs, predictions, context)
-    discard(outputs.probs!.data)
-  }
-  await predictions.flush()
-  tick()
+  for (const [at, reply] of watched.entries()) if (found[at]) reply.completion.stop = 'stop'
 }
 
-/** Draws each reply's next token from its branch's row, and returns the branches of the replies that go on. */
-async function extend(
-  live: Branch[],
-  { probs, entropy }: Record<string, Floats>,
-  predictions: Predictions,
-  context: SamplingContext,
-): Promise<Branch[]> {
-  for (const [at, { replies, entry }] of live.entries()) {
-    const [row, rowEntropy] = [rowOf(probs!, at), entropy!.data[at]!]
-    const step = replies[0]!.strategy && decodingStep(row, rowEntropy)
-    const tokens = replies.map((reply) => drawNext(reply, row, rowEntropy, context.stopIds, step))
-    if (entry)
-      await predictions.add({ entry, entropy: rowEntropy, temperature: temperatureOf(replies[0]!), tokens }, row)
+/** Gives each new token a row, and returns how many replies have ended. */
+function advance(row: Row, { seats, ended }: SamplingContext): number {
+  const byToken = new Map<number, OpenReply[]>()
+  const done = row.replies.filter((reply) => !isOpen(reply))
+  for (const reply of row.replies.filter(isOpen)) {
+    const token = reply.completion.tokens.at(-1)!
+    byToken.set(token, [...(byToken.get(token) ?? []), reply])
   }
-  const isOpen = ({ completion }: OpenReply): boolean => completion.stop === 'length'
-  const watched = live.flatMap(({ replies }) => replies).filter((reply) => isOpen(reply) && reply.request.stop?.length)
-  if (watched.length > 0) {
-    const found = await context.findStops(
-      watched.map(({ completion: { tokens }, request }) => ({ tokens, stop: request.stop! })),
-    )
-    for (const [at, reply] of watched.entries()) if (found[at]) reply.completion.stop = 'stop'
-  }
-  return live.flatMap(({ group, slot, replies, entry }) => {
-    const byToken = new Map<number, Branch>()
-    for (const reply of replies) {
-      if (!isOpen(reply) || reply.completion.tokens.length >= reply.limit) {
-        context.ended(...reply.place, reply.completion)
-        continue
-      }
-      const token = reply.completion.tokens.at(-1)!
-      if (!byToken.has(token)) byToken.set(token, { group, slot, replies: [], entry })
-      byToken.get(token)!.replies.push(reply)
-    }
-    return [...byToken.values()]
-  })
+  for (const { place, completion } of done) ended(...place, completion)
+  const [first, ...others] = byToken
+  for (const [token, replies] of others) seats.fork(row, replies).tokens.push(token)
+  if (first) {
+    row.replies = first[1]
+    row.tokens.push(first[0])
+  } else seats.remove(row)
+  return done.length
 }

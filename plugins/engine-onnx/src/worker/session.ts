@@ -2,6 +2,7 @@
 import { InputError, messageOf } from '@rlvr/core'
 import type { InferenceSession } from 'onnxruntime-node'
 import { encodeModel, type GraphSpec } from '../graph/encode.js'
+import type { Feeds, Floats, Rows } from './rows.js'
 
 // The variable must be set before the library loads.
 process.env.ORT_DISABLE_TELEMETRY = '1'
@@ -13,16 +14,9 @@ const { default: ort } = await import('onnxruntime-node').catch((error: unknown)
   )
 })
 
-export interface Feed<Data = Float32Array | Int32Array | BigInt64Array> {
-  shape: number[]
-  data: Data
-}
-export type Floats = Feed<Float32Array>
-export type Feeds = Record<string, Feed>
-
 export interface Session {
   /** Takes each input from the last of `feeds` that has it. Inputs are not copied. */
-  run(...feeds: Feeds[]): Promise<Record<string, Floats>>
+  run(...feeds: Feeds[]): Promise<Rows>
   release(): Promise<void>
 }
 
@@ -59,23 +53,4 @@ export async function openSession(spec: GraphSpec | string, { threads }: Hardwar
     },
     release: () => session.release(),
   }
-}
-
-export const floats = (...shape: number[]): Floats => ({
-  shape,
-  data: new Float32Array(shape.reduce((a, b) => a * b, 1)),
-})
-
-export const rowOf = ({ data, shape }: Floats, row: number): Float32Array =>
-  data.subarray(row * shape[1]!, (row + 1) * shape[1]!)
-
-export function pickRows(matrix: Floats, rows: readonly number[]): Floats {
-  const picked = floats(rows.length, matrix.shape[1]!)
-  for (const [at, row] of rows.entries()) rowOf(picked, at).set(rowOf(matrix, row))
-  return picked
-}
-
-/** target += factor · source */
-export function addScaled(target: Float32Array, source: Float32Array, factor = 1): void {
-  for (let i = 0; i < target.length; i++) target[i]! += factor * source[i]!
 }

@@ -2,9 +2,9 @@
 // same rows again.
 import { collect } from './garbage.js'
 import type { Pack } from './pack.js'
-import type { Floats } from './session.js'
+import type { Floats } from './rows.js'
 
-/** The rows of one run through the network: what each layer saved, joined, and then the last layer's output. */
+/** The rows of one run through the network: what each half of each layer saved, joined, and then the last layer's output. */
 export type Frame = Floats[]
 
 /** Of the distribution after a prefix. */
@@ -30,7 +30,13 @@ export class Tape {
   private isFull = false
   private bytes = 0
 
-  clear(): void {
+  /** Gives its memory back, and records again if it had given up. */
+  empty(): void {
+    this.shrinkTo(0)
+    this.clear()
+  }
+
+  private clear(): void {
     this.first = new Map()
     this.isFull = false
     this.bytes = 0
@@ -56,11 +62,20 @@ export class Tape {
     collect()
   }
 
-  /** Notes that `row` of `frame` is `token` after `parent`. A prefix that is known keeps its entry. */
-  record(parent: Entry | undefined, token: number, frame: Frame, row: number): Entry {
-    const siblings = parent?.next ?? this.first
-    if (!siblings.has(token)) siblings.set(token, { frame, row, next: new Map() })
-    return siblings.get(token)!
+  /**
+   * Notes that the tokens from `start` on are the rows of `frame` from `firstRow` on, and returns the last one's entry.
+   * A prefix that is known keeps its entry. Nothing is noted if the tokens before them are not on the tape.
+   */
+  record(tokens: number[], start: number, frame: Frame, firstRow: number): Entry | undefined {
+    let entry: Entry | undefined
+    for (const [at, token] of tokens.entries()) {
+      const siblings = entry?.next ?? this.first
+      if (at >= start && !siblings.has(token))
+        siblings.set(token, { frame, row: firstRow + at - start, next: new Map() })
+      entry = siblings.get(token)
+      if (!entry) break
+    }
+    return entry
   }
 
   /** The entry of each of a pack's rows, if all have one. */
@@ -75,10 +90,10 @@ export class Tape {
   }
 }
 
-/** Copies the entries' rows at one layer into `parts`, which share out the columns. Spare rows are left alone. */
-export function replay(entries: Entry[], layer: number, parts: Floats[]): void {
+/** Copies the entries' rows in one part of their frames into `parts`, which share out the columns. Spare rows are left alone. */
+export function replay(entries: Entry[], place: number, parts: Floats[]): void {
   for (const [at, { frame, row }] of entries.entries()) {
-    const source = frame[layer]!
+    const source = frame[place]!
     let start = row * source.shape[1]!
     for (const { data, shape } of parts) {
       const width = shape[1]!

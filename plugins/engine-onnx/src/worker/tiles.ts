@@ -1,72 +1,70 @@
-// The indices and mask that `treeAttention` takes for a pack.
+// The indices and masks that `treeAttention` takes for a pack.
 import type { Architecture } from '../families/family.js'
-import { MASKED, TILE } from '../graph/attention.js'
+import { MASKED } from '../graph/attention.js'
 import type { Pack } from './pack.js'
-import type { Feed, Feeds } from './session.js'
+import { type Feed, type Floats, floats, indices } from './rows.js'
 
-export const paddedRows = (rows: number): number => Math.ceil(rows / TILE) * TILE
-
-/**
- * In depth-first order, whatever a row can see is either in its own tile or an ancestor of the tile's first row.
- * So a tile's keys are those ancestors, each in the slot of its position, and then the tile itself.
- */
-export function tileFeeds({ heads, kvHeads }: Architecture, { parents, positions }: Pack): Feeds {
-  const rows = paddedRows(parents.length)
-  const tiles = rows / TILE
-  const repeat = heads / kvHeads
-  let ancestors = 0
-  for (let tile = 0; tile < tiles; tile++) ancestors = Math.max(ancestors, positions[tile * TILE]!)
-  const keys = ancestors + TILE
-
-  const keyRows = new Int32Array(tiles * kvHeads * keys)
-  const mask = new Float32Array(rows * repeat * keys).fill(MASKED)
-  const uses = Array.from({ length: rows * kvHeads }, (): number[] => [])
-  for (let tile = 0; tile < tiles; tile++) {
-    const first = tile * TILE
-    const slotOf = (row: number): number => (row >= first ? ancestors + row - first : positions[row]!)
-    const place = (row: number): void => {
-      for (let head = 0; head < kvHeads; head++) {
-        const slot = (tile * kvHeads + head) * keys + slotOf(row)
-        keyRows[slot] = row * kvHeads + head
-        uses[row * kvHeads + head]!.push(slot)
-      }
-    }
-    for (let row = parents[first]!; row >= 0; row = parents[row]!) place(row)
-    for (let row = first; row < first + TILE; row++) {
-      place(row)
-      const start = row * repeat * keys
-      // A padding row has no parent, and sees itself alone.
-      for (let seen = row; seen >= 0; seen = parents[seen] ?? -1) mask[start + slotOf(seen)] = 0
-      for (let copy = 1; copy < repeat; copy++) mask.copyWithin(start + copy * keys, start, start + keys)
-    }
-  }
-  return {
-    keyRows: { shape: [tiles, kvHeads, keys], data: keyRows },
-    mask: { shape: [tiles, 1, TILE * repeat, keys], data: mask },
-    ...inverse(uses),
-  }
+/** Neighbouring tiles of one size, which are one run of the graph. */
+export interface Tiles {
+  start: number
+  end: number
+  keyRows: Feed<Int32Array>
+  mask: Floats
 }
 
-/**
- * Sums each key's uses in two rounds, because a prompt's key has many and most have one or two.
- * Gaps point at slot 0. If any key has several uses, that is an ancestor of the first tile, which has none, so its
- * gradient is 0; otherwise there are no gaps.
- */
-function inverse(uses: number[][]): Record<'uses' | 'useChunks', Feed> {
-  const most = uses.reduce((longest, { length }) => Math.max(longest, length), 0)
-  const width = Math.ceil(Math.sqrt(most))
-  const chunks: number[][] = [[]]
-  const chunksOfKey = uses.map((slots) =>
-    Array.from(
-      { length: Math.ceil(slots.length / width) },
-      (_, at) => chunks.push(slots.slice(at * width, (at + 1) * width)) - 1,
-    ),
-  )
-  return { uses: table(chunks, width), useChunks: table(chunksOfKey, Math.ceil(most / width)) }
+interface Tile {
+  start: number
+  end: number
+  /** The rows that its own may see. */
+  keys: number[]
 }
 
-function table(lists: number[][], width: number): Feed {
-  const data = new Int32Array(lists.length * width)
-  for (const [at, list] of lists.entries()) data.set(list, at * width)
-  return { shape: [lists.length, width], data }
+/** A run's scores stay in the processor's cache, and so do the passes over them. */
+const MAX_SCORES = 2 ** 19
+
+/** In depth-first order, whatever a row can see is either in its own tile or an ancestor of the tile's first row. */
+function tileAt({ parents, positions }: Pack, start: number, end: number, window: number): Tile {
+  const oldest = Math.min(...positions.slice(start, end)) - window + 1
+  const ancestors: number[] = []
+  for (let row = parents[start]!; row >= 0 && positions[row]! >= oldest; row = parents[row]!) ancestors.push(row)
+  return { start, end, keys: [...ancestors.reverse(), ...Array.from({ length: end - start }, (_, at) => start + at)] }
+}
+
+export function tilesOf(arch: Architecture, pack: Pack, window = Infinity): Tiles[] {
+  const rows = pack.tokens.length
+  // A small tile computes few masked scores, and a large one gathers the keys before it less often.
+  const size = Math.min(pack.depth, window) > 256 ? 64 : 32
+  const runs: Tile[][] = []
+  for (let start = 0; start < rows; start += size) {
+    const [tile, last] = [tileAt(pack, start, Math.min(rows, start + size), window), runs.at(-1)]
+    const isFull = (run: Tile[]): boolean =>
+      run.length % 2 === 0 && run.length * size * arch.heads * widthOf(run) > MAX_SCORES
+    if (last && tile.end - start === size && !isFull(last)) last.push(tile)
+    else runs.push([tile])
+  }
+  return runs.map((run) => feedsOf(arch, pack, run, window))
+}
+
+const widthOf = (run: Tile[]): number => Math.max(...run.map(({ keys }) => keys.length))
+
+/** A spare slot reads row 0 and is masked, so its gradient is 0. */
+function feedsOf({ heads, kvHeads }: Architecture, { parents, positions }: Pack, run: Tile[], window: number): Tiles {
+  const [{ start, end }, width, repeat] = [run[0]!, widthOf(run), heads / kvHeads]
+  const [keyRows, mask] = [indices(run.length, kvHeads, width), floats(run.length, 1, (end - start) * repeat, width)]
+  mask.data.fill(MASKED)
+  const slots = new Int32Array(parents.length)
+  for (const [at, tile] of run.entries()) {
+    for (const [slot, row] of tile.keys.entries()) {
+      slots[row] = slot
+      for (let head = 0; head < kvHeads; head++)
+        keyRows.data[(at * kvHeads + head) * width + slot] = row * kvHeads + head
+    }
+    for (let row = tile.start; row < tile.end; row++) {
+      const [first, oldest] = [(row - start) * repeat * width, positions[row]! - window + 1]
+      for (let seen = row; seen >= 0 && positions[seen]! >= oldest; seen = parents[seen]!)
+        mask.data[first + slots[seen]!] = 0
+      for (let copy = 1; copy < repeat; copy++) mask.data.copyWithin(first + copy * width, first, first + width)
+    }
+  }
+  return { start, end: run.at(-1)!.end, keyRows, mask }
 }

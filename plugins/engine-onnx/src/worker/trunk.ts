@@ -1,8 +1,11 @@
 // A pack's way through the layers, computed or read off the tape.
+import type { LayerPrograms } from '../graph/programs.js'
+import { Layers } from './layers.js'
 import type { Network } from './network.js'
 import type { Pack } from './pack.js'
-import { type Feeds, type Floats, floats } from './session.js'
+import { type Feeds, type Floats, floats, type Rows } from './rows.js'
 import { type Entry, replay } from './tape.js'
+import { treeMixing } from './tree.js'
 
 /** What a forward pass holds on to for each layer. With `inputs`, the backward pass computes the rest again. */
 export type Keeps = 'activations' | 'inputs' | 'nothing'
@@ -10,39 +13,52 @@ export type Keeps = 'activations' | 'inputs' | 'nothing'
 export interface Trunk {
   /** The rows after the last layer. */
   output: Floats
-  /** Runs a layer backward. Call it once for each, from the last layer to the first. */
-  backward(layer: number, dy: Floats): Promise<Record<string, Floats>>
+  /** Runs a layer backward, and adds to `sums`. Call it once for each, from the last layer to the first. */
+  backward(layer: number, dy: Floats, sums: Rows): Promise<Floats>
 }
 
-export async function computeTrunk(network: Network, pack: Pack, layers: Feeds[], keeps: Keeps): Promise<Trunk> {
-  const feeds = network.packFeeds(pack)
-  const kept: Feeds[] = []
-  let { x } = feeds
-  for (const layer of layers) {
-    const { y, ...saved } = await network.run(keeps === 'activations' ? 'forwardSaving' : 'forward', feeds, layer, {
-      x,
-    })
-    if (keeps !== 'nothing') kept.push({ x, ...saved })
-    x = y!
+/** The layers' graphs and weights. */
+export interface Body {
+  network: Network
+  programs: LayerPrograms[]
+  weights: Feeds[]
+}
+
+function open({ network, programs, weights }: Body, pack: Pack) {
+  const { x, angles } = network.embed(pack.tokens, pack.positions)
+  return { x, layers: new Layers(network, programs, weights, angles), mix: treeMixing(network, pack) }
+}
+
+export async function computeTrunk(body: Body, pack: Pack, keeps: Keeps): Promise<Trunk> {
+  let { x, layers, mix } = open(body, pack)
+  const held: Rows[] = []
+  for (const at of body.programs.keys()) {
+    const { y, kept } = await layers.forward(at, x, mix.forward, keeps === 'activations' ? 'saving' : 'forward')
+    if (keeps !== 'nothing') held.push(keeps === 'activations' ? kept : { x })
+    x = y
   }
-  async function backward(at: number, dy: Floats): Promise<Record<string, Floats>> {
-    const [own, layer] = [kept.pop()!, layers[at]!]
-    const again = keeps === 'activations' ? {} : await network.run('forwardSaving', feeds, layer, own)
-    return network.run('backward', feeds, layer, own, again, { dy })
+  async function backward(at: number, dy: Floats, sums: Rows): Promise<Floats> {
+    const own = held.pop()!
+    const kept = keeps === 'activations' ? own : (await layers.forward(at, own.x!, mix.forward, 'saving')).kept
+    return layers.backward(at, { ...kept, dy }, mix.backward, 'backward', sums)
   }
   return { output: x, backward }
 }
 
-export function replayTrunk(network: Network, pack: Pack, layers: Feeds[], entries: Entry[]): Trunk {
-  const feeds = network.packFeeds(pack)
-  const rows = feeds.x.shape[0]!
-  const output = floats(rows, network.arch.hidden)
-  replay(entries, network.arch.layers.length, [output])
-  let parts: Record<string, Floats> | undefined
-  function backward(at: number, dy: Floats): Promise<Record<string, Floats>> {
-    parts ??= Object.fromEntries(network.columns.map(({ name, width }) => [name, floats(rows, width)]))
-    replay(entries, at, Object.values(parts))
-    return network.run('backwardFromTape', feeds, layers[at]!, parts, { dy })
+export function replayTrunk(body: Body, pack: Pack, entries: Entry[]): Trunk {
+  const { x: output, layers, mix } = open(body, pack)
+  replay(entries, 2 * body.programs.length, [output])
+  const buffers = new Map<string, Floats>()
+  function bufferFor(name: string, width: number): Floats {
+    if (buffers.get(name)?.shape[1] !== width) buffers.set(name, floats(entries.length, width))
+    return buffers.get(name)!
+  }
+  function backward(at: number, dy: Floats, sums: Rows): Promise<Floats> {
+    for (const [side, { columns }] of body.programs[at]!.entries()) {
+      const parts = columns.map(({ name, width }) => bufferFor(name, width))
+      replay(entries, 2 * at + side, parts)
+    }
+    return layers.backward(at, { ...Object.fromEntries(buffers), dy }, mix.backward, 'backwardFromTape', sums)
   }
   return { output, backward }
 }

@@ -1,46 +1,72 @@
-// Reads the frozen base weights into fp32.
+// Reads the frozen base weights into fp32 or int8.
 import { closeSync, openSync, readSync } from 'node:fs'
 import { InputError, type StoredTensor } from '@rlvr/core'
 import type { Architecture } from '../families/family.js'
 import { finderOf } from '../families/tensors.js'
-import { surveyLayer, traceFinalNorm, type WeightSpec } from '../graph/layer.js'
+import { surveyLayers, traceFinalNorm, type WeightSpec } from '../graph/layer.js'
 import { input } from '../graph/ops.js'
-import { type Floats, floats } from './session.js'
+import { discard } from './garbage.js'
+import { peakLevel, Quantizer } from './quantize.js'
+import { type Feeds, type Floats, floats } from './rows.js'
+import type { Hardware } from './session.js'
+
+export type Precision = 'fp32' | 'int8'
 
 export interface BaseWeights {
-  layers: Record<string, Floats>[]
-  /** The final norm's weights, and `head`. */
-  top: Record<string, Floats> & { head: Floats }
+  layers: Feeds[]
+  /** The final norm's weights, and the head in each of its forms. */
+  top: Feeds
+  /** These stay in fp32. */
+  head: Floats
   embedding: Floats
-  positions?: Floats
+  positions: Floats | undefined
+  /** In int8, the largest level of an activation. */
+  peak: number | undefined
 }
 
-/** Rows past `vocabulary` have no token. They are left out, so they can be neither sampled nor given probability. */
-export function readWeights(arch: Architecture, stored: Record<string, StoredTensor>, vocabulary: number): BaseWeights {
-  const find = finderOf(arch, stored)
-  const readAll = (prefix: string, specs: Map<string, WeightSpec>): Record<string, Floats> =>
-    Object.fromEntries(
-      [...specs].map(([name, { shape, isLinear }]) => {
-        const flip = isLinear && arch.storedTransposed
-        const tensor = read(find(prefix + name, flip ? shape.toReversed() : shape))
-        return [name, flip ? transpose(tensor) : tensor]
-      }),
-    )
+export interface WeightsSetup extends Hardware {
+  tensors: Record<string, StoredTensor>
+  /** Rows past it have no token. They are left out, so they can be neither sampled nor given probability. */
+  vocabulary: number
+  precision: Precision
+}
+
+export async function readWeights(arch: Architecture, setup: WeightsSetup): Promise<BaseWeights> {
+  const find = finderOf(arch, setup.tensors)
+  const quantizer = setup.precision === 'int8' ? new Quantizer(setup) : undefined
+  async function readAll(prefix: string, specs: Map<string, WeightSpec>): Promise<Feeds> {
+    const feeds: Feeds = {}
+    for (const [name, { shape, isLinear }] of specs) {
+      const flip = isLinear && arch.storedTransposed
+      const stored = read(find(prefix + name, flip ? shape.toReversed() : shape))
+      const tensor = flip ? transpose(stored) : stored
+      Object.assign(feeds, isLinear && quantizer ? await quantizer.feedsOf(name, tensor) : { [name]: tensor })
+      if (!feeds[name]) discard(tensor.data)
+    }
+    return feeds
+  }
   function readTable(name: string): Floats {
     const tensor = find(`${name}.weight`, [undefined, arch.hidden])
-    return read({ ...tensor, shape: [Math.min(vocabulary, tensor.shape[0]!), arch.hidden] })
+    return read({ ...tensor, shape: [Math.min(setup.vocabulary, tensor.shape[0]!), arch.hidden] })
   }
 
-  const { weights } = surveyLayer(arch)
   const embedding = readTable(arch.embedding)
   const head = arch.tiedHead ? embedding : readTable('lm_head')
   const positions =
     arch.positionEmbedding && find(`${arch.positionEmbedding}.weight`, [arch.contextLength, arch.hidden])
+  const layers: Feeds[] = []
+  for (const [at, { weights }] of surveyLayers(arch).entries())
+    layers.push(await readAll(`${arch.layerList}.${at}.`, weights))
+  const norm = await readAll('', traceFinalNorm(arch, input('x')).weights)
+  const top = { ...norm, head, ...(await quantizer?.feedsOf('head', head)) }
+  await quantizer?.release()
   return {
-    layers: Array.from({ length: arch.layers.length }, (_, at) => readAll(`${arch.layerList}.${at}.`, weights)),
-    top: { ...readAll('', traceFinalNorm(arch, input('x')).weights), head },
+    layers,
+    top,
+    head,
     embedding,
     positions: positions ? read(positions) : undefined,
+    peak: quantizer && (await peakLevel()),
   }
 }
 

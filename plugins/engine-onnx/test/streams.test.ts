@@ -1,12 +1,11 @@
 // The running batch, driven turn by turn, so that nothing depends on timing.
 import { createRandom, type DrawnToken, type StreamRequest, sum } from '@rlvr/core'
 import { likeliestFew } from '@rlvr/core/engines'
-import { openModel } from '@rlvr/plugin-model-hf'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { type TinyModel, tinyAdapter, tinyModel, tinyModels } from '../../../test/support/models.js'
+import type { TinyModel } from '../../../test/support/models.js'
 import { draw } from '../src/worker/draw.js'
-import { Engine } from '../src/worker/engine.js'
+import { everyModel, openEngine } from './rig.js'
 
 const random = createRandom('batch')
 const ids = (length: number) => Array.from({ length }, () => random.int(3, 300))
@@ -14,24 +13,18 @@ const ids = (length: number) => Array.from({ length }, () => random.int(3, 300))
 const pages = (count: number) => (count * 32 * 256 * 8) / 7 + 1
 
 async function open(family: TinyModel = 'llama', budget = 2 ** 28) {
-  const model = await openModel(tinyModel(family))
-  const { name, config, tokenizer } = model
   const [requests, drawn, errors]: [StreamRequest[], DrawnToken[][], unknown[]] = [[], [], []]
-  const engine = new Engine(
+  const engine = await openEngine(
+    family,
+    { budget },
     {
-      ...{ name, config, tensors: await model.weights(), vocabulary: tokenizer.size, stopIds: [] },
-      ...{ lora: { rank: 4, alpha: 8 }, seed: 0, threads: 1, budget },
-    },
-    {
-      ...{ heartbeat() {}, tick() {}, ended() {}, findStops: async () => [], loss: async () => [] },
       drawn(tokens) {
         for (const [id, token] of tokens) drawn[id].push(token)
       },
       dropped: (id, error) => errors.push(`${id} ${error}`),
     },
   )
-  await engine.setAdapter(await model.readAdapter(tinyAdapter(family)))
-  const { batch } = engine
+  const batch = engine.streams
   async function join(promptIds: number[], maxTokens: number, more: Partial<StreamRequest> = {}) {
     const id = requests.push({ promptIds, maxTokens, seed: requests.length, temperature: 1, ...more }) - 1
     drawn[id] = []
@@ -57,7 +50,7 @@ async function open(family: TinyModel = 'llama', budget = 2 ** 28) {
   return { engine, batch, drawn, errors, join, turns, expectAsSampled }
 }
 
-test.for(tinyModels)('on %s, replies that join at any time are those of sample', async (family) => {
+test.for(everyModel)('on %s, replies that join at any time are those of sample', async (family) => {
   const { join, turns, expectAsSampled } = await open(family)
   const system = ids(70)
   for (const prompt of [ids(1), system, [...system, ...ids(300)], ids(32), ids(33), system.slice(0, 40)]) {

@@ -1,0 +1,80 @@
+// Products of 8-bit weights with 8-bit activations. Each row has its own scale, so none depends on the rest of its batch.
+import type { GraphSpec } from './encode.js'
+import { add, div, ELEMENT, gemm, input, ints, mul, op, reshape, scalar, sub, transpose, type Value } from './ops.js'
+import { type Projection, weightsOnRight } from './projection.js'
+
+/** The largest level of 8 bits, and of 7. */
+export const [FULL, HALF] = [127, 63]
+/** The most channels that are mixed. More would cost more than they gain. */
+const BLOCK = 64
+
+const byte = (value: number): Value => ({ ...scalar(value), type: 'uint8' })
+const parity = (bits: number): number => (bits === 0 ? 0 : (bits & 1) ^ parity(bits >> 1))
+
+/**
+ * A few channels of a real model are far larger than the rest, which would round to nothing beside them. A Hadamard
+ * matrix spreads them over their block. It is orthogonal, so a product stays the same if both factors are spread.
+ */
+function spread(x: Value, width: number): Value {
+  const size = Math.min(BLOCK, width & -width)
+  const signs = Array.from({ length: size ** 2 }, (_, at) => (-1) ** parity(Math.floor(at / size) & (at % size)))
+  const hadamard = { ...scalar(0), data: signs.map((sign) => sign / Math.sqrt(size)), shape: [size, size] }
+  const [whole, blocks] = [
+    [-1, width],
+    [-1, size],
+  ]
+  return reshape(gemm(reshape(x, blocks, whole), hadamard), whole, blocks)
+}
+
+/** What one level is worth in each row. */
+const stepsOf = (x: Value, peak: number): Value =>
+  add(div(op('ReduceMax', [op('Abs', [x]), ints(-1)], { keepdims: 0 }), scalar(peak)), scalar(1e-30))
+
+/** Rounds `weights` [outputs, inputs] to `levels` [inputs, outputs], with a scale for each output. */
+export function quantizeProgram(inputs: number): GraphSpec {
+  const weights = spread(input('weights'), inputs)
+  const scales = stepsOf(weights, FULL)
+  const levels = op('QuantizeLinear', [weights, scales], { axis: 0, output_dtype: ELEMENT.int8 })
+  return { outputs: { levels: { ...transpose(levels), type: 'int8' }, scales } }
+}
+
+/** The sums of `x` times `levels`. Without VNNI, x86 adds pairs of products in 16 bits, which two full bytes overflow. */
+export const overflowProgram: GraphSpec = {
+  outputs: { sums: { ...op('MatMulInteger', [input('x', 'uint8'), input('levels', 'int8')]), type: 'int32' } },
+}
+
+interface Digit {
+  levels: Value
+  steps: Value
+}
+
+/** Each row as `count` digits from −peak to peak, stored unsigned. A later digit holds what rounding left of the earlier ones. */
+function digitsOf(x: Value, peak: number, count: number): Digit[] {
+  const steps = stepsOf(x, peak)
+  const zeros = op('Expand', [byte(peak + 1), op('Shape', [steps])])
+  const levels = op('QuantizeLinear', [x, steps, zeros], { axis: 0 })
+  const rest = sub(x, op('DequantizeLinear', [levels, steps, zeros], { axis: 0 }))
+  return [{ levels, steps: reshape(steps, [-1, 1]) }, ...(count > 1 ? digitsOf(rest, peak, count - 1) : [])]
+}
+
+/** Adapters stay in fp32. A second digit doubles the work, and leaves a hundredth of the rounding. */
+export function int8Projection(peak: number, digits: number): Projection {
+  const times = (x: Digit[], weights: Value, scales: Value): Value =>
+    x
+      .map(({ levels, steps }) => op('ms.MatMulIntegerToFloat', [levels, weights, steps, scales, byte(peak + 1)]))
+      .reduce(add)
+  // Modules that read the same rows round them once.
+  const prepared = new WeakMap<Value, [Value, Digit[]]>()
+  return {
+    ...weightsOnRight,
+    start(x, { name, inputs, bias }) {
+      const own = spread(x, inputs)
+      const [source, rounded] = prepared.get(x) ?? [own, digitsOf(own, peak, digits)]
+      prepared.set(x, [source, rounded])
+      const [levels, scales] = [input(`${name}.levels`, 'int8'), input(`${name}.scales`)]
+      const undo = (dy: Value): Value => times(digitsOf(mul(dy, scales), peak, digits), transpose(levels), scalar(1))
+      const y = { ...times(rounded, levels, scales), source, undo }
+      return bias ? add(y, bias) : y
+    },
+  }
+}
