@@ -28,10 +28,15 @@ function turnEnd(library: Library, chat: Chat | undefined): number | undefined {
 function bytesOf(library: Library, id: number, isAdded: boolean): Uint8Array {
   const token = library.id_to_token(id) ?? ''
   const { byte_decoder: table } = (library.decoder ?? {}) as { byte_decoder?: Record<string, number> }
-  if (isAdded) return Buffer.from(token)
-  if (table) return Uint8Array.from([...token], (character) => table[character]!)
+  if (table) return isAdded ? Buffer.from(token) : Uint8Array.from([...token], (character) => table[character]!)
   const [, hex] = /^<0x([\dA-F]{2})>$/.exec(token) ?? []
   return hex ? Buffer.from(hex, 'hex') : Buffer.from(token.replaceAll('▁', ' '))
+}
+
+/** The library's byte fallback would drop a U+FEFF that starts a run of bytes. */
+function keepByteOrderMarks({ decoder }: Library): void {
+  for (const step of (decoder as { decoders?: object[] } | null)?.decoders ?? [])
+    if ('text_decoder' in step) step.text_decoder = new TextDecoder('utf-8', { ignoreBOM: true })
 }
 
 export async function createTokenizer(
@@ -48,6 +53,7 @@ export async function createTokenizer(
   } catch (error) {
     throw new InputError(`tokenizer.json of ${model} cannot be used: ${messageOf(error)}`, { cause: error })
   }
+  keepByteOrderMarks(library)
   const size = library.model!.vocab.length
   const isToken = (id: unknown): id is number => typeof id === 'number' && library.id_to_token(id) !== undefined
   const chat = template && (await import('./template.js')).createChat(template, special, date)

@@ -15,7 +15,8 @@ const withOptions = (options: object) => edited(tinyAdapter(), { 'adapter_config
 test.for(tinyModels)('an adapter of %s round-trips', async (name) => {
   const [model, folder] = [await openModel(tinyModel(name)), scratch()]
   const adapter = await model.readAdapter(tinyAdapter(name))
-  expect([adapter.rank, adapter.alpha, Object.keys(adapter.modules).length]).toEqual([4, 6, name === 'gpt2' ? 8 : 14])
+  const count = { gpt2: 8, gemma3: 42, lfm2: 22, smollm3: 28 }[name as string] ?? 14
+  expect([adapter.rank, adapter.alpha, Object.keys(adapter.modules).length]).toEqual([4, 6, count])
   await model.writeAdapter(folder, adapter)
   expect(await model.readAdapter(folder)).toEqual(adapter)
   expect(configOf(folder)).toMatchObject({ base_model_name_or_path: tinyModel(name), fan_in_fan_out: name === 'gpt2' })

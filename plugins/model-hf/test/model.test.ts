@@ -139,6 +139,12 @@ describe('tokenizer', () => {
     expect('chat' in tokenizer).toBe(name !== 'gpt2')
   })
 
+  test("Gemma's added runs of spaces are spaces as bytes too", async () => {
+    const { tokenizer } = await openModel(tinyModel('gemma3'))
+    const text = 'a  <b>é\n\n'
+    expect(Buffer.concat(tokenizer.encode(text).map(tokenizer.bytesOf!)).toString()).toBe(text)
+  })
+
   test('the start token comes once, for plain text and for a chat', async () => {
     const { tokenizer } = await openModel(tinyModel('llama3'))
     expect(tokenizer.encode('hi', { addSpecial: true })).toEqual([0, ...tokenizer.encode('hi')])

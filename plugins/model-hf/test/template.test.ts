@@ -9,6 +9,18 @@ import { edited, refusal } from './edit.js'
 const withTemplate = (chat_template: string) => edited(tinyModel(), { 'tokenizer_config.json': { chat_template } })
 const asking = (content: string) => [{ role: 'user', content }]
 
+test.for([
+  ["lstrip('\\n')", ' a \n'],
+  ["rstrip('\\n')", '\n a '],
+  ["strip('\\n')", ' a '],
+  ["strip('a \\n')", ''],
+  ['strip()', 'a'],
+  ['strip(none)', 'a'],
+])('%s strips what Python does', async ([call, expected]) => {
+  const { tokenizer } = await openModel(withTemplate(`{{ messages[0].content.${call} }}`))
+  expect(tokenizer.chat!(asking('\n a \n'))).toBe(expected)
+})
+
 describe('a runaway template', () => {
   const doubling = (start: string, step: string) =>
     `{% set ns = namespace(x=${start}) %}{% for i in range(80) %}{% set ns.x = ${step} %}{% endfor %}{{ ns.x | tojson }}`
