@@ -8,6 +8,7 @@ import { createExporter } from '@rlvr/plugin-export-gguf'
 import { openModel } from '@rlvr/plugin-model-hf'
 import { readTensors } from '@rlvr/safetensors'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
+import { largestGap } from './support/compare.js'
 import { editJson, mergedModel, sentencePiece, tinyGguf, tinySource, type Variant } from './support/gguf.js'
 import { tinyModel, tinyModels } from './support/models.js'
 import { AWKWARD, PROMPTS } from './support/prompts.js'
@@ -31,7 +32,13 @@ describe('reading back', () => {
       family === 'gpt2' ? `transformer.${name}` : name,
       shape[0] === 384 ? { shape: [320, 32], data: data.slice(0, 320 * 32) } : { shape, data },
     ])
-    expect(await restored(out)).toEqual(Object.fromEntries(expected))
+    const [own, back] = [Object.fromEntries(expected), await restored(out)]
+    // Gemma's norms are stored as 1 + w, which rounds.
+    for (const name of family === 'gemma3' ? Object.keys(own).filter((name) => name.includes('norm')) : []) {
+      expect(largestGap([[...back[name]!.data]], [[...own[name].data]]), name).toBeLessThan(2 ** -22)
+      back[name]!.data = own[name].data
+    }
+    expect(back).toEqual(own)
   })
 
   test.for([
@@ -117,6 +124,9 @@ describe('the GGUF', () => {
     [{ family: 'qwen3' }, 'qwen2', false],
     [{ family: 'gpt2' }, 'gpt-2', false],
     [sentencePiece(true), undefined, true],
+    [{ family: 'gemma3' }, undefined, true],
+    [{ family: 'lfm2' }, 'dbrx', true],
+    [{ family: 'smollm3' }, 'llama-bpe', false],
   ])('names its tokenizer, and adds a start token only where the prompt has one: %#', async ([variant, pre, adds]) => {
     const keys = await keysOf((await tinyGguf(variant)).file)
     expect([keys['tokenizer.ggml.pre'], keys['tokenizer.ggml.add_bos_token']]).toEqual([pre, adds])
@@ -160,11 +170,16 @@ describe('the Modelfile', () => {
 
 describe('what a GGUF cannot hold is refused', () => {
   test.for<[object, RegExp]>([
-    [{ model_type: 'mamba' }, /"mamba" models, only these: llama, qwen2, qwen3, gpt2/],
+    [{ model_type: 'mamba' }, /"mamba" models, only these: llama, smollm3, qwen2, qwen3, gemma3_text, lfm2, gpt2/],
     [{ rope_scaling: { rope_type: 'yarn' } }, /rope_type = "yarn"/],
     [{ hidden_act: 'gelu' }, /hidden_act = "gelu"/],
     [{ model_type: 'qwen2', head_dim: 16 }, /head_dim = 16/],
     [{ model_type: 'qwen3', attention_bias: true }, /attention_bias = true/],
+    [{ model_type: 'qwen2', use_sliding_window: true, max_window_layers: 1 }, /"sliding_attention" for layer 1/],
+    [{ model_type: 'gemma3_text', sliding_window_pattern: 2 }, /layer_types, which has "full_attention" for layer 1/],
+    [{ model_type: 'gemma3_text', final_logit_softcapping: 30 }, /final_logit_softcapping = 30/],
+    [{ model_type: 'smollm3', no_rope_layers: [0, 1] }, /no_rope_layers, which has 0 for layer 0/],
+    [{ model_type: 'lfm2', conv_bias: true }, /conv_bias = true/],
   ])('before any work: %j', async ([changes, message]) => {
     const model = await openModel(tinyModel())
     expect(() => exporter.accept({ ...model, config: { ...model.config, ...changes } })).toThrow(message)

@@ -48,11 +48,12 @@ def like_gemma() -> Tokenizer:
     special = ["<eos>", "<start_of_turn>", "<end_of_turn>", "<bos>", "<unk>", "<pad>"]
     fixed = [*special, *(f"<0x{byte:02X}>" for byte in range(256)), "\n\n", "▁▁", "<b>"]
     words = Tokenizer(models.BPE())
-    words.pre_tokenizer = pre_tokenizers.Metaspace(prepend_scheme="never")
+    steps = [pre_tokenizers.Split("\n", "isolated"), pre_tokenizers.Metaspace(prepend_scheme="never")]
+    words.pre_tokenizer = pre_tokenizers.Sequence(steps)
     trainer = trainers.BpeTrainer(vocab_size=SIZE, special_tokens=fixed, show_progress=False)
     words.train_from_iterator(CORPUS, trainer)
     learnt = json.loads(words.to_str())["model"]
-    merges = [("▁", "▁"), *(tuple(pair) for pair in learnt["merges"] if pair != ["▁", "▁"])]
+    merges = [("\n", "\n"), ("▁", "▁"), *map(tuple, learnt["merges"])]
 
     tokenizer = Tokenizer(models.BPE(learnt["vocab"], merges, unk_token="<unk>", fuse_unk=True, byte_fallback=True))
     tokenizer.normalizer = normalizers.Replace(" ", "▁")

@@ -64,6 +64,8 @@ export const PROMPTS: Record<string, Variant> = {
     prompt: { ...taught, labels: { user: 'Q:', assistant: 'A:' } },
   }),
   'no template and no labels': { family: 'gpt2', prompt: { ...taught, labels: { user: '', assistant: '' } } },
+  Gemma: { family: 'gemma3', prompt: taught },
+  LFM2: { family: 'lfm2', prompt: taught },
   SentencePiece: { ...sentencePiece(false), prompt: taught },
   'SentencePiece with no start token': withTemplate(turns('m.content'), sentencePiece(false)),
   'SentencePiece with no template': withTemplate(undefined, sentencePiece(false)),

@@ -1,13 +1,11 @@
 // Published chat templates, as TRL ships them, on a tiny tokenizer.
-import { execFileSync } from 'node:child_process'
-import { readFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
 import { use } from '@rlvr/core'
 import { demonstrations } from '@rlvr/plugin-sft'
 import math from '@rlvr/plugin-verifier-math'
 import { test } from 'vitest'
 import { needPython } from '../../../test/support/needs.js'
 import { play, tinyTokenizer } from '../../../test/support/play.js'
+import { publishedTemplate } from '../../../test/support/reference.js'
 import environment, { calculator } from '../src/index.js'
 
 const task = { prompt: 'What is 6 times 7?', reference: '42', fields: { completion: '6 * 7 = 42' } }
@@ -20,9 +18,7 @@ const plugins = [
 const call = { type: 'function', function: { name: 'calculator', arguments: { expression: '6 * 7' } } }
 
 async function teach(python: string, name: string) {
-  const code = "from importlib.util import find_spec; print(find_spec('trl').origin)"
-  const folder = dirname(execFileSync(python, ['-c', code], { encoding: 'utf8' }).trim())
-  const template = readFileSync(join(folder, 'chat_templates', `${name}.jinja`), 'utf8')
+  const template = publishedTemplate(python, name)
   const tokenizer = await tinyTokenizer(template.replace(/<\|eot_id\|>|<end_of_turn>/g, '<|im_end|>'))
   return { tokenizer, ...(await play(plugins, task, undefined, { tokenizer })) }
 }
@@ -41,7 +37,7 @@ test.for(['qwen2_5', 'qwen3', 'llama3_1', 'llama3_2'])(
   },
 )
 
-test.for(['smollm2', 'gemma', 'qwen3_coder'])('%s: tools go through tags', async (name, context) => {
+test.for(['smollm2', 'gemma', 'gemma3', 'lfm2', 'qwen3_coder'])('%s: tools go through tags', async (name, context) => {
   const { prompt, trained, verdict } = await teach(needPython(context), name)
   context.expect(prompt).toContain('<calculator>expression</calculator>')
   context.expect([trained[0], verdict.verdict]).toEqual(['<calculator>6 * 7</calculator>', 'accepted'])

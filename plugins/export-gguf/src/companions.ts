@@ -3,8 +3,8 @@ import { readFile, stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import { InputError, messageOf } from '@rlvr/core'
 import { isObject } from '@rlvr/core/helpers'
+import type { ModelConfig } from '@rlvr/model-config'
 import { replaceText } from '@rlvr/run'
-import type { Config } from './config.js'
 
 export const GGUF = 'model.gguf'
 export const COMPANIONS = 'transformers'
@@ -12,7 +12,7 @@ export const COMPANIONS = 'transformers'
 const NAMES = ['config.json', 'generation_config.json', 'tokenizer.json', 'tokenizer_config.json'] as const
 const MAX_BYTES = 256 * 2 ** 20
 
-export type Companions = Record<(typeof NAMES)[number], Config>
+export type Companions = Record<(typeof NAMES)[number], ModelConfig>
 
 export const damaged = (path: string, why: string): InputError =>
   new InputError(`${path} cannot be read: ${why}. Export the run again.`)
@@ -24,7 +24,7 @@ export async function sizeOfFile(path: string): Promise<number> {
   throw damaged(path, 'there is no such file')
 }
 
-async function readObject(path: string): Promise<Config> {
+async function readObject(path: string): Promise<ModelConfig> {
   if ((await sizeOfFile(path)) > MAX_BYTES) throw damaged(path, 'it is over the limit of 256 MiB')
   const value = await readFile(path, 'utf8')
     .then(JSON.parse)

@@ -12,18 +12,20 @@ export function framesOf({ model: { tokenizer }, frame }: ExportSource): Frames 
   const labels = frame && { user: frame.toQuestion.slice(1, -1), assistant: frame.toReply.slice(1, -1) }
   const bare = { messages: [], template: '{prompt}', prefill: '', chat: !!tokenizer.chat, labels }
   const plain = frame ?? frameOf(tokenizer, bare)
-  const own = frameOf(tokenizer, { ...bare, messages: [{ role: 'system', content: SYSTEM }] })
+  const after = (content: string) => frameOf(tokenizer, { ...bare, messages: [{ role: 'system', content }] })
+  const own = after(SYSTEM)
   if (!plain || !own) throw cannotHold("this model's chat template, which rewrites its messages")
   // Some templates leave a system message out. Its text then starts the user's.
   const [system, start = '\n\n'] = own.start.split(SYSTEM)
-  return { plain, system: system!, afterSystem: { ...own, start } }
+  const [left, right] = [` ${SYSTEM}`, `${SYSTEM} `].map((content) => after(content)?.start === own.start)
+  return { plain, system: system!, systemTrims: { left: left!, right: right! }, afterSystem: { ...own, start } }
 }
 
 /** With each opening's text changed. */
-export const withOpenings = ({ plain, system, afterSystem }: Frames, change: (text: string) => string): Frames => ({
+export const withOpenings = ({ plain, system, ...rest }: Frames, change: (text: string) => string): Frames => ({
+  ...rest,
   plain: { ...plain, start: change(plain.start) },
   system: change(system),
-  afterSystem,
 })
 
 /** With no prompt of training and no template, a model gets plain lines. Only the user's label ends its turn. */

@@ -6,6 +6,8 @@ import { distinctive } from '@rlvr/inference'
 export interface Frames {
   plain: PromptFrame
   system: string
+  /** Gemma trims every message but this one, and SmolLM3 only the end of this one. */
+  systemTrims: { left: boolean; right: boolean }
   afterSystem: PromptFrame
 }
 
@@ -36,16 +38,16 @@ const onFinding = (words: string, action: string): string[] => {
   ]
 }
 
-const TRIM = [
+const trimming = (at: string, rest: string): string[] => [
   'range len $text',
   '$last := len (slice $text 1)',
-  'if eq (index $text 0) 9 10 11 12 13 32',
-  '$text = slice $text 1',
-  'else if eq (index $text $last) 9 10 11 12 13 32',
-  '$text = slice $text 0 $last',
+  `if eq (index $text ${at}) 9 10 11 12 13 32`,
+  `$text = slice $text ${rest}`,
   'end',
   'end',
 ]
+const [TRIM_LEFT, TRIM_RIGHT] = [trimming('0', '1'), trimming('$last', '0 $last')]
+const TRIM = [...TRIM_LEFT, ...TRIM_RIGHT]
 
 const DROP_THINKING = [
   ...onFinding('</think>', '$text = slice $rest 8'),
@@ -93,12 +95,13 @@ const conversation = (frame: PromptFrame): string[] => [
   'end',
 ]
 
-export function goTemplate({ plain, system, afterSystem }: Frames): string {
+export function goTemplate({ plain, system, systemTrims, afterSystem }: Frames): string {
   const actions = [
     'if .System',
     quote(system),
     '$text := .System',
-    ...(afterSystem.trims ? TRIM : []),
+    ...(systemTrims.left ? TRIM_LEFT : []),
+    ...(systemTrims.right ? TRIM_RIGHT : []),
     '$text',
     ...conversation(afterSystem),
     'else',

@@ -1,4 +1,4 @@
-// The ways in which llama.cpp orders a weight's values otherwise than transformers.
+// The ways in which llama.cpp stores a weight's values otherwise than transformers.
 import type { Tensor } from '@rlvr/core'
 
 export interface Layout {
@@ -20,6 +20,19 @@ function transpose({ shape: [rows = 1, columns = 1], data }: Tensor): Float32Arr
 }
 
 export const transposed: Layout = { shape: (shape) => shape.toReversed(), toGguf: transpose, fromGguf: transpose }
+
+/** A convolution of [channels, 1, taps] has no middle axis there. */
+export const squeezed: Layout = {
+  ...unchanged,
+  shape: (shape) => (shape.length === 3 ? shape.toSpliced(1, 1) : shape.toSpliced(1, 0, 1)),
+}
+
+/** Gemma's norms multiply by 1 + w, and llama.cpp's by what is stored. */
+export const plusOne = (scale = 1): Layout => ({
+  ...unchanged,
+  toGguf: ({ data }) => data.map((value) => (1 + value) * scale),
+  fromGguf: ({ data }) => data.map((value) => value / scale - 1),
+})
 
 /** Within each head, row 2i is transformers' row i, and row 2i + 1 its row i + headWidth / 2. A bias has rows of one. */
 export function interleaved(headWidth: number): Layout {

@@ -1,5 +1,5 @@
 // Translates a tensor's name between transformers and llama.cpp.
-import type { Architecture } from './families.js'
+import type { Architecture } from './decoder.js'
 import { type Layout, unchanged } from './layouts.js'
 
 type Side = 'transformers' | 'gguf'

@@ -99,9 +99,9 @@ const q8_0: Precision = {
 
 export const PRECISIONS: Record<string, Precision> = { f32, f16, q8_0 }
 
-/** As in llama.cpp: vectors and positions stay exact, and rows that the blocks do not divide get f16. */
+/** As in llama.cpp: vectors, positions and convolutions stay exact, and rows that the blocks do not divide get f16. */
 export function precisionFor(name: string, shape: number[], wanted: Precision): Precision {
-  if (shape.length < 2 || name.startsWith('position_embd.')) return f32
+  if (shape.length < 2 || /(position_embd|shortconv\.conv)\./.test(name)) return f32
   return shape.at(-1)! % wanted.block === 0 ? wanted : f16
 }
 

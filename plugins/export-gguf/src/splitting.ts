@@ -54,6 +54,8 @@ const KNOWN: [steps: string[], splitting: Splitting][] = [
   [[wordsWith(DIGIT), 'bytes', 'whole'], { pre: 'llama-bpe' }],
   [['prepend ▁', 'replace " " ▁', 'byte fallback'], { space: 'always' }],
   [['replace " " ▁', 'byte fallback'], { space: 'never' }],
+  // Gemma splits at spaces when none is left.
+  [['replace " " ▁', 'split " "', 'byte fallback'], { space: 'never' }],
   [['metaspace first', 'byte fallback'], { space: 'first' }],
   [['metaspace never', 'byte fallback'], { space: 'never' }],
 ]
@@ -66,6 +68,7 @@ function describe(step: Step | null | undefined): string[] {
   if (type === 'Sequence') return (step.normalizers ?? step.pretokenizers ?? []).flatMap(describe)
   if (type === 'Digits' && step.individual_digits) return [DIGIT]
   if (type === 'Split' && pattern?.Regex && step.behavior === 'Isolated' && !step.invert) return [pattern.Regex]
+  if (type === 'Split' && pattern?.String && !step.invert) return [`split "${pattern.String}"`]
   if (type === 'ByteLevel' && !step.add_prefix_space) return step.use_regex === false ? ['bytes'] : [GPT2, 'bytes']
   if (type === 'Prepend') return [`prepend ${step.prepend}`]
   if (type === 'Replace') return [`replace "${pattern?.String}" ${step.content}`]

@@ -24,10 +24,8 @@ export interface Vocabulary {
 }
 
 /** SentencePiece makes the best token that two neighbours can, and transformers the earliest merge. */
-function scoresOf(tokens: string[], merges: string[]): number[] {
-  const ranks = new Map(merges.map((merge, rank) => [merge.replace(' ', ''), rank] as const).reverse())
-  return tokens.map((token) => -(ranks.get(token) ?? merges.length))
-}
+const ranksOf = (merges: string[]): Map<string, number> =>
+  new Map(merges.map((merge, rank) => [merge.replace(' ', ''), rank] as const).reverse())
 
 /** `start` is what the tokenizer's settings call the start token. */
 export function vocabularyOf(model: Model, definition: Definition, frame: PromptFrame, start?: string): Vocabulary {
@@ -38,14 +36,21 @@ export function vocabularyOf(model: Model, definition: Definition, frame: Prompt
   const stripping = added.find(({ content, lstrip, rstrip }) => (lstrip || rstrip) && opening.includes(content))
   if (stripping) throw cannotHold(`the token ${stripping.content} of this prompt, which strips the spaces beside it`)
 
+  const merges = bpe.merges!.map((merge) => [merge].flat().join(' '))
+  const ranks = ranksOf(merges)
+  // Gemma's runs of blanks are added tokens too. As such, llama.cpp would print "▁" and Ollama match the shortest run.
+  const isMerged = (token: string): boolean =>
+    'space' in splitting && /^[\s▁]+$/.test(token) && (token.length === 1 || ranks.has(token))
   const entries = Array.from({ length: tokenizer.size }, (_, id): [string, number] => [`[PAD${id}]`, UNUSED])
   for (const [token, id] of Object.entries(bpe.vocab))
     entries[id] = [token, 'space' in splitting && /^<0x[\dA-F]{2}>$/.test(token) ? BYTE : NORMAL]
   for (const { id, content, special } of added)
-    entries[id] = [content, content === bpe.unk_token ? UNKNOWN : special ? CONTROL : ADDED]
+    entries[id] = [
+      content,
+      content === bpe.unk_token ? UNKNOWN : special ? CONTROL : isMerged(content) ? NORMAL : ADDED,
+    ]
   entries.length = rowsOf(model)
   const tokens = entries.map(([token]) => token)
-  const merges = bpe.merges!.map((merge) => [merge].flat().join(' '))
 
   // llama.cpp adds the start token to every prompt or to none, and drops the one that a template writes.
   const [first] = tokenizer.encode('', { addSpecial: true })
@@ -55,7 +60,7 @@ export function vocabularyOf(model: Model, definition: Definition, frame: Prompt
   const keys = under('tokenizer.ggml', {
     ...('pre' in splitting
       ? { model: text('gpt2'), pre: text(splitting.pre), merges: texts(merges) }
-      : { model: text('llama'), scores: reals(scoresOf(tokens, merges)) }),
+      : { model: text('llama'), scores: reals(tokens.map((token) => -(ranks.get(token) ?? merges.length))) }),
     tokens: texts(tokens),
     token_type: integers(entries.map(([, type]) => type)),
     add_space_prefix: flag('space' in splitting && splitting.space === 'always'),

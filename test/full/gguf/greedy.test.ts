@@ -50,6 +50,7 @@ const asked = (content: string) => [{ role: 'user', content }]
 const variants: Record<string, Variant> = {
   ...Object.fromEntries(tinyModels.map((family) => [family, { family }])),
   'llama3 without attention biases': plainLlama3,
+  'gemma3 within its window': { family: 'gemma3', config: { sliding_window: 512 } },
   'linear rope': { config: { rope_scaling: { type: 'linear', factor: 4 } } },
   'qwen3 with linear rope': {
     family: 'qwen3',
@@ -81,7 +82,8 @@ describe.for(Object.entries(variants))('%s', ([name, variant]) => {
     }
   })
 
-  if (name === 'llama3') return
+  // Ollama cannot load these biases, and its window is one token wider than it is told.
+  if (name === 'llama3' || name === 'gemma3') return
   test("Ollama's text equals ours, however it is asked", async (context) => {
     const ollama = await startOllama(context)
     const { out, model } = await exported(variant)

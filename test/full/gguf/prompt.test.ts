@@ -1,12 +1,12 @@
 // An export's prompt and tokenizer in transformers, llama.cpp and Ollama, against `rlvr chat`.
-import { expect, test } from 'vitest'
+import { expect, type TestContext, test } from 'vitest'
 import { sentencePiece, tinyGguf, tinySource, type Variant } from '../../support/gguf.js'
 import { serveGguf } from '../../support/llama-server.js'
 import { tinyModels } from '../../support/models.js'
 import { needPython } from '../../support/needs.js'
 import { startOllama } from '../../support/ollama.js'
 import { AWKWARD, CONVERSATIONS, PROMPTS } from '../../support/prompts.js'
-import { askPython } from '../../support/reference.js'
+import { askPython, publishedTemplate } from '../../support/reference.js'
 
 const prompts = Object.entries(PROMPTS)
 
@@ -24,8 +24,8 @@ test('transformers renders the ids of training', async (context) => {
   }
 })
 
-test.for(prompts)('llama.cpp makes the ids of training, with %s', async ([, variant], context) => {
-  const { file, tokenizer, idsOf } = await tinyGguf(variant)
+async function inLlamaCpp(variant: Variant, context: TestContext) {
+  const { file, tokenizer, idsOf, template } = await tinyGguf(variant)
   const { post } = await serveGguf(context, file)
   for (const messages of CONVERSATIONS) {
     const { prompt } = await post('/apply-template', { messages })
@@ -34,14 +34,16 @@ test.for(prompts)('llama.cpp makes the ids of training, with %s', async ([, vari
     const { usage } = await post('/v1/chat/completions', { messages, max_tokens: 1, grammar: 'root ::= "a"' })
     expect(usage.prompt_tokens).toBe(idsOf(messages).length)
   }
+  // For LFM2's own template, llama.cpp ignores a schema.
+  if (template.includes('<|tool_list_start|>')) return
   const response_format = { type: 'json_schema', json_schema: { name: 'one', schema: { const: 1 } } }
   // A schema lets a model think first, which a random one would do without end.
   const logit_bias = [[tokenizer.encode('1').at(-1), 100]]
   const { choices } = await post('/v1/chat/completions', { messages: CONVERSATIONS[0], response_format, logit_bias })
   expect(choices[0].message.content.trim()).toBe('1')
-})
+}
 
-test.for(prompts)('Ollama makes the prompt of training, with %s', async ([, variant], context) => {
+async function inOllama(variant: Variant, context: TestContext) {
   const [ollama, { out, tokenizer, idsOf }] = [await startOllama(context), await tinyGguf(variant)]
   await ollama.create('tiny', out)
   const [start] = tokenizer.encode('', { addSpecial: true })
@@ -54,6 +56,16 @@ test.for(prompts)('Ollama makes the prompt of training, with %s', async ([, vari
     expect(tokenizer.encode(ids[0] === start ? tokenizer.decode([start!]) + text : text), text).toEqual(ids)
     expect((await ollama.post('/api/chat', request)).prompt_eval_count).toBe(ids.length)
   }
+}
+
+test.for(prompts)('llama.cpp makes the ids of training, with %s', ([, variant], context) =>
+  inLlamaCpp(variant, context),
+)
+test.for(prompts)('Ollama makes the prompt of training, with %s', ([, variant], context) => inOllama(variant, context))
+
+test.for(['gemma3', 'lfm2'] as const)('both do with the published template of %s', async (family, context) => {
+  const settings = { chat_template: publishedTemplate(needPython(context), family) }
+  for (const check of [inLlamaCpp, inOllama]) await check({ ...PROMPTS.Gemma, family, settings }, context)
 })
 
 const TEXTS = [
