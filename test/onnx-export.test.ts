@@ -9,15 +9,7 @@ import { createExporter } from '../plugins/engine-onnx/src/export/exporter.js'
 import { architectureOf } from '../plugins/engine-onnx/src/families/index.js'
 import { type Feeds, floats, openSession, rowOf } from '../plugins/engine-onnx/src/worker/session.js'
 import { exportHere } from './support/exporting.js'
-import {
-  golden,
-  newFamilies,
-  type TinyModel,
-  tinyAdapter,
-  tinyModel,
-  tinyModels,
-  tinyVariants,
-} from './support/models.js'
+import { golden, type TinyModel, tinyAdapter, tinyModel, tinyModels, tinyVariants } from './support/models.js'
 import { scratch } from './support/scratch.js'
 
 const [FP32, Q8] = ['onnx/model.onnx', 'onnx/model_quantized.onnx']
@@ -84,7 +76,7 @@ async function restored(out: string, path?: string) {
   return { into, tensors: await model.readTensors(join(into, 'model.safetensors')) }
 }
 
-describe.for([...tinyModels, ...newFamilies, ...tinyVariants])('%s', (family) => {
+describe.for([...tinyModels, ...tinyVariants])('%s', (family) => {
   test("in fp32, a padded batch with the cache gets transformers' logprobs", async () => {
     const { out, model } = await exported(family, 'fp32')
     const { sequences, cases } = golden(family)

@@ -2,14 +2,14 @@
 import type { TokenScores } from '@rlvr/core'
 import { describe, expect, test } from 'vitest'
 import { byPeftName, largestGap, lossOf, optimizer } from './support/compare.js'
-import { golden, tinyAdapter, tinyModel, tinyModels } from './support/models.js'
+import { golden, tinyAdapter, tinyModel, tinyModels, tinyVariants } from './support/models.js'
 import { needModel, needPython } from './support/needs.js'
 import { compareRealModel, type Engine, errors, sample, start } from './support/parity.js'
 import { askPython } from './support/reference.js'
 import { scratch } from './support/scratch.js'
 
 describe('golden values', () => {
-  test.for(tinyModels)('%s', async (name, context) => {
+  test.for([...tinyModels, ...tinyVariants])('%s', async (name, context) => {
     const { sequences, base, cases } = golden(name)
     const found = errors(context)
     const [whole, split] = await Promise.all([start(tinyModel(name)), start(tinyModel(name), { memory: 0.01 })])

@@ -4,11 +4,20 @@ import { join } from 'node:path'
 import type { Sequence, TokenScores } from '@rlvr/core'
 import { root } from '../../scripts/workspace.js'
 
-export const tinyModels = ['llama', 'llama3', 'qwen2', 'qwen2-spare', 'qwen3', 'gpt2'] as const
-export const newFamilies = ['gemma3', 'lfm2', 'smollm3'] as const
+export const tinyModels = [
+  'llama',
+  'llama3',
+  'qwen2',
+  'qwen2-spare',
+  'qwen3',
+  'gpt2',
+  'gemma3',
+  'lfm2',
+  'smollm3',
+] as const
 /** With settings that no published model has, and that a GGUF cannot hold. */
 export const tinyVariants = ['gemma3-mixed', 'lfm2-bias', 'qwen2-window'] as const
-export type TinyModel = (typeof tinyModels | typeof newFamilies | typeof tinyVariants)[number]
+export type TinyModel = (typeof tinyModels | typeof tinyVariants)[number]
 
 /**
  * The model's folder. Each has 2 to 6 layers and 320 tokens, with one for each byte. All but `gpt2` have a template,

@@ -1,17 +1,10 @@
 // The engine in this process, on a tiny model with its adapter.
 import type { Adapter } from '@rlvr/core'
 import { openModel } from '@rlvr/plugin-model-hf'
-import {
-  newFamilies,
-  type TinyModel,
-  tinyAdapter,
-  tinyModel,
-  tinyModels,
-  tinyVariants,
-} from '../../../test/support/models.js'
+import { type TinyModel, tinyAdapter, tinyModel, tinyModels, tinyVariants } from '../../../test/support/models.js'
 import { type Callbacks, Engine, type EngineSetup } from '../src/worker/engine.js'
 
-export const everyModel = [...tinyModels, ...newFamilies, ...tinyVariants]
+export const everyModel = [...tinyModels, ...tinyVariants]
 
 export async function openEngine(
   family: TinyModel,

@@ -46,7 +46,7 @@ const others = {
   'openai-gpt': PLAIN,
 }
 
-test('families that the ONNX engine lacks sample, score and train as transformers does', async (context) => {
+test('other families sample, score and train as transformers does', async (context) => {
   const [python, folder, found] = [needPython(context), scratch(), errors(context)]
   execFileSync(python, [join(root, 'test/python/random_models.py'), folder, tinyModel()], { stdio: 'pipe' })
   const sequences = unevenBatch(2, 30)
