@@ -97,7 +97,7 @@ test('a run resumes exactly, and is evaluated and exported from its model/', asy
   const flags = [...torchFlags(context), '--set=engine.weights=all']
   await succeed('train', ...flags, '--out=whole')
   await succeed('train', ...flags, '--out=parts', '--steps=3')
-  await succeed('train', '--out=parts', '--resume', '--steps=6')
+  await succeed('train', '--out=parts', '--resume', '--steps=6', '--set=checkpoint.keep=2')
   const figures = (run: string) => readLines(cwd, run, 'metrics.jsonl').map(({ loss, gradNorm }) => [loss, gradNorm])
   expect(figures('parts')).toEqual(figures('whole'))
   expect(existsSync(join(cwd, 'whole/adapter'))).toBe(false)
