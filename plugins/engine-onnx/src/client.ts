@@ -56,7 +56,8 @@ export class WorkerClient {
     this.child = fork(createRequire(import.meta.url).resolve('#worker'), {
       serialization: 'advanced',
       // The collector's own threads would take cores from the graphs' threads, which wait for each other.
-      execArgv: ['--expose-gc', '--single-threaded-gc'],
+      // It counts buffers against its small heap, and would mark all of that for every few megabytes of them.
+      execArgv: ['--expose-gc', '--single-threaded-gc', '--heap-growing-percent=1000'],
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
       env: { ...process.env, ...environment },
     })

@@ -1,7 +1,6 @@
-import { availableParallelism } from 'node:os'
 import { resolve } from 'node:path'
 import { definePlugin } from '@rlvr/core'
-import { engineOptions } from '@rlvr/core/engines'
+import { engineOptions, usableCores } from '@rlvr/core/engines'
 import { WorkerClient } from './client.js'
 import { architectureOf } from './families/index.js'
 import { createLearner, createSampler } from './ports.js'
@@ -19,19 +18,19 @@ export const exporter = definePlugin({
 export default definePlugin({
   name: '@rlvr/plugin-engine-onnx',
   kernel: '^1.0.0',
-  mayChange: ['device', 'threads', 'memory', 'timeout'],
+  mayChange: ['device', 'precision', 'threads', 'memory', 'timeout'],
   lifetime: 'run',
   schema: {
     type: 'object',
     properties: {
       ...engineOptions,
       device: { type: 'string', default: 'cpu', description: 'cpu, or auto for the same. A GPU needs engine-torch.' },
-      precision: {
-        enum: ['fp32', 'int8'],
-        default: 'fp32',
-        description: 'Of the frozen weights. int8 is faster and smaller, and fp32 is exact. Adapters are always fp32.',
+      threads: {
+        type: 'integer',
+        minimum: 1,
+        maximum: 1024,
+        description: "By default, one for each core, within a container's CPU quota.",
       },
-      threads: { type: 'integer', minimum: 1, maximum: 1024, description: 'By default, one per core.' },
       memory: {
         type: 'number',
         exclusiveMinimum: 0,
@@ -48,7 +47,7 @@ export default definePlugin({
       : `"device" is "${device}", but this engine runs on the CPU only. For a GPU, add --engine torch. Or set engine.device=cpu.`,
   provides: ['sampler', 'learner'],
   requires: ({ model }) => [{ kind: 'model', id: model }],
-  async setup(ctx, { rank, alpha, targets, adapter, precision, threads = availableParallelism(), memory, timeout }) {
+  async setup(ctx, { rank, alpha, targets, adapter, precision, threads = usableCores(), memory, timeout }) {
     const model = ctx.get('model')
     const { name, config, tokenizer } = model
     // Both can refuse, so they come before the weights are downloaded.

@@ -23,6 +23,7 @@ export default definePlugin({
   mayChange: [
     'device',
     'dtype',
+    'precision',
     'python',
     'processes',
     'parallel',

@@ -1,8 +1,8 @@
 // From the options to a group of workers that hold the model.
 import { randomBytes } from 'node:crypto'
-import { availableParallelism } from 'node:os'
 import { dirname, resolve } from 'node:path'
 import { InputError, type Model, type PluginContext } from '@rlvr/core'
+import { usableCores } from '@rlvr/core/engines'
 import pTimeout from 'p-timeout'
 import { Gate, type Member } from './gate.js'
 import { Launch } from './launch.js'
@@ -65,7 +65,7 @@ export async function start(ctx: PluginContext, model: Model, options: Options):
     stop_ids: model.tokenizer.stopIds,
     device,
     dtype,
-    threads: options.threads ?? (listen ? undefined : Math.max(1, Math.floor(availableParallelism() / processes))),
+    threads: options.threads ?? (listen ? undefined : Math.max(1, Math.floor(usableCores() / processes))),
     adapts: options.weights === 'lora',
     shards: ranks.shards,
     deterministic,

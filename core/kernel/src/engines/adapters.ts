@@ -15,6 +15,12 @@ export const engineOptions = {
     description: 'The linear modules to adapt, such as "q_proj". By default all but the head.',
   },
   adapter: { type: 'string', description: 'A PEFT folder to start from. Its rank, alpha and modules apply.' },
+  precision: {
+    enum: ['fp32', 'int8'],
+    default: 'fp32',
+    description:
+      "Of the embedded engine's frozen weights: fp32 is exact, and int8 is faster. PyTorch goes by its dtype.",
+  },
 } as const
 
 /** The distinct paths of these modules within a layer, such as `mlp.up_proj`. */

@@ -1,9 +1,9 @@
 // The ONNX format of `rlvr export`: a folder that transformers.js loads.
 import { existsSync } from 'node:fs'
 import { mkdir, stat } from 'node:fs/promises'
-import { availableParallelism } from 'node:os'
 import { basename, dirname, join } from 'node:path'
 import { type ExportedFile, type Exporter, type ExportSource, InputError, type Runtime, sum } from '@rlvr/core'
+import { usableCores } from '@rlvr/core/engines'
 import { type LazyTensor, writeTensors } from '@rlvr/safetensors'
 import { WorkerClient } from '../client.js'
 import { architectureOf } from '../families/index.js'
@@ -64,7 +64,7 @@ async function restore(folder: string, into: string, file?: ExportedFile): Promi
 async function run(folder: string, { path }: ExportedFile, signal?: AbortSignal): Promise<Runtime> {
   const arch = architectureOf(folder, await readSettings(folder, 'config.json'))
   const stopIds = [(await readSettings(folder, 'generation_config.json')).eos_token_id].flat() as number[]
-  const setup = { cache: cacheOf(arch), contextLength: arch.contextLength, stopIds, threads: availableParallelism() }
+  const setup = { cache: cacheOf(arch), contextLength: arch.contextLength, stopIds, threads: usableCores() }
   signal?.throwIfAborted()
   const worker = new WorkerClient(TIMEOUT)
   function close(): Promise<void> {

@@ -14,7 +14,9 @@ export type HeadPrograms = ReturnType<typeof headPrograms>
 export function headPrograms(arch: Architecture, vocabulary: number, { start, finish }: Projection) {
   const x = input('x')
   const normed = traceFinalNorm(arch, x).output
-  const logits = finish(start(mul(normed, input('sharpness')), { name: 'head', inputs: arch.hidden }))
+  const logits = finish(
+    start(mul(normed, input('sharpness')), { name: 'head', inputs: arch.hidden, outputs: vocabulary }),
+  )
   const logprobs = op('LogSoftmax', [logits], { axis: -1 })
   const probs = op('Exp', [logprobs])
   // LogSoftmax's running sum drops tiny terms, so `probs` add up to 1 only within about 1e-5. A real head's rows

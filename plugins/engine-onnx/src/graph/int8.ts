@@ -1,6 +1,6 @@
 // Products of 8-bit weights with 8-bit activations. Each row has its own scale, so none depends on the rest of its batch.
 import type { GraphSpec } from './encode.js'
-import { add, div, ELEMENT, gemm, input, ints, mul, op, reshape, scalar, sub, transpose, type Value } from './ops.js'
+import { add, columns, div, ELEMENT, gemm, input, ints, mul, op, reshape, scalar, sub, type Value } from './ops.js'
 import { type Projection, weightsOnRight } from './projection.js'
 
 /** The largest level of 8 bits, and of 7. */
@@ -30,12 +30,21 @@ function spread(x: Value, width: number): Value {
 const stepsOf = (x: Value, peak: number): Value =>
   add(div(op('ReduceMax', [op('Abs', [x]), ints(-1)], { keepdims: 0 }), scalar(peak)), scalar(1e-30))
 
-/** Rounds `weights` [outputs, inputs] to `levels` [inputs, outputs], with a scale for each output. */
+/**
+ * How many outputs lie together. ONNX Runtime repacks the weights at every run, and reads a narrow panel up to twice as
+ * fast as a wide matrix. Where no width divides the outputs, the last panel is padded.
+ */
+export const panelOf = (outputs: number): number => [96, 128, 80, 64].find((width) => outputs % width === 0) ?? 96
+
+const swap = (x: Value, ...perm: number[]): Value => op('Transpose', [x], { perm })
+
+/** Rounds `weights` [panels, outputs, inputs] to `levels` [panels, inputs, outputs], with a scale for each output. */
 export function quantizeProgram(inputs: number): GraphSpec {
   const weights = spread(input('weights'), inputs)
   const scales = stepsOf(weights, FULL)
   const levels = op('QuantizeLinear', [weights, scales], { axis: 0, output_dtype: ELEMENT.int8 })
-  return { outputs: { levels: { ...transpose(levels), type: 'int8' }, scales } }
+  const inPanels = swap(reshape(levels, op('Shape', [input('weights')])), 0, 2, 1)
+  return { outputs: { levels: { ...inPanels, type: 'int8' }, scales } }
 }
 
 /** The sums of `x` times `levels`. Without VNNI, x86 adds pairs of products in 16 bits, which two full bytes overflow. */
@@ -67,13 +76,19 @@ export function int8Projection(peak: number, digits: number): Projection {
   const prepared = new WeakMap<Value, [Value, Digit[]]>()
   return {
     ...weightsOnRight,
-    start(x, { name, inputs, bias }) {
+    start(x, { name, inputs, outputs, bias }) {
       const own = spread(x, inputs)
       const [source, rounded] = prepared.get(x) ?? [own, digitsOf(own, peak, digits)]
       prepared.set(x, [source, rounded])
       const [levels, scales] = [input(`${name}.levels`, 'int8'), input(`${name}.scales`)]
-      const undo = (dy: Value): Value => times(digitsOf(mul(dy, scales), peak, digits), transpose(levels), scalar(1))
-      const y = { ...times(rounded, levels, scales), source, undo }
+      const padded = Math.ceil(outputs / panelOf(outputs)) * panelOf(outputs)
+      const whole = reshape(swap(times(rounded, levels, scales), 1, 0, 2), [-1, padded])
+      const product = padded > outputs ? columns(whole, 0, outputs, padded) : whole
+      function undo(dy: Value): Value {
+        const scaled = mul(product === whole ? dy : product.undo!(dy), reshape(scales, [-1]))
+        return times(digitsOf(scaled, peak, digits), reshape(swap(levels, 0, 2, 1), [-1, inputs]), scalar(1))
+      }
+      const y = { ...product, source, undo }
       return bias ? add(y, bias) : y
     },
   }

@@ -63,7 +63,7 @@ export function traceLayer(arch: Architecture, layer: Layer, lora: LoraShape, pr
       traced.linears.set(name, { inputs, outputs })
       weight(`${name}.weight`, [outputs, inputs], true)
       const bias = hasBias ? weight(`${name}.bias`, [outputs]) : undefined
-      const base = start(x, { name: `${name}.weight`, inputs, bias })
+      const base = start(x, { name: `${name}.weight`, inputs, outputs, bias })
       if (!lora.targets.includes(name)) return keep(name, outputs, finish(base), outputs > inputs)
       const [a, b] = [input(`${name}.a`), input(`${name}.b`)]
       traced.trainable.push(a, b)

@@ -5,6 +5,7 @@ import { gemm, input, transpose, unsqueeze, type Value } from './ops.js'
 export interface Frozen {
   name: string
   inputs: number
+  outputs: number
   bias?: Value | undefined
 }
 

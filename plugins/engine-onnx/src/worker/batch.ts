@@ -1,7 +1,6 @@
 // Continuous batching. One turn computes the next token of every reply, and a part of the prompts that have come.
 import { type Chunk, cachedMixing } from './cached.js'
 import { sharpnessOf } from './draw.js'
-import { discard } from './garbage.js'
 import { Layers } from './layers.js'
 import type { Network } from './network.js'
 import type { Query } from './readers.js'
@@ -104,9 +103,8 @@ export class Batch {
     const isTaping = tape?.reserve(queries.length * network.bytesPerTapedRow, network.resources.budget - pool.bytes)
     const frame: Frame = []
     for (const at of policy.layers.keys()) {
-      const { y, kept, taped } = await layers.forward(at, x, mix, isTaping ? 'taping' : 'forward')
+      const { y, taped } = await layers.forward(at, x, mix, isTaping ? 'taping' : 'forward')
       frame.push(...taped)
-      for (const { data } of Object.values(kept)) discard(data)
       x = y
       tick?.()
     }
@@ -127,7 +125,6 @@ export class Batch {
       ),
       sharpness: sharpnessOf(asked.map(({ row }) => row.replies[0]!)),
     })
-    discard(probs!.data)
     return ends.map(({ row, entry }, at) => ({ row, entry, probs: rowOf(probs!, at), entropy: entropy!.data[at]! }))
   }
 }

@@ -1,7 +1,7 @@
 // Greedy decoding from an exported file, with its cache fed back as transformers.js does it.
 import type { Runtime } from '@rlvr/core'
 import type { CacheEntry } from '../export/cache.js'
-import { discard } from './garbage.js'
+import { tidy } from './garbage.js'
 import { type Feed, type Feeds, floats } from './rows.js'
 import { type Hardware, openSession } from './session.js'
 
@@ -32,10 +32,8 @@ export async function openExport(setup: ExportSetup): Promise<Runtime['complete'
         attention_mask: rowOfInts(ids.map(() => 1)),
         position_ids: rowOfInts([...ids.keys()].slice(seen)),
       })
-      for (const { past: name, present } of cache) {
-        discard(past[name]!.data as Float32Array)
-        past[name] = outputs[present]!
-      }
+      for (const { past: name, present } of cache) past[name] = outputs[present]!
+      tidy()
       const { token, logprob } = likeliest(outputs.logits!.data)
       seen = ids.push(token) - 1
       logprobs.push(logprob)

@@ -1,15 +1,18 @@
 // The collector does not hurry for buffers outside its heap, so gigabytes of dead ones would pile up.
 
-const MAX_BYTES = 128 << 20
+const YOUNG_BYTES = 8 << 20
 let bytes = 0
 
-export function collect(): void {
-  bytes = 0
-  globalThis.gc?.()
+/** Frees buffers of any age. It takes twenty times as long as `tidy`. */
+export const collect = (): void => globalThis.gc?.()
+
+export function noteAllocated({ byteLength }: Float32Array): void {
+  bytes += byteLength
 }
 
-/** Notes a buffer that is no longer needed, and collects once there are enough. */
-export function discard({ byteLength }: Float32Array): void {
-  bytes += byteLength
-  if (bytes >= MAX_BYTES) collect()
+/** Frees the new buffers once there are enough. Call it where few are in use, since those that outlive two calls grow old. */
+export function tidy(): void {
+  if (bytes < YOUNG_BYTES) return
+  bytes = 0
+  globalThis.gc?.({ type: 'minor' })
 }

@@ -1,6 +1,7 @@
 // Runs one layer forward or backward: its products, the mixing of tokens, and the rest of its products.
 import type { GraphSpec } from '../graph/encode.js'
 import type { LayerPrograms } from '../graph/programs.js'
+import { tidy } from './garbage.js'
 import { BLOCK_ROWS, type Embedded, type Network } from './network.js'
 import { addScaled, type Feeds, type Floats, type Rows, rowsOf, spansOf, stack } from './rows.js'
 
@@ -21,6 +22,7 @@ export class Layers {
 
   /** `kept` is what the backward pass takes after `saving`, and `taped` what the tape takes after `taping`. */
   async forward(at: number, x: Floats, mix: Mix, mode: 'forward' | 'saving' | 'taping') {
+    tidy()
     const [before, after] = this.programs[at]!
     const { taped: first, ...early } = await this.run(at, before[mode], { x })
     const mixed = await mix(at, early)
@@ -36,6 +38,7 @@ export class Layers {
     mode: 'backward' | 'backwardFromTape',
     sums: Rows,
   ): Promise<Floats> {
+    tidy()
     const [before, after] = this.programs[at]!
     const slopes = await this.run(at, after[mode], rows, sums)
     for (const [name, slope] of Object.entries(await mix(at, { ...rows, ...slopes }))) {

@@ -1,7 +1,7 @@
 // Rounds the frozen matrices to int8 as they are read.
-import { FULL, HALF, overflowProgram, quantizeProgram } from '../graph/int8.js'
-import { discard } from './garbage.js'
-import { type Feeds, type Floats, floats, rowsOf, spansOf } from './rows.js'
+import { FULL, HALF, overflowProgram, panelOf, quantizeProgram } from '../graph/int8.js'
+import { tidy } from './garbage.js'
+import { type Feeds, type Floats, floats, spansOf } from './rows.js'
 import { type Hardware, openSession, type Session } from './session.js'
 
 /** Floats that are rounded at once. */
@@ -25,17 +25,17 @@ export class Quantizer {
   async feedsOf(name: string, matrix: Floats): Promise<Feeds> {
     const [outputs = 0, inputs = 0] = matrix.shape
     if (!this.sessions.has(inputs)) this.sessions.set(inputs, await openSession(quantizeProgram(inputs), this.hardware))
-    const [levels, scales] = [{ shape: [inputs, outputs], data: new Int8Array(inputs * outputs) }, floats(outputs)]
-    for (const [start, end] of spansOf(outputs, Math.ceil(AT_ONCE / inputs))) {
-      const part = await this.sessions.get(inputs)!.run({ weights: rowsOf(matrix, start, end) })
-      scales.data.set(part.scales!.data, start)
-      for (let row = 0; row < inputs; row++) {
-        levels.data.set(
-          part.levels!.data.subarray(row * (end - start), (row + 1) * (end - start)),
-          row * outputs + start,
-        )
-      }
-      discard(part.levels!.data)
+    const width = panelOf(outputs)
+    const [panels, size] = [Math.ceil(outputs / width), width * inputs]
+    const levels = { shape: [panels, inputs, width], data: new Int8Array(panels * size) }
+    const scales = floats(panels, 1, width)
+    for (const [start, end] of spansOf(panels, Math.ceil(AT_ONCE / size))) {
+      const weights = floats(end - start, width, inputs)
+      weights.data.set(matrix.data.subarray(start * size, end * size))
+      const part = await this.sessions.get(inputs)!.run({ weights })
+      levels.data.set(part.levels!.data, start * size)
+      scales.data.set(part.scales!.data, start * width)
+      tidy()
     }
     return { [`${name}.levels`]: levels, [`${name}.scales`]: scales }
   }

@@ -1,8 +1,9 @@
 // The one place that touches ONNX Runtime.
 import { InputError, messageOf } from '@rlvr/core'
-import type { InferenceSession } from 'onnxruntime-node'
+import type { InferenceSession, Tensor } from 'onnxruntime-node'
 import { encodeModel, type GraphSpec } from '../graph/encode.js'
-import type { Feeds, Floats, Rows } from './rows.js'
+import { noteAllocated } from './garbage.js'
+import type { Feed, Feeds, Floats, Rows } from './rows.js'
 
 // The variable must be set before the library loads.
 process.env.ORT_DISABLE_TELEMETRY = '1'
@@ -43,14 +44,18 @@ export async function openSession(spec: GraphSpec | string, { threads }: Hardwar
   )
   return {
     async run(...feeds) {
-      const inputs: Record<string, InstanceType<typeof ort.Tensor>> = {}
-      for (const name of session.inputNames) {
-        const { data, shape } = feeds.findLast((some) => name in some)![name]!
-        inputs[name] = new ort.Tensor(data as Float32Array, shape)
+      const inputs: Record<string, Tensor> = {}
+      for (const name of session.inputNames) inputs[name] = tensorOf(feeds.findLast((some) => name in some)![name]!)
+      const [results, outputs] = [await session.run(inputs), {} as Rows]
+      for (const name of session.outputNames) {
+        const { data, dims } = results[name]!
+        outputs[name] = { data, shape: dims } as Floats
+        noteAllocated(outputs[name].data)
       }
-      const outputs = Object.entries(await session.run(inputs))
-      return Object.fromEntries(outputs.map(([name, { data, dims }]) => [name, { data, shape: [...dims] } as Floats]))
+      return outputs
     },
     release: () => session.release(),
   }
 }
+
+const tensorOf = ({ data, shape }: Feed): Tensor => new ort.Tensor(data as Float32Array, shape)

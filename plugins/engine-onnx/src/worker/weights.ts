@@ -5,7 +5,7 @@ import type { Architecture } from '../families/family.js'
 import { finderOf } from '../families/tensors.js'
 import { surveyLayers, traceFinalNorm, type WeightSpec } from '../graph/layer.js'
 import { input } from '../graph/ops.js'
-import { discard } from './garbage.js'
+import { collect } from './garbage.js'
 import { peakLevel, Quantizer } from './quantize.js'
 import { type Feeds, type Floats, floats } from './rows.js'
 import type { Hardware } from './session.js'
@@ -41,7 +41,6 @@ export async function readWeights(arch: Architecture, setup: WeightsSetup): Prom
       const stored = read(find(prefix + name, flip ? shape.toReversed() : shape))
       const tensor = flip ? transpose(stored) : stored
       Object.assign(feeds, isLinear && quantizer ? await quantizer.feedsOf(name, tensor) : { [name]: tensor })
-      if (!feeds[name]) discard(tensor.data)
     }
     return feeds
   }
@@ -60,6 +59,7 @@ export async function readWeights(arch: Architecture, setup: WeightsSetup): Prom
   const norm = await readAll('', traceFinalNorm(arch, input('x')).weights)
   const top = { ...norm, head, ...(await quantizer?.feedsOf('head', head)) }
   await quantizer?.release()
+  collect()
   return {
     layers,
     top,
