@@ -1,11 +1,11 @@
 // Sampled tokens per second, here and in llama.cpp's batched decoding. The two sides take turns.
-import { loadPlan } from '@rlvr/cli'
-import { InputError, type Sampler, withKernel } from '@rlvr/core'
+import { InputError, type Sampler } from '@rlvr/core'
 import { openModel } from '@rlvr/plugin-model-hf'
 import { writeGguf } from '../support/llama-cpp.js'
-import { choice, count, modelFlags, shapeFlags, text, type Values } from './harness/flags.js'
+import { choice, count, engineFlags, shapeFlags, text, type Values } from './harness/flags.js'
 import type { BenchResult } from './harness/main.js'
 import { median, now, say } from './harness/measure.js'
+import { withSampler } from './harness/sampler.js'
 import { inScratch } from './harness/scratch.js'
 import { type Prompt, randomPrompts } from './harness/workload.js'
 import { decode, ensureLlamaCpp, fastestSettings, type Timing, versionOf } from './sample/llama-cpp.js'
@@ -17,7 +17,7 @@ export const flags = {
   promptTokens: shapeFlags.promptTokens,
   replyTokens: shapeFlags.replyTokens,
   llamaCpp: text(undefined, "the folder of llama.cpp's programs (default: conda-forge's build, installed if need be)"),
-  ...modelFlags,
+  ...engineFlags,
 }
 
 type Options = Values<typeof flags>
@@ -42,14 +42,8 @@ async function ourSeconds(sampler: Sampler, prompts: Prompt[], { batch, replyTok
 export default async function sample(options: Options): Promise<BenchResult> {
   const { batch, promptTokens, replyTokens, threads } = options
   if (replyTokens < 2) throw new InputError('--reply-tokens must be 2 or more, or nothing is decoded.')
-  const plugins = [
-    { use: '@rlvr/plugin-model-hf', id: 'model', options: { name: options.model } },
-    { use: '@rlvr/plugin-engine-onnx', id: 'engine', options: { threads } },
-  ]
-  const plan = await loadPlan({ config: { plugins }, set: options.set })
-  const { config, tokenizer } = await openModel(options.model)
-  if (config.model_type !== 'llama')
-    throw new InputError('Only a Llama is converted for llama.cpp. Name a SmolLM2 model.')
+  const { tokenizer } = await openModel(options.model)
+  const weights = options.precision === 'int8' ? 'q8_0' : 'f32'
   const programs = ensureLlamaCpp(options.llamaCpp)
   const sharesPrompt = options.prompt === 'shared'
   const batches = randomPrompts(tokenizer, { prompts: sharesPrompt ? 1 : batch, promptTokens }, 1 + options.repeats)
@@ -57,12 +51,10 @@ export default async function sample(options: Options): Promise<BenchResult> {
   const mine: number[] = []
   const theirs: Timing[] = []
   const settings = await inScratch(async (scratch) => {
-    const gguf = await writeGguf(options.model, scratch)
-    const job = { gguf, threads, batch, promptTokens, replyTokens, sharesPrompt }
+    const gguf = await writeGguf(options.model, scratch, weights)
+    const job = { gguf, isExact: weights === 'f32', threads, batch, promptTokens, replyTokens, sharesPrompt }
     const settings = fastestSettings(programs, job)
-    await withKernel(plan, {}, async (kernel) => {
-      const sampler = await kernel.get('sampler')
-      await sampler.sync(0)
+    await withSampler(options, async (sampler) => {
       await ourSeconds(sampler, batches[0]!, options)
       for (const prompts of batches.slice(1)) {
         theirs.push(decode(programs, job, settings))
@@ -77,9 +69,18 @@ export default async function sample(options: Options): Promise<BenchResult> {
   const [ours, peer] = [(batch * replyTokens) / median(mine), (batch * replyTokens) / median(seconds)]
   return {
     unit: "sampled tokens per second, with the prompt's time",
-    job: { model: options.model, batch, prompt: options.prompt, promptTokens, replyTokens, threads },
+    job: {
+      model: options.model,
+      precision: options.precision,
+      batch,
+      prompt: options.prompt,
+      promptTokens,
+      replyTokens,
+      threads,
+    },
     rlvr: { seconds: mine },
     llamaCpp: {
+      weights,
       seconds,
       promptSeconds: median(theirs.map(({ promptSeconds }) => promptSeconds)),
       settings: settings.join(' '),

@@ -6,6 +6,7 @@ import { openModel } from '@rlvr/plugin-model-hf'
 import { ensurePython, findPython } from '../../scripts/python.js'
 import { root } from '../../scripts/workspace.js'
 import { flopOf } from './harness/arithmetic.js'
+import { engineSettings } from './harness/flags.js'
 import type { BenchResult } from './harness/main.js'
 import { mebibytes, say } from './harness/measure.js'
 import { inScratch } from './harness/scratch.js'
@@ -83,18 +84,19 @@ interface Bench {
   rivals: Rivals
 }
 
-async function runOurs({ python, options, name, job, rivals }: Bench) {
-  const { engine, device, dtype, threads } = options
+/** With `alone`, TRL has had its turns. */
+async function runOurs({ python, options, name, job, rivals }: Bench, alone = false) {
+  const { engine, device, dtype } = options
   const torch =
     engine === 'torch' ? [`engine.device=${device}`, `engine.dtype=${dtype}`, `engine.python=${python}`] : []
   // A processor's speed drifts, so there the sides take turns. On a GPU, each needs the memory to itself.
-  const partner = device === 'cpu' ? await rivals.next(job) : undefined
+  const partner = device === 'cpu' && !alone ? await rivals.next(job) : undefined
   await partner?.step()
   let made = 0
   const steps = await runWorkload({
     model: name,
     engine,
-    set: [`engine.threads=${threads}`, ...torch, ...options.set],
+    set: [...torch, ...engineSettings(options)],
     shape: options,
     prompts: job.prompts,
     uneven: !job.endless,
@@ -108,14 +110,14 @@ async function runOurs({ python, options, name, job, rivals }: Bench) {
 }
 
 /** The fastest set-up once more, where it ran in fp32 on a device that has bf16. */
-async function trlInBf16({ python, options, job, rivals: { fastest } }: Bench, ours?: Figures): Promise<object | null> {
-  if (options.dtype !== 'float32' || !fastest?.trl.about.hasBf16) return null
+async function trlInBf16({ python, options, job, rivals: { fastest } }: Bench, ours?: Figures) {
+  if (options.dtype !== 'float32' || !fastest?.trl.about.hasBf16) return undefined
   const rivals = new Rivals(python, [fastest.generation], options)
   await rivals.idle()
   await rivals.race({ ...job, dtype: 'bfloat16' }).finally(() => rivals.kill())
   const { trl, trlOthers } = rivals.report
   const figures = rivals.fastest?.figures
-  return { ...(trl ?? trlOthers[0]), ratio: ours && figures && compare(ours, figures).ratio }
+  return { figures, report: { ...(trl ?? trlOthers[0]), ratio: ours && figures && compare(ours, figures).ratio } }
 }
 
 /** The share counts sampling's forward pass and one backward pass, whatever the engine computes again. */
@@ -144,16 +146,23 @@ async function measure(bench: Bench): Promise<BenchResult> {
   }
   const { shape, engine, device, dtype, threads, prompts, promptTokens, groupSize, replyTokens, lengths } = options
   const model = shape === 'model' ? options.model : shape
+  const precision = engine === 'onnx' ? options.precision : undefined
+  const bf16 = await trlInBf16(bench, rlvr)
+  // In int8 we meet TRL at its fastest precision, and fp32 has a row of its own.
+  const peer = precision === 'int8' && bf16?.figures && bf16.figures.seconds < trl!.seconds ? bf16.figures : trl
+  const exact =
+    precision === 'int8' ? await runOurs({ ...bench, options: { ...options, precision: 'fp32' } }, true) : undefined
   return {
     unit: 'seconds per step',
-    job: { model, engine, device, dtype, threads, prompts, promptTokens, groupSize, replyTokens, lengths },
+    job: { model, engine, precision, device, dtype, threads, prompts, promptTokens, groupSize, replyTokens, lengths },
     rlvr: rlvr ?? null,
     ...rivals.report,
-    trlBf16: await trlInBf16(bench, rlvr),
-    matmul: rlvr ? matmulShare(bench, rlvr) : null,
+    trlBf16: bf16?.report ?? null,
+    rlvrFp32: exact ? { ...exact, ratio: trl && compare(exact, trl).ratio } : null,
+    matmul: rlvr ? matmulShare(bench, exact ?? rlvr) : null,
     ours: rlvr?.seconds ?? null,
-    peer: trl?.seconds ?? null,
-    ...(rlvr && trl ? { memoryRatio: trl.peakMiB / rlvr.peakMiB, ...compare(rlvr, trl) } : { ratio: null }),
+    peer: peer?.seconds ?? null,
+    ...(rlvr && peer ? { memoryRatio: peer.peakMiB / rlvr.peakMiB, ...compare(rlvr, peer) } : { ratio: null }),
   }
 }
 

@@ -13,7 +13,6 @@ export interface Engine {
 }
 
 const TORCH = '@rlvr/plugin-engine-torch'
-const ONNX = '@rlvr/plugin-engine-onnx'
 
 /** Both engines take `auto`, so the run also opens on a machine with no GPU, and with either of them. */
 const torch = (reason: string): Choice => ({ id: 'engine', use: TORCH, options: { device: 'auto' }, reason })
@@ -78,10 +77,4 @@ export function gistOf(cause: unknown): string {
   const lines = messageOf(cause).trim().split('\n')
   const text = [...new Set([lines[0]!, lines.at(-1)!])].map((line) => line.slice(0, 300)).join(' ')
   return text.replace(/\s+/g, ' ').replace(/[^.?]$/, '$&.')
-}
-
-/** The embedded engine's share of a laptop's memory. A wider model gets less beside its larger weights. */
-export function memoryFor({ plugin }: Instance, width: number): Choice[] {
-  const reason = 'MiB on top of the weights, to suit a laptop.'
-  return plugin.name === ONNX ? [{ id: 'engine', options: { memory: width > 768 ? 1280 : 2048 }, reason }] : []
 }

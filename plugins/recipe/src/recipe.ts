@@ -6,7 +6,8 @@ import { REWARD, styleOf, verifierChoice } from './answers.js'
 import { audition, type Brief } from './audition.js'
 import { type Choice, choicesIn, configOf, type Recipe } from './choices.js'
 import { verifiedFrom } from './demonstrations.js'
-import { chooseEngine, memoryFor, withoutGpu } from './engine.js'
+import { embeddedChoices } from './embedded.js'
+import { chooseEngine, withoutGpu } from './engine.js'
 import { withFlags } from './flags.js'
 import { type Reading, readKind, refuseQueries } from './kinds.js'
 import { largerModel } from './models.js'
@@ -81,8 +82,8 @@ async function onBestEngine(workshop: Workshop, brief: Brief, given: Plan): Prom
     }
   }
   const choices = [...brief.choices, ...engine.choices]
-  const memory = memoryFor(instanceOf(await planOf(workshop, { choices, stages: [] }), 'engine'), brief.model.width)
-  return audition(workshop, { ...brief, choices: [...choices, ...memory] }, onCpu())
+  const embedded = await embeddedChoices(workshop, { ...brief, choices })
+  return audition(workshop, { ...brief, choices: [...choices, ...embedded] }, onCpu())
 }
 
 function readingOf({ sample, verifierOptions }: Rows, named: string | undefined): Reading {

@@ -8,6 +8,7 @@ import {
   rollOut,
   type ScoredEpisode,
   type Sequence,
+  type SequenceLoss,
   scoreGroups,
   type Task,
 } from '@rlvr/core'
@@ -102,16 +103,17 @@ export async function sequencesOf(
   return sequences
 }
 
-/** Seconds for an update. Its rate is 0, so the weights stay as they are. */
-export async function timeUpdate(kernel: Kernel, sequences: Sequence[]): Promise<number> {
+/** Seconds for an update. Its rate is 0, so the weights stay as they are. `seen` gets each sequence's logprobs. */
+export async function timeUpdate(kernel: Kernel, sequences: Sequence[], seen: number[][] = []): Promise<number> {
   const learner = await kernel.get('learner')
   const optimizer = { learningRate: 0, beta1: 0.9, beta2: 0.999, epsilon: 1e-8, weightDecay: 0, maxGradNorm: 1 }
   kernel.host.signal.throwIfAborted()
   const started = now()
-  await learner.update(sequences, ({ logprobs }) => ({ value: 0, dLogprobs: logprobs.map(() => -0.001) }), {
-    optimizer,
-    approximate: true,
-  })
+  const loss: SequenceLoss = ({ logprobs }, index) => {
+    seen[index] = logprobs
+    return { value: 0, dLogprobs: logprobs.map(() => -0.001) }
+  }
+  await learner.update(sequences, loss, { optimizer, approximate: true })
   return now() - started
 }
 

@@ -1,7 +1,7 @@
 // Typed command-line flags. A key such as `microBatch` is the flag `--micro-batch`.
-import { availableParallelism } from 'node:os'
 import { parseArgs } from 'node:util'
 import { InputError, messageOf } from '@rlvr/core'
+import { usableCores } from '@rlvr/core/engines'
 
 export interface Flag<Value> {
   type: 'string' | 'boolean'
@@ -63,9 +63,19 @@ export const choices = <const Option extends string>(options: readonly Option[],
 /** What every benchmark of a model takes. */
 export const modelFlags = {
   model: text('HuggingFaceTB/SmolLM2-135M-Instruct', 'a Hugging Face name or a folder'),
-  threads: count(availableParallelism(), 'threads for each side'),
+  threads: count(usableCores(), 'threads for each side'),
   set: list('ID.OPTION=VALUE for our side, as in `rlvr train` (repeatable)'),
 }
+
+/** For benchmarks of the embedded engine. */
+export const engineFlags = { ...modelFlags, precision: choice(['int8', 'fp32'], "the embedded engine's precision") }
+export type EngineValues = Values<typeof engineFlags>
+
+export const engineSettings = ({ threads, precision, set }: EngineValues): string[] => [
+  `engine.threads=${threads}`,
+  `engine.precision=${precision}`,
+  ...set,
+]
 
 /** The size of the fixed step. */
 export const shapeFlags = {

@@ -12,6 +12,8 @@ const home = join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'rlvr
 
 export interface Decode {
   gguf: string
+  /** Keeps the cache in fp32. */
+  isExact: boolean
   threads: number
   batch: number
   promptTokens: number
@@ -51,7 +53,6 @@ export function decode(folder: string, job: Decode, settings: string[]): Timing 
   const { batch, promptTokens, replyTokens, threads } = job
   const args = [
     ...['--model', job.gguf, '--threads', threads, '--threads-batch', threads, '--gpu-layers', 0],
-    ...['--cache-type-k', 'f32', '--cache-type-v', 'f32'],
     ...['--ctx-size', batch * (promptTokens + replyTokens), '--output-format', 'jsonl'],
     // The first, short run warms up. The prompt's pass gives a reply's first token, so the rest take one step fewer.
     ...['-npl', batch, '-npp', promptTokens, '-ntg', `1,${replyTokens - 1}`],
@@ -75,6 +76,7 @@ export function fastestSettings(folder: string, job: Decode): string[] {
     // Below 32 rows llama.cpp uses its own kernels, which often beat the BLAS library that it was built with.
     ['--ubatch-size 512', '--ubatch-size 16'],
     ['--no-kv-unified', '--kv-unified'],
+    (job.isExact ? ['f32'] : ['f16', 'f32']).map((type) => `--cache-type-k ${type} --cache-type-v ${type}`),
   ]
   const attempt = (settings: string[]): { settings: string[]; seconds: number } => {
     const { seconds } = decode(folder, job, settings)
