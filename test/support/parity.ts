@@ -11,7 +11,7 @@ import { scratch } from './scratch.js'
 
 const LIMITS = { logprobs: 1e-4, entropy: 1e-4, gradient: 1e-4, sampler: 1e-3, split: 1e-5 }
 
-export async function start(name: string, options: { memory?: number; precision?: string } = {}) {
+export async function start(name: string, options: Record<string, unknown> = {}) {
   const plugins = [use(modelHf, { options: { name } }), use(engine, { options })]
   const kernel = new Kernel(await resolvePlan({ plugins }))
   onTestFinished(() => kernel.close())

@@ -67,6 +67,15 @@ test.for(everyModel)('on %s, scores and gradients are near those of fp32', async
   }
 })
 
+test('an adapter of a higher rank has the gradient of fp32 too', async () => {
+  const lora = { rank: 24, alpha: 24 }
+  const [exact, engine] = [await openEngine('llama', { lora }), await openEngine('llama', { lora, ...int8 })]
+  const optimizer = { learningRate: 0.01, beta1: 0.9, beta2: 0.99, epsilon: 1e-8, weightDecay: 0, maxGradNorm: 0 }
+  await exact.update(sequences, { optimizer })
+  await engine.setAdapter(exact.getAdapter())
+  expect(worstError(await engine.gradient(sequences, {}), await exact.gradient(sequences, {}))).toBeLessThan(0.2)
+})
+
 test('scores that may be compared depend on their batch only in the fourth digit', async () => {
   const engine = await openEngine('llama', int8)
   const [together, alone] = [await engine.score(sequences, {}), await engine.score(sequences.slice(3, 4), {})]

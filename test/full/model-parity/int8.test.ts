@@ -50,8 +50,6 @@ test.for([
     toFp32: klTo(await exact.learner.score(sequences)),
     toLearner: klTo(await int8.learner.score(sequences, { approximate: true })),
   }
-  const [alone] = await int8.sampler.sample([{ ...requests[2], seeds: [3] }])
-  expect(alone[0].logprobs).toEqual(groups[2][2].logprobs)
 
   // One step, so that both of the adapter's matrices have a gradient.
   await exact.learner.update(sequences.slice(0, 2), likelihood, { optimizer: { ...optimizer, learningRate: 1e-4 } })
@@ -63,3 +61,18 @@ test.for([
   expect(Math.max(...Object.values(figures))).toBeLessThan(most)
   expect(cosine).toBeGreaterThan(0.97)
 })
+
+test.for([16, 64])(
+  'with an adapter of rank %i and 8 threads, a completion does not depend on its batch',
+  async (rank, context) => {
+    const { sampler, learner } = await start(needModel(context), { precision: 'int8', rank, threads: 8 })
+    const requests = [3, 30, 100].map((length) => ({
+      promptIds: Array.from({ length }, (_, at) => 500 + 7 * at),
+      ...{ seeds: [1, 2, 3, 4, 5, 6], maxTokens: 12, temperature: 1 },
+    }))
+    const taught = { promptIds: [500], tokens: [600, 700], spans: [{ start: 0, end: 2, version: 0 }] }
+    expect((await learner.update([taught], likelihood, { optimizer, approximate: true })).applied).toBe(true)
+    const [together, [alone]] = [await sampler.sample(requests), await sampler.sample([{ ...requests[1], seeds: [3] }])]
+    expect(alone[0].logprobs).toEqual(together[1][2].logprobs)
+  },
+)

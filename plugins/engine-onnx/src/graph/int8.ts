@@ -66,6 +66,12 @@ function digitsOf(x: Value, peak: number, count: number): Digit[] {
   return [{ levels, steps: reshape(steps, [-1, 1]) }, ...(count > 1 ? digitsOf(rest, peak, count - 1) : [])]
 }
 
+/** With `count` more rows of zeros, or that many fewer. */
+const addRows = (x: Value, count: number): Value => ({
+  ...op('Pad', [x, ints(0, 0, count, 0)]),
+  undo: (gradient) => addRows(gradient, -count),
+})
+
 /** Adapters stay in fp32. A second digit doubles the work, and leaves a hundredth of the rounding. */
 export function int8Projection(peak: number, digits: number): Projection {
   const times = (x: Digit[], weights: Value, scales: Value): Value =>
@@ -76,6 +82,9 @@ export function int8Projection(peak: number, digits: number): Projection {
   const prepared = new WeakMap<Value, [Value, Digit[]]>()
   return {
     ...weightsOnRight,
+    // With fewer rows than columns, threads share out the columns in sixteens, and then add up in another order.
+    narrow: (x, a, rank) =>
+      rank > 16 ? addRows(gemm(addRows(x, rank), a, { transB: 1 }), -rank) : gemm(x, a, { transB: 1 }),
     start(x, { name, inputs, outputs, bias }) {
       const own = spread(x, inputs)
       const [source, rounded] = prepared.get(x) ?? [own, digitsOf(own, peak, digits)]

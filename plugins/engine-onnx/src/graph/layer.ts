@@ -67,7 +67,7 @@ export function traceLayer(arch: Architecture, layer: Layer, lora: LoraShape, pr
       if (!lora.targets.includes(name)) return keep(name, outputs, finish(base), outputs > inputs)
       const [a, b] = [input(`${name}.a`), input(`${name}.b`)]
       traced.trainable.push(a, b)
-      const low = keep(`${name}.narrow`, lora.rank, narrow(x, a))
+      const low = keep(`${name}.narrow`, lora.rank, narrow(x, a, lora.rank))
       return keep(name, outputs, finish(extend(base, low, b, lora.scale)), outputs > inputs)
     },
     rope(x, count) {

@@ -13,7 +13,7 @@ export interface Projection {
   /** x · weightsᵀ + bias */
   start(x: Value, weights: Frozen): Value
   /** x · aᵀ, for an adapter's first matrix. */
-  narrow(x: Value, a: Value): Value
+  narrow(x: Value, a: Value, rank: number): Value
   /** sum + alpha · narrow · bᵀ, where `sum` comes from `start`. */
   extend(sum: Value, narrow: Value, b: Value, alpha: number): Value
   /** What `start` or `extend` gave, as [rows, outputs]. */
