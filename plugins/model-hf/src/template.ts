@@ -2,10 +2,9 @@
 import * as jinja from '@huggingface/jinja'
 import { InputError, messageOf, type Tokenizer } from '@rlvr/core'
 import strftime from 'strftime'
+import { asPython, type Node, type Value } from './as-python.js'
 import type { TemplateFile } from './tokenizer-files.js'
 
-type Node = { type: string; value?: unknown; object?: Node; property?: Node; callee?: Node; args?: Node[] } | undefined
-type Value = { value: unknown }
 type Scope = { variables: Map<string, Value>; set(name: string, value: unknown): void }
 
 // The library's declarations of these two do not resolve under Node's rules for imports.
@@ -36,15 +35,6 @@ function sizeOf({ value }: Value, limit: number): number {
   return size
 }
 
-/** As Python's `strip`, `lstrip` and `rstrip` with an argument. */
-function stripped(method: string, text: string, characters: string): string {
-  const [all, unwanted] = [[...text], new Set(characters)]
-  const isKept = (character: string): boolean => !unwanted.has(character)
-  if (!all.some(isKept)) return ''
-  const end = method === 'lstrip' ? all.length : all.findLastIndex(isKept) + 1
-  return all.slice(method === 'rstrip' ? 0 : all.findIndex(isKept), end).join('')
-}
-
 /** Counts work and not seconds, so the outcome is the same on any machine. */
 class BoundedInterpreter extends Interpreter {
   private readonly largest: number
@@ -57,19 +47,11 @@ class BoundedInterpreter extends Interpreter {
     this.largest = BASE_SIZE + GROWTH * given
   }
 
-  /** The library ignores the argument of `strip('\n')`, which SmolLM3 and Qwen3 use, and strips all blanks. */
-  private strip(node: Node, scope: Scope): Value | undefined {
-    const method = String(node?.callee?.property?.value)
-    if (!/^[lr]?strip$/.test(method) || node?.args?.length !== 1) return undefined
-    const [text, characters] = [node.callee!.object, node.args[0]].map((part) => this.evaluate(part, scope).value)
-    if (typeof text !== 'string' || typeof characters !== 'string') return undefined
-    return super.evaluate({ type: 'StringLiteral', value: stripped(method, text, characters) }, scope)
-  }
-
   override evaluate(node: Node, scope: Scope): Value {
     const isIndexed = node === this.indexed
     if (node?.type === 'MemberExpression') this.indexed = node.object
-    const result = this.strip(node, scope) ?? super.evaluate(node, scope)
+    const text = asPython(node, (part) => this.evaluate(part, scope))
+    const result = super.evaluate(text === undefined ? node : { type: 'StringLiteral', value: text }, scope)
     // `messages[0]` does not read the other messages.
     const size = sizeOf(result, isIndexed ? 0 : this.largest)
     if (size > this.largest) throw new Runaway('it builds a text or a list that is far larger than the messages')

@@ -7,6 +7,10 @@ import type { TokenizerFiles } from './tokenizer-files.js'
 
 type Chat = NonNullable<Tokenizer['chat']>
 
+/** Gemma has a token for each. They are text, unless a template gives them a meaning. */
+const HTML_TAG =
+  /^<\/?([abiu]|em|strong|su[bp]|code|h\d|t[rhd]|table|caption|thead|tbody|tfoot|blockquote|html|body|img|span|ul|li|div|iframe|footer)>$/
+
 /** The special token that the template puts after an assistant's reply. Some models list it in no config. */
 function turnEnd(library: Library, chat: Chat | undefined): number | undefined {
   const reply = 'The last reply'
@@ -61,7 +65,9 @@ export async function createTokenizer(
   const stops = [turnEnd(library, chat), named, generation.eos_token_id, config.eos_token_id].flat()
   const added = library.get_added_tokens_decoder()
   // Marks such as <tool_call> are added tokens too, but are not flagged as special.
-  const marks = [...added.values()].filter(({ special, content }) => special || /^[<[].*[>\]]$/.test(content))
+  const isMark = (token: string): boolean =>
+    /^[<[].*[>\]]$/.test(token) && (!HTML_TAG.test(token) || !!template?.source.includes(token))
+  const marks = [...added.values()].filter(({ special, content }) => special || isMark(content))
   return {
     size,
     specialIds: marks.map(({ id }) => id),

@@ -1,5 +1,6 @@
 import { readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import type { Model } from '@rlvr/core'
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { tinyAdapter, tinyModel, tinyModels } from '../../../test/support/models.js'
@@ -143,6 +144,12 @@ describe('tokenizer', () => {
     const { tokenizer } = await openModel(tinyModel('gemma3'))
     const text = 'a  <b>é\n\n'
     expect(Buffer.concat(tokenizer.encode(text).map(tokenizer.bytesOf!)).toString()).toBe(text)
+  })
+
+  test('a token for an HTML tag is text, unless the template uses it', async () => {
+    const using = edited(tinyModel('gemma3'), { 'tokenizer_config.json': { chat_template: '<b>' } })
+    const isMark = ({ tokenizer }: Model) => tokenizer.specialIds!.includes(tokenizer.encode('<b>')[0]!)
+    expect([await openModel(tinyModel('gemma3')), await openModel(using)].map(isMark)).toEqual([false, true])
   })
 
   test('the start token comes once, for plain text and for a chat', async () => {

@@ -21,6 +21,14 @@ test.for([
   expect(tokenizer.chat!(asking('\n a \n'))).toBe(expected)
 })
 
+test('a dict as a string is spelled as in Python', async () => {
+  const { tokenizer } = await openModel(withTemplate('{{ tool | string }} {{ 1 | string }}'))
+  const tool = { a: ["it's", `"it's"\n\\`, 1.5], b: { c: false, d: null } }
+  expect(tokenizer.chat!(asking('?'), { variables: { tool } })).toBe(
+    String.raw`{'a': ["it's", '"it\'s"\n\\', 1.5], 'b': {'c': False, 'd': None}} 1`,
+  )
+})
+
 describe('a runaway template', () => {
   const doubling = (start: string, step: string) =>
     `{% set ns = namespace(x=${start}) %}{% for i in range(80) %}{% set ns.x = ${step} %}{% endfor %}{{ ns.x | tojson }}`
