@@ -40,6 +40,8 @@ export class Check {
   readonly figures: Record<string, unknown> = {}
   readonly said: Pick<LogMessage, 'level' | 'text'>[] = []
   readonly kernels: Kernel[] = []
+  /** A warning that this check's model is right to cause. */
+  expected: RegExp | undefined
   private readonly misses: string[] = []
 
   /** The PyTorch engine, with its log kept here. */
@@ -70,9 +72,11 @@ export class Check {
     else if (!(value < below)) this.misses.push(`${name} is ${value}, and must be below ${below}.`)
   }
 
-  /** These models are plain, so a warning means that a fast path is broken, even if the fallback is right. */
+  /** Any other warning means that a fast path is broken, even if the fallback is right. */
   conclude(): void {
-    const warnings = this.said.filter(({ level }) => level === 'warn').map(({ text }) => `The engine warned: ${text}`)
+    const warnings = this.said
+      .filter(({ level, text }) => level === 'warn' && !this.expected?.test(text))
+      .map(({ text }) => `The engine warned: ${text}`)
     const faults = [...this.misses, ...new Set(warnings)]
     assert(faults.length === 0, faults.join('\n'))
   }

@@ -19,7 +19,7 @@ export interface Request {
   only: RegExp | undefined
 }
 
-const CHECKS = ['conformance', 'parity', 'learning', 'resume', 'syncs', 'recipe']
+const CHECKS = ['conformance', 'parity', 'families', 'learning', 'resume', 'syncs', 'recipe']
 const SIZES = {
   cuda: ['--dtype=bfloat16', '--prompts=16', '--group-size=8', '--prompt-tokens=128', '--repeats=3'],
   cpu: ['--prompts=2', '--group-size=2', '--prompt-tokens=16', '--repeats=1', '--threads=1', '--micro-batch=4'],

@@ -47,7 +47,7 @@ test('every part passes on the CPU', async ({ annotate }) => {
   const { passed, versions, parts } = readJson(work, 'gpu-results/summary.json')
   expect(passed).toBe(true)
   expect(versions).toMatchObject({ torch: expect.stringMatching(/^2\.11\./), transformers: '5.17.0', datasets: null })
-  expect(parts).toHaveLength(10)
+  expect(parts).toHaveLength(11)
   for (const { part, seconds } of parts) {
     await annotate(`${part}: ${seconds} s`)
     const { checks } = readJson(work, `gpu-results/${part}.json`)

@@ -3,11 +3,9 @@ import assert from 'node:assert/strict'
 import { type DrawSettings, mean, type SampleRequest, type Sequence, sum } from '@rlvr/core'
 import { optimizer, unevenBatch, unevenLoss } from '../../../support/compare.js'
 import { type Check, check, type Opened, wideModel } from '../../check.js'
-import { BOUNDS, randomizeAdapter, scoreGap } from './bounds.js'
+import { BOUNDS, randomizeAdapter, scoreGap, sequenceOf } from './bounds.js'
 
-const BOUND = BOUNDS.bfloat16.scores
-/** Rounding leaves a few tokens far out, and a fault moves them all. */
-const MEAN_BOUND = 0.03
+const { scores: BOUND, mean: MEAN_BOUND } = BOUNDS.bfloat16
 const DRAWS: Record<string, DrawSettings> = {
   plain: { temperature: 1 },
   cool: { temperature: 0.8 },
@@ -26,12 +24,6 @@ const requests = prompts.map(
     ...Object.values(DRAWS)[at % 5]!,
   }),
 )
-
-const sequenceOf = (promptIds: number[], tokens: number[]): Sequence => ({
-  promptIds,
-  tokens,
-  spans: [{ start: 0, end: tokens.length, version: 0 }],
-})
 
 /** Whether the request's settings let the reply's last token be drawn, going by the learner's whole distribution. */
 async function isAllowed({ learner, model }: Opened, { promptIds, tokens }: Sequence, settings: DrawSettings) {
