@@ -51,9 +51,9 @@ export function pagedAttention({ headDim }: Architecture): GraphSpec {
   const pages = (name: string, reading: string): Value => pick(input(name), `${reading}.pages`)
   const queries = reshape(input('q'), [-1, headDim])
   const scores = byRow(PAGE, (reading) =>
-    matmul(pick(queries, `${reading}.queries`), pages('k', reading), { transB: 1, alpha: headDim ** -0.5 }),
+    matmul(pick(queries, `${reading}.queries`), pages('keys', reading), { transB: 1, alpha: headDim ** -0.5 }),
   )
   const weights = reshape(softmax(add(reshape(scores, [0, 0, -1]), input('mask'))), [-1, PAGE])
-  const shares = byRow(headDim, (reading) => matmul(pick(weights, `${reading}.weights`), pages('v', reading)))
+  const shares = byRow(headDim, (reading) => matmul(pick(weights, `${reading}.weights`), pages('values', reading)))
   return { outputs: { mixed: reshape(sum(shares, 2, 0), [0, -1]) } }
 }

@@ -26,9 +26,9 @@ function spread(x: Value, width: number): Value {
   return reshape(gemm(reshape(x, blocks, whole), hadamard), whole, blocks)
 }
 
-/** What one level is worth in each row. */
+/** What one level is worth in each row. A row of zeros gets 0, which cancels whatever it is rounded to. */
 const stepsOf = (x: Value, peak: number): Value =>
-  add(div(op('ReduceMax', [op('Abs', [x]), ints(-1)], { keepdims: 0 }), scalar(peak)), scalar(1e-30))
+  div(op('ReduceMax', [op('Abs', [x]), ints(-1)], { keepdims: 0 }), scalar(peak))
 
 /**
  * How many outputs lie together. ONNX Runtime repacks the weights at every run, and reads a narrow panel up to twice as

@@ -24,10 +24,11 @@ export function adamStep(
   gradient: Float32Array,
   state: AdamState,
   settings: OptimizerSettings,
+  gradNorm: number,
 ): void {
   const { learningRate, beta1, beta2, epsilon, weightDecay, maxGradNorm } = settings
   const { mean, variance } = state
-  const clip = maxGradNorm > 0 ? Math.min(1, maxGradNorm / (norm(gradient) + 1e-6)) : 1
+  const clip = maxGradNorm > 0 ? Math.min(1, maxGradNorm / (gradNorm + 1e-6)) : 1
   state.steps++
   const stepSize = learningRate / (1 - beta1 ** state.steps)
   const varianceScale = 1 / (1 - beta2 ** state.steps)

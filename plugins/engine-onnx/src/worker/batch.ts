@@ -1,18 +1,11 @@
 // Continuous batching. One turn computes the next token of every reply, and a part of the prompts that have come.
-import { type Chunk, cachedMixing } from './cached.js'
+import { CachedPass, type Chunk, type Policy } from './cached.js'
 import { sharpnessOf } from './draw.js'
-import { Layers } from './layers.js'
 import type { Network } from './network.js'
 import type { Query } from './readers.js'
-import { type Feeds, pickRows, rowOf } from './rows.js'
+import { pickRows, rowOf } from './rows.js'
 import type { Row, Seats } from './seats.js'
-import type { Entry, Frame, Tape } from './tape.js'
-
-/** The network, and the feeds of its layers under the policy's weights. */
-export interface Policy {
-  network: Network
-  layers: Feeds[]
-}
+import type { Entry, Tape } from './tape.js'
 
 export interface TurnOptions {
   /** About how many tokens of prompts to compute. */
@@ -89,26 +82,11 @@ export class Batch {
   private async compute(policy: Policy, chunks: Chunk<Row>[], { tape, tick }: TurnOptions): Promise<Next[]> {
     const [{ network }, { pool }] = [policy, this.seats]
     const fresh = chunks.flatMap(({ row, start }) =>
-      row.tokens
-        .slice(start, row.length)
-        .map((token, at): Query & { token: number } => ({ stored: row, position: start + at, token })),
+      row.tokens.slice(start, row.length).map((token, at): Query => ({ stored: row, position: start + at, token })),
     )
     const queries = padded(network, fresh)
-    let { x, angles } = network.embed(
-      queries.map(({ token }) => token),
-      queries.map(({ position }) => position),
-    )
-    const layers = new Layers(network, network.forSampling(queries.length).layers, policy.layers, angles)
-    const mix = cachedMixing(network, pool, chunks, queries)
     const isTaping = tape?.reserve(queries.length * network.bytesPerTapedRow, network.resources.budget - pool.bytes)
-    const frame: Frame = []
-    for (const at of policy.layers.keys()) {
-      const { y, taped } = await layers.forward(at, x, mix, isTaping ? 'taping' : 'forward')
-      frame.push(...taped)
-      x = y
-      tick?.()
-    }
-    frame.push(x)
+    const frame = await new CachedPass(policy, pool, chunks, queries).run(isTaping ? tape : undefined, tick)
 
     let end = 0
     const ends = chunks.flatMap(({ row, start }) => {
@@ -120,7 +98,7 @@ export class Batch {
     const asked = padded(network, ends)
     const { probs, entropy } = await network.run(network.forSampling(asked.length).predict, {
       x: pickRows(
-        x,
+        frame.at(-1)!,
         asked.map(({ last }) => last),
       ),
       sharpness: sharpnessOf(asked.map(({ row }) => row.replies[0]!)),

@@ -14,7 +14,7 @@ import { pathsInLayer, tensorsOf } from '@rlvr/core/engines'
 import type { ModelConfig } from '../families/family.js'
 import { architectureOf } from '../families/index.js'
 import { type AdamState, adamStep, freshAdam, norm } from './adamw.js'
-import type { Policy } from './batch.js'
+import { type Policy, policyOf } from './cached.js'
 import { LoraLayout, type LoraOptions } from './lora.js'
 import { Network } from './network.js'
 import { type PackLoss, Pass } from './passes.js'
@@ -77,7 +77,7 @@ export class Engine {
   sample(requests: SampleRequest[], version: number, willTrain = false): Promise<Completion[][]> {
     const { policy, seats, tape, setup, callbacks } = this
     // The cache may need the whole budget.
-    if (!willTrain) tape.empty()
+    if (!willTrain) tape.shrinkTo(0)
     const own = { policy, seats, version, stopIds: setup.stopIds }
     return sample(requests, { ...callbacks, ...own, tape: willTrain ? tape : undefined })
   }
@@ -85,7 +85,7 @@ export class Engine {
   /** Empties the tape and the cache. Each step ends with this, so that a resumed run computes what an unbroken one does. */
   forget(): void {
     this.seats.clear()
-    this.tape.empty()
+    this.tape.clear()
   }
 
   score(sequences: Sequence[], options: ScoreOptions): Promise<TokenScores[]> {
@@ -106,7 +106,7 @@ export class Engine {
     const applied = Number.isFinite(loss) && Number.isFinite(Math.fround(gradNorm ** 2))
     if (applied) {
       if (!this.optimizers.has(name)) this.optimizers.set(name, freshAdam(gradient.length))
-      adamStep(this.named(name), gradient, this.optimizers.get(name)!, optimizer)
+      adamStep(this.named(name), gradient, this.optimizers.get(name)!, optimizer, gradNorm)
       if (name === 'policy') this.invalidate()
     }
     return { applied, loss, gradNorm, metrics }
@@ -185,7 +185,7 @@ export class Engine {
   }
 
   private get policy(): Policy {
-    this.loaded ??= { network: this.network, layers: this.network.layersWith(this.named('policy')) }
+    this.loaded ??= policyOf(this.network, this.named('policy'))
     return this.loaded
   }
 

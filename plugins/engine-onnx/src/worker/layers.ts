@@ -1,4 +1,4 @@
-// Runs one layer forward or backward: its products, the mixing of tokens, and the rest of its products.
+// Runs one layer forward or backward for the learner: its products, the mixing of tokens, and the rest of its products.
 import type { GraphSpec } from '../graph/encode.js'
 import type { LayerPrograms } from '../graph/programs.js'
 import { tidy } from './garbage.js'
@@ -20,14 +20,14 @@ export class Layers {
     private readonly angles: Embedded['angles'],
   ) {}
 
-  /** `kept` is what the backward pass takes after `saving`, and `taped` what the tape takes after `taping`. */
-  async forward(at: number, x: Floats, mix: Mix, mode: 'forward' | 'saving' | 'taping') {
+  /** `kept` is what the backward pass takes after `saving`. */
+  async forward(at: number, x: Floats, mix: Mix, mode: 'forward' | 'saving') {
     tidy()
     const [before, after] = this.programs[at]!
-    const { taped: first, ...early } = await this.run(at, before[mode], { x })
+    const early = await this.run(at, before[mode], { x })
     const mixed = await mix(at, early)
-    const { taped: second, y, ...late } = await this.run(at, after[mode], { ...early, x, mixed })
-    return { y: y!, kept: { ...early, x, mixed, ...late }, taped: [first!, second!] }
+    const { y, ...late } = await this.run(at, after[mode], { ...early, x, mixed })
+    return { y: y!, kept: { ...early, x, mixed, ...late } }
   }
 
   /** From the gradient `dy` among `rows` to that of `x`. Those of the adapters are added to `sums`. */

@@ -8,6 +8,7 @@ import { int8Projection } from '../graph/int8.js'
 import { type Activation, surveyLayers, traceLayer } from '../graph/layer.js'
 import { type LayerPrograms, layerPrograms } from '../graph/programs.js'
 import { type Projection, weightsOnLeft, weightsOnRight } from '../graph/projection.js'
+import { stepProgram } from '../graph/step.js'
 import type { LoraLayout } from './lora.js'
 import type { PackLimits } from './pack.js'
 import { addScaled, type Feeds, type Floats, floats, type Rows, rowOf } from './rows.js'
@@ -37,7 +38,10 @@ export const BLOCK_ROWS = 768
 const PREFERRED_ROWS = 512
 /** Up to here `weightsOnLeft` is the faster. */
 const FEW_ROWS = 192
-const LOGIT_BYTES = 64 << 20
+/** The allocator would hand a larger buffer back to the system, and fault it in again for the next. */
+const LOGIT_BYTES = 30 << 20
+/** With fewer, repacking the head would take longer than the product. */
+const MIN_LOGIT_ROWS = 64
 
 const widthOf = (activations: Activation[]): number => sum(activations.map(({ width }) => width))
 
@@ -49,6 +53,7 @@ export class Network {
   readonly rough: Programs
   readonly precise: Programs
   private readonly few: Programs
+  private readonly steps: [parts: Parameters<typeof stepProgram>, step: GraphSpec][] = []
   private readonly sessions = new Map<GraphSpec, Session>()
 
   constructor(
@@ -80,12 +85,20 @@ export class Network {
 
   /** How many rows get their logits at once. */
   get logitRows(): number {
-    return Math.max(1, Math.floor(Math.min(LOGIT_BYTES, this.resources.budget / 8) / (4 * this.vocabulary)))
+    const rowsIn = (bytes: number): number => Math.floor(bytes / (4 * this.vocabulary))
+    return Math.max(1, Math.min(Math.max(MIN_LOGIT_ROWS, rowsIn(LOGIT_BYTES)), rowsIn(this.resources.budget / 8)))
   }
 
   /** The graphs that sample fastest from so many rows. */
   forSampling(rows: number): Programs {
     return rows > 1 && rows <= FEW_ROWS ? this.few : this.rough
+  }
+
+  /** The same graph for the same parts, since each has a session. */
+  step(...parts: Parameters<typeof stepProgram>): GraphSpec {
+    const known = this.steps.find(([own]) => own.every((part, at) => part === parts[at]))
+    if (!known) this.steps.push([parts, stepProgram(...parts)])
+    return (known ?? this.steps.at(-1)!)[1]
   }
 
   /** Each layer's frozen weights, with its adapter from `weights`. */

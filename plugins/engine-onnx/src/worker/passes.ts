@@ -66,8 +66,8 @@ export class Pass {
       const keeps = limits.fits(pack.tokens.length, pack.depth) ? 'activations' : 'inputs'
       const own = await this.train(pack, keeps, loss, gradient)
       for (const [at, { index }] of pack.members.entries()) terms[index] = own[at]!
-      // The next pack needs the room.
-      collect()
+      // The next pack may need the room.
+      if (!limits.fits(4 * pack.tokens.length, pack.depth)) collect()
     }
     return { gradient, ...sumTerms(terms) }
   }

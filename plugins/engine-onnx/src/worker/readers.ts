@@ -8,6 +8,7 @@ import { type Feeds, floats, indices } from './rows.js'
 /** A token that is being computed. */
 export interface Query {
   stored: Stored
+  token: number
   position: number
 }
 

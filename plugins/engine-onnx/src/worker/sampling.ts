@@ -1,7 +1,8 @@
 // One call of `sample`. Its requests wait in order, and take the places of the replies that end.
 import type { Completion, SampleRequest } from '@rlvr/core'
 import { type OpenReply, replyOpener, sharedLength } from '@rlvr/core/engines'
-import { Batch, type Next, type Policy } from './batch.js'
+import { Batch, type Next } from './batch.js'
+import type { Policy } from './cached.js'
 import { decodingStep, drawNext, temperatureOf } from './draw.js'
 import { Predictions } from './predictions.js'
 import { spansOf } from './rows.js'

@@ -2,7 +2,8 @@
 import { type DrawnToken, InputError, type StreamRequest } from '@rlvr/core'
 import { likeliestFew, replyOpener } from '@rlvr/core/engines'
 import { PAGE } from '../graph/attention.js'
-import { Batch, type Next, type Policy, unread } from './batch.js'
+import { Batch, type Next, unread } from './batch.js'
+import type { Policy } from './cached.js'
 import { drawNext } from './draw.js'
 import { type Row, rowFor, Seats } from './seats.js'
 

@@ -25,26 +25,28 @@ export interface Entry {
   prediction?: Prediction
 }
 
+/** Floats in a slab. */
+const SLAB = 2 ** 22
+
 export class Tape {
   private first = new Map<number, Entry>()
   private isFull = false
   private bytes = 0
+  /** They serve step after step. Fresh buffers would make the collector mark its whole heap for every few of them. */
+  private slabs: Float32Array[] = []
+  private end = { slab: 0, offset: 0 }
 
-  /** Gives its memory back, and records again if it had given up. */
-  empty(): void {
-    this.shrinkTo(0)
-    this.clear()
-  }
-
-  private clear(): void {
+  /** Forgets what it holds, and records again if it had given up. */
+  clear(): void {
     this.first = new Map()
     this.isFull = false
     this.bytes = 0
+    this.end = { slab: 0, offset: 0 }
   }
 
   /** Lets go of everything, and records nothing more until it is cleared. */
   abandon(): void {
-    this.clear()
+    this.shrinkTo(0)
     this.isFull = true
   }
 
@@ -55,11 +57,22 @@ export class Tape {
     return !this.isFull
   }
 
-  /** Lets go of everything if the tape is larger than `limit`. */
+  /** Gives back the slabs that are not in use if it takes more than `limit`, and all of them if it holds more. */
   shrinkTo(limit: number): void {
-    if (this.bytes === 0 || this.bytes <= limit) return
-    this.clear()
-    collect()
+    if (this.bytes > limit) this.clear()
+    const used = this.bytes > 0 ? this.end.slab + 1 : 0
+    if (4 * SLAB * this.slabs.length > limit && this.slabs.splice(used).length > 0) collect()
+  }
+
+  /** A copy that lasts until the tape is cleared. */
+  keep({ shape, data }: Floats): Floats {
+    if (data.length > SLAB / 2) return { shape, data }
+    if (this.end.offset + data.length > SLAB) this.end = { slab: this.end.slab + 1, offset: 0 }
+    this.slabs[this.end.slab] ??= new Float32Array(SLAB)
+    const copy = this.slabs[this.end.slab]!.subarray(this.end.offset, this.end.offset + data.length)
+    copy.set(data)
+    this.end.offset += data.length
+    return { shape, data: copy }
   }
 
   /**

@@ -33,7 +33,7 @@ function tileAt({ parents, positions }: Pack, start: number, end: number, window
 export function tilesOf(arch: Architecture, pack: Pack, window = Infinity): Tiles[] {
   const rows = pack.tokens.length
   // A small tile computes few masked scores, and a large one gathers the keys before it less often.
-  const size = Math.min(pack.depth, window) > 256 ? 64 : 32
+  const size = [32, 64].find((rows) => Math.min(pack.depth, window) <= 6 * rows) ?? 128
   const runs: Tile[][] = []
   for (let start = 0; start < rows; start += size) {
     const [tile, last] = [tileAt(pack, start, Math.min(rows, start + size), window), runs.at(-1)]
