@@ -19,10 +19,10 @@ export async function train(cwd: string, minutes: number, seed: number, ...flags
 
 export const filesIn = (folder: string) => ['--data', join(folder, 'train.jsonl'), '--test', join(folder, 'test.jsonl')]
 
-/** Half an hour a seed, so each seed is a part of its own. */
+/** 20 minutes a seed, so each seed is a part of its own. */
 export async function learnsWordProblems(context: TestContext, seed: number): Promise<void> {
   const model = needModel(context, 'HuggingFaceTB/SmolLM2-360M-Instruct')
   const files = filesIn(join(needData(context), 'word-problems'))
-  const { before, after } = await train(scratch(), 30, seed, ...files, '--model', model)
+  const { before, after } = await train(scratch(), 20, seed, ...files, '--model', model)
   expect(after.strict).toBeGreaterThanOrEqual(Math.max(0.35, before.strict + 0.08))
 }

@@ -6,6 +6,6 @@ import { scratch } from '../../support/scratch.js'
 
 test.for([0, 1])('Snips, seed %i', async (seed, context) => {
   needModel(context)
-  const { after } = await train(scratch(), 20, seed, ...filesIn(join(needData(context), 'snips')))
+  const { after } = await train(scratch(), 13, seed, ...filesIn(join(needData(context), 'snips')))
   expect(after.strict).toBeGreaterThanOrEqual(0.7)
 })

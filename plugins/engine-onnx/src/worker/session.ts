@@ -35,8 +35,15 @@ export async function openSession(spec: GraphSpec | string, { threads }: Hardwar
     enableMemPattern: false,
     enableCpuMemArena: false,
     logSeverityLevel: 3,
-    // Sessions take turns, so one's idle threads must not spin on the cores that the next needs.
-    extra: { session: { force_spinning_stop: '1', set_denormal_as_zero: '1' } },
+    extra: {
+      session: {
+        // Sessions take turns, so one's idle threads must not spin on the cores that the next needs.
+        force_spinning_stop: '1',
+        // On a busy core, a thread that spins for long loses its turn with work in hand. One that sleeps is woken at once.
+        intra_op: { spin_duration_us: '30' },
+        set_denormal_as_zero: '1',
+      },
+    },
   }
   const session = await ort.InferenceSession.create(
     (typeof spec === 'string' ? spec : encodeModel(spec)) as string,
