@@ -167,7 +167,9 @@ test('a domain with a prompt of its own is chosen by name', async () => {
 
 test("each stage's weights get that stage's prompt", async () => {
   const stage = (name: string): Entry => ({ stage: name, plugins: asked({ system: name }) })
-  const run = await trained({ entries: [stage('first'), stage('second'), { id: 'checkpoint', options: { every: 1 } }] })
+  const run = await trained({
+    entries: [stage('first'), stage('second'), { id: 'checkpoint', options: { every: 1, keep: 2 } }],
+  })
   for (const [checkpoint, content] of [
     ['first', 'first'],
     ['1', 'first'],

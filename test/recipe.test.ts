@@ -3,6 +3,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { train } from '@rlvr/cli'
 import { expect, test } from 'vitest'
+import { writeRandomModel } from './bench/scale/random-model.js'
 import { rlvr } from './support/cli.js'
 import { tinyModel } from './support/models.js'
 import { H100, withNvidiaSmi } from './support/nvidia-smi.js'
@@ -167,6 +168,25 @@ test('a GPU that does not work costs one line, unless it was asked for', async (
   })
   const asked = await config('--set=engine.device=cuda')
   expect([asked.code, asked.stderr]).toEqual([2, expect.stringMatching(/^Error: .*absent-python/m)])
+})
+
+test('the precision follows a trial of both, unless a flag has chosen', async () => {
+  const [cwd, model] = [project(labelled), scratch()]
+  const sizes = { hidden_size: 256, intermediate_size: 512, num_hidden_layers: 1, vocab_size: 320 }
+  writeRandomModel(model, { ...sizes, num_attention_heads: 4, num_key_value_heads: 2 })
+  const engineOf = async (...more: string[]) =>
+    (await succeed(cwd, 'config', '--data', 'tasks.jsonl', ...SMALL, '--model', model, ...more)).find(
+      ({ id }) => id === 'engine',
+    )
+  const { options, reasons } = await engineOf()
+  const [speed, gap] = /^int8 trains (\S+) times as fast .* by (\S+) on average/
+    .exec(reasons.precision)!
+    .slice(1)
+    .map(Number)
+  expect(gap).toBeLessThan(0.2)
+  expect(speed === 1 ? ['int8', 'fp32'] : [speed > 1 ? 'int8' : 'fp32']).toContain(options.precision)
+  const chosen = await engineOf('--set', 'engine.precision=int8')
+  expect([chosen.options.precision, chosen.reasons.precision]).toEqual(['int8', undefined])
 })
 
 test('a named preset gets no recipe', async () => {

@@ -18,7 +18,7 @@ export const exporter = definePlugin({
 export default definePlugin({
   name: '@rlvr/plugin-engine-onnx',
   kernel: '^1.0.0',
-  mayChange: ['device', 'precision', 'threads', 'memory', 'timeout'],
+  mayChange: ['device', 'threads', 'memory', 'timeout'],
   lifetime: 'run',
   schema: {
     type: 'object',

@@ -20,9 +20,9 @@ async function open(family: TinyModel = 'llama') {
   const embed = vi.spyOn(Network.prototype, 'embed')
   onTestFinished(() => embed.mockRestore())
   /** With the rows of each turn. */
-  async function sample(requests: SampleRequest[]) {
+  async function sample(requests: SampleRequest[], willTrain = false) {
     embed.mockClear()
-    const groups = await engine.sample(requests, 0)
+    const groups = await engine.sample(requests, 0, willTrain)
     return { groups, rows: embed.mock.calls.map(([tokens]) => tokens.length) }
   }
   return { engine, sample, finished }
@@ -76,6 +76,13 @@ test('a call that goes on with no episode owes nothing to the one before', async
   const first = await sample(requests)
   await sample([requestOf([...system, ...ids(9)], 6)])
   expect(await sample(requests)).toEqual(first)
+})
+
+test("training computes a prompt whole, even one that goes on from an evaluation's", async () => {
+  const { sample } = await open()
+  const evaluated = ids(70)
+  await sample([requestOf(evaluated, 1)])
+  expect((await sample([requestOf([...evaluated, ...ids(9)], 1)], true)).rows).toEqual([79])
 })
 
 test('after an aborted call, the next is as on a fresh engine', async () => {

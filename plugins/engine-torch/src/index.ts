@@ -23,7 +23,6 @@ export default definePlugin({
   mayChange: [
     'device',
     'dtype',
-    'precision',
     'python',
     'processes',
     'parallel',

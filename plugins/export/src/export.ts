@@ -97,10 +97,10 @@ export async function exportModel(
   const { host } = new Kernel(plan, given)
   const weights = { name: "the plan's model" }
   const open: Opener = (model, work) => {
-    // A starting adapter would be added on top of the merged weights.
-    const edited = withOptions(plan, ({ id }) =>
+    // A starting adapter would be added on top of the merged weights, and int8 would round those in another way.
+    const edited = withOptions(plan, ({ id, options }) =>
       id === 'engine'
-        ? { adapter: undefined }
+        ? { adapter: undefined, ...(options.precision !== undefined && { precision: 'fp32' }) }
         : id === 'model' && model !== weights && { ...model, revision: undefined },
     )
     return withKernel(edited, host, work)

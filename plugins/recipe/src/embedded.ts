@@ -6,8 +6,10 @@ import { timeUpdate } from './trials.js'
 import { instanceOf, planOf, tryOut, type Workshop } from './workshop.js'
 
 const TRIAL = { rows: 4, tokens: 48 }
+/** A timing of fewer seconds is taken twice. */
+const LONG_ENOUGH = 1.5
 /** The mean gap of a token's logprob from fp32's. SmolLM2 learns as well at about half of this. */
-const MAX_GAP = 0.15
+const MAX_GAP = 0.2
 /** In a narrower model, rounding the activations takes longer than it saves. */
 const MIN_WIDTH = 256
 
@@ -30,7 +32,8 @@ async function time(kernel: Kernel, tasks: Task[]): Promise<Timed> {
   // The first update also opens the graphs.
   await timeUpdate(kernel, [sequenceOf(rows[0]!.slice(0, 2))])
   const logprobs: number[][] = []
-  const seconds = await timeUpdate(kernel, rows.map(sequenceOf), logprobs)
+  const first = await timeUpdate(kernel, rows.map(sequenceOf), logprobs)
+  const seconds = first > LONG_ENOUGH ? first : Math.min(first, await timeUpdate(kernel, rows.map(sequenceOf)))
   return { seconds, logprobs: logprobs.flat() }
 }
 

@@ -33,6 +33,8 @@ const plainOf = ({ system = '{instruction}' }: Style): Prompt['options'] => ({
   system,
   template: '{context}\n\n{prompt}',
   prefill: '',
+  // A model such as SmolLM3 would otherwise be told to think first, and then be trained not to.
+  variables: { enable_thinking: false },
 })
 
 export const withExamples = (style: Style, examples: Example[], about: string): Prompt => ({

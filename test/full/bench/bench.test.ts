@@ -93,6 +93,15 @@ test('scale', () => {
   expect(checks['batch: growth of time'].limit).toBeCloseTo(10)
 })
 
+test.for([
+  'busy --repeats 1 --prompts 1 --group-size 2 --reply-tokens 8',
+  'turns --repeats 1 --prompts 1 --group-size 2 --reply-tokens 4 --turns 3',
+])('%s', (line) => {
+  const { seconds, ours, peer, ratio } = bench(line)
+  const [fast, slow] = seconds.busy ? [seconds.quiet, seconds.busy] : [seconds.one, seconds.several]
+  expect([ours, (ratio * ours) / peer]).toEqual([expect.closeTo(slow[0] / fast[0]), expect.closeTo(1)])
+})
+
 test('start', () => {
   const { checks, tightest, ours, nodeAlone } = bench('start --repeats 1 --set eval.tasks=2')
   expect(Object.keys(checks)).toEqual(['help', 'verify', 'helpThroughNpm', 'verifyThroughNpm', 'firstToken'])

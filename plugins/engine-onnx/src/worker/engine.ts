@@ -50,6 +50,7 @@ export class Engine {
   readonly streams: Streams
   /** The cache of `sample`. */
   private readonly seats: Seats
+  private wasTraining = false
   private loaded: Policy | undefined
   private readonly weights = new Map<string, Float32Array>()
   private readonly tape = new Tape()
@@ -78,6 +79,9 @@ export class Engine {
     const { policy, seats, tape, setup, callbacks } = this
     // The cache may need the whole budget.
     if (!willTrain) tape.shrinkTo(0)
+    // A resumed run has no evaluation behind it, so training must owe nothing to one.
+    if (willTrain !== this.wasTraining) seats.clear()
+    this.wasTraining = willTrain
     const own = { policy, seats, version, stopIds: setup.stopIds }
     return sample(requests, { ...callbacks, ...own, tape: willTrain ? tape : undefined })
   }

@@ -68,8 +68,10 @@ function feedsOf({ heads, kvHeads }: Architecture, views: View[]): Feeds {
   for (const [query, { pages, first, end }] of views.entries()) {
     const own = mask.data.subarray(query * most * PAGE, (query + 1) * most * PAGE)
     own.fill(MASKED, 0, first).fill(MASKED, end)
-    for (const [place, page] of pages.entries())
-      byPage.get(page)?.push([query, place]) ?? byPage.set(page, [[query, place]])
+    for (const [place, page] of pages.entries()) {
+      if (!byPage.has(page)) byPage.set(page, [])
+      byPage.get(page)!.push([query, place])
+    }
   }
 
   const repeat = heads / kvHeads
