@@ -6,8 +6,8 @@ import { timeUpdate } from './trials.js'
 import { instanceOf, planOf, tryOut, type Workshop } from './workshop.js'
 
 const TRIAL = { rows: 4, tokens: 48 }
-/** A timing of fewer seconds is taken twice. */
-const LONG_ENOUGH = 1.5
+/** A timing of fewer seconds is taken twice, since the first also pays for fresh memory. */
+const LONG_ENOUGH = 5
 /** The mean gap of a token's logprob from fp32's. SmolLM2 learns as well at about half of this. */
 const MAX_GAP = 0.2
 /** In a narrower model, rounding the activations takes longer than it saves. */
