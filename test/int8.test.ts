@@ -7,6 +7,7 @@ import { exportModel } from '@rlvr/plugin-export'
 import { algorithm as ppo } from '@rlvr/preset-ppo'
 import { Run } from '@rlvr/run'
 import { expect, test } from 'vitest'
+import { rlvr } from './support/cli.js'
 import { scratch } from './support/scratch.js'
 import { useEngine } from './support/shared-engine.js'
 import { outcomeOf, readJson, readLines, tinyProject, tinyRun } from './support/tiny-run.js'
@@ -53,22 +54,28 @@ test('the gap is 0 with the tape. Without it, it is logged, and the loss correct
   expect(capped.gradNorm).not.toBe(plain.gradNorm)
 })
 
-test('the trained model answers as it was evaluated, and is exported from the exact weights', async () => {
+test('what a run hands over is evaluated, used and exported in fp32, unless int8 is asked for', async () => {
   const cwd = tinyProject(scratch(), [int8, { id: 'eval', options: { temperature: 0, maxTokens: 12 } }])
-  await tinyRun(cwd, { out: 'run', set: ['run.maxTokens=12'] })
+  await rlvr(['train', '--out', 'run', '--set', 'run.maxTokens=12'], { cwd })
   const run = new Run(join(cwd, 'run'))
   const { replies } = run.evaluations('test').at(-1)!
-  async function textsWith(...set: string[]) {
-    const model = await loadModel(run.folder, {
-      set: ['engine.threads=1', ...set],
-      extractor: { extract: () => ({ answer: null }) },
-    })
+  const textsOf = (answers: { text: string }[]) => answers.map(({ text }) => text)
+  async function generated(...set: string[]) {
+    const extractor = { extract: () => ({ answer: null }) }
+    const model = await loadModel(run.folder, { set: ['engine.threads=1', ...set], extractor })
     const answers = await Promise.all(replies.map(({ task }) => model.generate(questionOf(task))))
     await model.close()
-    return answers.map(({ text }) => text)
+    return textsOf(answers)
   }
-  expect(await textsWith()).toEqual(replies.map(({ text }) => text))
-  expect(await textsWith('engine.precision=fp32')).not.toEqual(replies.map(({ text }) => text))
+  async function evaluated(out: string, ...flags: string[]) {
+    const { code, stderr } = await rlvr(['eval', 'run', '--out', out, ...flags], { cwd })
+    expect([code, stderr.match(/^Warning.*precision.*/m)], stderr).toEqual([0, null])
+    return textsOf(readJson(cwd, out).replies)
+  }
+  const [exact, rounded] = [await generated(), await generated('engine.precision=int8')]
+  expect([await evaluated('exact.json'), rounded]).toEqual([exact, textsOf(replies)])
+  expect(await evaluated('rounded.json', '--set', 'engine.precision=int8')).toEqual(rounded)
+  expect(exact).not.toEqual(rounded)
 
   const out = join(cwd, 'merged')
   const { error } = await exportModel(await loadPlan({ cwd }), {

@@ -1,6 +1,7 @@
 // The Snips recipe's run, on which each runtime is compared with `rlvr eval`.
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import type { Evaluation } from '@rlvr/core'
 import { Run } from '@rlvr/run'
 import { expect, type TestContext } from 'vitest'
 import { root } from '../../scripts/workspace.js'
@@ -8,12 +9,13 @@ import { rlvr } from './cli.js'
 import { needData, needModel } from './needs.js'
 import { filesIn, train } from './recipes.js'
 import { scratch } from './scratch.js'
+import { readJson } from './tiny-run.js'
 
 export interface Snips {
   folder: string
   /** The test rows, as bare user messages. */
   questions: string[]
-  /** Checks a runtime's completions of those: their accuracy is within `points` of the run's own. */
+  /** Checks a runtime's completions of those: their accuracy is within `points` of `rlvr eval`'s. */
   compare(runtime: string, texts: string[], points: number, more?: object): Promise<void>
 }
 
@@ -27,7 +29,10 @@ export async function needSnips(context: TestContext): Promise<Snips> {
     mkdirSync(home, { recursive: true })
     await train(home, 20, 0, ...filesIn(join(needData(context), 'snips')))
   }
-  const { replies, strict } = run.evaluations('test').findLast(({ when }) => when === 'after')!
+  // The run's own evaluation may have been in int8.
+  const saved = join(scratch(), 'evaluation.json')
+  expect((await rlvr(['eval', run.folder, '--out', saved])).code).toBe(0)
+  const { replies, strict }: Evaluation = readJson(saved)
   return {
     folder: run.folder,
     questions: replies.map(({ task }) => task.prompt as string),

@@ -6,18 +6,13 @@ import { type Setting, warn } from './setting.js'
 
 const [ONNX, TORCH] = ['@rlvr/plugin-engine-onnx', '@rlvr/plugin-engine-torch']
 
-const engineOf = ({ run }: Origin) => run?.config.stages.at(-1)?.plugins.find(({ id }) => id === 'engine')
-
-/** A run that was evaluated in int8 answers in int8, so that it gives the completions that were scored. */
-export const isInt8 = (origin: Origin): boolean => engineOf(origin)?.options.precision === 'int8'
-
 /** The packages to try in turn. Only the user's own run says that PyTorch is on this machine. */
-export function enginesFor(origin: Origin, given: string | undefined, host: Host): string[] {
+export function enginesFor({ run }: Origin, given: string | undefined, host: Host): string[] {
   if (given !== undefined) return [['onnx', 'torch'].includes(given) ? `@rlvr/plugin-engine-${given}` : given]
-  const own = engineOf(origin)?.plugin
+  const own = run?.config.stages.at(-1)?.plugins.find(({ id }) => id === 'engine')?.plugin
   // A run folder is data, so only a built-in engine is loaded on its word.
   if (own && !isBuiltIn(own)) warn(host, `The run used ${own}, which is not loaded. To use it, name it with --engine.`)
-  return own === TORCH && origin.run?.isOwn ? [TORCH] : [ONNX, TORCH]
+  return own === TORCH && run?.isOwn ? [TORCH] : [ONNX, TORCH]
 }
 
 export interface EngineRequest {
@@ -25,8 +20,6 @@ export interface EngineRequest {
   model: ModelName & { date?: string | undefined }
   /** Keeps PyTorch in fp32 on the CPU. */
   isExact?: boolean
-  /** For the embedded engine. */
-  isInt8?: boolean
   /** More entries for the plan. */
   plugins?: Entry[]
 }
@@ -36,15 +29,11 @@ export async function startEngine(
   request: EngineRequest,
   { plan, host }: Setting,
 ): Promise<{ kernel: Kernel; engine: string }> {
-  const { model, isExact, isInt8, plugins = [] } = request
+  const { model, isExact, plugins = [] } = request
   const [engine, ...others] = request.engines as [string, ...string[]]
-  const options = {
-    ...(isExact && engine === TORCH && { device: 'cpu' }),
-    ...(isInt8 && engine === ONNX && { precision: 'int8' }),
-  }
   const entries: Entry[] = [
     { use: '@rlvr/plugin-model-hf', id: 'model', options: { ...model } },
-    { use: engine, id: 'engine', options },
+    { use: engine, id: 'engine', options: isExact && engine === TORCH ? { device: 'cpu' } : {} },
   ]
   const kernel = new Kernel(await plan({ plugins: [entries, plugins] }), host)
   try {

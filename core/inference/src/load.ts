@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import { type Entry, type Extractor, InputError, messageOf, withKernel } from '@rlvr/core'
 import type { Usage } from '@rlvr/run'
 import { checkBase } from '@rlvr/stored-config'
-import { EXPORTERS, enginesFor, isInt8, startEngine } from './engines.js'
+import { EXPORTERS, enginesFor, startEngine } from './engines.js'
 import { LoadedModel } from './model.js'
 import { findOrigin, type ModelName, type Origin } from './origin.js'
 import { type Setting, warn } from './setting.js'
@@ -81,7 +81,7 @@ export async function loadModel(
       weights = { name }
     }
     const engines = enginesFor(origin, options.engine, host)
-    const request = { engines, model: { ...weights, date }, isInt8: isInt8(origin), plugins: [builtIn ?? [], plugins] }
+    const request = { engines, model: { ...weights, date }, plugins: [builtIn ?? [], plugins] }
     const { kernel } = await startEngine(request, setting)
     // The engine holds the weights now.
     await close()

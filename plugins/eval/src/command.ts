@@ -110,7 +110,17 @@ async function planFor(ctx: CommandContext, subject: Subject, flags: Flags): Pro
   if (isSplit)
     warn(ctx, `The run trained on ${flags.data}, so only the rows that it held out for the test are evaluated.`)
   const entries = entriesFor(subject, isSplit ? { ...flags, split: 'test' } : flags, ctx.overrides)
-  return ctx.plan(run ? { run: run.folder, asTrained: true } : config, entries)
+  return ctx.plan(run ? { run: run.folder, asTrained: true } : config, [exactly(ctx, subject), entries])
+}
+
+/** What a run hands over is its adapter on the original weights, so that is what is evaluated. */
+function exactly({ host }: CommandContext, { recorded }: Subject): Entry[] {
+  const engine = recorded?.stages.at(-1)?.plugins.find(({ id }) => id === 'engine')
+  if (engine?.options.precision !== 'int8') return []
+  const text =
+    'The run evaluated itself in int8. Here the default is fp32, as in an export, so a few completions may differ.'
+  host.reporter.message({ level: 'info', from: 'eval', text })
+  return [{ id: 'engine', options: { precision: 'fp32' } }]
 }
 
 const warn = ({ host }: CommandContext, text: string): void =>
