@@ -1,4 +1,12 @@
+import type { Sequence } from './engine.js'
 import type { Episode, Group, Task, Turn } from './records.js'
+
+/** A prompt, and tokens that are all the policy's. */
+export const sequenceOf = (promptIds: number[], tokens: number[]): Sequence => ({
+  promptIds,
+  tokens,
+  spans: [{ start: 0, end: tokens.length, version: 0 }],
+})
 
 export const policyLength = ({ spans }: Pick<Episode, 'spans'>): number =>
   spans.reduce((sum, { start, end }) => sum + end - start, 0)

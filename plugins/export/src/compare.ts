@@ -2,10 +2,18 @@
 import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
-import { type ExportedFile, type Exporter, type ExportSource, isInputError, type Kernel, messageOf } from '@rlvr/core'
+import {
+  type ExportedFile,
+  type Exporter,
+  type ExportSource,
+  isInputError,
+  type Kernel,
+  messageOf,
+  sequenceOf,
+} from '@rlvr/core'
 import { excerpt } from '@rlvr/run'
 import type { Path, Trial } from './agreement.js'
-import { refuseDiverged, sequenceOf } from './exact.js'
+import { refuseDiverged } from './exact.js'
 import { type Job, warn } from './job.js'
 import { promptIdsOf } from './prompt.js'
 import type { Question } from './questions.js'

@@ -1,6 +1,6 @@
 // The formats that round nothing, an adapter and a merged model. Loaded again, they must give the same logprobs.
 import { isDeepStrictEqual } from 'node:util'
-import { InputError, type Learner, type Sequence, type Tokenizer } from '@rlvr/core'
+import { InputError, type Learner, type Sequence, sequenceOf, type Tokenizer } from '@rlvr/core'
 import { TOLERANCE } from './agreement.js'
 import { adapterSnippet, mergedSnippet } from './card/snippets.js'
 import { adapterOf, type Job, type Written, warn } from './job.js'
@@ -12,12 +12,6 @@ const EXCHANGES = [
   ['Write a Python function that doubles x.', 'def double(x):\n    return 2 * x\n'],
   ['Où est Tokyo ?\n\n1. Asie', 'Tokyo (東京) is in Japan. 🙂'],
 ] as const
-
-export const sequenceOf = (promptIds: number[], tokens: number[]): Sequence => ({
-  promptIds,
-  tokens,
-  spans: [{ start: 0, end: tokens.length, version: 0 }],
-})
 
 /** They pass through the template and end in the stop token, so that a lost or changed one shows. */
 const probes = (tokenizer: Tokenizer): Sequence[] =>

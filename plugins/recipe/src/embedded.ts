@@ -1,5 +1,5 @@
 // The embedded engine's options: its share of a laptop's memory, and its precision.
-import { type Kernel, mean, type Sequence, type Task } from '@rlvr/core'
+import { type Kernel, mean, type Sequence, sequenceOf, type Task } from '@rlvr/core'
 import type { Brief } from './audition.js'
 import type { Choice } from './choices.js'
 import { timeUpdate } from './trials.js'
@@ -20,20 +20,16 @@ interface Timed {
 
 async function time(kernel: Kernel, tasks: Task[]): Promise<Timed> {
   const { tokenizer } = await kernel.get('model')
-  const sequenceOf = (ids: number[]): Sequence => ({
-    promptIds: ids.slice(0, 1),
-    tokens: ids.slice(1),
-    spans: [{ start: 0, end: ids.length - 1, version: 0 }],
-  })
+  const scored = (ids: number[]): Sequence => sequenceOf(ids.slice(0, 1), ids.slice(1))
   const ids = tokenizer.encode(tasks.map(({ prompt }) => JSON.stringify(prompt)).join('\n'))
   const rows = Array.from({ length: TRIAL.rows }, (_, row) =>
     Array.from({ length: TRIAL.tokens }, (_, at) => ids[(row * TRIAL.tokens + at) % ids.length]!),
   )
   // The first update also opens the graphs.
-  await timeUpdate(kernel, [sequenceOf(rows[0]!.slice(0, 2))])
+  await timeUpdate(kernel, [scored(rows[0]!.slice(0, 2))])
   const logprobs: number[][] = []
-  const first = await timeUpdate(kernel, rows.map(sequenceOf), logprobs)
-  const seconds = first > LONG_ENOUGH ? first : Math.min(first, await timeUpdate(kernel, rows.map(sequenceOf)))
+  const first = await timeUpdate(kernel, rows.map(scored), logprobs)
+  const seconds = first > LONG_ENOUGH ? first : Math.min(first, await timeUpdate(kernel, rows.map(scored)))
   return { seconds, logprobs: logprobs.flat() }
 }
 

@@ -8,7 +8,7 @@ import {
   messageOf,
   type PluginContext,
   type Sampler,
-  type Sequence,
+  sequenceOf,
   sum,
   type Tokenizer,
 } from '@rlvr/core'
@@ -27,12 +27,6 @@ interface Engine {
   sampler: Sampler
   learner: Learner
 }
-
-const sequenceOf = (promptIds: number[], tokens: number[]): Sequence => ({
-  promptIds,
-  tokens,
-  spans: [{ start: 0, end: tokens.length, version: 0 }],
-})
 
 function logSumExp(values: number[]): number {
   const most = Math.max(...values)

@@ -1,10 +1,9 @@
 // Finds a steering pattern in reasoning.
 
-import { type Episode, type PluginContext, sum, type Task } from '@rlvr/core'
+import { type Episode, type PluginContext, sequenceOf, sum, type Task } from '@rlvr/core'
 import { questionOf } from '@rlvr/core/helpers'
 import { isolateVerifier } from '@rlvr/grading'
 import type { Pattern } from './options.js'
-import { sequenceOf } from './perplexity.js'
 import { blocksIn } from './slots.js'
 
 export interface Thought {

@@ -1,5 +1,5 @@
 // How likely the reference is after each reasoning.
-import { type Episode, type Learner, mean, type Sequence, type Tokenizer, type WeightsName } from '@rlvr/core'
+import { type Episode, type Learner, mean, sequenceOf, type Tokenizer, type WeightsName } from '@rlvr/core'
 import { block, type Tags } from './slots.js'
 
 export interface Perplexity {
@@ -31,12 +31,6 @@ export interface Reader {
 
 export const reasoningPerplexity = (nll: number, length: number): number =>
   Math.exp(nll / Math.max(1, 1 + Math.log10(length)))
-
-export const sequenceOf = (promptIds: number[], tokens: number[]): Sequence => ({
-  promptIds,
-  tokens,
-  spans: [{ start: 0, end: tokens.length, version: 0 }],
-})
 
 /** The prompt before its prefill, since the think block is written anew. A token may lie across the cut. */
 export function withoutPrefill({ promptIds, prefill }: Question['episode'], tokenizer: Tokenizer): number[] {

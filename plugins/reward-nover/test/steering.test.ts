@@ -1,9 +1,18 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { accepted, configure, defineVerifier, type Reward, rejected, sum, unscorable, use } from '@rlvr/core'
+import {
+  accepted,
+  configure,
+  defineVerifier,
+  type Reward,
+  rejected,
+  sequenceOf,
+  sum,
+  unscorable,
+  use,
+} from '@rlvr/core'
 import { expect, test } from 'vitest'
 import { scratch } from '../../../test/support/scratch.js'
-import { sequenceOf } from '../src/perplexity.js'
 import { open, reply, task } from './support.js'
 
 const steer = (steering: object, more: object = {}) =>

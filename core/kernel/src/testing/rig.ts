@@ -1,17 +1,18 @@
 // What the engine checks work with: an engine at known weights, some inputs, and ways to compare results.
 
 import assert from 'node:assert/strict'
-import type {
-  Adapter,
-  Completion,
-  Learner,
-  OptimizerSettings,
-  SampleRequest,
-  Sampler,
-  Sequence,
-  SequenceLoss,
-  Tokenizer,
-  TokenScores,
+import {
+  type Adapter,
+  type Completion,
+  type Learner,
+  type OptimizerSettings,
+  type SampleRequest,
+  type Sampler,
+  type Sequence,
+  type SequenceLoss,
+  sequenceOf,
+  type Tokenizer,
+  type TokenScores,
 } from '@rlvr/contracts'
 import { createRandom } from '../helpers/random.js'
 
@@ -72,12 +73,6 @@ export async function prepare(ports: Ports, open: Rig['open'], tolerance: number
   }
   return { ...ports, adapter, prompts, sequences, open, near }
 }
-
-export const sequenceOf = (promptIds: number[], tokens: number[]): Sequence => ({
-  promptIds,
-  tokens,
-  spans: [{ start: 0, end: tokens.length, version: 0 }],
-})
 
 export const requestOf = (promptIds: number[], more: Partial<SampleRequest> = {}): SampleRequest => ({
   promptIds,

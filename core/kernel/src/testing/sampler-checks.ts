@@ -1,17 +1,6 @@
 import assert from 'node:assert/strict'
-import type { Completion } from '@rlvr/contracts'
-import {
-  type Checks,
-  draw,
-  gap,
-  likelihood,
-  logprobsOf,
-  optimizer,
-  requestOf,
-  sequenceOf,
-  sum,
-  tokensOf,
-} from './rig.js'
+import { type Completion, sequenceOf } from '@rlvr/contracts'
+import { type Checks, draw, gap, likelihood, logprobsOf, optimizer, requestOf, sum, tokensOf } from './rig.js'
 
 const seedsUpTo = (length: number): number[] => Array.from({ length }, (_, seed) => seed)
 

@@ -1,7 +1,7 @@
 // What `stream` promises. A sampler that has none passes.
 import assert from 'node:assert/strict'
-import type { DrawnToken, StreamRequest, TokenStream } from '@rlvr/contracts'
-import { type Checks, draw, gap, likelihood, logprobsOf, optimizer, type Rig, sequenceOf } from './rig.js'
+import { type DrawnToken, type StreamRequest, sequenceOf, type TokenStream } from '@rlvr/contracts'
+import { type Checks, draw, gap, likelihood, logprobsOf, optimizer, type Rig } from './rig.js'
 
 const requestOf = (promptIds: number[], more: Partial<StreamRequest> = {}): StreamRequest => ({
   promptIds,
