@@ -1,6 +1,6 @@
 """Writes the tiny random models in test/fixtures/models, each with a PEFT adapter and golden values.
 
-Run it with the interpreter that `node scripts/python.js` prints. Arguments name the models to write. The default is all.
+Run it with the interpreter that `node scripts/python.js` prints. Arguments name the models to write, by default all.
 """
 
 import json
@@ -213,7 +213,9 @@ SPECS = {
             rope_parameters={"rope_type": "default"},
         ),
     ),
-    "qwen2-window": Spec(decoder("qwen2", dtype="bfloat16", use_sliding_window=True, sliding_window=5, max_window_layers=1)),
+    "qwen2-window": Spec(
+        decoder("qwen2", dtype="bfloat16", use_sliding_window=True, sliding_window=5, max_window_layers=1)
+    ),
 }
 
 
@@ -241,7 +243,7 @@ def write_weights(folder: Path, spec: Spec) -> None:
     dtype = getattr(torch, spec.config.get("dtype", spec.config.get("torch_dtype", "float32")))
     weights = {name: random_weight(name, weight.shape) for name, weight in network.named_parameters()}
     if spec.config["model_type"] == "gemma3_text":
-        # It adds 1 to the weights of its norms, and multiplies its embeddings by √32. A larger last norm makes up for these.
+        # It adds 1 to its norms' weights and multiplies its embeddings by √32. A larger last norm makes up for these.
         weights |= {name: weight - 1 for name, weight in weights.items() if name.endswith("norm.weight")}
         weights["model.embed_tokens.weight"] /= 3
         weights["model.norm.weight"] += 2 * network.config.tie_word_embeddings
