@@ -5,6 +5,7 @@ import { PAGE } from '../graph/attention.js'
 import { Batch, type Next, unread } from './batch.js'
 import type { Policy } from './cached.js'
 import { drawNext } from './draw.js'
+import { collect } from './garbage.js'
 import { type Row, rowFor, Seats } from './seats.js'
 
 export interface StreamEvents {
@@ -14,11 +15,14 @@ export interface StreamEvents {
 
 /** Prompt tokens in a turn. There are more when most rows are still in their prompts. */
 const [PROMPT_TOKENS, MORE_PROMPT_TOKENS] = [64, 256]
+/** The worker's heap may grow tenfold before V8 collects it, and a server makes no update that would. */
+const TOKENS_PER_COLLECTION = 4096
 
 export class Streams {
   private readonly batch: Batch
   private readonly seats: Seats
   private readonly open = new Map<Row, { id: number; topLogprobs: number | undefined }>()
+  private uncollected = 0
 
   constructor(
     private readonly policy: () => Policy,
@@ -73,6 +77,10 @@ export class Streams {
     }
     if (drawn.length > 0) this.events.drawn(drawn)
     for (const [id, { stop }] of drawn) if (stop) this.leave(id)
+    this.uncollected += drawn.length
+    if (this.uncollected < TOKENS_PER_COLLECTION) return
+    this.uncollected = 0
+    collect()
   }
 
   private extend({ row, probs, entropy }: Next): DrawnToken {
