@@ -1,6 +1,6 @@
 // Scales the sample's time and memory up to the whole stage.
 import { totalmem } from 'node:os'
-import { type Group, mean, type Sequence, sum } from '@rlvr/core'
+import { type Group, mean, type Sequence, sequenceOf, sum } from '@rlvr/core'
 import { type Bench, ifSettable, providerWith } from './bench.js'
 import { count, type Finding } from './finding.js'
 
@@ -42,9 +42,7 @@ async function timeLearning({ learner }: Bench, groups: Group[]): Promise<number
   }
   // The first call also builds the engine's graphs.
   const { promptIds, tokens } = chosen[0]![0]!
-  await time([
-    { promptIds: promptIds.slice(0, 2), tokens: tokens.slice(0, 1), spans: [{ start: 0, end: 1, version: 0 }] },
-  ])
+  await time([sequenceOf(promptIds.slice(0, 2), tokens.slice(0, 1))])
   return (await time(chosen.flat())) / size
 }
 

@@ -1,5 +1,5 @@
 // Tries the model under several prompts, and settles the prompt, the length cap and what there is to teach.
-import { InputError, type Kernel, type Sequence } from '@rlvr/core'
+import { InputError, type Kernel, type Sequence, sequenceOf } from '@rlvr/core'
 import type { Style } from './answers.js'
 import { type Choice, clamp, count, percent, type Recipe } from './choices.js'
 import type { Demonstrations } from './demonstrations.js'
@@ -86,10 +86,8 @@ export async function audition(workshop: Workshop, brief: Brief, machine: Machin
   ): Promise<Recipe> {
     const { found } = demonstrations
     const best = bestTrial(trials, found.length > 0)
-    const sampled = best.attempts.map(({ promptIds, tokens }) => ({ promptIds, tokens: tokens.slice(0, maxTokens) }))
-    const sequences = (found.length > 0 ? await sequencesOf(kernel, best.prompt, found) : sampled).map(
-      (one): Sequence => ({ ...one, spans: [{ start: 0, end: one.tokens.length, version: 0 }] }),
-    )
+    const sampled = best.attempts.map(({ promptIds, tokens }) => sequenceOf(promptIds, tokens.slice(0, maxTokens)))
+    const sequences = found.length > 0 ? await sequencesOf(kernel, best.prompt, found) : sampled
     const sized = await machine.size(kernel, brief, { best, demonstrations, maxTokens, sequences })
     const reason = maxTokens === OPEN_CAP ? 'Room for a long completion.' : 'Correct completions fit well within this.'
     const cap = { id: 'run', options: { maxTokens }, reason }

@@ -1,5 +1,5 @@
 // Chooses the engine. The user's choice wins, and otherwise PyTorch is taken once it has computed on a GPU.
-import { type Instance, type Learner, messageOf } from '@rlvr/core'
+import { type Instance, type Learner, messageOf, sequenceOf } from '@rlvr/core'
 import { findCard, obstacleOf } from './card.js'
 import type { Choice } from './choices.js'
 import { isUndecided, planOf, tryOut, type Workshop, warn } from './workshop.js'
@@ -55,9 +55,7 @@ async function openTorch(workshop: Workshop, choices: Choice[], notice?: string)
     kernel.host.reporter = (await kernel.find('reporter')) ?? kernel.host.reporter
     if (notice) kernel.host.reporter.message({ level: 'info', from: 'recipe', text: notice })
     const learner = await kernel.get('learner')
-    const [scores] = await learner.score([
-      { promptIds: [0, 1], tokens: [2, 3], spans: [{ start: 0, end: 2, version: 0 }] },
-    ])
+    const [scores] = await learner.score([sequenceOf([0, 1], [2, 3])])
     if (!scores!.logprobs.every(Number.isFinite)) throw new Error("PyTorch's logprobs are not finite.")
     return learner.gpu
   })

@@ -10,6 +10,7 @@ import {
   type Sequence,
   type SequenceLoss,
   scoreGroups,
+  sequenceOf,
   type Task,
 } from '@rlvr/core'
 import type { Demonstration } from './demonstrations.js'
@@ -87,17 +88,13 @@ export async function tryPrompt(
 export const correctIn = (trials: Trial[]): Trial['attempts'] =>
   trials.flatMap(({ attempts }) => attempts.filter(({ verdict }) => verdict?.verdict === 'accepted'))
 
-export async function sequencesOf(
-  kernel: Kernel,
-  prompt: Prompt,
-  found: Demonstration[],
-): Promise<Omit<Sequence, 'spans'>[]> {
+export async function sequencesOf(kernel: Kernel, prompt: Prompt, found: Demonstration[]): Promise<Sequence[]> {
   const { environment, sampler, tokenizer } = await playersFor(kernel, prompt)
   const sequences = []
   for (const { task, text } of found) {
     const { promptIds } = await peek(environment, task, kernel)
     const tokens = [...tokenizer.encode(text), tokenizer.stopIds[0]!]
-    if (promptIds.length + tokens.length <= sampler.contextLength) sequences.push({ promptIds, tokens })
+    if (promptIds.length + tokens.length <= sampler.contextLength) sequences.push(sequenceOf(promptIds, tokens))
   }
   if (sequences.length === 0) throw tooLong()
   return sequences

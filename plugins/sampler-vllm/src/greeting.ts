@@ -1,5 +1,5 @@
 // The check at start-up: a few short replies show whether the servers run the learner's model, and how they report.
-import { InputError } from '@rlvr/core'
+import { InputError, sequenceOf } from '@rlvr/core'
 import { exceeds, ifOnlyRounding, meanGap, nats } from './gap.js'
 import { type SamplerParts, serve } from './sampler.js'
 
@@ -19,11 +19,7 @@ export async function greet(parts: SamplerParts, id: string, maxGap: number, sig
   const kinds = new Set<boolean>()
   for (const address of new Set(replies.map((reply) => reply.address))) {
     const own = replies.filter((reply) => reply.address === address).map(({ completion }) => completion)
-    const sequences = own.map(({ tokens }) => ({
-      promptIds,
-      tokens,
-      spans: [{ start: 0, end: tokens.length, version: 0 }],
-    }))
+    const sequences = own.map(({ tokens }) => sequenceOf(promptIds, tokens))
     const score = async (temperature: number): Promise<number[]> =>
       (await learner.score(sequences, { temperature })).flatMap(({ logprobs }) => logprobs)
     const [served, raw, tempered] = [own.flatMap(({ logprobs }) => logprobs), await score(1), await score(TEMPERATURE)]

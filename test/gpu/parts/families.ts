@@ -1,12 +1,12 @@
 // Tiny models of other families, on all three of the engine's paths, against the CPU in fp32.
 import { execFileSync } from 'node:child_process'
 import { join } from 'node:path'
-import { mean, type Sequence, type Tensor } from '@rlvr/core'
+import { mean, type Sequence, sequenceOf, type Tensor } from '@rlvr/core'
 import { root } from '../../../scripts/workspace.js'
 import { byPeftName, relativeL2, unevenBatch, unevenLoss } from '../../support/compare.js'
 import { tinyModel } from '../../support/models.js'
 import { type Check, check, job, type Opened, scratch, together } from '../check.js'
-import { BOUNDS, DTYPES, randomizeAdapter, sequenceOf } from './parity/bounds.js'
+import { BOUNDS, DTYPES, randomizeAdapter } from './parity/bounds.js'
 
 const NO_KERNELS = /falling back to its reference PyTorch implementation/
 /** With the warning that each may give. */

@@ -1,4 +1,4 @@
-import { createRandom, type Learner, type Sequence, type TokenScores } from '@rlvr/core'
+import { createRandom, type Learner, type TokenScores } from '@rlvr/core'
 import { largestGap } from '../../../support/compare.js'
 
 /**
@@ -16,12 +16,6 @@ export const DTYPES = Object.keys(BOUNDS) as Dtype[]
 const rowsOf = (scores: TokenScores[]): number[][] => scores.flatMap(({ logprobs, entropy }) => [logprobs, entropy])
 
 export const scoreGap = (ours: TokenScores[], theirs: TokenScores[]): number => largestGap(rowsOf(ours), rowsOf(theirs))
-
-export const sequenceOf = (promptIds: number[], tokens: number[]): Sequence => ({
-  promptIds,
-  tokens,
-  spans: [{ start: 0, end: tokens.length, version: 0 }],
-})
 
 /** A new adapter's B is zero, which would hide any fault in applying it. */
 export async function randomizeAdapter(learner: Learner, seed: string, range = 0.1): Promise<void> {

@@ -1,9 +1,9 @@
 // The sampler, with its fast paths on, against the learner. The two share the weights and little else.
 import assert from 'node:assert/strict'
-import { type DrawSettings, mean, type SampleRequest, type Sequence, sum } from '@rlvr/core'
+import { type DrawSettings, mean, type SampleRequest, type Sequence, sequenceOf, sum } from '@rlvr/core'
 import { optimizer, unevenBatch, unevenLoss } from '../../../support/compare.js'
 import { type Check, check, type Opened, wideModel } from '../../check.js'
-import { BOUNDS, randomizeAdapter, scoreGap, sequenceOf } from './bounds.js'
+import { BOUNDS, randomizeAdapter, scoreGap } from './bounds.js'
 
 const { scores: BOUND, mean: MEAN_BOUND } = BOUNDS.bfloat16
 const DRAWS: Record<string, DrawSettings> = {
