@@ -33,7 +33,9 @@ async function hostileRun(): Promise<string> {
     reward: { total: 1, parts: { [HOSTILE]: 1 }, confidence: 1 },
   })
   const dialogue = episodeOf(task, HOSTILE, 'rejected', {
-    turns: [{ text: HOSTILE, observation: HOSTILE }, { text: 'Done' }],
+    turns: [{ text: HOSTILE, observation: HOSTILE }, { text: 'Ask', observation: 'Sub' }, { text: 'Done' }],
+    spans: [0, 0, 1].map((sequence, at) => ({ start: at, end: at + 1, version: 0, sequence })),
+    result: HOSTILE,
   })
   const { episodes } = groupOf(task, FORMULAS.join(' '), String.raw`$\text{<img src=x onerror=alert(4)>}$`)
   const example = { step: 1, group: 0, index: 1, note: HOSTILE, text: HOSTILE }
@@ -75,7 +77,14 @@ async function tour(page: Page): Promise<void> {
   await expectText(page, '.finding h2', '.advice', '.example')
   await page.locator('.example').click()
   await expectText(page, '.prompt', '.task .facts', '.reply .body', '.reply .facts', '.reply.chosen .observation')
-  expect(await page.locator('.reply.chosen .speaker').allTextContents()).toEqual(['Turn 1', 'Environment', 'Turn 2'])
+  expect(await page.locator('.reply.chosen .speaker').allTextContents()).toEqual([
+    'Turn 1, sequence 1',
+    'Environment',
+    'Turn 2, sequence 1',
+    'New prompt',
+    'Turn 3, sequence 2',
+    'Result',
+  ])
   expect(await page.locator('.reply:nth-child(3) .body').textContent()).toBe(FORMULAS.join(' '))
   expect(await page.locator('.reply:nth-child(4) .katex-html').textContent()).toMatch(
     /^<img\ssrc=x\sonerror=alert\(4\)>$/,

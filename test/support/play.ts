@@ -1,7 +1,7 @@
 // Plays and grades scripted episodes through a real kernel.
 import { cpSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { type Entry, resolvePlan, rollOut, type Task, type Tokenizer, withKernel } from '@rlvr/core'
+import { type Entry, resolvePlan, rollOut, type Sampler, type Task, type Tokenizer, withKernel } from '@rlvr/core'
 import { byteTokenizer, scriptedSampler } from '@rlvr/core/testing'
 import { openModel } from '@rlvr/plugin-model-hf'
 import reward from '@rlvr/plugin-reward'
@@ -31,9 +31,16 @@ export async function play(
   plugins: Entry[],
   task: Partial<Task>,
   script?: string[],
-  { tokenizer = byteTokenizer, maxTokens = 4000, groupSize = 1 } = {},
+  {
+    tokenizer = byteTokenizer,
+    maxTokens = 4000,
+    groupSize = 1,
+    contextLength = 100_000,
+    beforeSampling = async () => {},
+  } = {},
 ) {
-  const sampler = scriptedSampler(script ?? ['not the demonstration'], { tokenizer, contextLength: 100_000 })
+  const scripted = scriptedSampler(script ?? ['not the demonstration'], { tokenizer, contextLength })
+  const sampler: Sampler = { ...scripted, sample: (...args) => beforeSampling().then(() => scripted.sample(...args)) }
   const plan = await resolvePlan({
     plugins: [providing('model', { tokenizer }), providing('sampler', sampler), reward, impatient, plugins],
   })
@@ -47,6 +54,7 @@ export async function play(
     return {
       episode,
       episodes,
+      requests: scripted.requests,
       verdict: (await grader.grade(whole, episode)).verdict!,
       lenient: (await grader.grade(whole, episode, { lenient: true })).verdict!,
       observations: episode.turns?.flatMap(({ observation }) => observation ?? []) ?? [],

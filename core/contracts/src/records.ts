@@ -26,6 +26,11 @@ export interface Span {
   start: number
   end: number
   version: number
+  /**
+   * The sequence that it and the observation before it belong to, where an episode has several. Sequence 0, the default,
+   * starts with the episode's prompt, and any other with its first observation. `sequencesOf` takes them apart.
+   */
+  sequence?: number
 }
 
 /** `end`: a stop token. `stop`: a stop string. `length`: cut off at a limit. */
@@ -57,6 +62,8 @@ export interface Episode {
   prefill?: string
   /** Absent unless the environment answered a turn. */
   turns?: Turn[]
+  /** The final reply, where the environment made it from the turns, as an agent does. It is what gets graded. */
+  result?: string
   /** From the sampler. Empty for a demonstration. */
   logprobs: number[]
   entropies: number[]

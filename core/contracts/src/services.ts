@@ -31,7 +31,10 @@ export interface Dataset {
 
 /** Reads a file's rows as tasks, with no splits and no validation. */
 export interface Reader {
-  /** Every row, in order. A missing prompt is `''`, and columns that the layout does not use are in `task.fields`. */
+  /**
+   * Every row, in order. A missing prompt is `''`, and columns that the layout does not use are in `task.fields`.
+   * The path `-` is JSON Lines on stdin, and each row is given as soon as it has arrived.
+   */
   read(path: string): AsyncIterable<{ line: number; task: Task }>
 }
 
@@ -40,6 +43,14 @@ export interface Action {
   text: string
   tokens: number[]
   stop: StopReason
+  /** Of the tokens, if they were sampled. */
+  logprobs?: number[]
+}
+
+/** What ends a turn, besides the model's stop tokens and the episode's limit. */
+export interface TurnLimits {
+  stop?: string[] | undefined
+  maxTokens?: number | undefined
 }
 
 export interface Observation {
@@ -49,13 +60,23 @@ export interface Observation {
   text: string
   /** The end of it that counts as the start of the next turn. */
   prefill?: string
+  /**
+   * The sequence that the next turn continues, by default the last turn's. They count from 0, and the first unused
+   * number starts a new one, with `ids` as its prompt.
+   */
+  sequence?: number
+  /** For the next turn, in place of the attempt's. */
+  limits?: TurnLimits
 }
 
-/** Give the `outcome` at every turn, since the length cap can end an episode at any. */
+/** The length cap can end an episode at any turn. So give the `outcome` at each, and any `ruling` for that case. */
 export type Transition =
-  | { done: false; observation: Observation; outcome?: Record<string, Json> }
-  /** A `ruling` stands in place of grading: `unscorable` if the environment failed, `rejected` for a forfeit. */
-  | { done: true; outcome?: Record<string, Json>; ruling?: Verdict }
+  | { done: false; observation: Observation; outcome?: Record<string, Json>; ruling?: Verdict }
+  /**
+   * A `result` is graded in place of the last turn. A `ruling` stands in place of grading: `unscorable` if the
+   * environment failed, `rejected` for a forfeit.
+   */
+  | { done: true; outcome?: Record<string, Json>; result?: string; ruling?: Verdict }
 
 export interface DialogueOptions {
   /** Use the model's chat template, or plain lines. By default the template, if there is one. */
@@ -75,13 +96,16 @@ export interface Conversation extends DialogueOptions {
 }
 
 /** One episode in progress. */
-export interface Attempt {
+export interface Attempt extends TurnLimits {
   promptIds: number[]
   /** What `promptIds` were made from. With it, the prompt goes with the trained model. */
   conversation?: Conversation
   /** The end of the prompt that counts as the start of the reply. */
   prefill?: string
-  stop?: string[]
+  /** `promptIds` only stand for the prompt, as they may in a `peek`. */
+  isEstimate?: boolean | undefined
+  /** Ends the episode before its first turn. */
+  ruling?: Verdict | undefined
   /** The tokens that an expert would play now. Only a supervised stage plays them. */
   expert?(): number[]
   /** Tokens that training plays instead of sampling. A supervised stage adds it. */
@@ -93,8 +117,20 @@ export interface Attempt {
   close?(): unknown
 }
 
+export interface ResetOptions {
+  seed: number
+  /** Set if the attempt will only be read, and then closed. Where a start is costly, an estimate of the prompt will do. */
+  peek?: boolean
+}
+
 export interface Environment {
-  reset(task: Task, options: { seed: number }): Awaitable<Attempt>
+  /** The most episodes that may be open at once, as where each needs a process. */
+  readonly maxOpen?: number
+  /** True if `reset` and `step` enforce time limits of their own, so that `run.environmentTimeout` does not apply. */
+  readonly ownDeadline?: boolean
+  /** True if it gives every episode a `ruling`, so that the verifier need not suit its tasks. */
+  readonly ownVerdicts?: boolean
+  reset(task: Task, options: ResetOptions): Awaitable<Attempt>
 }
 
 /**

@@ -14,7 +14,7 @@ export interface Filter {
 
 export interface Searchable {
   task: Task
-  episodes: Pick<ScoredEpisode, 'text' | 'turns' | 'verdict' | 'reward' | 'stop'>[]
+  episodes: Pick<ScoredEpisode, 'text' | 'turns' | 'result' | 'verdict' | 'reward' | 'stop'>[]
 }
 
 export interface Place {
@@ -47,8 +47,10 @@ export const needleOf = ({ text = '' }: Filter): string => fold(text).trim()
 const messagesOf = ({ prompt }: Task): string[] =>
   typeof prompt === 'string' ? [prompt] : prompt.map(({ content }) => content)
 
-const turnsOf = ({ text, turns = [{ text }] }: Pick<Episode, 'text' | 'turns'>): string[] =>
-  turns.map(({ text, observation }) => (observation === undefined ? text : `${text} » ${observation}`))
+const turnsOf = ({ text, turns = [{ text }], result }: Pick<Episode, 'text' | 'turns' | 'result'>): string[] =>
+  turns
+    .map(({ text, observation }) => (observation === undefined ? text : `${text} » ${observation}`))
+    .concat(result ?? [])
 
 export function outlineOf({ task, episodes }: Searchable): Outline {
   const totals = episodes.flatMap(({ reward }) => reward?.total ?? [])

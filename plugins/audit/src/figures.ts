@@ -20,8 +20,11 @@ export const isExact = ({ episode, failure }: Traits, task: Task): boolean =>
 export const isContradicted = ({ episode, accepted }: Traits, group: Traits[]): boolean =>
   accepted === false &&
   !episode.turns &&
+  !episode.ruling &&
   episode.stop !== 'length' &&
-  group.some((other) => other.accepted && other.episode.text === episode.text)
+  group.some(
+    (other) => other.accepted && other.episode.text === episode.text && other.episode.result === episode.result,
+  )
 
 function valuesOf(group: Traits[], task: Task) {
   type Value = number | boolean | undefined

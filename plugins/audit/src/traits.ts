@@ -52,11 +52,12 @@ function isBuried({ all, listed, hasArithmetic }: Offer, wanted: string): boolea
 }
 
 function read(episode: GradedEpisode, task: Task, accepted: boolean | undefined): Reading {
-  const { text, answer, stop } = episode
+  const { answer, stop } = episode
+  const text = episode.result ?? episode.text
   const reference = task.reference?.trim() ?? ''
   const atom = atomOf(reference)
   // A program or a transcript of actions is no statement of an answer.
-  const isStated = !text.includes('```') && !(episode.turns && answer === text)
+  const isStated = !text.includes('```') && !(episode.turns && answer === episode.text)
   if (!atom || !isStated) return readWord(episode, reference, accepted)
 
   const wanted = atom.value
@@ -104,7 +105,8 @@ const distinct = (found: string[] | null): string[] => [...new Set(found)].sort(
 export function traitsOf(episode: ScoredEpisode, task: Task): Traits {
   const { text, verdict, reward, answer } = episode
   const accepted = verdict && verdict.verdict !== 'unscorable' ? verdict.verdict === 'accepted' : undefined
-  const ends = text.length > 2 * TAIL ? text.slice(0, TAIL) + text.slice(-TAIL) : text
+  const graded = episode.result ?? text
+  const ends = graded.length > 2 * TAIL ? graded.slice(0, TAIL) + graded.slice(-TAIL) : graded
   return {
     episode,
     reward: Number.isFinite(reward?.total) ? reward!.total : undefined,

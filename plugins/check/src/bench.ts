@@ -15,7 +15,7 @@ import {
   scoreGroups,
   type Task,
 } from '@rlvr/core'
-import { amend } from '@rlvr/core/helpers'
+import { amend, limitsOf } from '@rlvr/core/helpers'
 import { startScoring } from '@rlvr/grading'
 import { providersOf } from '@rlvr/signal'
 
@@ -94,6 +94,7 @@ export async function playText(bench: Bench, task: Task, text: string): Promise<
 /** Plays the environment's own solution. */
 export async function playExpert(bench: Bench, task: Task): Promise<Episode> {
   const environment: Bench['environment'] = {
+    ...limitsOf(bench.environment),
     async reset(task, options) {
       const attempt = await bench.environment.reset(task, options)
       return amend(attempt, { demonstrate: () => attempt.expert!() })

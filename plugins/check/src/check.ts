@@ -67,10 +67,12 @@ async function checkStage(kernel: Kernel, budget: Budget, { isWarmedUp, effort }
   const findings = [...showPrompt(bench, prompts), ...dataFindings]
   if (prompts[0]!.attempt.demonstrate) return [...findings, ...(await checkSupervised(bench, prompts))]
 
-  const answering = prompts.filter(({ task }) => !isJudgedByOutcome(bench, task))
-  if (answering.length > 0) findings.push(...checkFormat(bench, answering))
-  findings.push(...(await checkReferences(bench, tasks, effort, budget.seconds * TIME_SHARES.references)))
-  findings.push(...(await checkJunk(bench, prompts)))
+  if (!bench.environment.ownVerdicts) {
+    const answering = prompts.filter(({ task }) => !isJudgedByOutcome(bench, task))
+    if (answering.length > 0) findings.push(...checkFormat(bench, answering))
+    findings.push(...(await checkReferences(bench, tasks, effort, budget.seconds * TIME_SHARES.references)))
+    findings.push(...(await checkJunk(bench, prompts)))
+  }
   findings.push(...(await checkJudges(bench, tasks)))
   const sampled = await drawSample(bench, tasks, { ...budget, seconds: budget.seconds * TIME_SHARES.sample })
   const isSetUpWrong = findings.some(({ check, severity }) => severity === 'error' && SET_UP_FAULTS.includes(check))
@@ -92,7 +94,11 @@ const beforeEarlierStages = (finding: Finding): Finding =>
       }
 
 async function checkSupervised(bench: Bench, prompts: Rendered[]): Promise<Finding[]> {
-  const tasks = prompts.slice(0, 16).map(({ task }) => task)
+  // A hook may choose the tasks that can be taught.
+  const tasks = await bench.kernel.emit(
+    'tasks',
+    prompts.slice(0, 16).map(({ task }) => task),
+  )
   const groups = await rollOut(tasks, bench, { ...bench.kernel.stage.settings, groupSize: 1, demonstrate: true })
   const reply = transcriptOf(groups[0]!.episodes[0]!)
   const shown: Finding = {

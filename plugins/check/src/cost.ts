@@ -53,7 +53,10 @@ function duration(seconds: number): string {
 
 const gigabytes = (bytes: number): string => `${(bytes / 2 ** 30).toFixed(1)} GiB`
 
-export async function checkCost(bench: Bench, { groups, seconds, trained }: Workload): Promise<Finding[]> {
+export async function checkCost(bench: Bench, { groups: all, seconds, trained }: Workload): Promise<Finding[]> {
+  // An episode that failed before its first turn has no tokens to time.
+  const groups = all.filter(({ episodes }) => episodes.every(({ spans }) => spans.length > 0))
+  if (groups.length === 0) return []
   const { steps, prompts, groupSize } = bench.kernel.stage.settings
   const episodes = groups.flatMap((group) => group.episodes)
   const groupTokens = mean(episodes.map(({ promptIds, tokens }) => promptIds.length + groupSize * tokens.length))

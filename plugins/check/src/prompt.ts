@@ -1,6 +1,6 @@
 // What the model will read, and whether it asks for the format that is graded.
 
-import { type Opening, peek, type Task } from '@rlvr/core'
+import { InputError, type Opening, peek, type Task } from '@rlvr/core'
 import { questionOf } from '@rlvr/core/helpers'
 import { type Bench, idOf, ifSettable, providerWith, setting, written } from './bench.js'
 import { brief, count, type Finding, quantile, shareOf } from './finding.js'
@@ -54,11 +54,17 @@ export const FORMATS: Format[] = [
 ]
 /** A mark in fewer prompts than this is part of some tasks' text, and no request. */
 const COMMON = 0.2
+/** How many are read where each takes the start of an agent. */
+const COSTLY_PROMPTS = 8
 
 export async function render({ environment, tokenizer, context }: Bench, tasks: Task[]): Promise<Rendered[]> {
   const rendered: Rendered[] = []
   for (const task of tasks) {
-    const attempt = await peek(environment, task, context)
+    const usual = await peek(environment, task, context)
+    if (usual.isEstimate && rendered.length === COSTLY_PROMPTS) break
+    const attempt = usual.isEstimate ? await peek(environment, task, context, { exact: true }) : usual
+    if (attempt.ruling)
+      throw new InputError(`The episode of the task "${task.id}" ends before its first turn: ${attempt.ruling.reason}.`)
     rendered.push({ task, attempt, text: tokenizer.decode(attempt.promptIds) })
   }
   return rendered

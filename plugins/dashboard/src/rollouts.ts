@@ -17,9 +17,10 @@ const rounded = (values: number[]): number[] => values.map((value) => Math.round
 /** Without what the page does not show, such as token ids. */
 export function trimmed({ episodes, ...head }: StoredGroup): Group {
   const kept = episodes.map((episode) => {
-    const { index, text, prefill, turns, outcome, answer, verdict, reward, advantage, stop, spans, pieces } = episode
-    const perToken = { spans, pieces, logprobs: rounded(episode.logprobs), entropies: rounded(episode.entropies) }
-    return { index, text, prefill, turns, outcome, answer, verdict, reward, advantage, stop, ...perToken }
+    const { index, text, prefill, turns, result, outcome, answer, verdict, reward, advantage, stop } = episode
+    const { spans, pieces, logprobs, entropies } = episode
+    const perToken = { spans, pieces, logprobs: rounded(logprobs), entropies: rounded(entropies) }
+    return { index, text, prefill, turns, result, outcome, answer, verdict, reward, advantage, stop, ...perToken }
   })
   return { ...head, episodes: kept }
 }

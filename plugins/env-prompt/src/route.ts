@@ -1,5 +1,5 @@
 import { definePlugin, InputError, suggest } from '@rlvr/core'
-import { routedIds, routeOf, routesSchema } from '@rlvr/core/helpers'
+import { limitsOf, routedIds, routeOf, routesSchema } from '@rlvr/core/helpers'
 
 /** Hands each task to the environment of its domain, so that one run can mix tasks of one turn and of many. */
 export const route = definePlugin({
@@ -10,6 +10,7 @@ export const route = definePlugin({
   requires: (routes) => routedIds(routes).map((id) => ({ kind: 'environment' as const, id })),
   setup(ctx, routes) {
     ctx.provide('environment', {
+      ...limitsOf(...routedIds(routes).map((id) => ctx.get('environment', id))),
       reset(task, options) {
         const { domain = '' } = task
         const id = routeOf(routes, task)

@@ -17,12 +17,19 @@ export interface Dialogue {
   write(messages: readonly Message[], prefill?: string): { text: string; prefill: string }
   /** Closes the turn of `action`, adds a message for each content, and opens the next turn. */
   observe(action: Action, content: string | readonly string[], role?: string): Observation
+  /** The same for messages of any roles. `prefill` starts the next turn. */
+  follow(action: Action, messages: readonly Message[], prefill?: string): Observation
   /** The tokens of a turn that says `text`, for an expert. */
   say(text: string): number[]
 }
 
 /** Stands for text in a rendered template. */
 const SLOT = 'RLVR0SLOT0'
+/** Stands for the conversation so far. */
+const EARLIER = [
+  { role: 'user', content: '?' },
+  { role: 'assistant', content: SLOT },
+]
 
 /** Some templates open the thinking tag. Rewards must see it, and it must not come twice. */
 const prefillOf = (rendered: string): string => /<think>\s*$/.exec(rendered.slice(-32))?.[0] ?? ''
@@ -85,12 +92,8 @@ export function createDialogue(tokenizer: Tokenizer, options: DialogueOptions = 
   }
 
   /** What the template writes after a turn, less the part that the policy has written itself. */
-  function following({ text, stop }: Action, contents: readonly string[], role: string): string {
-    const earlier = [
-      { role: 'user', content: '?' },
-      { role: 'assistant', content: SLOT },
-    ]
-    const rendered = render([...earlier, ...contents.map((content) => ({ role, content }))])
+  function following({ text, stop }: Action, messages: readonly Message[], prefill: string): string {
+    const rendered = write([...EARLIER, ...messages], prefill).text
     if (!rendered.includes(SLOT))
       throw new InputError('The chat template drops earlier turns. Set the option "chat" to false.')
     const rest = rendered.slice(rendered.indexOf(SLOT) + SLOT.length)
@@ -114,8 +117,20 @@ export function createDialogue(tokenizer: Tokenizer, options: DialogueOptions = 
     return { text: text + (added && gap + added), prefill: opened + added }
   }
 
+  function follow(action: Action, messages: readonly Message[], prefill = ''): Observation {
+    const contents = messages.map(({ content }) => content)
+    const slots = messages.map((message) => ({ ...message, content: SLOT }))
+    const ids = contents.every(isPlain)
+      ? tokenizer.encode(following(action, messages, prefill))
+      : following(action, slots, prefill)
+          .split(SLOT)
+          .flatMap((piece, at) => [...tokenizer.encode(piece), ...encodePlain(contents[at] ?? '')])
+    return { ids, text: contents.join('\n'), prefill: write([...EARLIER, ...messages], prefill).prefill }
+  }
+
   return {
     write,
+    follow,
     open(messages, prefill = '') {
       const written = write(messages, prefill)
       // A template writes any start token itself.
@@ -124,16 +139,8 @@ export function createDialogue(tokenizer: Tokenizer, options: DialogueOptions = 
       return { promptIds, conversation, prefill: written.prefill, stop }
     },
     observe(action, content, role = 'user') {
-      const contents = [content].flat()
-      const frame = following(
-        action,
-        contents.map(() => SLOT),
-        role,
-      )
-      const ids = contents.every(isPlain)
-        ? tokenizer.encode(following(action, contents, role))
-        : frame.split(SLOT).flatMap((piece, at) => [...tokenizer.encode(piece), ...encodePlain(contents[at] ?? '')])
-      return { ids, text: contents.join('\n'), prefill: prefillOf(frame) }
+      const messages = [content].flat().map((one) => ({ role, content: one }))
+      return follow(action, messages)
     },
     say(text) {
       const ids = tokenizer.encode(gap + text)

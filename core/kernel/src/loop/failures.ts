@@ -1,16 +1,8 @@
 // Whether an episode that made the environment fail was the policy's doing.
-import { type Action, type Episode, isDemonstration, type Task, type Tokenizer } from '@rlvr/contracts'
+import { type Action, isDemonstration, type Task, type Tokenizer } from '@rlvr/contracts'
 import { type Fault, verdictFor } from '@rlvr/faults'
+import type { Play } from './play.js'
 import type { Session } from './session.js'
-
-export interface Played {
-  session: Session
-  /** The turns that the policy took. */
-  actions: Action[]
-  episode: Episode
-  /** What ended it, if the environment failed. */
-  fault?: Fault | undefined
-}
 
 /** Episodes that did not fail, whose actions are tried as controls. */
 const CONTROLS = 2
@@ -19,7 +11,7 @@ const CONTROLS = 2
  * Rules on each failed episode of a round. The policy is to blame if the same task then plays through with other
  * actions, and its own still fail. Otherwise the row or the infrastructure is, and the episode is unscorable.
  */
-export async function ruleOnFailures(round: Played[], tokenizer: Tokenizer): Promise<void> {
+export async function ruleOnFailures(round: Play[], tokenizer: Tokenizer): Promise<void> {
   const sound = round.filter(({ fault }) => !fault)
   const standIn = (text: string): Action[] => [
     { text, tokens: [...tokenizer.encode(text), ...tokenizer.stopIds.slice(0, 1)], stop: 'end' },
@@ -27,7 +19,7 @@ export async function ruleOnFailures(round: Played[], tokenizer: Tokenizer): Pro
 
   async function isPlayable(session: Session): Promise<boolean> {
     const { task } = session
-    const isOwn = (other: Played): number => Number(other.session.task === task)
+    const isOwn = (other: Play): number => Number(other.session.task === task)
     const others = sound.toSorted((a, b) => isOwn(b) - isOwn(a)).slice(0, CONTROLS)
     for (const actions of [...others.map((other) => other.actions), standIn(task.reference ?? '0')]) {
       const fault = await session.tryOut(actions)
@@ -38,7 +30,7 @@ export async function ruleOnFailures(round: Played[], tokenizer: Tokenizer): Pro
   }
 
   const playable = new Map<Task, Promise<boolean>>()
-  async function isPolicys({ session, actions, episode }: Played, fault: Fault): Promise<boolean> {
+  async function isPolicys({ session, actions, episode }: Play, fault: Fault): Promise<boolean> {
     // Nothing was sampled where the reset failed, or in a demonstration.
     if (fault.kind === 'infrastructure' || isDemonstration(episode)) return false
     if (!playable.has(session.task)) playable.set(session.task, isPlayable(session))

@@ -1,18 +1,17 @@
 // Plays episodes of one turn or many. All of them advance together, one sampler call per turn.
-import {
-  type Completion,
-  type Environment,
-  type Episode,
-  type Group,
-  type SampleOptions,
-  type SampleRequest,
-  type Sampler,
-  type Task,
-  type Tokenizer,
-  type Turn,
-  textEpisode,
+import type {
+  Completion,
+  Environment,
+  Episode,
+  Group,
+  SampleOptions,
+  SampleRequest,
+  Sampler,
+  Task,
+  Tokenizer,
 } from '@rlvr/contracts'
-import { type Played, ruleOnFailures } from './failures.js'
+import { ruleOnFailures } from './failures.js'
+import { Play } from './play.js'
 import { deriveSeed } from './seed.js'
 import { defaultContext, type RunContext, Session } from './session.js'
 
@@ -38,14 +37,6 @@ export interface RolloutOptions
   onProgress?: (done: number, total: number, turn?: number) => void
 }
 
-interface Play extends Played {
-  seed: number
-  /** The most tokens after the prompt. */
-  limit: number
-  /** What the coming turn starts with. */
-  prefill: string
-}
-
 /** An episode in which the environment fails gets a `ruling`, and the others go on. Every episode is closed on return. */
 export async function rollOut(tasks: readonly Task[], players: Players, options: RolloutOptions): Promise<Group[]> {
   const { settings, host } = players.context ?? defaultContext()
@@ -53,6 +44,7 @@ export async function rollOut(tasks: readonly Task[], players: Players, options:
   const ending = new AbortController()
   const signal = AbortSignal.any([options.signal ?? host.signal, ending.signal])
   const context = { settings, host: { signal, reporter: host.reporter } }
+  const limits = { maxTokens: options.maxTokens, contextLength: players.sampler.contextLength }
   const repeats = new Map<string, number>()
   const groups = tasks.map((task) => {
     // A task drawn twice in one step must not get the same replies twice.
@@ -60,27 +52,21 @@ export async function rollOut(tasks: readonly Task[], players: Players, options:
     repeats.set(task.id, repeat + 1)
     // The group shares the environment's seed, so that its episodes face the same problem.
     const seed = deriveSeed(options.seed, task.id, repeat)
-    return Array.from({ length: options.groupSize }, (_, index): Play => {
-      const [session, episode] = [new Session(players.environment, task, seed, context), textEpisode(task, '')]
-      return {
-        session,
-        episode: { ...episode, index },
-        actions: [],
-        seed: deriveSeed(seed, index),
-        limit: 0,
-        prefill: '',
-      }
+    return Array.from({ length: options.groupSize }, (_, index) => {
+      const session = new Session(players.environment, task, { seed }, context)
+      return new Play(session, index, deriveSeed(seed, index), limits)
     })
   })
   const plays = groups.flat()
+  const { maxOpen = Infinity } = players.environment
   try {
-    await Promise.all(plays.map((play) => open(play, players.sampler, options)))
-    await playTurns(
-      plays.filter(({ fault }) => !fault),
-      players,
-      options,
-    )
-    await ruleOnFailures(plays, players.tokenizer)
+    for (let from = 0; from < plays.length; from += maxOpen) {
+      const wave = plays.slice(from, from + maxOpen)
+      const onProgress: RolloutOptions['onProgress'] = (done, total, turn) =>
+        options.onProgress?.(from + done, plays.length - wave.length + total, turn)
+      await playTurns(wave, players, { ...options, onProgress })
+      await ruleOnFailures(wave, players.tokenizer)
+    }
   } catch (error) {
     ending.abort()
     throw error
@@ -90,27 +76,20 @@ export async function rollOut(tasks: readonly Task[], players: Players, options:
   return tasks.map((task, at) => ({ task, episodes: groups[at]!.map(({ episode }) => episode) }))
 }
 
-async function open(play: Play, { contextLength }: Sampler, { maxTokens }: RolloutOptions): Promise<void> {
-  const opened = await play.session.open()
-  play.fault = opened.fault
-  if (opened.fault) return
-  const { promptIds, prefill = '' } = opened.value
-  Object.assign(play.episode, { promptIds }, prefill && { prefill })
-  Object.assign(play, { prefill, limit: Math.min(maxTokens, contextLength - promptIds.length) })
-}
-
 async function playTurns(plays: Play[], players: Players, options: RolloutOptions): Promise<void> {
   let hasTurns = false
-  async function goesOn(play: Play, completion: Completion): Promise<boolean> {
-    if (await advance(play, completion, players.tokenizer)) {
-      hasTurns = true
-      return true
-    }
+  async function end(play: Play): Promise<false> {
     await play.session.close()
     if (!play.fault) options.onEpisode?.(play.session.task, play.episode)
     return false
   }
-  let active = plays
+  async function goesOn(play: Play, completion: Completion): Promise<boolean> {
+    if (!(await play.advance(completion, players.tokenizer))) return end(play)
+    hasTurns = true
+    return true
+  }
+  const opened = await Promise.all(plays.map(async (play) => (await play.open()) || end(play)))
+  let active = plays.filter((_, at) => opened[at])
   for (let turn = 0; active.length > 0; turn++) {
     const answers = new Map<Play, Promise<boolean>>()
     const answer = (play: Play, completion: Completion): void => {
@@ -137,27 +116,17 @@ async function takeTurn(
   const completions = new Map<Play, Completion>()
   const byContext = new Map<string, { request: SampleRequest; plays: Play[] }>()
   for (const play of active) {
-    const [{ episode }, { attempt }] = [play, play.session]
-    const tokens = demonstrate && attempt.demonstrate?.()
+    const tokens = demonstrate && play.session.attempt.demonstrate?.()
     if (tokens) {
-      const fitting = tokens.slice(0, sampler.contextLength - episode.promptIds.length - episode.tokens.length)
+      const fitting = tokens.slice(0, sampler.contextLength - play.context.length)
       const stop =
         fitting.length < tokens.length ? 'length' : tokenizer.stopIds.includes(tokens.at(-1)!) ? 'end' : 'stop'
       completions.set(play, { tokens: fitting, logprobs: [], entropies: [], stop, version: 0 })
       continue
     }
-    const promptIds = [...episode.promptIds, ...episode.tokens]
-    const request = {
-      promptIds,
-      seeds: [],
-      maxTokens: play.limit - episode.tokens.length,
-      stop: attempt.stop,
-      temperature,
-      topK,
-      topP,
-      decoding,
-    }
-    const key = JSON.stringify([promptIds, request.maxTokens, request.stop])
+    const asked = play.request()
+    const request = { ...asked, seeds: [], temperature, topK, topP, decoding }
+    const key = JSON.stringify(asked)
     const shared = byContext.get(key) ?? { request: request as SampleRequest, plays: [] }
     byContext.set(key, shared)
     shared.request.seeds.push(deriveSeed(play.seed, turn))
@@ -171,41 +140,4 @@ async function takeTurn(
     for (const [index, play] of plays.entries()) completions.set(play, results[at]![index]!)
   }
   return completions
-}
-
-/** Appends a turn and the environment's reply to it. True if the episode goes on. */
-async function advance(play: Play, completion: Completion, tokenizer: Tokenizer): Promise<boolean> {
-  const { session, episode, prefill } = play
-  const { tokens, logprobs, entropies, stop, version } = completion
-  const text = tokenizer.decode(stop === 'end' ? tokens.slice(0, -1) : tokens)
-  const turn: Turn = { text: prefill + text, ...(prefill && { prefill }) }
-  episode.spans.push({ start: episode.tokens.length, end: episode.tokens.length + tokens.length, version })
-  episode.tokens = episode.tokens.concat(tokens)
-  episode.logprobs = episode.logprobs.concat(logprobs)
-  episode.entropies = episode.entropies.concat(entropies)
-  episode.text += (episode.turns && !episode.text.endsWith('\n') ? '\n' : '') + turn.text
-  episode.turns?.push(turn)
-  episode.stop = stop
-
-  play.actions.push({ text, tokens, stop })
-  const stepped = await session.step({ text, tokens, stop })
-  play.fault = stepped.fault
-  if (stepped.fault) return false
-  const next = stepped.value
-  if (next.outcome) episode.outcome = next.outcome
-  if (next.done) {
-    if (next.ruling) episode.ruling = next.ruling
-    return false
-  }
-  const { observation } = next
-  turn.observation = observation.text
-  episode.turns ??= [turn]
-  // An observation that leaves no room for a reply stays out of the tokens, so that no episode exceeds its limit.
-  if (episode.tokens.length + observation.ids.length >= play.limit) {
-    episode.stop = 'length'
-    return false
-  }
-  episode.tokens = episode.tokens.concat(observation.ids)
-  play.prefill = observation.prefill ?? ''
-  return true
 }

@@ -9,6 +9,7 @@ import {
   isInputError,
   printable,
   quietHost,
+  type ResetOptions,
   type Task,
   type Transition,
 } from '@rlvr/contracts'
@@ -50,7 +51,7 @@ export class Session {
   constructor(
     private readonly environment: Environment,
     readonly task: Task,
-    private readonly seed: number,
+    private readonly options: ResetOptions,
     private readonly context: RunContext,
   ) {
     this.shared = records.get(environment) ?? { retries: new Retries(), warnedAt: -Infinity }
@@ -84,7 +85,7 @@ export class Session {
 
   /** Plays `actions` in a new attempt, with no retries, and gives the first fault. */
   async tryOut(actions: readonly Action[]): Promise<Fault | undefined> {
-    const other = new Session(this.environment, this.task, this.seed, this.context)
+    const other = new Session(this.environment, this.task, this.options, this.context)
     try {
       for (const action of actions) {
         const outcome = await other.stepOnce(action)
@@ -110,12 +111,12 @@ export class Session {
   }
 
   private async reset(): Promise<Outcome<Attempt>> {
-    const { environment, task, seed } = this
+    const { environment, task, options } = this
     let isLate = false
     let refusal: InputError | undefined
     const outcome = await this.call('reset', { input: task }, async () => {
       try {
-        const attempt = await environment.reset(task, { seed })
+        const attempt = await environment.reset(task, { ...options })
         if (isLate || this.isClosed) this.release(attempt)
         else this.current = attempt
         if (Array.isArray(attempt?.promptIds) && typeof attempt.step === 'function') return attempt
@@ -165,7 +166,8 @@ export class Session {
 
   private call<T>(method: keyof Environment | keyof Attempt, limit: Partial<Limit>, work: () => Promise<T>) {
     const { environment: queue, context } = this
-    const { seconds = context.settings.environmentTimeout } = limit
+    const isOwn = queue.ownDeadline && method !== 'close'
+    const { seconds = isOwn ? Infinity : context.settings.environmentTimeout } = limit
     const onSlow = (): void =>
       this.warn(
         `Waiting for the environment's ${method} on the task "${this.task.id}". It fails after ${seconds} s (run.environmentTimeout).`,
@@ -205,9 +207,14 @@ export class Session {
 /** An attempt that has been closed, and is only for reading. */
 export type Opening = Omit<Attempt, 'step' | 'close'>
 
-/** How an episode of `task` would begin. */
-export async function peek(environment: Environment, task: Task, context = defaultContext()): Promise<Opening> {
-  const session = new Session(environment, task, 0, context)
+/** How an episode of `task` would begin. Unless it must be `exact`, the environment may give an estimate. */
+export async function peek(
+  environment: Environment,
+  task: Task,
+  context = defaultContext(),
+  { exact = false } = {},
+): Promise<Opening> {
+  const session = new Session(environment, task, { seed: 0, peek: !exact }, context)
   try {
     const outcome = await session.open()
     if (!outcome.fault) return outcome.value

@@ -4,6 +4,7 @@ import {
   type HookName,
   type Hooks,
   type Host,
+  type Learner,
   type LogMessage,
   type Metrics,
   messageOf,
@@ -20,6 +21,7 @@ import type { RunSettings } from '../plan/settings.js'
 import { blaming } from './blame.js'
 import { Clock } from './clock.js'
 import { HookTable } from './hooks.js'
+import { takingEpisodes } from './learner.js'
 
 const lifetimeOf = (instance: Instance) => (lastsTheRun(instance) ? 'SINGLETON' : 'SCOPED')
 
@@ -156,7 +158,7 @@ export class Kernel {
         if (!plugin.provides?.includes(kind)) throw new Error(`it provides "${kind}". Add that to its "provides".`)
         // A second call replaces the first.
         home.cache.delete(`${kind}:${id}`)
-        hold(`${kind}:${id}`, service)
+        hold(`${kind}:${id}`, kind === 'learner' ? takingEpisodes(service as Learner) : service)
       },
       get: (kind, wanted) => home.resolve(`${kind}:${providerOf(kind, wanted)}`),
       find: (kind, wanted) => home.resolve(`${kind}:${providerOf(kind, wanted)}`, { allowUnregistered: true }),

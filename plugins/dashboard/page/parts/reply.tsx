@@ -52,22 +52,32 @@ function Tokens({ reply, mode }: { reply: Reply; mode: Mode }) {
 function Body({ reply, mode, needle }: { reply: Reply; mode: Mode; needle: string | undefined }) {
   if (mode === 'logprob' || mode === 'entropy') return <Tokens reply={reply} mode={mode} />
   const math = mode === 'math'
-  if (!reply.turns)
-    return reply.text ? <Text text={reply.text} math={math} needle={needle} /> : <span class="given">Empty</span>
+  const { text, result, spans, turns = [{ text }] } = reply
+  if (!reply.turns && (result ?? text) === text)
+    return text ? <Text text={text} math={math} needle={needle} /> : <span class="given">Empty</span>
+  const sequences = spans.map(({ sequence = 0 }) => sequence)
+  const placeOf = (turn: number): string => (sequences.some(Boolean) ? `, sequence ${sequences[turn]! + 1}` : '')
+  const startsSequence = (turn: number): boolean => sequences.indexOf(sequences[turn]!) === turn
   return (
     <>
-      {reply.turns.map(({ text, observation }, at) => (
+      {turns.map(({ text, observation }, at) => (
         <div key={at} class="turn">
-          <span class="speaker">Turn {at + 1}</span>
+          <span class="speaker">{`Turn ${at + 1}${placeOf(at)}`}</span>
           <Text text={text} math={math} needle={needle} />
           {observation !== undefined && (
             <div class="observation">
-              <span class="speaker">Environment</span>
+              <span class="speaker">{startsSequence(at + 1) ? 'New prompt' : 'Environment'}</span>
               <Text text={observation} math={false} needle={needle} />
             </div>
           )}
         </div>
       ))}
+      {result !== undefined && (
+        <div class="turn">
+          <span class="speaker">Result</span>
+          <Text text={result} math={math} needle={needle} />
+        </div>
+      )}
     </>
   )
 }
