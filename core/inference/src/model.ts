@@ -8,9 +8,9 @@ import {
   type Tokenizer,
   type TokenStream,
 } from '@rlvr/core'
-import { createDialogue } from '@rlvr/core/helpers'
 import { wholeReply } from '@rlvr/grading'
 import type { Usage } from '@rlvr/run'
+import { openConversation } from './opening.js'
 import { conversationOf, type Input } from './prompt.js'
 import { type Piece, piecesOf } from './text.js'
 
@@ -79,9 +79,6 @@ export function checkOptions(options: GenerateOptions, spell = (option: string):
     throw new InputError('stop must be a list of strings that are not empty.')
 }
 
-/** No token stands for more characters than this, so a longer text is refused before it is tokenized. */
-const MAX_CHARACTERS_PER_TOKEN = 32
-
 export class LoadedModel {
   readonly name: string
   readonly tokenizer: Tokenizer
@@ -122,21 +119,11 @@ export class LoadedModel {
   reply(conversation: Conversation, options: GenerateOptions & { topLogprobs?: number | undefined } = {}): Reply {
     checkOptions(options)
     const { tokenizer, contextLength } = this
-    const tooLong = (size: string): InputError =>
-      new InputError(`The prompt has ${size}, and the model's context holds ${contextLength} tokens. Shorten it.`, {
-        code: 'context-length',
-      })
-    const characters = JSON.stringify([conversation.messages, conversation.variables]).length
-    if (characters > contextLength * MAX_CHARACTERS_PER_TOKEN) throw tooLong(`about ${characters} characters`)
-    const opened = createDialogue(tokenizer, conversation).open(conversation.messages, conversation.prefill)
-    const { promptIds, prefill = '', stop: own = [] } = opened
-    if (promptIds.length >= contextLength) throw tooLong(`${promptIds.length} tokens`)
-
+    const { promptIds, prefill, stops } = openConversation(this, conversation, options.stop)
     const { maxTokens = contextLength, temperature = 0, seed = randomInt(2 ** 32), topK, topP, topLogprobs } = options
-    const kept = conversation.stop ?? []
-    const hidden = [...own.filter((stop) => !kept.includes(stop)), ...(options.stop ?? [])]
-    const request = { promptIds, maxTokens, temperature, seed, topK, topP, topLogprobs, stop: [...kept, ...hidden] }
-    const pieces = piecesOf(this.parts.tokens(request, options.signal), tokenizer, { kept, hidden })
+    const stop = [...stops.kept, ...stops.hidden]
+    const request = { promptIds, maxTokens, temperature, seed, topK, topP, topLogprobs, stop }
+    const pieces = piecesOf(this.parts.tokens(request, options.signal), tokenizer, stops)
     return { promptIds, prefill, pieces }
   }
 

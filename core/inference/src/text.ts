@@ -33,7 +33,7 @@ function endOf(text: string, { kept, hidden }: Stops): number {
 }
 
 export async function* piecesOf(
-  tokens: AsyncIterable<DrawnToken>,
+  tokens: AsyncIterable<DrawnToken> | Iterable<DrawnToken>,
   tokenizer: Tokenizer,
   stops: Stops,
 ): AsyncGenerator<Piece> {

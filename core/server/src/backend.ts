@@ -50,6 +50,8 @@ export interface Caller {
   signal: AbortSignal
   /** Which of the request's `n` replies this is, from 0. */
   choice: number
+  /** The client says that it has sent this request before. */
+  isRetry: boolean
 }
 
 export interface TokenLogprob {

@@ -56,8 +56,10 @@ export class Work {
     const controller = new AbortController()
     const { signal } = controller
     setMaxListeners(0, signal)
+    // OpenAI's SDKs count their tries in this header.
+    const isRetry = Number(outgoing.req.headers['x-stainless-retry-count']) > 0
     const replies = Array.from({ length: exchange.choices }, (_, choice): Reply => {
-      const events = backend.reply(exchange.question, { key, signal, choice })
+      const events = backend.reply(exchange.question, { key, signal, choice, isRetry })
       return (listener) =>
         this.queue.add(
           async () => {

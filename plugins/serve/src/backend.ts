@@ -1,9 +1,9 @@
 // Answers the server's questions with a loaded model.
 import { deriveSeed, InputError, isInputError, messageOf } from '@rlvr/core'
 import type { LoadedModel } from '@rlvr/inference'
+import { eventsOf } from '@rlvr/inference/api'
 import type { Backend } from '@rlvr/server'
-import { eventsOf } from './events.js'
-import { createPrompter } from './prompter.js'
+import { prompterFor } from './prompter.js'
 
 /** Clients send such a temperature where an API refuses 0. */
 const NEARLY_GREEDY = 1e-6
@@ -19,7 +19,7 @@ function withoutPath<Result>(work: () => Result): Result {
 }
 
 export function createBackend(model: LoadedModel): Backend {
-  const promptOf = createPrompter(model)
+  const promptOf = prompterFor(model)
   return {
     model: model.name,
     contextLength: model.contextLength,

@@ -1,55 +1,24 @@
-// Decides what the model reads for a question, and how its reply is read.
-import type { Conversation, Message } from '@rlvr/core'
-import { createDialogue } from '@rlvr/core/helpers'
+// Decides whether a question gets the prompt of training, and in which syntax its tools are written.
 import { conversationOf, type LoadedModel } from '@rlvr/inference'
+import { createPrompter, type Prompt } from '@rlvr/inference/api'
 import type { Question } from '@rlvr/server'
-import { startOfJson, TAGS_GUIDE } from '@rlvr/tool-calls'
-import { type Calling, createToolWriter } from './tools.js'
-
-export interface Prompt {
-  conversation: Conversation
-  /** The cap for a request that sets none. */
-  maxTokens?: number | undefined
-  /** The start of the reply, where the request has forced one. */
-  forced?: string | undefined
-  /** Absent if the reply may call no tool. */
-  calling?: Calling | undefined
-}
+import { syntaxShownIn } from '@rlvr/tool-calls'
 
 function writesJson({ answerKind, extractor }: LoadedModel['usage']): boolean {
   const format = extractor?.options.format ?? 'whole'
   return format === 'json' || (format === 'whole' && answerKind === 'json')
 }
 
-function jsonGuide({ schema, description }: NonNullable<Question['format']>): string {
-  const rule = schema && `The JSON follows this schema: ${JSON.stringify(schema)}`
-  return ['Write only the answer, as JSON.', description, rule].filter(Boolean).join(' ')
-}
-
-function withGuide(messages: Message[], guide: string): Message[] {
-  const [first, ...rest] = messages
-  if (!guide) return messages
-  if (first?.role !== 'system') return [{ role: 'system', content: guide }, ...messages]
-  return [{ role: 'system', content: `${first.content}\n\n${guide}` }, ...rest]
-}
-
-export function createPrompter({ tokenizer, usage }: LoadedModel): (question: Question) => Prompt {
-  const hasLearnedTags = !!usage.prompt?.messages.some(({ content }) => content.includes(TAGS_GUIDE))
-  const writeTools = createToolWriter(tokenizer, hasLearnedTags ? 'tags' : 'auto')
-  const opensThinking = (): boolean => createDialogue(tokenizer).write([{ role: 'user', content: '?' }]).prefill !== ''
-
+/** `maxTokens` is the cap for a request that sets none. */
+export function prompterFor({
+  tokenizer,
+  usage,
+}: LoadedModel): (question: Question) => Prompt & { maxTokens?: number } {
+  const asGiven = createPrompter(tokenizer, syntaxShownIn(usage.prompt?.messages ?? []))
   return (question) => {
-    const { messages: turns, tools, format } = question
-    const isBare = turns.length === 1 && turns[0]!.role === 'user' && tools.length === 0
-    if (isBare && (!format || writesJson(usage)))
-      return { conversation: conversationOf(turns[0]!.content, usage.prompt), maxTokens: usage.maxTokens }
-
-    const { messages, guide, start, calling, ...dialogue } = writeTools(question)
-    const guides = [guide, format && jsonGuide(format)].filter(Boolean).join('\n\n')
-    // A last message of the assistant's is the start of the reply already.
-    const startsJson = format && !calling && turns.at(-1)!.role !== 'assistant'
-    const forced = startsJson ? startOfJson(format.schema ?? { type: 'object' }) : start
-    const prefill = forced ? (opensThinking() ? '</think>\n\n' : '') + forced : ''
-    return { conversation: { ...dialogue, messages: withGuide(messages, guides), prefill }, forced, calling }
+    const { messages, tools, format } = question
+    const isBare = messages.length === 1 && messages[0]!.role === 'user' && tools.length === 0
+    if (!isBare || (format && !writesJson(usage))) return asGiven(question)
+    return { conversation: conversationOf(messages[0]!.content, usage.prompt), maxTokens: usage.maxTokens }
   }
 }

@@ -1,8 +1,8 @@
 // Turns a reply's pieces into text and calls.
 import type { Tokenizer } from '@rlvr/core'
-import type { Reply } from '@rlvr/inference'
 import type { ReplyEvent } from '@rlvr/server'
 import { createSplitter, type Segment } from '@rlvr/tool-calls'
+import type { Reply } from '../model.js'
 import { Logprobs } from './logprobs.js'
 import type { Prompt } from './prompter.js'
 

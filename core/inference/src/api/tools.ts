@@ -2,7 +2,7 @@
 import type { DialogueOptions, Message, Tokenizer } from '@rlvr/core'
 import { isObject } from '@rlvr/core/helpers'
 import type { Question, ToolCall, Turn } from '@rlvr/server'
-import { type Call, chooseSyntax, parse, type Syntax } from '@rlvr/tool-calls'
+import { type Call, chooseSyntax, parse, type Syntax, type SyntaxOptions } from '@rlvr/tool-calls'
 
 /** How a reply's calls are read. */
 export interface Calling {
@@ -21,7 +21,7 @@ interface Written extends DialogueOptions {
   calling?: Calling
 }
 
-function callOf({ name, arguments: text }: ToolCall): Call {
+export function callOf({ name, arguments: text }: ToolCall): Call {
   const parsed = parse(text.trim() || '{}')
   return { name, arguments: 'value' in parsed ? parsed.value : text }
 }
@@ -57,7 +57,7 @@ function createDefuser(tokenizer: Tokenizer): (result: string) => string {
   return (result) => result.replace(pattern, '$&\u200B')
 }
 
-export function createToolWriter(tokenizer: Tokenizer, kind: 'auto' | 'tags'): (question: Question) => Written {
+export function createToolWriter(tokenizer: Tokenizer, options: SyntaxOptions): (question: Question) => Written {
   const defuse = createDefuser(tokenizer)
   return ({ messages: turns, tools, toolChoice, parallelCalls }) => {
     const earlier = turns.flatMap((turn) => (turn.role === 'assistant' ? turn.calls : []))
@@ -66,10 +66,7 @@ export function createToolWriter(tokenizer: Tokenizer, kind: 'auto' | 'tags'): (
 
     // Earlier calls need a syntax even if the request has no tools, and a template shows its own only for a tool.
     const known = tools.length > 0 ? tools : [{ name: earlier[0]!.name, description: '', parameters: {} }]
-    const syntax = chooseSyntax(new Map(known.map((tool) => [tool.name, tool])), tokenizer, {
-      syntax: kind,
-      variables: {},
-    })
+    const syntax = chooseSyntax(new Map(known.map((tool) => [tool.name, tool])), tokenizer, options)
     const messages = messagesOf(turns, syntax, defuse)
     if (!isOffering) return { messages }
 
