@@ -1,8 +1,9 @@
 // The ways in which a model is told of its tools and calls them.
 
-import { InputError, type Json, messageOf, type Tokenizer } from '@rlvr/core'
+import { InputError, type Json, type Message, messageOf, type Tokenizer } from '@rlvr/core'
 import { isObject } from '@rlvr/core/helpers'
 import { blocks, type Call, callWith, jsonCall, type Reading, spaced, startOfJson } from './calls.js'
+import { notesOn, sketch } from './sketch.js'
 
 export interface Declaration {
   readonly description: string
@@ -30,8 +31,17 @@ export interface Syntax {
   begin(name?: string): string
 }
 
+export interface SyntaxOptions {
+  /** The default, `auto`, prefers the template. */
+  syntax?: 'auto' | 'template' | 'tags'
+  /** How tags show a tool's arguments: in the default `compact` sketch, or as the `full` JSON Schema. */
+  schemas?: 'compact' | 'full'
+  chat?: boolean
+  variables?: Record<string, Json>
+}
+
 /** The name of a tool's only argument, if that is text. Such an argument needs no JSON around it. */
-function soleText(tool: Declaration | undefined): string | undefined {
+export function soleText(tool: Declaration | undefined): string | undefined {
   const [first, second] = Object.entries(
     (tool?.parameters as { properties?: Record<string, { type?: string } | null> } | undefined)?.properties ?? {},
   )
@@ -41,12 +51,20 @@ function soleText(tool: Declaration | undefined): string | undefined {
 /** Starts the system message's list of tools, in the syntax of tags. */
 export const TAGS_GUIDE = 'To use a tool, write its tags and wait for the <result>. The tools:'
 
-function tags(tools: Tools): Syntax {
+const SCHEMA_LEAD = ' The JSON follows this schema: '
+
+/** What stands between a tool's tags in the list, and what follows its description. */
+function entryOf(tool: Declaration, schemas: SyntaxOptions['schemas']): [inside: string, after: string] {
+  const sole = soleText(tool)
+  if (schemas === 'full') return sole ? [sole, ''] : ['JSON', SCHEMA_LEAD + JSON.stringify(tool.parameters)]
+  return sole ? [sole, notesOn(tool.parameters, sole)] : [sketch(tool.parameters), '']
+}
+
+function tags(tools: Tools, { schemas }: SyntaxOptions): Syntax {
   const names = [...tools.keys()]
   const lines = [...tools].map(([name, tool]) => {
-    const sole = soleText(tool)
-    const schema = sole ? '' : ` The JSON follows this schema: ${JSON.stringify(tool.parameters)}`
-    return `<${name}>${sole ?? 'JSON'}</${name}>: ${tool.description}${schema}`
+    const [inside, after] = entryOf(tool, schemas)
+    return `<${name}>${inside}</${name}>: ${tool.description}${after}`
   })
   return {
     guide: [TAGS_GUIDE, ...lines].join('\n'),
@@ -122,14 +140,17 @@ function templated(tools: Tools, { chat }: Tokenizer, given: Record<string, Json
   }
 }
 
-export function chooseSyntax(
-  tools: Tools,
-  tokenizer: Tokenizer,
-  options: { syntax: 'auto' | 'template' | 'tags'; chat?: boolean; variables: Record<string, Json> },
-): Syntax {
-  if (options.syntax === 'tags') return tags(tools)
-  const own = options.chat === false ? 'the option "chat" is false' : templated(tools, tokenizer, options.variables)
+/** The options that keep to the syntax of a prompt, if that lists tools in tags. */
+export function syntaxShownIn(messages: readonly Message[]): SyntaxOptions {
+  const guide = messages.find(({ content }) => content.includes(TAGS_GUIDE))?.content
+  return guide ? { syntax: 'tags', schemas: guide.includes(SCHEMA_LEAD) ? 'full' : 'compact' } : {}
+}
+
+export function chooseSyntax(tools: Tools, tokenizer: Tokenizer, options: SyntaxOptions = {}): Syntax {
+  const { syntax = 'auto', chat, variables = {} } = options
+  if (syntax === 'tags') return tags(tools, options)
+  const own = chat === false ? 'the option "chat" is false' : templated(tools, tokenizer, variables)
   if (typeof own !== 'string') return own
-  if (options.syntax === 'auto') return tags(tools)
+  if (syntax === 'auto') return tags(tools, options)
   throw new InputError(`tools cannot go through the template: ${own}. Set the option "syntax" to "tags".`)
 }

@@ -16,5 +16,5 @@ export async function preview(ctx: PluginContext, dataset: Dataset): Promise<voi
   if (tasks.length === 0) return
   const environment = ctx.find('environment')
   const attempt = environment && (await peek(environment, tasks[0]!, ctx))
-  if (!attempt?.demonstrate) await ctx.emit('preview', tasks)
+  if (!attempt?.demonstrate && !environment?.ownVerdicts) await ctx.emit('preview', tasks)
 }

@@ -1,6 +1,9 @@
 // What only a file's rows taken together can tell about how to read each of them.
+
 import { InputError, isInputError } from '@rlvr/core'
+import { toUtf8 } from '@rlvr/text'
 import { readRows } from './formats/index.js'
+import { readLines } from './formats/json.js'
 import { type FormatOptions, isValues, peek, type Row, type Values, withoutBad } from './formats/rows.js'
 import { hasIndex, numberingsOf } from './layouts/choices.js'
 import { Columns, checkMapping, fold, isTemplate, namesIn } from './layouts/columns.js'
@@ -193,6 +196,18 @@ export interface OpenFile {
   format: FormatOptions
   /** The first rows' tasks. */
   sample: Mapped[]
+}
+
+/** JSON Lines on stdin. No row waits for later ones, so what a file's other rows would settle is left to the options. */
+export function openInput(
+  options: ReadOptions,
+  log: Log,
+  reserved: readonly string[],
+): Pick<OpenFile, 'rows' | 'mapper' | 'format'> {
+  const format = formatOptions('stdin', options, log)
+  const { shownTests, optionsFrom: numbering, decimal } = options
+  const mapper = new Mapper(format.label, options, reserved, { shownTests, numbering, decimal })
+  return { rows: readLines(toUtf8(process.stdin, format), format), mapper, format }
 }
 
 /** A file's rows, and the mapper that suits them. `reserved` columns fill no role, and with any, nothing is checked. */

@@ -1,5 +1,6 @@
 import { definePlugin, type Extractor, InputError, type Task } from '@rlvr/core'
-import { amend } from '@rlvr/core/helpers'
+import { amend, limitsOf } from '@rlvr/core/helpers'
+import { exampleOf } from '@rlvr/tool-calls'
 
 /** The row's working, if it stands apart, and then an ending in the format that the prompt asks for. */
 export function partsOf(
@@ -60,6 +61,12 @@ export const demonstrations = definePlugin({
     const [inner, { tokenizer }, { contextLength }] = [ctx.get('environment'), ctx.get('model'), ctx.get('sampler')]
     const extractor = ctx.find('extractor')
     function tokensFor(task: Task, promptLength: number, prefill = ''): number[] {
+      // Its last reply alone would teach the model to guess what the tools said.
+      if (exampleOf(task)?.some(({ call }) => call)) {
+        throw new InputError(
+          `The conversation of the task "${task.id}" has tool calls, but the environment has no tools. Use @rlvr/plugin-env-agent or @rlvr/plugin-env-tools.`,
+        )
+      }
       const reply = replyAfter(prefill, partsOf(task, target, extractor))
       const tokens = [...tokenizer.encode(reply), tokenizer.stopIds[0]!]
       const room = contextLength - promptLength
@@ -68,6 +75,7 @@ export const demonstrations = definePlugin({
       return tokens.slice(0, room)
     }
     ctx.provide('environment', {
+      ...limitsOf(inner),
       async reset(task, options) {
         const attempt = await inner.reset(task, options)
         const { promptIds, prefill } = attempt

@@ -1,4 +1,5 @@
 import { configure, definePlugin, definePreset, type Loss, mapEpisodes, policyLength, sum, use } from '@rlvr/core'
+import { withConversations } from './conversations.js'
 import { demonstrations } from './demonstrations.js'
 
 /** The mean negative log-likelihood per token. */
@@ -26,12 +27,16 @@ export const advantage = definePlugin({
 })
 
 export { verified } from './verified.js'
-export { demonstrations }
+export { demonstrations, withConversations }
 
 /** Turns a stage, or a whole run, into supervised training. It goes after a preset. */
-export default definePreset('@rlvr/plugin-sft', [
+const supervised = definePreset('@rlvr/plugin-sft', [
   use(demonstrations),
   use(advantage),
   use(loss),
   configure('run', { groupSize: 1, temperature: 1 }),
 ])
+export default supervised
+
+/** The same, on the tasks that have an example conversation. */
+export const conversations = definePreset('@rlvr/plugin-sft#conversations', [supervised, use(withConversations)])

@@ -3,6 +3,7 @@ import { definePlugin, InputError, type Task, textEpisode } from '@rlvr/core'
 import { questionOf } from '@rlvr/core/helpers'
 import { findCalculation } from './calculation.js'
 import { partsOf, replyAfter } from './demonstrations.js'
+import { redraw } from './redraw.js'
 
 export type Source = 'completion' | 'calculation' | 'reference'
 
@@ -17,8 +18,6 @@ declare module '@rlvr/core' {
   }
 }
 
-/** Tasks drawn for one step before it gives up, where the data set has no end. */
-const MAX_DRAWS = 10_000
 /** Columns in which sets of programming tasks keep a solution. */
 const SOLUTIONS = ['completion', 'canonical_solution', 'code']
 
@@ -74,13 +73,7 @@ export const verified = definePlugin({
       return text === undefined ? [] : [withCompletion(task, text)]
     }
     ctx.on('tasks', async (drawn) => {
-      const dataset = ctx.get('dataset')
-      const found = (await Promise.all(drawn.map(taught))).flat()
-      const most = Math.max(MAX_DRAWS, 2 * (dataset.size ?? 0))
-      for (let draws = 0; found.length < drawn.length && draws < most; draws++) {
-        ctx.signal.throwIfAborted()
-        found.push(...(await taught((await dataset.take(1))[0]!)))
-      }
+      const found = await redraw(ctx, drawn, taught)
       if (found.length > 0) return found
       throw new InputError(
         `no task has a ${options.sources.join(' or ')} that the verifier accepts. Add some, or remove this stage.`,

@@ -61,7 +61,7 @@ class Pending {
   }
 }
 
-async function* readLines(chunks: AsyncIterable<Chunk>, { label, warn }: FormatOptions): AsyncGenerator<Row> {
+export async function* readLines(chunks: AsyncIterable<Chunk>, { label, warn }: FormatOptions): AsyncGenerator<Row> {
   const pending = new Pending(label)
   let line = 1
   const finish = (): Row | undefined => {

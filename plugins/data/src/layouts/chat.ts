@@ -26,12 +26,19 @@ function contentOf(content: Value | undefined): string {
   return parts.join('')
 }
 
-/** The messages in `value`, or undefined if it is no conversation. A table's cell may hold one as JSON. */
+/** A table's cell may hold a conversation as JSON. */
+function turnsIn(value: Value | undefined): (Value | undefined)[] {
+  const isText = typeof value === 'string' && /^\s*\[\s*\{\s*["'](role|content|from|value)["'][\s\S]*\]\s*$/.test(value)
+  const parsed = isText ? parseJson(value) : value
+  return Array.isArray(parsed) ? parsed : [parsed]
+}
+
+const callsTools = (turn: Value | undefined): boolean =>
+  isValues(turn) && Array.isArray(turn.tool_calls) && turn.tool_calls.length > 0
+
+/** The messages in `value`, or undefined if it is no conversation. */
 export function toMessages(value: Value | undefined): Message[] | undefined {
-  if (typeof value === 'string' && /^\s*\[\s*\{\s*["'](role|content|from|value)["'][\s\S]*\]\s*$/.test(value)) {
-    return toMessages(parseJson(value))
-  }
-  const turns = Array.isArray(value) ? value : [value]
+  const turns = turnsIn(value)
   if (!turns.some((turn) => isValues(turn) && ('role' in turn || 'from' in turn))) return undefined
   return turns.map((turn) => {
     const role = isValues(turn) ? (turn.role ?? turn.from) : undefined
@@ -41,8 +48,18 @@ export function toMessages(value: Value | undefined): Message[] | undefined {
   })
 }
 
-/** A closing turn of the assistant is the reply to learn, and all before it the prompt. */
-export function splitChat(value: Value | undefined): { prompt: Message[]; reply?: string } {
+/**
+ * A closing turn of the assistant is the reply to learn, and all before it the prompt. A conversation with tool calls
+ * is an `example` of a whole episode, so its prompt ends before the first call.
+ */
+export function splitChat(value: Value | undefined): { prompt: Message[]; reply?: string; example?: Value } {
+  const turns = turnsIn(value) as Value[]
+  const firstCall = turns.findIndex(callsTools)
+  if (firstCall > 0) {
+    const last = turns.at(-1)
+    const { reply } = callsTools(last) ? { reply: undefined } : splitChat([last!])
+    return { prompt: toMessages(turns.slice(0, firstCall)) ?? [], reply, example: turns }
+  }
   const messages = isBlank(value) ? [] : toMessages(value)
   if (!messages) throw new BadRow('its conversation is not a list of messages with "role" and "content"')
   const last = messages.at(-1)

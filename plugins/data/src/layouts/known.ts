@@ -52,6 +52,10 @@ const chat = (name: string, column: string): Layout => ({
   reference: (get) =>
     first(get, ...USUAL_COLUMNS.reference.slice(0, 3).flat(), 'solution') ?? splitChat(get(column)).reply,
   completion: (get) => splitChat(get(column)).reply,
+  fields(get): Record<string, Value> {
+    const { example } = splitChat(get(column))
+    return example ? { messages: example } : {}
+  },
 })
 
 const testListOf = (get: Get): Value => literalIn(get('test_list')) ?? get('test_list')!
