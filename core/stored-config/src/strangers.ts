@@ -8,7 +8,9 @@ import type { StoredRun } from './open.js'
 
 /** The built-in plugins whose text options are prompts, ids or files to read: all of them, or those listed. */
 const PLAIN_TEXT: [plugins: RegExp, options?: string[]][] = [
-  [/^(data|model-hf|tasks(-\w+)?|generate|env-(prompt|robot|tools)|extract|reward(-nover)?|sft)(#\w+)?$/],
+  [/^(data|model-hf|tasks(-\w+)?|generate|env-(prompt|robot)|extract|reward(-nover)?|sft)(#\w+)?$/],
+  [/^env-tools$|^env-openenv#tasks$/],
+  [/^env-(agent|openenv|tools#mcp)$/, ['fields', 'system', 'show', 'include']],
   [/^verifier-(math|text|logic|sql)$|^verifier-code#extractor$|^reward-judge$/],
   [/^verifier-code(#sandbox)?$/, ['compare', 'packages']],
   [/^engine-(onnx|torch)$/, ['model', 'targets', 'adapter', 'device']],

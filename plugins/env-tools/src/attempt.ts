@@ -11,6 +11,8 @@ import type { Result, Runner } from './toolbox.js'
 
 export interface Setting {
   options: ToolsOptions
+  /** The servers' own, for the system message. */
+  instructions: string[]
   dialogue: Dialogue
   syntax: Syntax
   tools: Map<string, Tool>
@@ -21,12 +23,16 @@ export interface Setting {
 
 const paragraphs = (...parts: (string | undefined)[]): string => parts.filter(Boolean).join('\n\n')
 
-function opening(task: Task, { options, syntax, extractor }: Setting): Message[] {
+function opening(task: Task, { options, instructions, syntax, extractor }: Setting): Message[] {
   const { instruction = '' } = extractor ?? {}
   const messages = rewordQuestion(task, (question) =>
     paragraphs(task.context, question, question.includes(instruction) ? '' : instruction),
   )
-  const system = paragraphs(messages[0]?.role === 'system' ? messages.shift()!.content : options.system, syntax.guide)
+  const system = paragraphs(
+    messages[0]?.role === 'system' ? messages.shift()!.content : options.system,
+    ...instructions,
+    syntax.guide,
+  )
   return system ? [{ role: 'system', content: system }, ...messages] : messages
 }
 
@@ -49,7 +55,7 @@ export function begin(task: Task, setting: Setting): Attempt {
     close: () => Promise.all([...tools.values()].map(async (tool) => tool.close?.(context))),
     expert() {
       // The last turn that the limit allows is for the answer.
-      const call = expertCalls(task, options.tools).slice(0, options.maxTurns - 1)[counts.turns]
+      const call = expertCalls(task, [...tools.keys()]).slice(0, options.maxTurns - 1)[counts.turns]
       return dialogue.say((prefill && '</think>\n') + (call ? syntax.write(call) : expertAnswer(task, extractor)))
     },
     async step(action) {

@@ -1,4 +1,5 @@
 export { calculator } from './calculator.js'
 export { javascript, python, typescript } from './code.js'
 export { environment as default } from './environment.js'
-export { defineTool, type Tool, type ToolContext, ToolFault } from './tool.js'
+export { mcp } from './mcp/index.js'
+export { defineTool, type Tool, type ToolContext, ToolFault, type ToolSet } from './tool.js'

@@ -8,12 +8,17 @@ export const schema = {
       items: { type: 'string', pattern: '^[\\w-]{1,64}$' },
       minItems: 1,
       uniqueItems: true,
-      description: 'The ids of the tools, which are their names to the model.',
+      description: 'The ids of the tools, which are their names to the model, and of MCP servers.',
     },
     syntax: {
       enum: ['auto', 'template', 'tags'],
       default: 'auto',
       description: "How calls are written: in the chat template's own form, or in tags. auto prefers the template.",
+    },
+    schemas: {
+      enum: ['compact', 'full'],
+      default: 'compact',
+      description: "How tags show a tool's arguments: as a short sketch of their types, or as the whole JSON Schema.",
     },
     system: { type: 'string', description: 'A system message, for tasks that have none.' },
     maxTurns: { type: 'integer', minimum: 1, default: 8, description: 'Turns of the model, with the final answer.' },

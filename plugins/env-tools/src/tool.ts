@@ -21,9 +21,18 @@ export interface Tool<Arguments = Record<string, Json>> {
   close?(context: Omit<ToolContext, 'signal'>): unknown
 }
 
+/** Tools that come together, as an MCP server's do. The model knows each by its own name. */
+export interface ToolSet {
+  readonly tools: [name: string, tool: Tool][]
+  /** For the system message. */
+  readonly instructions?: string | undefined
+  /** The most episodes that may use it at once. */
+  readonly maxOpen?: number
+}
+
 declare module '@rlvr/core' {
   interface Services {
-    tool: Tool
+    tool: Tool | ToolSet
   }
 }
 

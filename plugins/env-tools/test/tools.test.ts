@@ -27,7 +27,7 @@ describe('tags', () => {
     const script = ['<calculator>6*7</calculator><result>41</result>', '\\boxed{42}']
     const { prompt, raw, trained, verdict } = await play(setUp(), task, script, { tokenizer: await tinyTokenizer() })
     expect(prompt).toMatch(
-      /<calculator>expression<\/calculator>: Works.*\n<own>JSON<\/own>: Mine\..*"integer".*times 7\?\n\nPut your/s,
+      /<calculator>expression<\/calculator>: Works.*\n<own>\{"n"\?: integer\}<\/own>: Mine\..*times 7\?\n\nPut your/s,
     )
     expect(raw).toContain(
       '</calculator><|im_end|>\n<|im_start|>user\n<result>42</result><|im_end|>\n<|im_start|>assistant\n',
@@ -88,7 +88,7 @@ describe("the model's own template", () => {
 
   test('an unknown form falls back to tags, unless the template was demanded', async () => {
     const tokenizer = await tinyTokenizer(toolTemplate('CALL {{ f.name }}', '{{ m.content }}'))
-    expect((await play(setUp(), task, ['x'], { tokenizer })).prompt).toContain('<own>JSON</own>')
+    expect((await play(setUp(), task, ['x'], { tokenizer })).prompt).toContain('<own>{"n"?: integer}</own>')
     await expect(play(setUp({ syntax: 'template' }), task, ['x'], { tokenizer })).rejects.toThrow(
       /neither Qwen's form.*"tags"/,
     )
