@@ -19,6 +19,7 @@ const onGpu = await Promise.all(presets.map(needsGpu))
 
 /** The data that a preset asks its user for: the row for each number, by the id of the entry that reads it. */
 const rowsFor: Record<string, Record<string, (n: number) => object>> = {
+  agent: { data: (n) => ({ prompt: `Say ${n}.`, reference: String(n) }) },
   code: {
     data: (n) => ({
       prompt: `Write a function f that returns ${n}.`,
@@ -31,6 +32,12 @@ const rowsFor: Record<string, Record<string, (n: number) => object>> = {
     pubmedqa: (n) => ({ question: `Does dose ${n} work?`, contexts: ['It did.'], final_decision: 'yes' }),
   },
 }
+
+const AGENT = `fetch(process.env.OPENAI_BASE_URL + '/chat/completions', {
+  method: 'POST',
+  headers: { authorization: 'Bearer ' + process.env.OPENAI_API_KEY, 'content-type': 'application/json' },
+  body: JSON.stringify({ messages: [{ role: 'user', content: 'Hello' }] }),
+}).then((response) => response.json()).then(({ choices }) => console.log(choices[0].message.content))`
 
 test.for(presets)('rlvr config %s prints its entries', async (preset) => {
   const { code, stderr, lines } = await rlvr(['config', preset, '--json'], { cwd: scratch() })
@@ -53,6 +60,7 @@ test.for(presets.filter((_, at) => !onGpu[at]))('%s trains two steps of each sta
     writeFileSync(join(cwd, `${id}.jsonl`), Array.from({ length: 40 }, (_, n) => JSON.stringify(rowAt(n))).join('\n'))
     set.push(`${id}.path=${id}.jsonl`)
   }
+  if (preset === 'agent') set.push(`environment.command=${JSON.stringify([process.execPath, '-e', AGENT])}`)
   const flags = ['--model', tinyModel(), '--steps', '2', '--out', 'run', ...set.flatMap((one) => ['--set', one])]
   const { code, stderr, lines } = await rlvr(['train', preset, '--json', ...flags], { cwd })
   expect(code, stderr).toBe(0)

@@ -108,6 +108,11 @@ test('start', () => {
   expect([ours, nodeAlone > 0]).toEqual([checks[tightest].ours, true])
 })
 
+test('agent', () => {
+  const { seconds, ours, sameEpisodes } = bench('agent --repeats 1 --steps 1 --warm-up 1 --prompts 1')
+  expect([ours, sameEpisodes]).toEqual([expect.closeTo(seconds.agent[0] / seconds.tools[0]), expect.any(Number)])
+})
+
 test('serve', () => {
   const { ours, peer, ratio, together, alone } = bench('serve --repeats 1 --clients 4 --reply-tokens 8')
   expect([together, alone]).toEqual([[ours], [peer]])
