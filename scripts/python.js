@@ -42,6 +42,9 @@ export const ensurePython = () => process.env.RLVR_PYTHON || install('python', '
 /** @returns {string} An interpreter with the trackers, whose many dependencies stay out of the peers' way. */
 export const ensureTrackers = () => install('trackers', 'trackers.txt')
 
+/** @returns {string} An interpreter that serves OpenEnv environments. */
+export const ensureOpenEnv = () => install('openenv', 'openenv.txt')
+
 /** @returns {string} An interpreter that runs notebooks. */
 export const ensureJupyter = () => install('jupyter', 'jupyter.txt')
 
