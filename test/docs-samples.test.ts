@@ -1,6 +1,6 @@
 // The manual's samples. test/full/manual/docs.test.ts runs the commands that this only checks.
 import { spawnSync } from 'node:child_process'
-import { readdirSync, symlinkSync } from 'node:fs'
+import { cpSync, readdirSync, symlinkSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { checkTrainable, loadPlan } from '@rlvr/cli'
 import { expect, test } from 'vitest'
@@ -10,10 +10,11 @@ import { cellsOf, notebooks, pages, read, samplesOf, spansOf } from './docs/mark
 import { write } from './docs/project.js'
 import { checkFlags } from './docs/shell.js'
 import { scratch } from './support/scratch.js'
+import { AGENTS_PAGE } from './support/shop.js'
 
-// test/full/onnx runs the web page.
+// test/full/onnx runs the web page, and docs/agents.md the shop.
 const examples = readdirSync(join(root, 'docs/examples')).flatMap((file) =>
-  file === 'browser' ? [] : join('docs/examples', file),
+  ['browser', 'shop'].includes(file) ? [] : join('docs/examples', file),
 )
 
 test('the TypeScript of the pages, the examples and the notebooks passes the type checker', () => {
@@ -24,6 +25,7 @@ test('the TypeScript of the pages, the examples and the notebooks passes the typ
     }
   }
   for (const file of [...examples, 'docs/notebooks/show.ts']) write(join(folder, file), read(file))
+  cpSync(join(root, 'docs/examples/shop'), join(folder, AGENTS_PAGE, 'shop'), { recursive: true })
   for (const file of notebooks) write(join(folder, `${file}.ts`), cellsOf(file, 'code').replace('./show', './show.js'))
   // Only the notebooks' own set-up and the slow tests install these.
   const absent = ['tslab', 'linkedom', '@observablehq/plot', '@huggingface/transformers'].map(

@@ -6,6 +6,7 @@ import { checkTrainable, loadPlan, messageOf } from '@rlvr/cli'
 import { transformSync } from 'esbuild'
 import { tinyModel } from '../support/models.js'
 import { served } from '../support/serve.js'
+import { AGENTS_PAGE, bundle, writeShop } from '../support/shop.js'
 import { runWithTransformersJs } from '../support/transformers-js.js'
 import { resolveCommand, runCommand } from './commands.js'
 import { type Sample, samplesOf } from './markdown.js'
@@ -96,6 +97,10 @@ async function followSample(sample: Sample, cwd: string, depth: Depth): Promise<
 
 export async function follow(page: string, depth: Depth, samples = samplesOf(page)): Promise<void> {
   const cwd = newProject()
+  if (page === AGENTS_PAGE) {
+    writeShop(cwd)
+    write(join(cwd, 'compiled/shop/agent.js'), bundle(join(cwd, 'shop/agent.ts')))
+  }
   for (const sample of samples) {
     await followSample(sample, cwd, depth).catch((error: unknown) => {
       throw new Error(`${sample.place}: ${messageOf(error)}`, { cause: error })
