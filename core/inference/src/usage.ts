@@ -48,7 +48,7 @@ export function chooseUsage(usages: Usage[], domain: string | undefined, host: H
   if (domain === undefined && domains.length > 0 && usage)
     warn(host, `These domains were trained with a prompt of their own, which --domain chooses: ${domains.join(', ')}.`)
   if (usage && !usage.prompt)
-    warn(host, "Training had no one prompt, as when an agent writes its own, so messages reach the model as they are.")
+    warn(host, 'Training had no one prompt, as when an agent writes its own, so messages reach the model as they are.')
   // An export for one domain holds only that one's usage.
   return usage ?? usages[0] ?? {}
 }
