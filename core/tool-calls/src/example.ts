@@ -28,11 +28,16 @@ function textOf(content: Json | undefined): string {
   return content === undefined || content === null ? '' : JSON.stringify(content)
 }
 
+function messageOf(given: Json): Given {
+  const message: Given = Object(given)
+  return { ...message, role: textOf(message.role).trim().toLowerCase() }
+}
+
 const callsOf = ({ tool_calls: calls }: Given): Given[] => (listIn(calls) ?? []).map(Object)
 
 function callOf(given: Given, refuse: (problem: string) => never): Call {
   const { name, arguments: args }: Given = Object(given.function ?? given)
-  if (typeof name !== 'string') refuse('has a tool call with no "function.name"')
+  if (typeof name !== 'string' || !name) refuse('has a tool call with no "function.name"')
   const call = callWith(name, textOf(args))
   return 'error' in call || !isObject(call.arguments)
     ? refuse(`calls "${name}" with arguments that are no JSON object`)
@@ -48,7 +53,7 @@ export function exampleOf({ id, fields: { messages: cell } = {} }: Task): Exampl
   function refuse(problem: string): never {
     throw new InputError(`The conversation in "messages" of the task "${id}" ${problem}. Write it in OpenAI's form.`)
   }
-  const messages = (listIn(cell) ?? refuse('is not a list')).map((message): Given => Object(message))
+  const messages = (listIn(cell) ?? refuse('is not a list')).map(messageOf)
   const firstCall = messages.findIndex((message) => callsOf(message).length > 0)
   const start = firstCall >= 0 ? firstCall : messages.findLastIndex(({ role }) => role === 'assistant')
   if (start < 0) return undefined
