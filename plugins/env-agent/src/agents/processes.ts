@@ -1,7 +1,8 @@
 // Makes sure that no process of an agent outlives its episode, or the trainer.
-import { execFile, fork } from 'node:child_process'
+import { execFile, spawn } from 'node:child_process'
 import { readdirSync, readFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
+import type { Writable } from 'node:stream'
 import { setTimeout as sleep } from 'node:timers/promises'
 
 /** A process that leads its own group. Its descendants inherit `mark` in a variable. */
@@ -51,15 +52,19 @@ export interface Reaper {
 
 /** A process that kills the trees which it still watches when the trainer ends, even by SIGKILL. It starts on first use. */
 export function startReaper(): Reaper {
-  let child: ReturnType<typeof fork> | undefined
+  // A pipe keeps what was sent until it is read. Node's IPC channel drops it if the trainer ends first.
+  let pipe: Writable | undefined
   function send(tree: Tree, isOver: boolean): void {
     const script = createRequire(import.meta.url).resolve('#reaper')
-    child ??= fork(script, { detached: true, execArgv: [], stdio: ['ignore', 'ignore', 'ignore', 'ipc'] })
-    child.send({ tree, isOver }, () => {})
+    pipe ??= spawn(process.execPath, [script], { detached: true, stdio: ['pipe', 'ignore', 'ignore'] }).stdin.on(
+      'error',
+      () => {},
+    )
+    pipe.write(`${JSON.stringify({ tree, isOver })}\n`)
   }
   return {
     watch: (tree) => send(tree, false),
     forget: (tree) => send(tree, true),
-    close: () => void (child?.connected && child.disconnect()),
+    close: () => void pipe?.end(),
   }
 }
