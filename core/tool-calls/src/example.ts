@@ -16,7 +16,7 @@ export interface ExampleTurn {
 type Given = Record<string, Json>
 
 /** A table's cell holds its JSON as text. */
-function listIn(value: Json | undefined): Json[] | undefined {
+export function listIn(value: Json | undefined): Json[] | undefined {
   const parsed = typeof value === 'string' ? parse(value) : { value }
   return 'value' in parsed && Array.isArray(parsed.value) ? parsed.value : undefined
 }

@@ -1,5 +1,5 @@
 export { type Call, parse, type Reading, startOfJson } from './calls.js'
-export { type ExampleTurn, exampleOf } from './example.js'
+export { type ExampleTurn, exampleOf, listIn } from './example.js'
 export { notesOn, sketch } from './sketch.js'
 export { createSplitter, type Segment } from './splitter.js'
 export {

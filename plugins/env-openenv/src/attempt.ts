@@ -1,6 +1,6 @@
 // One episode, in a session of its own.
 import { type Attempt, accepted, type Json, rejected, type Task, type Verdict } from '@rlvr/core'
-import { type Dialogue, isObject, rewordQuestion } from '@rlvr/core/helpers'
+import { type Dialogue, isObject, paragraphs, rewordQuestion, withSystem } from '@rlvr/core/helpers'
 import type { Actions } from './actions.js'
 import type { OpenEnvOptions } from './schema.js'
 import { type Address, type Observed, openSocket, outage, type Refusal } from './socket.js'
@@ -11,8 +11,6 @@ export interface Setting {
   actions: Actions
   dialogue: Dialogue
 }
-
-const paragraphs = (...parts: (string | undefined)[]): string => parts.filter(Boolean).join('\n\n')
 
 /** A tool's result comes wrapped, and with a copy of itself as data. */
 function resultOf({ result, error }: Observed['observation']): Json {
@@ -66,8 +64,7 @@ export async function begin(
     throw error
   })
   const asked = rewordQuestion(task, (question) => paragraphs(task.context, question, textOf(first, options.show)))
-  const system = paragraphs(asked[0]?.role === 'system' ? asked.shift()!.content : options.system, actions.guide)
-  const opened = dialogue.open([...(system ? [{ role: 'system', content: system }] : []), ...asked])
+  const opened = dialogue.open(withSystem(asked, options.system, actions.guide))
 
   const outcome = { turns: 0, invalid: 0, return: 0 }
   let prefill = opened.prefill ?? ''

@@ -1,7 +1,7 @@
 // One episode: calls and their results, until a turn makes no call.
 
 import { type Attempt, type Extractor, type Message, rejected, type Task, type Verdict } from '@rlvr/core'
-import { type Dialogue, rewordQuestion } from '@rlvr/core/helpers'
+import { type Dialogue, paragraphs, rewordQuestion, withSystem } from '@rlvr/core/helpers'
 import { verdictFor } from '@rlvr/faults'
 import type { Syntax } from '@rlvr/tool-calls'
 import { expertAnswer, expertCalls } from './demonstration.js'
@@ -21,19 +21,12 @@ export interface Setting {
   signal: AbortSignal
 }
 
-const paragraphs = (...parts: (string | undefined)[]): string => parts.filter(Boolean).join('\n\n')
-
 function opening(task: Task, { options, instructions, syntax, extractor }: Setting): Message[] {
   const { instruction = '' } = extractor ?? {}
   const messages = rewordQuestion(task, (question) =>
     paragraphs(task.context, question, question.includes(instruction) ? '' : instruction),
   )
-  const system = paragraphs(
-    messages[0]?.role === 'system' ? messages.shift()!.content : options.system,
-    ...instructions,
-    syntax.guide,
-  )
-  return system ? [{ role: 'system', content: system }, ...messages] : messages
+  return withSystem(messages, options.system, ...instructions, syntax.guide)
 }
 
 /** Keeps both ends, since a program's error comes last. */

@@ -2,7 +2,7 @@
 
 import { type Extractor, InputError, type Json, type Task } from '@rlvr/core'
 import { isObject } from '@rlvr/core/helpers'
-import { type Call, exampleOf, parse } from '@rlvr/tool-calls'
+import { type Call, exampleOf, listIn } from '@rlvr/tool-calls'
 
 /** GSM8K's marks, as in `<<48/2=24>>`, or lines that are only a calculation. */
 const CALCULATIONS = [/<<([^<>=\n]{1,200})=[^<>\n]{1,50}>>/g, /^([\d.() +*/^-]{3,200})= ?-?[\d.]+$/gm]
@@ -14,10 +14,8 @@ const isCall = (value: Json, tools: string[]): boolean =>
 export function expertCalls(task: Task, tools: string[]): Call[] {
   const { id, fields: { calls, completion } = {} } = task
   if (calls !== undefined && calls !== null && calls !== '') {
-    // A table's cell holds its JSON as text.
-    const parsed = typeof calls === 'string' ? parse(calls) : { value: calls }
-    const list = 'value' in parsed && parsed.value
-    if (Array.isArray(list) && list.every((call) => isCall(call, tools))) return list as unknown as Call[]
+    const list = listIn(calls)
+    if (list?.every((call) => isCall(call, tools))) return list as unknown as Call[]
     throw new InputError(
       `"calls" of the task "${id}" must be a list of { name, arguments }, with names among: ${tools.join(', ')}.`,
     )

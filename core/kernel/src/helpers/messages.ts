@@ -14,3 +14,13 @@ export function rewordQuestion(task: Pick<Task, 'prompt'>, reword: (question: st
   const last = messages.findLastIndex(({ role }) => role === 'user')
   return messages.map((message, at) => (at === last ? { ...message, content: reword(message.content) } : message))
 }
+
+/** The parts that are not empty, with a blank line between them. */
+export const paragraphs = (...parts: (string | undefined)[]): string => parts.filter(Boolean).join('\n\n')
+
+/** A new conversation, whose system message is its own or else `fallback`, followed by the `guides`. */
+export function withSystem(messages: Message[], fallback: string | undefined, ...guides: string[]): Message[] {
+  const own = messages[0]?.role === 'system' ? messages[0] : undefined
+  const content = paragraphs(own ? own.content : fallback, ...guides)
+  return [...(content ? [{ role: 'system', content }] : []), ...messages.slice(own ? 1 : 0)]
+}
