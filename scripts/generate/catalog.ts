@@ -33,7 +33,7 @@ const has = (value: unknown, key: string): boolean => typeof value === 'object' 
 
 async function editsOf(entry: Entry) {
   const load = (name: string) => Promise.reject(new Error(`A built-in preset names "${name}". Import it instead.`))
-  return flatten(entry, { label: 'a built-in', base: root }, load, new Set())
+  return flatten(entry, { label: 'a built-in', base: root }, load)
 }
 
 async function idsOf(entry: Entry): Promise<BuiltIn['ids']> {

@@ -89,6 +89,7 @@ function entrySchema({ builtIns }: Catalog, ids: string[]): Schema {
     options: { type: 'object', description: 'Objects merge with earlier ones, lists replace, and null unsets.' },
     inherit: { type: 'boolean', description: 'Keeps the options of the plugin that this one replaces.' },
     sole: { type: 'boolean', description: 'Removes the other entries that provide what this one does.' },
+    brings: { ...ref('list'), description: 'Entries that are left out if this plugin is replaced or removed.' },
     reason: { type: 'string', description: 'Why these options were chosen. `rlvr config` shows it.' },
     remove: { type: 'boolean', description: 'Takes the entry with this id out.' },
     stage: { type: 'string', description: 'Names a stage, for which alone `plugins` hold.' },
@@ -101,7 +102,7 @@ function entrySchema({ builtIns }: Catalog, ids: string[]): Schema {
     properties: keys,
     additionalProperties: false,
     anyOf: [
-      { required: ['use'], ...only('use', 'id', 'options', 'inherit', 'sole', 'reason') },
+      { required: ['use'], ...only('use', 'id', 'options', 'inherit', 'sole', 'brings', 'reason') },
       { required: ['id'], ...only('id', 'options', 'remove', 'reason') },
       { required: ['stage', 'plugins'], ...only('stage', 'plugins') },
       { required: ['preset', 'plugins'], ...only('preset', 'plugins', 'base') },

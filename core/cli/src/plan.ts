@@ -41,8 +41,7 @@ export async function loadChecked(request: PlanRequest, check: (plan: Plan) => v
   })
   check(plan)
   plan.digestCode = async (instances) => (await import('./code/index.js')).digestCode(instances, loaded, cwd)
-  const isPreset = typeof target === 'string' && !file
-  return asStored(plan, { settingsOf: request.settingsOf, isPreset, load: (plugin) => loadModule(plugin, cwd) })
+  return asStored(plan, { settingsOf: request.settingsOf, load: (plugin) => loadModule(plugin, cwd) })
 }
 
 function defaultPreset({ model, data }: PlanRequest): string {

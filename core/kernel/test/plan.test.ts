@@ -41,6 +41,29 @@ const idsOf = async (...plugins: Entry[]) => (await resolve(...plugins)).stages[
 const instance = async (id: string, ...plugins: Entry[]) =>
   describePlan(await resolve(...plugins)).stages[0].plugins.find((one) => one.id === id)
 
+describe('what a plugin brings', () => {
+  const [drills, file] = [plugin('drills'), plugin('file')]
+  const brings = [configure('loss', { low: 0.1 }), plugin('extra'), stage('warm-up', []), stage('rl', [])]
+  const preset = [use(clip, { id: 'loss' }), use(drills, { id: 'data', brings })]
+  async function outline(plugins: Entry[], overrides: Entry[] = []) {
+    const { stages } = await resolvePlan({ plugins }, { overrides })
+    const { instances } = stages[0]
+    return [stages.map(({ name }) => name).join(), instances.some(({ id }) => id === 'extra'), instances[1].options.low]
+  }
+
+  test('holds while it stays, and later entries override it', async () => {
+    expect(await outline([preset, use(drills, { id: 'data' })])).toEqual(['warm-up,rl', true, 0.1])
+    expect(await outline([preset, configure('loss', { low: 0.3 })])).toEqual(['warm-up,rl', true, 0.3])
+    expect(await outline([preset, stage('rl', [use(file, { id: 'data' })])])).toEqual(['warm-up,rl', true, 0.1])
+  })
+
+  test('goes when it is replaced or removed, also by a flag', async () => {
+    expect(await outline([preset, use(file, { id: 'data' })])).toEqual(['train', false, 0.2])
+    expect(await outline([preset, remove('data')])).toEqual(['train', false, 0.2])
+    expect(await outline(preset, [use(file, { id: 'data' })])).toEqual(['train', false, 0.2])
+  })
+})
+
 describe('entries', () => {
   test('lists and presets nest, and a repeated id overrides in place', async () => {
     const base = definePreset('@rlvr/preset-base', [use(clip, { id: 'loss', options: { low: 0.1 } }), plugin('last')])

@@ -31,8 +31,6 @@ export function folderOf({ stages, cwd }: Plan): string | undefined {
 export interface Restoring {
   /** A run whose settings stand wherever no flag says otherwise. A resume also heeds the user's config. */
   settingsOf?: string | undefined
-  /** The plan is one built-in preset, so that its stages too are not the user's choice. */
-  isPreset: boolean
   load(plugin: string): Promise<unknown>
 }
 
@@ -48,7 +46,7 @@ const presetsIn = (instances: { origins: string[] }[]): string =>
   [...new Set(instances.flatMap(({ origins }) => origins.filter((label) => !isUser(label))))].sort().join()
 
 /** The plan with the settings of the run that it resumes, or else with those of `settingsOf`. */
-export async function asStored(plan: Plan, { settingsOf, isPreset, load }: Restoring): Promise<Plan> {
+export async function asStored(plan: Plan, { settingsOf, load }: Restoring): Promise<Plan> {
   const { cwd } = plan
   const resumed = plan.stages[0]!.settings.resume ? folderOf(plan) : undefined
   const folder = resumed && storedConfig(resumed) ? resumed : settingsOf
@@ -60,7 +58,7 @@ export async function asStored(plan: Plan, { settingsOf, isPreset, load }: Resto
     const today = plan.stages.flatMap(({ instances }) => instances)
     // Another preset or other stages are the user's change, which the store will name.
     if (presetsIn(today) !== presetsIn(stored.stages.flatMap(({ plugins }) => plugins))) return plan
-    if (!isPreset && names(plan) !== names(stored)) return plan
+    if (names(plan) !== names(stored) && plan.stages.some(({ origins }) => origins?.some(isUser))) return plan
   }
 
   const hasSay = settingsOf === undefined ? isUser : isFlag

@@ -12,6 +12,8 @@ export interface Use {
   inherit?: boolean
   /** Removes the other entries that provide what this one does, unless an entry needs this one by its id. */
   sole?: boolean
+  /** Entries that suit this plugin alone. They are left out if a later entry replaces or removes it. */
+  brings?: readonly Entry[]
   /** Why these options were chosen. `rlvr config` shows it. */
   reason?: string
 }
@@ -47,8 +49,10 @@ export const defineConfig = (config: Config): Config => config
 
 export const definePreset = (name: string, plugins: readonly Entry[]): Preset => ({ preset: name, plugins })
 
-export const use = <Given>(plugin: Plugin<Given>, entry: { id?: string; options?: NoInfer<Given> } = {}): Use =>
-  ({ use: plugin, ...entry }) as Use
+export const use = <Given>(
+  plugin: Plugin<Given>,
+  entry: Pick<Use, 'id' | 'brings'> & { options?: NoInfer<Given> } = {},
+): Use => ({ use: plugin, ...entry }) as Use
 
 /** Changes options of an earlier entry, whichever plugin it holds. */
 export const configure = (id: string, options: Options): Entry => ({ id, options })

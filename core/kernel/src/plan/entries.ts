@@ -9,7 +9,11 @@ export interface Edit extends Pick<Use, 'options' | 'inherit' | 'sole'> {
   remove?: boolean
   stage?: string
   origin: Origin
+  /** The edit whose `brings` holds this one. */
+  broughtBy?: Edit
 }
+
+type Place = Pick<Edit, 'origin' | 'stage' | 'broughtBy'>
 
 /** Finds what a package or file name exports. */
 export type Loader = (specifier: string, base: string) => Promise<unknown>
@@ -24,12 +28,13 @@ const isPlugin = (value: unknown): value is AnyPlugin =>
 
 const defaultId = ({ name }: AnyPlugin): string => String(name).replace(/^.*#|^(@[^/]+\/)?((rlvr-)?plugin-)?/, '')
 
-/** Reads `entries` left to right. A stage's name also goes into `stages`, even if it holds nothing. */
-export async function flatten(entries: Entry, origin: Origin, load: Loader, stages: Set<string>): Promise<Edit[]> {
+/** Reads `entries` left to right. A stage leaves at least an empty edit, so that it exists even if it holds nothing. */
+export async function flatten(entries: Entry, origin: Origin, load: Loader): Promise<Edit[]> {
   const edits: Edit[] = []
-  async function visit(entry: unknown, origin: Origin, stage: string | undefined, depth: number): Promise<void> {
+  async function visit(entry: unknown, place: Place, depth: number): Promise<void> {
+    const { origin, stage } = place
     const fail = (problem: string, code?: string): InputError => new InputError(`${origin.label}: ${problem}`, { code })
-    const descend = (child: unknown, from = origin, within = stage) => visit(child, from, within, depth + 1)
+    const descend = (child: unknown, moved: Partial<Place> = {}) => visit(child, { ...place, ...moved }, depth + 1)
     if (depth > MAX_DEPTH) throw fail(`entries nest more than ${MAX_DEPTH} deep. Does a preset include itself?`)
     if (typeof entry === 'string') return descend(await load(entry, origin.base))
     if (isPlugin(entry)) return descend({ use: entry })
@@ -41,16 +46,16 @@ export async function flatten(entries: Entry, origin: Origin, load: Loader, stag
     checkShape(entry, fail)
     if ('preset' in entry) {
       const { preset, plugins, base = origin.base } = entry as unknown as Preset
-      return descend(plugins, { label: preset.replace(/^@rlvr\//, ''), base })
+      return descend(plugins, { origin: { label: preset.replace(/^@rlvr\//, ''), base } })
     }
     if ('stage' in entry) {
       const { stage: name, plugins } = entry as unknown as Stage
       if (stage !== undefined)
         throw fail(`the stage "${name}" is inside the stage "${stage}". List stages side by side.`)
-      stages.add(name)
-      return descend(plugins, origin, name)
+      edits.push({ ...place, id: 'run', stage: name })
+      return descend(plugins, { stage: name })
     }
-    const { use, reason, ...rest } = entry as Partial<Use>
+    const { use, reason, brings = [], ...rest } = entry as Partial<Use>
     const plugin = typeof use === 'string' ? await load(use, origin.base) : use
     if ('use' in entry && !isPlugin(plugin)) {
       if (Object.keys(rest).length === 0) return descend(plugin)
@@ -58,16 +63,36 @@ export async function flatten(entries: Entry, origin: Origin, load: Loader, stag
       throw fail(`"use" with an id or options needs a plugin. ${fix}`, 'not-a-plugin')
     }
     const id = rest.id ?? defaultId(plugin as AnyPlugin)
-    edits.push({ ...rest, id, plugin: plugin as AnyPlugin | undefined, stage, origin: { ...origin, reason } })
+    const edit = { ...rest, ...place, id, plugin: plugin as AnyPlugin | undefined, origin: { ...origin, reason } }
+    edits.push(edit)
+    await descend(brings, { broughtBy: edit })
   }
-  await visit(entries, origin, undefined, 0)
+  await visit(entries, { origin }, 0)
   return edits
+}
+
+/** Whether `edit` holds, which it does unless the plugin that brought it is replaced or removed later among `all`. */
+export function holds({ broughtBy }: Edit, all: readonly Edit[]): boolean {
+  if (!broughtBy) return true
+  const ends = ({ id, stage, plugin = broughtBy.plugin, remove }: Edit): boolean =>
+    id === broughtBy.id &&
+    [undefined, broughtBy.stage].includes(stage) &&
+    (remove || plugin!.name !== broughtBy.plugin!.name)
+  return holds(broughtBy, all) && !all.slice(all.indexOf(broughtBy)).some(ends)
 }
 
 const shapes: Record<string, Record<string, string>> = {
   preset: { preset: 'string', plugins: 'list', base: 'string' },
   stage: { stage: 'string', plugins: 'list' },
-  use: { use: 'any', id: 'string', options: 'object', inherit: 'boolean', sole: 'boolean', reason: 'string' },
+  use: {
+    use: 'any',
+    id: 'string',
+    options: 'object',
+    inherit: 'boolean',
+    sole: 'boolean',
+    brings: 'list',
+    reason: 'string',
+  },
   id: { id: 'string', options: 'object', remove: 'boolean', reason: 'string' },
 }
 

@@ -145,6 +145,8 @@ export interface Instance {
 
 export interface StagePlan {
   name: string
+  /** The labels of the entries that name it. */
+  origins?: string[]
   settings: RunSettings
   /** In preset order. */
   instances: Instance[]

@@ -1,7 +1,7 @@
 // From a config to a checked plan. No plugin's setup runs here.
 import { InputError, type PlanSource } from '@rlvr/contracts'
 import type { Config, Entry } from './config.js'
-import { type Edit, flatten, isRecord, type Loader } from './entries.js'
+import { type Edit, flatten, holds, isRecord, type Loader } from './entries.js'
 import { applyEdits, instancesOf } from './instances.js'
 import { checkWiring, lastsTheRun, nameOf } from './needs.js'
 import { definePlugin, type Instance, KERNEL_VERSION, type Plan } from './plugin.js'
@@ -39,12 +39,17 @@ export async function resolvePlan(config: Config, options: ResolveOptions = {}):
     throw new InputError(`${label} needs a list "plugins", such as { "plugins": ["r1-zero"] }.`)
   }
   const { plugins, ...settings } = config
-  const names = new Set<string>()
-  const edits: Edit[] = [
+  const listed: Edit[] = [
     { id: 'run', plugin: runSettings, origin: { label: 'core', base } },
-    ...(await flatten([plugins, { id: 'run', options: settings }], { label, base }, load, names)),
-  ].filter((edit) => edit.plugin || edit.remove || Object.keys(edit.options ?? {}).length > 0)
-  const late = await flatten(overrides, { label: 'the command line', base: cwd }, load, names)
+    ...(await flatten([plugins, { id: 'run', options: settings }], { label, base }, load)),
+  ]
+  const flags = await flatten(overrides, { label: 'the command line', base: cwd }, load)
+  const all = [...listed, ...flags]
+  const held = all.filter((edit) => holds(edit, all))
+  const names = new Set(held.flatMap(({ stage }) => stage ?? []))
+  const counts = (edit: Edit): boolean =>
+    held.includes(edit) && (!!edit.plugin || !!edit.remove || Object.keys(edit.options ?? {}).length > 0)
+  const [edits, late] = [listed.filter(counts), flags.filter(counts)]
 
   const ownEdits = (name: string): Edit[] => [undefined, name].flatMap((s) => edits.filter((edit) => edit.stage === s))
   if (names.size === 0) names.add('train')
@@ -53,7 +58,8 @@ export async function resolvePlan(config: Config, options: ResolveOptions = {}):
   const stages = [...ids].map(([name, here]) => {
     const applies = ({ id, plugin, stage }: Edit): boolean =>
       stage === undefined ? !!plugin || here.includes(id) || !anywhere.has(id) : stage === name
-    return { name, instances: instancesOf([...ownEdits(name), ...late.filter(applies)]) }
+    const origins = new Set(held.flatMap(({ stage, origin }) => (stage === name ? origin.label : [])))
+    return { name, origins: [...origins], instances: instancesOf([...ownEdits(name), ...late.filter(applies)]) }
   })
 
   const problems = new Set(stages.flatMap(({ instances }) => instances.flatMap((one) => problemsOf(one, options))))
