@@ -1,6 +1,7 @@
 // The code verifier and preset through the command, on the public sets.
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { heldOutTasks } from '@rlvr/plugin-tasks-code'
 import { expect, test } from 'vitest'
 import { root } from '../scripts/workspace.js'
 import { rlvr } from './support/cli.js'
@@ -30,6 +31,12 @@ test.for([
   const verdicts = (await verify(rows, '--set', 'verifier.timeout=30')).lines()
   expect(verdicts).toHaveLength(set.length)
   expect(set.filter((_, at) => verdicts[at].verdict !== 'accepted').map(({ id }) => id)).toEqual(failing)
+})
+
+test('the references of the generated tasks are accepted', async () => {
+  const tasks = heldOutTasks({ difficulty: [1, 2, 3, 4, 5] }, 'test', 40)
+  const rows = tasks.map(({ prompt, reference, fields }) => ({ prompt, ...fields, response: reference }))
+  expect((await verify(rows)).lines().map(({ verdict }) => verdict)).toEqual(tasks.map(() => 'accepted'))
 })
 
 test('without bubblewrap, Python is refused with the cure and JavaScript still works', async () => {

@@ -6,6 +6,7 @@ import { syllogism } from './syllogisms.js'
 const problems = defineProblems({
   name: '@rlvr/plugin-tasks-logic',
   domain: 'logic',
+  easiest: 0,
   generators: { syllogism, knights, sat },
 })
 

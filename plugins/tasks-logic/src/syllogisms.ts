@@ -2,7 +2,7 @@
 
 import type { Random } from '@rlvr/core'
 import type { ProblemGenerator } from '@rlvr/core/helpers'
-import { bit, range } from './problem.js'
+import { bit, range, worked } from './problem.js'
 
 interface Statement {
   subject: number
@@ -16,6 +16,7 @@ const ONSETS = 'bl br dr fl gl gr kr pl sn tr v z'.split(' ')
 const ENDINGS = 'aks emps ibs olts urns azes ogs ilts'.split(' ')
 /** By level: the links of the chain, and the premises that lead nowhere. */
 const SIZES = [
+  [1, 0],
   [2, 0],
   [2, 1],
   [3, 1],
@@ -43,8 +44,20 @@ function link(random: Random, one: number, other: number, universal: number, neg
   return { subject, predicate, isUniversal: random.next() < universal, isNegative: random.next() < negative }
 }
 
+const quantityOf = ({ isUniversal, isNegative }: Statement): string =>
+  isUniversal ? (isNegative ? 'none' : 'all') : isNegative ? 'exceptions' : 'some'
+
+/** What one premise settles about its two groups, and then which of that the conclusion asks. */
+function reasoningOf(premise: Statement, conclusion: Statement): string {
+  const forms = [true, false].flatMap((isUniversal) =>
+    [false, true].map((isNegative) => ({ ...premise, isUniversal, isNegative })),
+  )
+  const settled = (form: Statement): string => `${quantityOf(form)} = ${labelOf([premise], form, 2)}`
+  return `Given ${quantityOf(premise)}: ${forms.map(settled).join(', ')}. Asked: ${settled(conclusion)}`
+}
+
 export const syllogism: ProblemGenerator = (random, level) => {
-  const [links, spare] = SIZES[level - 1]!
+  const [links, spare] = SIZES[level]!
   const groups = links + spare + 1
   const label = random.pick(LABELS)
   // The conclusion's form is drawn apart from the label, so it gives nothing away.
@@ -69,7 +82,7 @@ export const syllogism: ProblemGenerator = (random, level) => {
   do {
     const chain = label === 'Uncertain' ? spoil(chainFor(random.pick(['True', 'False']))) : chainFor(label)
     premises = [...chain, ...range(spare).map((at) => link(random, random.int(0, links), links + 1 + at, 0.7, 0.3))]
-  } while (!gives(premises, label, groups))
+  } while (!gives(premises, label, groups) || (level === 0 && premises[0]!.subject !== conclusion.subject))
 
   const names = random.shuffle(ONSETS).map((onset) => onset + random.pick(ENDINGS))
   const say = ({ subject, predicate, isUniversal, isNegative }: Statement): string => {
@@ -78,10 +91,11 @@ export const syllogism: ProblemGenerator = (random, level) => {
   }
   const given = random.shuffle(premises).map(say)
   const numbered = given.map((text, at) => `${at + 1}. ${text}`).join('\n')
-  return {
+  const problem = {
     prompt: `Premises:\n${numbered}\n\nConclusion: ${say(conclusion)}\n\nGiven the premises, is the conclusion True, False or Uncertain?`,
     reference: label,
     fields: { premises: given, conclusion: say(conclusion) },
     essence: `${given.toSorted()} ${say(conclusion)}`,
   }
+  return level === 0 ? worked(problem, reasoningOf(premises[0]!, conclusion)) : problem
 }

@@ -6,7 +6,7 @@ import plugin, { heldOutTasks, logicTask, taskKinds } from '../src/index.js'
 const range = (count: number) => Array.from({ length: count }, (_, at) => at)
 
 describe.each(taskKinds)('%s', (kind) => {
-  test.each([1, 2, 3, 4, 5])(
+  test.each([0, 1, 2, 3, 4, 5])(
     'at level %i, the solver agrees with the reference, and the question fails',
     async (difficulty) => {
       for (const index of range(10)) {
@@ -42,6 +42,14 @@ test.each([
     const passed = (await Promise.all(answers.map((answer) => verifyLogic(answer, task)))).filter(({ score }) => score)
     expect(passed.length, task.prompt).toBeGreaterThan(0)
     expect(passed.length, task.prompt).toBeLessThanOrEqual(most)
+  }
+})
+
+test.each(taskKinds)('the working of a %s at level 0 ends in what its reference says', (kind) => {
+  for (const index of range(60)) {
+    const { reference, fields } = logicTask({ kinds: [kind], difficulty: 0 }, 'train', index)
+    const [last] = /\w+ is a \w+(?=\.$)|x\d = \w+$|[A-Z]\w+$/.exec(fields.completion)
+    expect(reference.split(', ')).toContain(last)
   }
 })
 

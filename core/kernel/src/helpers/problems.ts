@@ -1,8 +1,9 @@
-// A data set of generated problems, in several kinds and five levels.
+// A data set of generated problems, in several kinds and levels.
 import { InputError, type Json, type Task } from '@rlvr/contracts'
 
 import { deriveSeed } from '../loop/seed.js'
 import { definePlugin, KERNEL_VERSION, type Plugin } from '../plan/plugin.js'
+import { followCurriculum } from './curriculum.js'
 import { distinctTasks, provideGenerated, type Split, splitOf } from './generated.js'
 import { createRandom, type Random } from './random.js'
 
@@ -16,19 +17,19 @@ export interface Problem {
   essence?: string
 }
 
-/** `level` runs from 1 to 5. */
+/** `level` runs from the definition's `easiest` to 5. */
 export type ProblemGenerator = (random: Random, level: number) => Problem
 
 export interface ProblemSettings<Kind extends string> {
   /** They take turns. The default is all of them. */
   kinds?: readonly Kind[]
-  /** A level from 1 to 5, or several to draw from. The default is 1. */
+  /** A level of up to 5, or several to draw from. The default is 1. */
   difficulty?: number | readonly number[]
   seed?: number
 }
 
 export interface Problems<Kind extends string> {
-  plugin: Plugin<Omit<ProblemSettings<Kind>, 'seed'>>
+  plugin: Plugin<Omit<ProblemSettings<Kind>, 'seed'> & { curriculum?: number }>
   kinds: Kind[]
   /** The task at `index` in a split's endless list. */
   taskAt(settings: ProblemSettings<Kind>, split: Split, index: number): Task
@@ -37,22 +38,28 @@ export interface Problems<Kind extends string> {
 }
 
 const MAX_TRIES = 10_000
-const level = { type: 'integer', minimum: 1, maximum: 5 } as const
+const HARDEST = 5
 
 export function defineProblems<Kind extends string>(definition: {
   name: string
   domain: string
   generators: Record<Kind, ProblemGenerator>
+  /** The lowest level. The default is 1. */
+  easiest?: 0 | 1
 }): Problems<Kind> {
-  const { name, domain, generators } = definition
+  const { name, domain, generators, easiest = 1 } = definition
+  const [level, span] = [
+    { type: 'integer', minimum: easiest, maximum: HARDEST } as const,
+    `from ${easiest} to ${HARDEST}`,
+  ]
   const all = Object.keys(generators) as Kind[]
 
   function taskAt(settings: ProblemSettings<Kind>, split: Split, index: number): Task {
     const { kinds = all, difficulty = 1, seed = 0 } = settings
     const random = createRandom(`tasks-${domain}`, seed, split, index)
     const [kind, level] = [kinds[index % kinds.length]!, random.pick([difficulty].flat())]
-    if (!all.includes(kind) || ![1, 2, 3, 4, 5].includes(level)) {
-      throw new InputError(`These ${domain} tasks need a difficulty from 1 to 5 and kinds among ${all.join(', ')}.`)
+    if (!all.includes(kind) || !Number.isInteger(level) || level < easiest || level > HARDEST) {
+      throw new InputError(`These ${domain} tasks need a difficulty ${span} and kinds among ${all.join(', ')}.`)
     }
     for (let tries = 0; tries < MAX_TRIES; tries++) {
       const { prompt, reference, fields, essence = prompt } = generators[kind](random, level)
@@ -80,15 +87,27 @@ export function defineProblems<Kind extends string>(definition: {
         difficulty: {
           anyOf: [level, { type: 'array', items: level, minItems: 1 }],
           default: 1,
-          description: 'A level from 1 to 5, or a list of levels to draw from.',
+          description: `A level ${span}, or a list of levels to draw from.`,
+        },
+        curriculum: {
+          type: 'number',
+          exclusiveMinimum: 0,
+          maximum: 1,
+          description:
+            "Training starts on the easiest of those levels, and adds a kind's next level at this accuracy. Held-out tasks have all of them.",
         },
       },
       additionalProperties: false,
     },
     provides: ['dataset'],
-    setup(ctx, { kinds, difficulty }) {
+    setup(ctx, { kinds, difficulty, curriculum }) {
       const settings = { kinds: kinds as Kind[], difficulty, seed: ctx.settings.seed }
-      provideGenerated(ctx, (split, index) => taskAt(settings, split, index))
+      const levels = [...new Set([difficulty].flat())].sort()
+      const openTo = curriculum === undefined ? undefined : followCurriculum(ctx, levels, curriculum)
+      provideGenerated(ctx, (split, index) => {
+        const open = split === 'train' ? openTo?.(kinds[index % kinds.length]!) : undefined
+        return taskAt({ ...settings, difficulty: open ?? difficulty }, split, index)
+      })
     },
   })
   return {
