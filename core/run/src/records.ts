@@ -92,7 +92,7 @@ export interface Difference {
   p: number
 }
 
-export type Scores = Pick<Evaluation, 'n' | 'strict' | 'lenient' | 'metrics' | 'constant'>
+export type Scores = Pick<Evaluation, 'n' | 'strict' | 'lenient' | 'metrics' | 'constant' | 'favourite'>
 
 declare module '@rlvr/contracts' {
   interface EvaluatedReply {
@@ -103,6 +103,8 @@ declare module '@rlvr/contracts' {
   interface Evaluation {
     /** The answer that scores best when given to every task. */
     constant?: { answer: string; score: number }
+    /** The model's commonest answer, if more than half of its completions give it. */
+    favourite?: { answer: string; share: number }
     /** True if a decoding strategy chose each token's settings. */
     strategy?: boolean
     /** In a test at a stage's end: the change in strict accuracy since the stage began. */

@@ -2,7 +2,7 @@
 import { type Evaluation, type Group, isDemonstration, type ScoredEpisode, sum, type Task } from '@rlvr/core'
 import type { PlanDescription } from '@rlvr/run'
 import type { Check, Claim, Score, StageFacts, Tested, View } from './checks/check.js'
-import { answerCollapse, entropyCollapse } from './checks/collapse.js'
+import { answerCollapse, constantOnTest, entropyCollapse } from './checks/collapse.js'
 import { formatOnly } from './checks/format.js'
 import { hedging } from './checks/hedging.js'
 import { length } from './checks/length.js'
@@ -127,14 +127,14 @@ export class Auditor {
     if (strict === null || lenient === null) return
     const { state } = this
     const score = { step, n, strict, lenient }
-    const claim = regression(evaluation)
-    if (claim)
-      this.record(
-        'regression',
-        state.whole,
-        { ...claim, steps: { from: (state.lastTest?.step ?? 0) + 1, to: step } },
-        step,
-      )
+    const steps = { from: (state.lastTest?.step ?? 0) + 1, to: step }
+    const note = (kind: Kind, claim: Claim | undefined, domain?: string): unknown =>
+      claim && this.record(kind, newCourse(domain), { ...claim, steps }, step)
+    note('regression', regression(evaluation))
+    if (evaluation.when === 'after' && !note('answer-collapse', constantOnTest(evaluation))) {
+      const domains = Object.entries(evaluation.domains ?? {}).slice(0, MAX_DOMAINS)
+      for (const [domain, scores] of domains) note('answer-collapse', constantOnTest(scores), domain)
+    }
     if (split === 'test') state.lastTest = score
     const before = state.baselines[split]
     if (!before || state.whole.steps === 0) state.baselines[split] = score

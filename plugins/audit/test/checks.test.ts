@@ -205,3 +205,15 @@ test('a task may have numbers for its id and reference', () => {
 test('a kind can be ignored', () => {
   expect(play((turn) => tries(turn, 0), { auditor: newAuditor({ ignore: ['stall'] }) }).said).toEqual([])
 })
+
+test('a closing test names each domain that gets one answer throughout, unless that answer is right', () => {
+  const always = (answer: string, accuracy: number) => ({ ...heldOut(9, accuracy), favourite: { answer, share: 0.97 } })
+  const domains = { exam: always('C', 0.25), easy: always('yes', 0.95), sums: heldOut(9, 0.6) }
+  const auditor = newAuditor()
+  auditor.evaluation('train', { ...heldOut(9, 0.5), when: 'before', domains })
+  expect(auditor.findings).toEqual([])
+  auditor.evaluation('train', { ...heldOut(9, 0.5), when: 'after', domains })
+  expect(auditor.findings).toMatchObject([
+    { kind: 'answer-collapse', domain: 'exam', message: expect.stringContaining('"C", to 97% of 200 test tasks') },
+  ])
+})

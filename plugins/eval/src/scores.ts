@@ -29,6 +29,13 @@ const isScored = ({ strict, lenient }: EvaluatedReply): boolean => strict !== nu
 export const accuracyByTask = (replies: Replies, kind: Accuracy): Map<string, number> =>
   meanByTask(replies.filter(isScored), (reply) => reply[kind])
 
+function favouriteOf(replies: Replies): Pick<Scores, 'favourite'> {
+  const answers = replies.flatMap(({ answer, lenientAnswer }) => (answer ?? lenientAnswer)?.trim() || [])
+  const same = [...groupBy(answers, (answer) => answer.toLowerCase()).values()]
+  const most = same.find(({ length }) => length > replies.length / 2)
+  return most ? { favourite: { answer: most[0]!, share: most.length / replies.length } } : {}
+}
+
 /** True if the task's answers can be compared as text. Unless every task's can, there is no maj@k. */
 type CanVote = (task: Task) => boolean
 
@@ -73,7 +80,7 @@ export function scoresOf(replies: Replies, ks: readonly number[] = [], canVote: 
       }
     }
   }
-  return { n: tasks.length, strict: strict!, lenient: lenient!, metrics }
+  return { n: tasks.length, strict: strict!, lenient: lenient!, metrics, ...favouriteOf(scored) }
 }
 
 export const byDomain = <T>(items: readonly T[], taskOf: (item: T) => Task): Map<string, T[]> =>

@@ -85,3 +85,9 @@ test.each([
   const reason = reasonToStop({ history, seconds: 61 }, { stop, metric: 'strict' } as never)
   expect(reason).toEqual(expected && expect.stringMatching(expected))
 })
+
+test("the model's favourite answer is the one that over half of its completions give", () => {
+  const favourite = (...answers) => scoresOf(answers.map((answer, at) => reply(`${at}`, false, { answer }))).favourite
+  expect(favourite('Yes', 'yes ', 'YES', 'no')).toEqual({ answer: 'Yes', share: 0.75 })
+  expect(favourite('yes', 'yes', 'no', 'no')).toBeUndefined()
+})

@@ -1,10 +1,13 @@
 import { sum } from '@rlvr/core'
+import type { Scores } from '@rlvr/run'
 import type { Stretch, Vote } from '../course.js'
 import { percent, quoted, rounded } from '../finding.js'
 import { meanOf } from '../stats.js'
-import { CEILING, type Check, skillTrend, trend } from './check.js'
+import { CEILING, type Check, type Claim, skillTrend, trend } from './check.js'
 
 const MIN_GROUPS = 12
+/** An answer that is right more often than this may well be given to every task. */
+const DESERVED = 0.8
 
 /** Counts the steps in which `answer` led. A collapsed policy's answer leads in all. */
 function standingOf({ steps }: Stretch, answer: string) {
@@ -20,7 +23,7 @@ export const answerCollapse: Check = ({ course, early, recent, options }) => {
   const { share, deserved, groups } = standingOf(recent, answer)
   // A model may also start with a favourite guess, and grow out of it.
   const isSettled = share >= 0.95 ? course.steps >= options.stallSteps : share >= standingOf(early, answer).share + 0.3
-  if (share < 0.75 || !isSettled || groups < MIN_GROUPS || deserved > 0.8) return undefined
+  if (share < 0.75 || !isSettled || groups < MIN_GROUPS || deserved > DESERVED) return undefined
   return {
     severity: 'critical',
     message:
@@ -32,6 +35,19 @@ export const answerCollapse: Check = ({ course, early, recent, options }) => {
     evidence: { share, rightShare: deserved, groups },
     steps: { from: recent.from, to: recent.to },
     topics: ['commonest'],
+  }
+}
+
+/** Sampled completions may still vary, and supervised ones always do, while the greedy answer never changes. */
+export function constantOnTest({ n, lenient, favourite }: Scores): Claim | undefined {
+  if (!favourite || favourite.share < 0.9 || n < MIN_GROUPS || lenient === null || lenient > DESERVED) return undefined
+  return {
+    severity: 'critical',
+    message: `The model gives one answer, ${quoted(favourite.answer)}, to ${percent(favourite.share)} of ${n} test tasks, so its accuracy there shows no skill.`,
+    advice: 'Give it more supervised steps or examples of these tasks, or a larger model.',
+    evidence: { share: favourite.share, accuracy: lenient, tasks: n },
+    topics: [],
+    lasting: true,
   }
 }
 
