@@ -2,6 +2,8 @@ import { definePlugin, episodesOf, mapEpisodes, mean, policyLength, sum, type Up
 import { rewardsByToken, whiten } from '@rlvr/core/helpers'
 import { explainedVariance, gae, valueLoss } from './gae.js'
 
+const shifted = (values: number[], by: number): number[] => values.map((value) => value + by)
+
 export const critic = definePlugin({
   name: '@rlvr/plugin-ppo',
   kernel: '^1.0.0',
@@ -22,13 +24,23 @@ export const critic = definePlugin({
         default: 2,
         description: "The critic's learning rate, as a multiple of the policy's.",
       },
+      center: {
+        type: 'boolean',
+        default: true,
+        description:
+          "Takes the values' mean from each batch's returns, so that the critic learns only how states differ.",
+      },
     },
     additionalProperties: false,
   },
+  storedDefaults: { center: false },
   provides: ['advantage'],
   requires: ['learner', 'optimizer'],
-  setup(ctx, { gamma, lambda, valueClip, criticRate }) {
+  setup(ctx, { gamma, lambda, valueClip, criticRate, center }) {
     const [learner, optimizer] = [ctx.get('learner'), ctx.get('optimizer')]
+    // Hidden states share one large direction. Left to the head, the mean's error would swamp Adam's every step.
+    const offsetOf = (values: number[], returns: number[]): number => (center ? mean(returns) - mean(values) : 0)
+    let offset = 0
     let updates: Update[] = []
     let skipped = 0
 
@@ -36,11 +48,13 @@ export const critic = definePlugin({
       async estimate(groups) {
         const episodes = episodesOf(groups)
         const rewards = episodes.map(rewardsByToken)
-        const values = (await learner.score(episodes, { weights: 'critic' })).map((scores) => scores.values!)
+        const guesses = (await learner.score(episodes, { weights: 'critic' })).map((scores) => scores.values!)
+        // The returns that really came. With lambda under 1, GAE's returns hold the critic's own guesses.
+        const observed = rewards.flatMap((row, at) => gae(row, guesses[at]!, gamma, 1).returns)
+        offset = offsetOf(guesses.flat(), observed)
+        const values = guesses.map((row) => shifted(row, offset))
         const estimates = rewards.map((row, at) => gae(row, values[at]!, gamma, lambda))
         const advantages = whiten(estimates.map(({ advantages }) => advantages))
-        // Against the returns that really came. With lambda under 1, GAE's returns hold the critic's own guesses.
-        const observed = rewards.flatMap((row, at) => gae(row, values[at]!, gamma, 1).returns)
         const explained = explainedVariance(values.flat(), observed)
         if (explained !== undefined) ctx.report({ explainedVariance: explained })
         updates = []
@@ -58,9 +72,12 @@ export const critic = definePlugin({
       if (!ofPolicy.applied) return
       const tokens = sum(batch.map(policyLength))
       const settings = optimizer.settings(at)
+      const [old, returns] = [batch.map(({ values }) => values!), batch.map(({ returns }) => returns!)]
+      const own = offsetOf(old.flat(), returns.flat())
       const update = await learner.update(
         batch,
-        ({ values }, index) => valueLoss(values!, batch[index]!.values!, batch[index]!.returns!, valueClip, tokens),
+        ({ values }, index) =>
+          valueLoss(shifted(values!, offset + own), shifted(old[index]!, own), returns[index]!, valueClip, tokens),
         { weights: 'critic', optimizer: { ...settings, learningRate: settings.learningRate * criticRate } },
       )
       skipped = update.applied ? 0 : skipped + 1
