@@ -82,7 +82,11 @@ const judged = (engine = 'judge-engine', model: string | null = 'judge-model') =
   { use: '@rlvr/plugin-model-hf', id: 'judge-model', options: { name: tinyModel('qwen2') } },
   { use: '@rlvr/plugin-engine-onnx', id: 'judge-engine', options: { model, threads: 1 } },
   { use: '@rlvr/plugin-reward-judge#local', id: 'judge', options: { engine } },
-  { use: '@rlvr/plugin-reward-judge', id: 'judged', options: { mode: 'coherence', instruction: 'Be fair.', ...soft } },
+  {
+    use: '@rlvr/plugin-reward-judge',
+    id: 'judged',
+    options: { mode: 'coherence', instruction: 'Be fair.', known: false, ...soft },
+  },
   { id: 'reward', options: { parts: { judged: { type: 'verification', verifier: 'judged' } } } },
 ]
 

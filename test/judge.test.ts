@@ -132,14 +132,17 @@ describe('check', () => {
 
 test('training stops, with the cause, when the judge is down', async () => {
   const { url } = await serve((_, response) => response.writeHead(503).end())
-  const extra = [endpointAt(url), { use: '@rlvr/plugin-reward-judge', id: 'verifier', options: { read: 'all' } }]
-  const { reason } = await tinyRun(tinyProject(scratch()), { extra })
-  expect(reason).toMatch(/unscorable.*judge-failed: .*answers 503/)
+  const run = (known: boolean) =>
+    tinyRun(tinyProject(scratch()), {
+      extra: [endpointAt(url), { use: '@rlvr/plugin-reward-judge', id: 'verifier', options: { read: 'all', known } }],
+    })
+  expect((await run(true)).reason).toMatch(/could not be checked.*judge-failed: .*answers 503/)
+  expect((await run(false)).reason).toMatch(/unscorable.*judge-failed: .*answers 503/)
 })
 
 test("a run's verdicts teach a small judge, which then rules as its teacher did", async () => {
   const { url, calls } = await serve(({ data }) => (/\p{Lu}/u.test(data.Response) ? 'NO' : 'YES'))
-  const options = { read: 'all', instruction: 'Be fair.' }
+  const options = { read: 'all', instruction: 'Be fair.', known: false }
   const extra = [endpointAt(url), { use: '@rlvr/plugin-reward-judge', id: 'verifier', options }]
   const cwd = tinyProject(project())
   expect((await tinyRun(cwd, { out: 'first', extra, steps: 4 })).status).toBe('finished')

@@ -1,4 +1,5 @@
 export { endpoint } from './endpoint/plugin.js'
 export type { Judge } from './judge.js'
+export { lessons } from './lessons.js'
 export { local } from './local.js'
 export { verifier as default } from './verifier.js'

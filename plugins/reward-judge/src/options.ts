@@ -20,6 +20,12 @@ export const schema = {
       description: 'What the judge sees: the extracted answer, the last line, all after the thinking, or that too.',
     },
     instruction: { type: 'string', minLength: 1, description: "Replaces the mode's account of what passes." },
+    known: {
+      type: ['string', 'boolean'],
+      default: true,
+      description:
+        'Before training, the judge must beat chance on responses that are known to be good or bad: built-in ones, or the labelled rows of this file. false skips the check.',
+    },
     maxLength: { type: 'integer', minimum: 1, default: 8000, description: 'Text of more characters is rejected.' },
     criteria: {
       type: 'array',

@@ -12,14 +12,13 @@ import {
   type Verdict,
   type Verifier,
 } from '@rlvr/core'
+import { checkJudge } from './check.js'
 import { type Failure, isFailure, type Judge, type Ruling } from './judge.js'
 import { checkOptions, type JudgeOptions, schema } from './options.js'
 import { type Mode, rubricPrompt, verdictPrompt } from './prompts.js'
+import { READS, type Reading, textOf } from './reading.js'
 import { MAX_CRITERIA, parseRubric, readRubric } from './rubric.js'
 
-type Reading = NonNullable<JudgeOptions['read']>
-
-const READS: Record<Mode, Reading> = { reference: 'answer', rubric: 'reply', fallacies: 'all', coherence: 'all' }
 const KINDS: Record<Reading, AnswerKind> = { answer: 'text', 'last-line': 'reply', reply: 'reply', all: 'outcome' }
 const REASONS: Record<Mode, [yes: string, no: string]> = {
   reference: ['match', 'mismatch'],
@@ -32,12 +31,6 @@ const TOKENS_PER_CRITERION = 64
 const STAND_IN = 'I do not know.'
 
 const isBlank = (text: string): boolean => !/[\p{L}\p{N}\p{S}]/u.test(text)
-
-function textOf(answer: string, read: Reading): string {
-  if (read === 'all') return answer.replace(/<\/?(think|answer)>/g, '\n').trim()
-  const text = answer.trim()
-  return read === 'last-line' ? text.slice(text.lastIndexOf('\n') + 1).trim() : text
-}
 
 const judgeFailed = ({ problem }: Failure): Verdict =>
   unscorable(`judge-failed: ${problem}`, { details: { failure: 'unavailable' } })
@@ -120,10 +113,13 @@ export const verifier = definePlugin({
   kernel: '^1.0.0',
   schema,
   check: checkOptions,
+  mayChange: ['known'],
+  storedDefaults: { known: false },
   provides: ['verifier'],
-  requires: ({ judge, writer }): Need[] => [
+  requires: ({ judge, writer, known }): Need[] => [
     { kind: 'judge', id: judge, optional: true },
     ...(writer === undefined ? [] : [{ kind: 'judge', id: writer } as const]),
+    ...(typeof known === 'string' ? [{ kind: 'reader', optional: true } as const] : []),
   ],
   setup(ctx, options) {
     const judge = ctx.find('judge', options.judge)
@@ -132,6 +128,10 @@ export const verifier = definePlugin({
         'it needs a judge. Use a config that also lists "@rlvr/plugin-reward-judge#endpoint" or "@rlvr/plugin-reward-judge#local".',
       )
     }
-    ctx.provide('verifier', createVerifier(judge, ctx.get('judge', options.writer ?? options.judge), options))
+    const verifier = createVerifier(judge, ctx.get('judge', options.writer ?? options.judge), options)
+    ctx.provide('verifier', verifier)
+    ctx.on('stageStart', async () => {
+      if (options.known && ctx.position.stageStep === 0) await checkJudge(ctx, verifier, options)
+    })
   },
 })
