@@ -841,6 +841,12 @@ importers:
         specifier: workspace:^
         version: link:../../core/kernel
 
+  plugins/tasks-code:
+    dependencies:
+      '@rlvr/core':
+        specifier: workspace:^
+        version: link:../../core/kernel
+
   plugins/tasks-logic:
     dependencies:
       '@rlvr/core':
@@ -1006,6 +1012,12 @@ importers:
       '@rlvr/plugin-data':
         specifier: workspace:^
         version: link:../../plugins/data
+      '@rlvr/plugin-sft':
+        specifier: workspace:^
+        version: link:../../plugins/sft
+      '@rlvr/plugin-tasks-code':
+        specifier: workspace:^
+        version: link:../../plugins/tasks-code
       '@rlvr/plugin-verifier-code':
         specifier: workspace:^
         version: link:../../plugins/verifier-code
@@ -1055,11 +1067,41 @@ importers:
         specifier: workspace:^
         version: link:../nover
 
+  presets/judge:
+    dependencies:
+      '@rlvr/core':
+        specifier: workspace:^
+        version: link:../../core/kernel
+      '@rlvr/plugin-data':
+        specifier: workspace:^
+        version: link:../../plugins/data
+      '@rlvr/plugin-engine-onnx':
+        specifier: workspace:^
+        version: link:../../plugins/engine-onnx
+      '@rlvr/plugin-model-hf':
+        specifier: workspace:^
+        version: link:../../plugins/model-hf
+      '@rlvr/plugin-reward-judge':
+        specifier: workspace:^
+        version: link:../../plugins/reward-judge
+      '@rlvr/plugin-sft':
+        specifier: workspace:^
+        version: link:../../plugins/sft
+      '@rlvr/plugin-verifier-text':
+        specifier: workspace:^
+        version: link:../../plugins/verifier-text
+      '@rlvr/preset-r1-zero':
+        specifier: workspace:^
+        version: link:../r1-zero
+
   presets/logic:
     dependencies:
       '@rlvr/core':
         specifier: workspace:^
         version: link:../../core/kernel
+      '@rlvr/plugin-sft':
+        specifier: workspace:^
+        version: link:../../plugins/sft
       '@rlvr/plugin-tasks-logic':
         specifier: workspace:^
         version: link:../../plugins/tasks-logic
@@ -1111,12 +1153,21 @@ importers:
       '@rlvr/plugin-env-prompt':
         specifier: workspace:^
         version: link:../../plugins/env-prompt
+      '@rlvr/plugin-reward':
+        specifier: workspace:^
+        version: link:../../plugins/reward
       '@rlvr/plugin-reward-nover':
         specifier: workspace:^
         version: link:../../plugins/reward-nover
       '@rlvr/plugin-sft':
         specifier: workspace:^
         version: link:../../plugins/sft
+      '@rlvr/plugin-tasks':
+        specifier: workspace:^
+        version: link:../../plugins/tasks
+      '@rlvr/plugin-verifier-math':
+        specifier: workspace:^
+        version: link:../../plugins/verifier-math
       '@rlvr/preset-r1-zero':
         specifier: workspace:^
         version: link:../r1-zero
@@ -1132,6 +1183,12 @@ importers:
       '@rlvr/plugin-ppo':
         specifier: workspace:^
         version: link:../../plugins/ppo
+      '@rlvr/plugin-tasks':
+        specifier: workspace:^
+        version: link:../../plugins/tasks
+      '@rlvr/preset-quickstart':
+        specifier: workspace:^
+        version: link:../quickstart
       '@rlvr/preset-r1-zero':
         specifier: workspace:^
         version: link:../r1-zero
@@ -1225,6 +1282,9 @@ importers:
       '@rlvr/plugin-sft':
         specifier: workspace:^
         version: link:../../plugins/sft
+      '@rlvr/plugin-tasks':
+        specifier: workspace:^
+        version: link:../../plugins/tasks
       '@rlvr/preset-r1-zero':
         specifier: workspace:^
         version: link:../r1-zero

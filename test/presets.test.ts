@@ -20,16 +20,22 @@ const onGpu = await Promise.all(presets.map(needsGpu))
 /** The data that a preset asks its user for: the row for each number, by the id of the entry that reads it. */
 const rowsFor: Record<string, Record<string, (n: number) => object>> = {
   agent: { data: (n) => ({ prompt: `Say ${n}.`, reference: String(n) }) },
-  code: {
-    data: (n) => ({
-      prompt: `Write a function f that returns ${n}.`,
-      language: 'javascript',
-      tests: [`assert.equal(f(), ${n})`],
-    }),
+  judge: {
+    data: (n) => ({ prompt: `Say ${n}.`, reference: String(n), response: String(n - (n % 2)), label: n % 2 === 0 }),
   },
   'multi-domain': {
-    medqa: (n) => ({ question: `Which is dose ${n}?`, options: { A: 'This', B: 'That' }, answer_idx: 'A' }),
-    pubmedqa: (n) => ({ question: `Does dose ${n} work?`, contexts: ['It did.'], final_decision: 'yes' }),
+    medqa: (n) => ({
+      question: `Which is dose ${n}?`,
+      options: { A: 'This', B: 'That' },
+      answer: 'This',
+      answer_idx: 'A',
+    }),
+    pubmedqa: (n) => ({
+      question: `Does dose ${n} work?`,
+      contexts: ['It was tried.'],
+      long_answer: 'It did.',
+      final_decision: 'yes',
+    }),
   },
 }
 

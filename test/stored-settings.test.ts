@@ -5,7 +5,7 @@ import { loadPlan } from '@rlvr/cli'
 import { expect, test } from 'vitest'
 import { rlvr } from './support/cli.js'
 import { scratch } from './support/scratch.js'
-import { readJson, tinyProject } from './support/tiny-run.js'
+import { readJson, readLines, tinyProject } from './support/tiny-run.js'
 
 async function storedRun() {
   const cwd = tinyProject(scratch(), [{ id: 'run', options: { steps: 1 } }])
@@ -68,4 +68,21 @@ test("--from starts from a run's weights and settings, even if its config file h
   )
   expect((await rlvr(['train', '--resume', '--out', 'next', '--steps', '2'], { cwd })).code).toBe(0)
   expect((await loadPlan({ cwd })).stages[0]!.settings.steps).toBe(6)
+})
+
+test('a run keeps its one stage when the preset in its config has since gained a warm-up', async () => {
+  const cwd = tinyProject(scratch())
+  const { plugins } = readJson(cwd, 'rlvr.config.json')
+  const small = plugins.filter(({ id }) => ['model', 'engine', 'eval'].includes(id))
+  const train = (preset: string, ...flags: string[]) => {
+    writeFileSync(
+      join(cwd, 'rlvr.config.json'),
+      JSON.stringify({ prompts: 1, groupSize: 2, maxTokens: 4, plugins: [preset, small] }),
+    )
+    return rlvr(['train', '--out', 'run', ...flags], { cwd })
+  }
+  expect((await train('logic#base', '--steps', '1')).code).toBe(0)
+  const { code, stderr } = await train('logic', '--steps', '2', '--resume')
+  expect(code, stderr).toBe(0)
+  expect(readLines(cwd, 'run/metrics.jsonl').map(({ stage }) => stage)).toEqual(['train', 'train'])
 })

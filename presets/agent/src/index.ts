@@ -3,7 +3,7 @@ import data from '@rlvr/plugin-data'
 import environment from '@rlvr/plugin-env-agent'
 import { conversations } from '@rlvr/plugin-sft'
 import text from '@rlvr/plugin-verifier-text'
-import r1Zero from '@rlvr/preset-r1-zero'
+import { base as r1Zero } from '@rlvr/preset-r1-zero'
 
 /** Goes after the preset, for a model that has never called a tool. */
 export const warmUp = definePreset('@rlvr/preset-agent#warmUp', [

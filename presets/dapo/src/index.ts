@@ -1,7 +1,7 @@
 import { configure, definePreset, use } from '@rlvr/core'
 import buffer from '@rlvr/plugin-buffer'
 import { dynamicSampling, overlong } from '@rlvr/plugin-grpo'
-import r1Zero from '@rlvr/preset-r1-zero'
+import { base as r1Zero } from '@rlvr/preset-r1-zero'
 
 /** DAPO alone, to go after any preset. */
 export const algorithm = definePreset('@rlvr/preset-dapo', [

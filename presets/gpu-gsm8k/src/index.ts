@@ -1,7 +1,7 @@
 import { configure, definePreset, use } from '@rlvr/core'
 import data from '@rlvr/plugin-data'
 import engine from '@rlvr/plugin-engine-torch'
-import r1Zero from '@rlvr/preset-r1-zero'
+import { base as r1Zero } from '@rlvr/preset-r1-zero'
 
 // The sizes and rates are those of verl's GRPO and LoRA example for this model. 64 steps are one pass over the tasks.
 export default definePreset('@rlvr/preset-gpu-gsm8k', [

@@ -1,6 +1,6 @@
 import { configure, definePreset, use } from '@rlvr/core'
 import engine from '@rlvr/plugin-engine-torch'
-import nover from '@rlvr/preset-nover'
+import { base as nover } from '@rlvr/preset-nover'
 
 export default definePreset('@rlvr/preset-gpu-nover', [
   nover,

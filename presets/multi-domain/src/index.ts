@@ -7,7 +7,7 @@ import supervised from '@rlvr/plugin-sft'
 import wordProblems from '@rlvr/plugin-tasks'
 import writing from '@rlvr/plugin-tasks-writing'
 import text from '@rlvr/plugin-verifier-text'
-import r1Zero from '@rlvr/preset-r1-zero'
+import { base as r1Zero } from '@rlvr/preset-r1-zero'
 
 const asking = (id: string, request = '') =>
   use(prompt, { id, options: { system: '{instruction}', template: `{context}\n\n{prompt}${request}` } })
@@ -50,8 +50,12 @@ export const routes = definePreset('@rlvr/preset-multi-domain#routes', [
 ])
 
 const stages = (sft: object, rl: object) => [
-  stage('sft', [supervised, configure('run', { ...sft }), configure('optimizer', { learningRate: 1e-3 })]),
-  stage('rl', [configure('run', { ...rl }), configure('optimizer', { learningRate: 3e-4 })]),
+  stage('sft', [
+    supervised,
+    configure('run', { ...sft }),
+    configure('optimizer', { learningRate: 7e-4, warmup: 4, schedule: 'linear', floor: 0.1 }),
+  ]),
+  stage('rl', [configure('run', { ...rl }), configure('optimizer', { learningRate: 1e-4 })]),
 ]
 
 /** The three domains that need no files. */
@@ -61,9 +65,10 @@ export const builtIn = definePreset('@rlvr/preset-multi-domain#builtIn', [
   use(wordProblems, { id: 'math', options: { maxTerm: 10, maxFactor: 10 } }),
   use(scenes, { id: 'robot', options: { goals: ['place', 'stack', 'clear'], blocks: 3, maxMoves: 1 } }),
   use(writing, { id: 'writing' }),
-  use(mix, { id: 'mix', options: { sources: { math: 2, robot: 2, writing: 2 }, domains: { math: 'math' } } }),
-  configure('eval', { tasks: 120 }),
-  stages({ steps: 20, prompts: 8 }, { steps: 16, prompts: 8, groupSize: 6 }),
+  use(mix, { id: 'mix', options: { sources: { math: 2, robot: 3, writing: 2 }, domains: { math: 'math' } } }),
+  configure('engine', { precision: 'int8' }),
+  configure('eval', { tasks: 450 }),
+  stages({ steps: 50, prompts: 16 }, { steps: 16, prompts: 16, groupSize: 4 }),
 ])
 
 const SOURCE = 'a file, a folder or a Hub data set'
@@ -75,24 +80,27 @@ export const medicine = definePreset('@rlvr/preset-multi-domain#medicine', [
     options: {
       // Set here and not in the mix, so that prompts are measured in their own environment.
       domain: 'medqa',
+      // Taught only the letter, a model that does not know the answer learns to give the commonest one.
+      completion: 'answer',
       hint:
-        'This preset needs MedQA (github.com/jind11/MedQA), which is not bundled: rows with "question", "options" and ' +
-        `"answer_idx". Give ${SOURCE} as --set medqa.path=PATH.`,
+        'This preset needs MedQA (github.com/jind11/MedQA), which is not bundled: rows with "question", "options", ' +
+        `"answer" and "answer_idx". Give ${SOURCE} as --set medqa.path=PATH.`,
     },
   }),
   use(data, {
     id: 'pubmedqa',
     options: {
       domain: 'pubmedqa',
-      // The abstract's conclusion is long, and seldom a line of reasoning.
+      // A small model can learn what a study concluded, but not draw the conclusion from its results.
+      context: 'long_answer',
       completion: false,
       hint:
-        'This preset needs PubMedQA (github.com/pubmedqa/pubmedqa, data/ori_pqal.json): rows with "question", "contexts" ' +
+        'This preset needs PubMedQA (github.com/pubmedqa/pubmedqa, data/ori_pqal.json): rows with "question", "long_answer" ' +
         `and "final_decision". Give ${SOURCE} as --set pubmedqa.path=PATH.\n` +
         'To train on math, the robot and writing alone, which need no files, use the preset "multi-domain#builtIn".',
     },
   }),
-  configure('mix', { sources: { medqa: 1, pubmedqa: 1 } }),
+  configure('mix', { sources: { medqa: 1, pubmedqa: 8 } }),
 ])
 
 /** Teaches a few dozen examples of a new domain, and rehearses the built-in ones so that they are not forgotten. */
@@ -109,9 +117,15 @@ export const adapt = definePreset('@rlvr/preset-multi-domain#adapt', [
     },
   }),
   configure('mix', { sources: { data: 5, math: 1, robot: 1, writing: 1 }, domains: { data: 'new' } }),
-  configure('eval', { tasks: 192 }),
-  stages({ steps: 12 }, { steps: 4 }),
+  configure('eval', { tasks: 400 }),
+  stages({ steps: 30 }, { steps: 4 }),
   stage('sft', [configure('optimizer', { learningRate: 4e-4 })]),
 ])
 
-export default definePreset('@rlvr/preset-multi-domain', [builtIn, medicine])
+export default definePreset('@rlvr/preset-multi-domain', [
+  builtIn,
+  medicine,
+  configure('eval', { tasks: 750 }),
+  // PubMedQA needs over a pass of its rows.
+  stage('sft', [configure('run', { steps: 140 })]),
+])

@@ -1,8 +1,8 @@
-import { configure, definePreset } from '@rlvr/core'
-import r1Zero from '@rlvr/preset-r1-zero'
+import { configure, definePreset, type Entry } from '@rlvr/core'
+import { base as r1Zero } from '@rlvr/preset-r1-zero'
 
-export default definePreset('@rlvr/preset-quickstart', [
-  r1Zero,
+/** What lets a 135M model learn the built-in word problems in minutes. */
+export const drills: Entry[] = [
   // The high temperature keeps the model trying other operations after it has learned the form.
   configure('run', { steps: 30, prompts: 12, groupSize: 8, temperature: 1.2, maxTokens: 24 }),
   // The example below is an addition, and no task is, so copying it earns nothing.
@@ -24,10 +24,15 @@ export default definePreset('@rlvr/preset-quickstart', [
     ],
   }),
   configure('reward', { cutOff: 'reject', parts: { format: { weight: 0.05, rubric: null } } }),
-  configure('advantage', { method: 'dr-grpo' }),
-  configure('loss', { method: 'dapo' }),
   configure('optimizer', { learningRate: 3e-4, warmup: 1, schedule: 'linear', floor: 0.2 }),
   configure('eval', { tasks: 240, maxTokens: 128, stop: { minutes: 7 } }),
   // The short cap is meant: most of the first steps' replies ramble past it, and earn nothing.
   configure('audit', { cutOffShare: 0.9 }),
+]
+
+export default definePreset('@rlvr/preset-quickstart', [
+  r1Zero,
+  drills,
+  configure('advantage', { method: 'dr-grpo' }),
+  configure('loss', { method: 'dapo' }),
 ])

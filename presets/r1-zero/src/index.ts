@@ -1,4 +1,4 @@
-import { definePreset, use } from '@rlvr/core'
+import { configure, definePreset, use } from '@rlvr/core'
 import audit from '@rlvr/plugin-audit'
 import budget from '@rlvr/plugin-budget'
 import checkpoint from '@rlvr/plugin-checkpoint'
@@ -16,7 +16,8 @@ import tasks from '@rlvr/plugin-tasks'
 import trackers from '@rlvr/plugin-trackers'
 import math from '@rlvr/plugin-verifier-math'
 
-export default definePreset('@rlvr/preset-r1-zero', [
+/** The method alone, with sizes for a model that can reason at length. */
+export const base = definePreset('@rlvr/preset-r1-zero', [
   log,
   store,
   prompts,
@@ -46,3 +47,15 @@ export default definePreset('@rlvr/preset-r1-zero', [
   checkpoint,
   trackers,
 ])
+
+const forSmallModel = [
+  configure('engine', { precision: 'int8' }),
+  configure('run', { steps: 70, maxTokens: 48 }),
+  configure('optimizer', { learningRate: 3e-4, warmup: 1 }),
+  // With no example to copy, the model learns the tags first, and is seldom right or brief until then.
+  configure('reward', { patience: 10 }),
+  configure('audit', { cutOffShare: 0.9 }),
+  configure('eval', { maxTokens: 128 }),
+]
+
+export default definePreset('@rlvr/preset-r1-zero', [base, use(tasks, { id: 'data', brings: forSmallModel })])

@@ -1,7 +1,7 @@
 import { configure, definePreset, remove, stage, use } from '@rlvr/core'
 import robot, { tasks, verifier } from '@rlvr/plugin-env-robot'
 import supervised from '@rlvr/plugin-sft'
-import r1Zero from '@rlvr/preset-r1-zero'
+import { base as r1Zero } from '@rlvr/preset-r1-zero'
 
 /** The arm, its tasks and its verifier at their defaults, for a model that can follow the instructions. */
 export const base = definePreset('@rlvr/preset-robot#base', [
@@ -31,4 +31,16 @@ export const warmUp = definePreset('@rlvr/preset-robot#warmUp', [
   configure('run', { steps: 6, prompts: 6 }),
 ])
 
-export default definePreset('@rlvr/preset-robot', [small, stage('warm-up', [warmUp]), stage('rl', [])])
+export default definePreset('@rlvr/preset-robot', [
+  small,
+  configure('engine', { precision: 'int8' }),
+  // A move has few tokens, so groups soon tie unless they are sampled hot.
+  configure('run', { steps: 90, prompts: 20, temperature: 1.4 }),
+  configure('optimizer', { learningRate: 2e-4, schedule: 'linear', floor: 0.2 }),
+  stage('warm-up', [
+    warmUp,
+    configure('run', { steps: 16, prompts: 8, temperature: 1 }),
+    configure('optimizer', { learningRate: 4e-4, schedule: 'constant' }),
+  ]),
+  stage('rl', []),
+])

@@ -1,7 +1,8 @@
 import { configure, definePreset, stage, use } from '@rlvr/core'
 import environment, { calculator } from '@rlvr/plugin-env-tools'
 import supervised from '@rlvr/plugin-sft'
-import r1Zero from '@rlvr/preset-r1-zero'
+import tasks from '@rlvr/plugin-tasks'
+import { base as r1Zero } from '@rlvr/preset-r1-zero'
 
 /** Goes after the preset, for a model that has never called a tool. */
 export const warmUp = definePreset('@rlvr/preset-tools#warmUp', [
@@ -13,7 +14,8 @@ export const warmUp = definePreset('@rlvr/preset-tools#warmUp', [
   stage('rl', []),
 ])
 
-export default definePreset('@rlvr/preset-tools', [
+/** With no warm-up, for a model that can call tools. */
+export const base = definePreset('@rlvr/preset-tools', [
   r1Zero,
   calculator,
   use(environment, { id: 'environment', options: { tools: ['calculator'] } }),
@@ -25,3 +27,18 @@ export default definePreset('@rlvr/preset-tools', [
   configure('advantage', { method: 'dr-grpo' }),
   configure('loss', { method: 'dapo' }),
 ])
+
+const forSmallModel = [
+  configure('engine', { precision: 'int8' }),
+  configure('run', { steps: 20, groupSize: 6, maxTokens: 80 }),
+  configure('optimizer', { learningRate: 2e-4 }),
+  configure('eval', { maxTokens: 160 }),
+  stage('warm-up', [
+    supervised,
+    configure('run', { steps: 5, prompts: 4 }),
+    configure('optimizer', { learningRate: 1e-3 }),
+  ]),
+  stage('rl', []),
+]
+
+export default definePreset('@rlvr/preset-tools', [base, use(tasks, { id: 'data', brings: forSmallModel })])
