@@ -5,7 +5,7 @@ import { sum } from '@rlvr/core'
 import { openModel } from '@rlvr/plugin-model-hf'
 import { expect, test } from 'vitest'
 import { flopOf } from './bench/harness/arithmetic.js'
-import { choice, choices, count, list, parseFlags, toggle } from './bench/harness/flags.js'
+import { choice, choices, count, list, parseFlags, toggle, words } from './bench/harness/flags.js'
 import { check, tightest } from './bench/harness/limits.js'
 import { type GroupRecord, Journal, type StepRecord } from './bench/run/journal.js'
 import { checkLikeness } from './bench/run/likeness.js'
@@ -43,6 +43,13 @@ test('a repeatable choice keeps its order, and a wrong one is named', () => {
   const flags = { way: choices(['a', 'b'], '') }
   expect(parseFlags(flags, '--way b --way a --way b'.split(' '))).toEqual({ way: ['b', 'a'] })
   expect(() => parseFlags(flags, '--way c --way a'.split(' '))).toThrow('--way must be one of a, b')
+})
+
+test('bare arguments are names, of which none means all', () => {
+  const flags = { name: words(['a', 'b'], ''), seed: count(1, '') }
+  expect(parseFlags(flags, 'b --seed 2'.split(' '))).toEqual({ name: ['b'], seed: 2 })
+  expect(parseFlags(flags, []).name).toEqual(['a', 'b'])
+  expect(() => parseFlags(flags, ['c'])).toThrow('"c" is not one of a, b')
 })
 
 test('sampling fewer tokens by chance never raises our ratio', () => {

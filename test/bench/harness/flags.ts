@@ -4,7 +4,8 @@ import { InputError, messageOf } from '@rlvr/core'
 import { usableCores } from '@rlvr/core/engines'
 
 export interface Flag<Value> {
-  type: 'string' | 'boolean'
+  /** `words` are the arguments that follow no flag. */
+  type: 'string' | 'boolean' | 'words'
   help: string
   /** From every use of the flag, in order. */
   read(given: string[], name: string): Value
@@ -60,6 +61,17 @@ export const choices = <const Option extends string>(options: readonly Option[],
   read: (given, name) => [...new Set(given.map((one) => choice(options, help).read([one], name)))],
 })
 
+/** Any number of the options, as bare arguments. With none, all of them. */
+export const words = <const Option extends string>(options: readonly Option[], help: string): Flag<Option[]> => ({
+  type: 'words',
+  help: `${help}: ${options.join(', ')} (default: all)`,
+  read(given) {
+    const unknown = given.find((word) => !options.includes(word as Option))
+    if (unknown !== undefined) throw new InputError(`"${unknown}" is not one of ${options.join(', ')}.`)
+    return given.length > 0 ? (given as Option[]) : [...options]
+  },
+})
+
 /** What every benchmark of a model takes. */
 export const modelFlags = {
   model: text('HuggingFaceTB/SmolLM2-135M-Instruct', 'a Hugging Face name or a folder'),
@@ -89,10 +101,14 @@ const dashed = (key: string): string => key.replace(/[A-Z]/g, (letter) => `-${le
 
 export function parseFlags<Given extends Flags>(flags: Given, args: string[]): Values<Given> {
   const entries = Object.entries(flags)
-  const options = Object.fromEntries(entries.map(([key, { type }]) => [dashed(key), { type, multiple: true }]))
+  const options = Object.fromEntries(
+    entries.flatMap(([key, { type }]) => (type === 'words' ? [] : [[dashed(key), { type, multiple: true }]])),
+  )
+  const [bare] = entries.find(([, { type }]) => type === 'words') ?? []
   let given: Record<string, unknown>
   try {
-    given = parseArgs({ args, options }).values
+    const { values, positionals } = parseArgs({ args, options, allowPositionals: bare !== undefined })
+    given = { ...values, ...(bare && { [dashed(bare)]: positionals }) }
   } catch (error) {
     throw new InputError(`${messageOf(error)}\nThe flags are:\n${helpFor(flags)}`)
   }
@@ -102,5 +118,7 @@ export function parseFlags<Given extends Flags>(flags: Given, args: string[]): V
 
 export const helpFor = (flags: Flags): string =>
   Object.entries(flags)
-    .map(([key, { help }]) => `  --${dashed(key).padEnd(15)} ${help}`)
+    .map(
+      ([key, { type, help }]) => `  ${(type === 'words' ? key.toUpperCase() : `--${dashed(key)}`).padEnd(17)} ${help}`,
+    )
     .join('\n')

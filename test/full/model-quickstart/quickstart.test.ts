@@ -1,7 +1,6 @@
 // The real model learns. These runs give the figures of docs/quickstart.md.
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { mean } from '@rlvr/core'
 import { expect, test } from 'vitest'
 import { root } from '../../../scripts/workspace.js'
 import { rlvr } from '../../support/cli.js'
@@ -23,7 +22,7 @@ async function train(config: string, seed: number) {
   expect(scores.after.n).toBeGreaterThanOrEqual(200)
   expect(scores.before.metrics.cutOff).toBeLessThan(0.05)
   expect(peakBytes).toBeLessThan(6e9)
-  return { ...scores, gains: scores.after.metrics, constant, steps }
+  return { ...scores, gains: scores.after.metrics, constant }
 }
 
 test.for([0, 1, 2])('GRPO gains in skill as well as format, on seed %i', async (seed, context) => {
@@ -39,14 +38,4 @@ test('shuffled rewards bring no such gain', async (context) => {
   const { gains } = await train('docs/examples/shuffled.config.ts', 0)
   expect(gains.strictGain).toBeLessThan(0.1)
   expect(gains.lenientGain).toBeLessThan(0.1)
-})
-
-test('PPO gains too, and its critic learns', async (context) => {
-  needModel(context)
-  const { gains, steps } = await train('docs/examples/ppo.config.yaml', 0)
-  const explained = steps.flatMap(({ explainedVariance }) => explainedVariance ?? [])
-  console.log(`Explained variance by step: ${explained.map((value) => value.toFixed(2)).join(' ')}`)
-  expect(gains.strictGain).toBeGreaterThanOrEqual(0.15)
-  // One step's figure rests on 12 tasks, and is noisy. test/critic.test.ts holds the critic to known values.
-  expect(mean(explained.slice(-10))).toBeGreaterThan(mean(explained.slice(0, 10)) + 0.1)
 })

@@ -7,6 +7,7 @@ import { lossOf, optimizer } from '../../support/compare.js'
 import { needData, needModel } from '../../support/needs.js'
 import { comparePerplexities } from '../../support/nover.js'
 import { sample, start } from '../../support/parity.js'
+import { expectGoalsMet } from '../../support/presets.js'
 import { scratch } from '../../support/scratch.js'
 import { readJson } from '../../support/tiny-run.js'
 
@@ -21,6 +22,8 @@ test("a real model's perplexities match transformers and PEFT", async (context) 
   await model.writeAdapter(adapter, await learner.getAdapter())
   await comparePerplexities(context, [{ model: model.name, adapter }])
 })
+
+test('NOVER answers better than the format reward alone, on two seeds', (context) => expectGoalsMet(context, 'nover'))
 
 test("NOVER raises the held-out format rate, and lowers the reference's NLL more than the format reward alone", async (context) => {
   const cwd = scratch()
