@@ -6,8 +6,12 @@ import type { Json } from '@rlvr/contracts'
 interface Instance extends Pick<InstanceDescription, 'id' | 'origins'> {
   plugin: { name: string; schema?: unknown }
   options: object
-  setBy: Record<string, { label: string; reason?: string }>
+  chosenBy?: Origin
+  setBy: Record<string, Origin>
+  leavesSetBy?: Record<string, Origin>
 }
+
+type Origin = { label: string; reason?: string }
 
 export interface InstanceDescription {
   id: string
@@ -15,8 +19,12 @@ export interface InstanceDescription {
   options: Record<string, Json>
   /** The entry that added it, then each that changed it. */
   origins: string[]
+  /** The entry that put this plugin here. Older runs lack it, and `nestedSetBy`. */
+  chosenBy?: Origin
   /** Who set each option. Those not listed have their defaults. */
   setBy: Record<string, string>
+  /** The same for each value inside an option, by a path such as `parts.format.weight`. */
+  nestedSetBy?: Record<string, string>
   /** Why, for the options whose entry gave a reason. */
   reasons?: Record<string, string>
 }
@@ -64,16 +72,26 @@ function hide(value: unknown, schema: unknown, key: string, secrets: string[]): 
 export const describePlan = ({ stages }: { stages: { name: string; instances: Instance[] }[] }): PlanDescription => ({
   stages: stages.map(({ name, instances }) => ({
     name,
-    plugins: instances.map(({ id, plugin, options, origins, setBy }) => ({
+    plugins: instances.map(({ id, plugin, options, origins, chosenBy, setBy, leavesSetBy = {} }) => ({
       id,
       plugin: plugin.name,
       options: redact(options, plugin.schema) as Record<string, Json>,
       origins,
-      setBy: Object.fromEntries(Object.entries(setBy).map(([option, { label }]) => [option, label])),
+      ...(chosenBy && { chosenBy: { label: chosenBy.label, ...(chosenBy.reason && { reason: chosenBy.reason }) } }),
+      setBy: labelsOf(Object.entries(setBy)),
+      ...nestedOf(leavesSetBy),
       ...reasonsOf(setBy),
     })),
   })),
 })
+
+const labelsOf = (origins: [string, Origin][]): Record<string, string> =>
+  Object.fromEntries(origins.map(([option, { label }]) => [option, label]))
+
+function nestedOf(leaves: Instance['setBy']): Pick<InstanceDescription, 'nestedSetBy'> {
+  const nested = Object.entries(leaves).filter(([path]) => path.includes('.'))
+  return nested.length > 0 ? { nestedSetBy: labelsOf(nested) } : {}
+}
 
 function reasonsOf(setBy: Instance['setBy']): Pick<InstanceDescription, 'reasons'> {
   const reasons = Object.entries(setBy).flatMap(([option, { reason }]) => (reason ? [[option, reason]] : []))

@@ -17,12 +17,14 @@ export const isLock = (name: string): boolean => LOCK.test(name)
 
 const thisMachine = (): string => createHash('sha256').update(hostname()).digest('hex').slice(0, 8)
 
+const isFresh = (path: string): boolean =>
+  Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) < STALE_MS
+
 /** Who holds the lock at `path`, in words, or undefined if it is stale. */
 function holderOf(path: string): string | undefined {
   const [, machine, pid, start] = LOCK.exec(basename(path))!
   if (machine === thisMachine()) return isRunning(Number(pid), start!) ? `process ${pid}` : undefined
-  const touched = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0
-  return Date.now() - touched < STALE_MS ? 'another machine, as of the last minute,' : undefined
+  return isFresh(path) ? 'another machine, as of the last minute,' : undefined
 }
 
 const locksIn = (folder: string): string[] =>
@@ -30,7 +32,20 @@ const locksIn = (folder: string): string[] =>
     .filter(isLock)
     .map((name) => join(folder, name))
 
-export const isLocked = (folder: string): boolean => locksIn(folder).some(holderOf)
+/** `paused`: its process exists, and is stopped. `silent`: it is on another machine, which has not touched the lock lately. */
+export type Activity = 'running' | 'paused' | 'silent'
+
+/** What the folder's trainer is doing, if it has one. */
+export function activityIn(folder: string): Activity | undefined {
+  const found = locksIn(folder).map((path): Activity | undefined => {
+    const [, machine, pid] = LOCK.exec(basename(path))!
+    if (machine !== thisMachine()) return isFresh(path) ? 'running' : 'silent'
+    if (!holderOf(path)) return undefined
+    const state = statusOf(Number(pid))?.[0]
+    return (state ? state === 'T' : !isFresh(path)) ? 'paused' : 'running'
+  })
+  return (['running', 'paused', 'silent'] as const).find((activity) => found.includes(activity))
+}
 
 /** Returns the function that unlocks. */
 export async function lockFolder(folder: string): Promise<() => Promise<void>> {
@@ -63,13 +78,18 @@ function isRunning(pid: number, start: string): boolean {
   return (startOf(pid) ?? start) === start
 }
 
-/** On Linux, when a process started. That tells it from a later one with the same id. */
-function startOf(pid: number): string | undefined {
+/** On Linux, the fields of a process's status, from its state on. */
+function statusOf(pid: number): string[] | undefined {
   try {
     const text = readFileSync(`/proc/${pid}/stat`, 'utf8')
-    const fields = text.slice(text.lastIndexOf(')') + 2).split(' ')
-    return fields[0] === 'Z' ? 'dead' : fields[19]
+    return text.slice(text.lastIndexOf(')') + 2).split(' ')
   } catch {
     return undefined
   }
+}
+
+/** When a process started, which tells it from a later one with the same id. */
+function startOf(pid: number): string | undefined {
+  const fields = statusOf(pid)
+  return fields?.[0] === 'Z' ? 'dead' : fields?.[19]
 }

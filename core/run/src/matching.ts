@@ -14,7 +14,10 @@ export interface Filter {
 
 export interface Searchable {
   task: Task
-  episodes: Pick<ScoredEpisode, 'text' | 'turns' | 'result' | 'verdict' | 'reward' | 'stop'>[]
+  episodes: Pick<
+    ScoredEpisode,
+    'text' | 'turns' | 'result' | 'answer' | 'verdict' | 'reward' | 'stop' | 'spans' | 'logprobs'
+  >[]
 }
 
 export interface Place {
@@ -40,11 +43,11 @@ export interface Hit extends Outline, Place {
 const oneLine = (text: string): string => text.replace(/\s+/g, ' ')
 
 /** A search ignores case, and the kind and amount of white space. */
-const fold = (text: string): string => oneLine(text).toLowerCase()
+export const fold = (text: string): string => oneLine(text).toLowerCase()
 
 export const needleOf = ({ text = '' }: Filter): string => fold(text).trim()
 
-const messagesOf = ({ prompt }: Task): string[] =>
+export const messagesOf = ({ prompt }: Task): string[] =>
   typeof prompt === 'string' ? [prompt] : prompt.map(({ content }) => content)
 
 const turnsOf = ({ text, turns = [{ text }], result }: Pick<Episode, 'text' | 'turns' | 'result'>): string[] =>
@@ -52,13 +55,27 @@ const turnsOf = ({ text, turns = [{ text }], result }: Pick<Episode, 'text' | 't
     .map(({ text, observation }) => (observation === undefined ? text : `${text} » ${observation}`))
     .concat(result ?? [])
 
+/** A demonstration, which the model was shown and did not write. */
+export const isTaught = ({ spans, logprobs }: Pick<Episode, 'spans' | 'logprobs'>): boolean =>
+  spans.length > 0 && logprobs.length === 0
+
+/** The texts inside a value, without its keys. */
+export const textsWithin = (value: unknown): string[] =>
+  typeof value === 'string' ? [value] : value instanceof Object ? Object.values(value).flatMap(textsWithin) : []
+
+function remarksOn({ text, answer, verdict, reward }: Searchable['episodes'][number]): string[] {
+  const failures = Object.values(reward?.metadata ?? {}).map((note) => Object(note).error)
+  const details = verdict?.verdict === 'accepted' ? undefined : verdict?.details
+  return [...new Set(textsWithin([answer && !text.includes(answer) ? answer : [], verdict?.reason, details, failures]))]
+}
+
 export function outlineOf({ task, episodes }: Searchable): Outline {
-  const totals = episodes.flatMap(({ reward }) => reward?.total ?? [])
+  const totals = episodes.flatMap((one) => (isTaught(one) ? [] : (one.reward?.total ?? [])))
   return {
     task: task.id,
     domain: task.domain,
     title: oneLine(messagesOf(task).at(-1) ?? '').slice(0, TITLE_LENGTH),
-    verdicts: episodes.map(({ verdict }) => verdict?.verdict[0] ?? '-').join(''),
+    verdicts: episodes.map((one) => (isTaught(one) ? 'd' : (one.verdict?.verdict[0] ?? '-'))).join(''),
     cutOff: episodes.flatMap(({ stop }, at) => (stop === 'length' ? [at] : [])),
     reward: totals.length > 0 ? Number((totals.reduce((a, b) => a + b) / totals.length).toPrecision(4)) : null,
   }
@@ -67,7 +84,7 @@ export function outlineOf({ task, episodes }: Searchable): Outline {
 /** The text that is searched: a line for the task, and then one for each episode. */
 export const linesOf = ({ task, episodes }: Searchable): string[] => [
   fold([task.context, ...messagesOf(task)].join(' ')),
-  ...episodes.map((episode) => fold([...turnsOf(episode), episode.verdict?.reason].join(' '))),
+  ...episodes.map((episode) => fold([...turnsOf(episode), ...remarksOn(episode)].join(' '))),
 ]
 
 /** The places of the group's matching episodes. `holdsText` says if a line of `linesOf` holds the filter's text. */

@@ -74,6 +74,8 @@ export interface Rollout extends ScoredEpisode {
   task: Task
   /** Null for an episode that was left out of training. */
   advantage: number | number[] | null
+  /** The text of `promptIds`. Left out where the episode before it in the group has the same. */
+  prompt?: string
   /** The text of each token. */
   pieces?: string[]
   values?: number[]
@@ -99,6 +101,8 @@ declare module '@rlvr/contracts' {
     lenientAnswer?: string | null
     /** The verifier's reason for the strict verdict. Absent without a verifier. */
     reason?: string
+    /** Its details, unless it accepted the reply. */
+    details?: Record<string, Json>
   }
   interface Evaluation {
     /** The answer that scores best when given to every task. */
@@ -144,6 +148,13 @@ export interface Finding {
   foundAt: number
   evidence: Record<string, number>
   examples: { step: number; taskId: string; group: number; index: number; note: string; text: string }[]
+}
+
+/** audit.json. */
+export interface StoredAudit {
+  findings: Finding[]
+  /** True until a stage has sampled enough groups for a trend to show. */
+  tooEarly?: boolean
 }
 
 /** summary.json: how the run ended. */

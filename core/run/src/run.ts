@@ -6,12 +6,12 @@ import { type Evaluation, InputError, messageOf } from '@rlvr/contracts'
 import { type ByteRange, namesIn, RunFileError, readBytes } from './files.js'
 import { damaged, parseRunFile, type Row, readLines, rowsIn } from './json.js'
 import { evaluationNames, pathsOf, type RunPaths, stepOf } from './layout.js'
-import { isLocked } from './lock.js'
+import { type Activity, activityIn } from './lock.js'
 import type {
-  Finding,
   Rollout,
   RunConfig,
   StepMetrics,
+  StoredAudit,
   StoredEvaluation,
   StoredScore,
   Summary,
@@ -98,8 +98,8 @@ export class Run {
   }
 
   /** Undefined if no audit has written to the folder. */
-  findings(): Finding[] | undefined {
-    return this.json<{ findings: Finding[] }>(this.paths.audit, ({ findings }) => Array.isArray(findings))?.findings
+  audit(): StoredAudit | undefined {
+    return this.json(this.paths.audit, ({ findings }) => Array.isArray(findings))
   }
 
   /** Absent until the stage has made a step, and in a run that is older than this file. */
@@ -107,9 +107,9 @@ export class Run {
     return this.json<{ usages: Usage[] }>(this.paths.promptsOf(stage), ({ usages }) => areUsages(usages))?.usages
   }
 
-  /** Whether a process is training here. A run writes its summary and then unlocks, so ask this first. */
-  isLive(): boolean {
-    return isLocked(this.folder)
+  /** Undefined unless a process holds the folder. A run writes its summary and then unlocks, so ask this first. */
+  activity(): Activity | undefined {
+    return activityIn(this.folder)
   }
 
   /** The files of the evaluations that the run made itself, oldest first. `rlvr eval` saves under other names. */
@@ -119,12 +119,17 @@ export class Run {
   }
 
   evaluations(split?: Evaluation['split']): StoredEvaluation[] {
-    return this.evaluationFiles(split).flatMap((path) => this.json<StoredEvaluation>(path, isEvaluation) ?? [])
+    return this.evaluationFiles(split).flatMap((path) => this.evaluation(path) ?? [])
   }
 
   lastEvaluation(): StoredEvaluation | undefined {
     const path = this.evaluationFiles().at(-1)
-    return path === undefined ? undefined : this.json(path, isEvaluation)
+    return path === undefined ? undefined : this.evaluation(path)
+  }
+
+  /** One of `evaluationFiles`. */
+  evaluation(path: string): StoredEvaluation | undefined {
+    return this.json(path, isEvaluation)
   }
 
   /** One of `evaluationFiles`, without its replies, which is much quicker to read. */

@@ -15,6 +15,8 @@ import {
 import type { Rollout, StoredGroup } from './records.js'
 import { isRollout, type Run } from './run.js'
 
+/** An index of another version lacks something that a search looks at, so its step is searched without it. */
+const VERSION = 2
 /** Enough for the first line of most indexes. */
 const HEAD_BYTES = 8 * 1024
 const SCRATCH_BYTES = 16 * 2 ** 20
@@ -33,7 +35,7 @@ const sum = (sizes: number[]): number => sizes.reduce((total, size) => total + s
 /** `sizes` are the bytes of each group in the step's rollout file. */
 export function* indexLines(groups: Searchable[], sizes: number[]): Generator<string> {
   const outlines = groups.map((group, at) => ({ ...outlineOf(group), bytes: sizes[at] }))
-  yield `${JSON.stringify({ format: RUN_FORMAT, bytes: sum(sizes), groups: outlines })}\n`
+  yield `${JSON.stringify({ format: RUN_FORMAT, version: VERSION, bytes: sum(sizes), groups: outlines })}\n`
   for (const group of groups) yield `${linesOf(group).join('\n')}\n`
 }
 
@@ -45,14 +47,12 @@ function readIndex(run: Run, step: number, length?: number, needles: (Buffer | s
   try {
     scratch ??= Buffer.allocUnsafeSlow(SCRATCH_BYTES)
     const content = run.bytes(run.paths.indexOf(step), { length, into: scratch })
-    const opening = `{"format":${RUN_FORMAT},"bytes":${run.sizeOf(run.paths.rolloutsOf(step))},`
+    const opening = `{"format":${RUN_FORMAT},"version":${VERSION},"bytes":${run.sizeOf(run.paths.rolloutsOf(step))},`
     if (content?.toString('utf8', 0, opening.length) !== opening) return undefined
     const end = content.indexOf('\n')
     if (end < 0 && length) return readIndex(run, step, undefined, needles)
     if (!needles.every((needle) => content.includes(needle))) return { groups: [], text: Buffer.alloc(0) }
-    const { groups, sketch } = JSON.parse(content.toString('utf8', 0, end))
-    // An older index has a second line, of `sketch` characters, which nothing reads now.
-    return { groups, text: content.subarray(end + 1 + (sketch ? sketch + 1 : 0)) }
+    return { groups: JSON.parse(content.toString('utf8', 0, end)).groups, text: content.subarray(end + 1) }
   } catch {
     // The rollouts themselves will answer.
     return undefined
@@ -76,15 +76,15 @@ function* groupsIn(bytes: Buffer | undefined, step: number, onDamage?: () => voi
   if (current) yield current
 }
 
-/** A damaged line is left out. */
-export const readGroups = (run: Run, step: number): Generator<StoredGroup> =>
-  groupsIn(run.bytes(run.paths.rolloutsOf(step)), step)
+/** A damaged line is left out, and `onDamage` hears of it. */
+export const readGroups = (run: Run, step: number, onDamage?: () => void): Generator<StoredGroup> =>
+  groupsIn(run.bytes(run.paths.rolloutsOf(step)), step, onDamage)
 
 /** With an index, it reads only that group's bytes. */
-export function readGroup(run: Run, { step, group }: Place): StoredGroup | undefined {
+export function readGroup(run: Run, { step, group }: Place, onDamage?: () => void): StoredGroup | undefined {
   const sizes = readIndex(run, step, HEAD_BYTES)?.groups.map(({ bytes }) => bytes)
   const range = sizes && { start: sum(sizes.slice(0, group)), length: sizes[group] ?? 0 }
-  for (const found of groupsIn(run.bytes(run.paths.rolloutsOf(step), range), step)) {
+  for (const found of groupsIn(run.bytes(run.paths.rolloutsOf(step), range), step, onDamage)) {
     if (found.group === group) return found
   }
   return undefined

@@ -142,5 +142,9 @@ function restore(now: Instance, old: InstanceDescription, { run, hasSay, cwd, in
     if (label === undefined) delete setBy[name]
     else setBy[name] = { base: cwd, ...setBy[name], label, reason: old.reasons?.[name] }
   }
-  return { ...now, options, setBy }
+  const kept = (origin: { label: string }) => ({ base: cwd, ...origin })
+  const leavesSetBy = { ...now.leavesSetBy }
+  for (const [path, label] of Object.entries(old.nestedSetBy ?? {}))
+    if (!hasSay(label) && !said.includes(path)) leavesSetBy[path] = kept({ label })
+  return { ...now, options, setBy, leavesSetBy, chosenBy: old.chosenBy ? kept(old.chosenBy) : now.chosenBy }
 }

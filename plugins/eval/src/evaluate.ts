@@ -140,6 +140,7 @@ async function withLenient(
     episodes.map((strict) => {
       const lenient = isWrong(strict) ? regraded.shift()! : strict
       const isScorable = isRight(lenient) !== null
+      const { verdict } = isScorable ? strict : lenient
       return {
         task,
         text: transcriptOf(strict),
@@ -149,7 +150,8 @@ async function withLenient(
         lenientAnswer: lenient.answer,
         strict: isScorable ? isRight(strict) : null,
         lenient: isRight(lenient),
-        reason: (isScorable ? strict : lenient).verdict?.reason,
+        reason: verdict?.reason,
+        ...(verdict?.details && verdict.verdict !== 'accepted' && { details: verdict.details }),
       }
     }),
   )

@@ -18,7 +18,8 @@ export function* rolloutLines({ step, groups, batch }: StepReport, spell?: Spell
     byTokens.get(episode.tokens) ?? byContent.get(keyOf(episode))
 
   for (const [group, { task, episodes }] of groups.entries()) {
-    const lines = episodes.map((episode) => {
+    const lines = episodes.map((episode, at) => {
+      const isNewPrompt = String(episode.promptIds) !== String(episodes[at - 1]?.promptIds ?? [])
       const { index, text, answer, verdict, reward, logprobs, entropies, ...rest } = episode
       const { advantage = null, values } = trained(episode) ?? {}
       const head = { step, group, index, task, text, answer, verdict, reward }
@@ -26,6 +27,7 @@ export function* rolloutLines({ step, groups, batch }: StepReport, spell?: Spell
         ...head,
         advantage: Array.isArray(advantage) ? short(advantage) : advantage,
         ...rest,
+        prompt: isNewPrompt ? spell?.(episode.promptIds).join('') : undefined,
         pieces: spell?.(episode.tokens),
         logprobs: short(logprobs),
         entropies: short(entropies),

@@ -47,6 +47,7 @@ export function applyEdits(edits: readonly Edit[]): Instance[] {
       plugin: plugin ?? earlier!.plugin,
       options: merge(kept?.options, options) as Options,
       origins: [...new Set([...(earlier?.origins ?? []), origin.label])],
+      chosenBy: plugin && (plugin.name !== earlier?.plugin.name || origin.reason) ? origin : earlier!.chosenBy,
       setBy: { ...kept?.setBy, ...setHere(Object.keys(options)) },
       leavesSetBy: { ...kept?.leavesSetBy, ...setHere(leavesOf(options)) },
     })

@@ -137,6 +137,8 @@ export interface Instance {
   options: Options
   /** The entry that added it, then each that changed it. */
   origins: string[]
+  /** The entry that put this plugin here. */
+  chosenBy?: Origin
   /** Who last set each option. */
   setBy: Record<string, Origin>
   /** The same for each value inside an option, by a path such as `parts.format.weight`. */
