@@ -11,7 +11,7 @@ import { regression } from './checks/regression.js'
 import { fatalScoring, verifierFailing } from './checks/verifier.js'
 import { cutOff, stall } from './checks/waste.js'
 import { contrastsOf, missesOf } from './contrast.js'
-import { addDigest, addStep, type Course, endsOf, type Measured, newCourse } from './course.js'
+import { addDigest, addStep, type Course, endsOf, type Measured, newCourse, showsTrends } from './course.js'
 import { figuresOf, observed } from './figures.js'
 import { type Finding, KINDS, type Kind, quoted, rounded } from './finding.js'
 import type { AuditOptions } from './options.js'
@@ -43,6 +43,8 @@ export interface AuditState {
   lastTest?: Score
   tested?: Tested
   findings: { finding: Finding; lasting: boolean }[]
+  /** Whether a stage has had enough groups for a trend to show. */
+  hasSeenEnough?: boolean
 }
 
 export const keyOf = ({ kind, stage, domain }: Pick<Finding, 'kind' | 'stage' | 'domain'>): string =>
@@ -92,6 +94,11 @@ export class Auditor {
 
   get findings(): Finding[] {
     return this.state.findings.map(({ finding }) => finding).filter(({ kind }) => !this.options.ignore.includes(kind))
+  }
+
+  /** While it is, to have no findings says little. */
+  get isTooEarly(): boolean {
+    return !this.state.hasSeenEnough
   }
 
   step(stage: string, step: number, groups: readonly Group<ScoredEpisode>[]): void {
@@ -161,8 +168,15 @@ export class Auditor {
   /** Each stage has its own reward and tasks, so trends begin anew. The last one's closing test is this one's start. */
   private enter(stage: string): void {
     if (this.state.stage === stage) return
-    const { findings, lastTest } = this.state
-    this.state = { stage, whole: newCourse(), domains: [], baselines: lastTest ? { test: lastTest } : {}, findings }
+    const { findings, lastTest, hasSeenEnough } = this.state
+    this.state = {
+      stage,
+      whole: newCourse(),
+      domains: [],
+      baselines: lastTest ? { test: lastTest } : {},
+      findings,
+      hasSeenEnough,
+    }
   }
 
   private review(step: number): void {
@@ -175,6 +189,7 @@ export class Auditor {
     const whole = { ...viewOf(state.whole), tested: state.tested }
     const views = state.domains.length > 1 ? state.domains.map(viewOf) : []
     const current = new Set<string>()
+    state.hasSeenEnough ||= showsTrends(state.whole)
 
     for (const kind of KINDS) {
       const overall = CHECKS[kind]?.(whole)

@@ -1,5 +1,5 @@
 import { type Command, type CommandContext, InputError, sum } from '@rlvr/core'
-import { findingLine, oneLine, percent, placeOf, quoted, rounded } from './finding.js'
+import { findingLine, oneLine, percent, placeOf, quoted, rounded, TOO_EARLY } from './finding.js'
 import { auditRun } from './replay.js'
 import { type Flip, type Rescoring, rescoreRun } from './rescore.js'
 
@@ -36,7 +36,7 @@ async function audit(ctx: CommandContext): Promise<void> {
       "A config, --from, --to and --set of another plugin's option are for rescoring. Add --rescore.",
     )
   }
-  const { findings, steps, unseen, damaged } = await auditRun(args[0]!, { overrides, host })
+  const { findings, tooEarly, steps, unseen, damaged } = await auditRun(args[0]!, { overrides, host })
   warnOfDamage(ctx, damaged)
   if (unseen > 0) {
     say(
@@ -46,7 +46,7 @@ async function audit(ctx: CommandContext): Promise<void> {
     )
   }
   for (const finding of findings) host.print({ type: 'finding', ...finding }, findingLine(finding))
-  if (findings.length === 0) say(ctx, 'info', `No findings in ${counted(steps, 'step')}.`)
+  if (findings.length === 0) say(ctx, 'info', `No findings in ${counted(steps, 'step')}.${tooEarly ? TOO_EARLY : ''}`)
 }
 
 function stepOf(flag: string, text: unknown): number | undefined {

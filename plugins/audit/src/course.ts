@@ -121,6 +121,10 @@ function enough(steps: StepDigest[], groups: number, limit: number): StepDigest[
   return steps.slice(0, count)
 }
 
+/** A trend needs a start and a present, each of `EARLY_GROUPS`, or else all the steps that are kept. */
+export const showsTrends = ({ last }: Course): boolean =>
+  last.length >= WINDOW || (last.length > 1 && stretchOf(last).groups >= 2 * EARLY_GROUPS)
+
 /** The start and the present. They never overlap, and after one step the start is empty. */
 export function endsOf({ first, last, steps }: Course): { early: Stretch; recent: Stretch } {
   const early = enough(first, EARLY_GROUPS, Math.floor((steps + 1) / 3))

@@ -51,3 +51,5 @@ export function findingLine(finding: Finding, examples = finding.examples.length
     .map((example) => ` Example (${placeOf(example)}; ${example.note}): ${quoted(example.text, 100)}`)
   return oneLine(`${kind} (${severity}, ${span}): ${message} What to change: ${advice}${shown.join('')}`)
 }
+
+export const TOO_EARLY = ' It had too few groups to judge trends.'

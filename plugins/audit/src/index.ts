@@ -1,8 +1,8 @@
 import { definePlugin, InputError, type Json, messageOf, type PluginContext } from '@rlvr/core'
-import { describePlan, Run, writeRunFile } from '@rlvr/run'
+import { describePlan, Run, type StoredAudit, writeRunFile } from '@rlvr/run'
 import { Auditor, type AuditState, keyOf, stagesOf } from './auditor.js'
 import { auditCommand } from './command.js'
-import { type Finding, findingLine } from './finding.js'
+import { findingLine, TOO_EARLY } from './finding.js'
 import { NAME, schema } from './options.js'
 import { recordedFindings } from './stored.js'
 
@@ -34,7 +34,7 @@ export default definePlugin({
         said.add(keyOf(finding))
         if (isNews) ctx.log.warn(findingLine(finding, 1))
       }
-      await save(findings)
+      await save(auditor)
     }
 
     ctx.on('checkpoint', (state) => {
@@ -84,24 +84,26 @@ export default definePlugin({
       if (!started) return
       if (code === 'scoring-failed') auditor.scoringFailed(stage(), steps, reason)
       const { findings } = auditor
-      await save(findings)
+      await save(auditor)
       const kinds = [...new Set(findings.map(({ kind }) => kind))].join(', ')
       if (kinds) ctx.log.info(`The audit found: ${kinds}. \`rlvr audit\` on the run folder explains each.`)
-      else if (status === 'finished') ctx.log.info(`The audit has no findings${said.size > 0 ? ' left' : ''}.`)
+      else if (status === 'finished')
+        ctx.log.info(`The audit has no findings${said.size > 0 ? ' left' : ''}.${auditor.isTooEarly ? TOO_EARLY : ''}`)
     })
   },
 })
 
 /** Keeps the run's file of findings up to date. A failure to write it is no reason to stop training. */
-function createSaver(ctx: PluginContext): (findings: Finding[]) => Promise<void> {
+function createSaver(ctx: PluginContext): (auditor: Auditor) => Promise<void> {
   let written: string | undefined
   let hasWarned = false
-  return async (findings) => {
+  return async ({ findings, isTooEarly }) => {
+    const audit: StoredAudit = { findings, tooEarly: isTooEarly }
     const folder = ctx.find('store')?.folder
-    const text = JSON.stringify(findings)
+    const text = JSON.stringify(audit)
     if (folder === undefined || text === written) return
     try {
-      await writeRunFile(new Run(folder).paths.audit, { findings })
+      await writeRunFile(new Run(folder).paths.audit, audit)
       written = text
     } catch (error) {
       if (!hasWarned) ctx.log.warn(`The findings could not be saved: ${messageOf(error)}`)

@@ -8,6 +8,8 @@ import { groupsOf, openStored, recordedFindings } from './stored.js'
 
 export interface AuditReport {
   findings: Finding[]
+  /** True if no stage had enough groups for a trend to show. */
+  tooEarly: boolean
   steps: number
   /** Steps whose rollouts were not kept. */
   unseen: number
@@ -63,5 +65,5 @@ export async function auditRun(folder: string, { overrides = [], host }: AuditRe
   // The audit during training saw the rollouts that are missing here.
   const standIns = unseen > 0 && unseen === steps ? recorded : undefined
   const findings = standIns?.filter(({ kind }) => !options.ignore.includes(kind)) ?? auditor.findings
-  return { findings, steps, unseen: standIns ? 0 : unseen, damaged: [...damaged] }
+  return { findings, tooEarly: auditor.isTooEarly, steps, unseen: standIns ? 0 : unseen, damaged: [...damaged] }
 }

@@ -24,6 +24,6 @@ const isFinding = (one: Finding | null): boolean => !!one?.steps && Array.isArra
 
 /** What the audit found during training, if that can be read. */
 export function recordedFindings(folder: string): Finding[] | undefined {
-  const findings = new Run(folder, { onDamage() {} }).findings() as Finding[] | undefined
+  const findings = new Run(folder, { onDamage() {} }).audit()?.findings as Finding[] | undefined
   return findings?.every(isFinding) ? findings : undefined
 }

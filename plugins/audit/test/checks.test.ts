@@ -217,3 +217,7 @@ test('a closing test names each domain that gets one answer throughout, unless t
     { kind: 'answer-collapse', domain: 'exam', message: expect.stringContaining('"C", to 97% of 200 test tasks') },
   ])
 })
+
+test('it is too early to judge trends until a stage has had 48 groups', () => {
+  expect([5, 6].map((steps) => play(learns, { steps }).auditor.isTooEarly)).toEqual([true, false])
+})

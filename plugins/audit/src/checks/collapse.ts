@@ -65,7 +65,7 @@ export const entropyCollapse: Check = (view) => {
     severity: 'warning',
     message:
       `Entropy has collapsed from ${rounded(entropy.before)} to ${rounded(entropy.now, 2)} nats a token${accuracy}. ` +
-      'The model no longer tries anything new, so it cannot improve.',
+      'Its completions now barely vary, so further gains may be slow.',
     advice: 'Lower optimizer.learningRate, raise run.temperature, or set loss.entropy or loss.kl above 0.',
     evidence: { entropyBefore: entropy.before, entropyNow: entropy.now, accuracy: skill.now },
     topics: ['tied', 'any'],
