@@ -13,11 +13,22 @@ const MAX_PAIRINGS = 500
 export const unordered = (rows: Table): Run[] => [{ count: rows.length, pool: rows }]
 export const inOrder = (rows: Table): Run[] => rows.map((row) => ({ count: 1, pool: [row] }))
 
-/** The size of the multisets' intersection. */
-export function overlap(items: string[], pool: string[]): number {
+/** Says of each item in turn whether `pool` still has one like it. */
+function drawFrom(pool: string[]): (item: string) => boolean {
   const left = new Map<string, number>()
   for (const item of pool) left.set(item, (left.get(item) ?? 0) + 1)
-  return items.filter((item) => left.get(item) && left.set(item, left.get(item)! - 1)).length
+  return (item) => !!left.get(item) && !!left.set(item, left.get(item)! - 1)
+}
+
+/** The size of the multisets' intersection. */
+export const overlap = (items: string[], pool: string[]): number => items.filter(drawFrom(pool)).length
+
+const inAnyOrder = (row: string[]): string => lineOf(row.toSorted())
+
+/** The rows that `others` has no match for. */
+export function unmatched(rows: Table, others: Table): Table {
+  const isMatched = drawFrom(others.map(inAnyOrder))
+  return rows.filter((row) => !isMatched(inAnyOrder(row)))
 }
 
 export function matches(rows: Table, runs: Run[]): boolean {
@@ -53,6 +64,5 @@ export function similarity(rows: Table, expected: Table): number {
     const common = overlap(a, b)
     return common && common / (a.length + b.length - common)
   }
-  const lines = (table: Table): string[] => table.map((row) => lineOf(row.toSorted()))
-  return (jaccard(lines(rows), lines(expected)) + jaccard(rows.flat(), expected.flat())) / 2
+  return (jaccard(rows.map(inAnyOrder), expected.map(inAnyOrder)) + jaccard(rows.flat(), expected.flat())) / 2
 }

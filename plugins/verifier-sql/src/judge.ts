@@ -1,15 +1,19 @@
 import { accepted, rejected, type Verdict } from '@rlvr/core'
-import { matches, similarity, unordered } from './compare.js'
+import { matches, similarity, unmatched, unordered } from './compare.js'
 import { isConstant, shortcutOf } from './constants.js'
 import type { Database } from './database.js'
 import type { Expected } from './expected.js'
 import type { Settings } from './options.js'
 import { promptOf, type Row } from './row.js'
 import { sqlIn } from './tokens.js'
-import { isVacant } from './values.js'
+import { isVacant, shown, type Table } from './values.js'
 
 /** So that no wrong query comes near a correct one. */
 const MAX_PARTIAL = 0.5
+const MOST_LISTED = { rows: 5, columns: 12 }
+
+const listed = (rows: Table): string[] =>
+  rows.slice(0, MOST_LISTED.rows).map((row) => row.slice(0, MOST_LISTED.columns).map(shown).join(', '))
 
 export function judge(
   answer: string,
@@ -37,5 +41,7 @@ export function judge(
   const share =
     settings.partial && !isVacant(rows) ? Math.max(...readings.map((reading) => similarity(rows, reading.rows))) : 0
   const score = share > 0 && (settings.allowConstants || !isConstant(result, database)) ? MAX_PARTIAL * share : 0
-  return rejected(isMisordered ? 'wrong-order' : 'mismatch', { score, details })
+  if (isMisordered) return rejected('wrong-order', { score, details })
+  const [missingRows, extraRows] = [listed(unmatched(wanted, rows)), listed(unmatched(rows, wanted))]
+  return rejected('mismatch', { score, details: { ...details, missingRows, extraRows } })
 }

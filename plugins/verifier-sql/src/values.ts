@@ -28,6 +28,14 @@ export function keyOf(cell: Cell): string {
   return cell.includes('.') ? numberKey(Number(cell)) : `#${cell}`
 }
 
+const LONGEST_SHOWN = 80
+
+/** A key as SQL writes its value, for people. */
+export function shown(key: string): string {
+  const text = key.length > LONGEST_SHOWN ? `${key.slice(1, LONGEST_SHOWN)}…` : key.slice(1)
+  return key === NULL ? 'NULL' : key[0] === '#' ? text : `${key[0] === 'x' ? 'x' : ''}'${text}'`
+}
+
 export const NULL = keyOf(null)
 export const ZERO = keyOf(0)
 

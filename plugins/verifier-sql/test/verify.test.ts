@@ -286,3 +286,11 @@ test('the options lift the rule on constants, and move the limits', async () => 
   )
   expect(slow).toMatchObject({ verdict: 'unscorable', details: { problem: expect.stringContaining('maxSteps') } })
 })
+
+test('a mismatch lists the rows that are missing and those in excess, whatever the order of the columns', async () => {
+  const { details } = await verify(
+    'SELECT name, city FROM people WHERE age = 23',
+    'SELECT city, name FROM people WHERE id IN (1, 4)',
+  )
+  expect(details).toMatchObject({ missingRows: ["'Ed', NULL"], extraRows: ["'Oslo', 'Ann'"] })
+})
