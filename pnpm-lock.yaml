@@ -343,6 +343,9 @@ importers:
       '@rlvr/core':
         specifier: workspace:^
         version: link:../../core/kernel
+      '@rlvr/inference':
+        specifier: workspace:^
+        version: link:../../core/inference
       '@rlvr/run':
         specifier: workspace:^
         version: link:../../core/run

@@ -11,6 +11,8 @@ const GUARDED = { guarded: true }
 export interface Listed {
   /** The folder's path below the one that is served. */
   id: string
+  /** The same as its user would type it. */
+  path: string
   run: Run
 }
 
@@ -32,7 +34,7 @@ export class Catalog {
   private known = new Map<string, Listed>()
 
   /** `path` is one run, or a folder of runs. */
-  constructor(path: string) {
+  constructor(private readonly path: string) {
     const stats = statSync(path, { throwIfNoEntry: false })
     if (!stats?.isDirectory()) {
       const fault = stats ? 'is not a folder' : 'does not exist'
@@ -44,6 +46,7 @@ export class Catalog {
   list(): Listed[] {
     const runs = runsBelow(this.root, DEPTH).map((folder) => ({
       id: relative(this.root, folder).split(sep).join('/') || basename(folder),
+      path: join(this.path, relative(this.root, folder)),
       run: new Run(folder, GUARDED),
     }))
     this.known = new Map(runs.map((listed) => [listed.id, listed]))

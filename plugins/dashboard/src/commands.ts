@@ -18,9 +18,10 @@ export const ui: Command = {
     '--port <n>': 'the port (default: the first free one from 7587)',
     '--host <address>': 'the address to listen on (default: 127.0.0.1)',
   },
-  async run({ args: [runs], flags, host }) {
+  async run({ args: [runs], flags, host, plan }) {
     const folder = runs ?? (!existsSync('runs') && isRun('.') ? '.' : 'runs')
-    const dashboard = await serve(folder, { port: numberIn(flags.port), host: (flags.host as string) || undefined })
+    const address = { port: numberIn(flags.port), host: (flags.host as string) || undefined }
+    const dashboard = await serve(folder, address, { plan, host })
     if (dashboard.exposed) host.reporter.message({ level: 'warn', from: 'dashboard', text: EXPOSED })
     const { url } = dashboard
     host.print({ type: 'dashboard', url, folder: resolve(folder) }, `Showing ${folder} at ${url} (Ctrl-C stops)`)
@@ -34,7 +35,7 @@ export const report: Command = {
   usage: '<run>',
   flags: {
     '--out <file>': "where to write it (default: report.html in the run's folder)",
-    '--megabytes <n>': `about how much of the rollouts it may hold (default: ${DEFAULT_MEGABYTES})`,
+    '--megabytes <n>': `about how much of the rollouts, and of the held-out tasks, it may hold (default: ${DEFAULT_MEGABYTES})`,
   },
   async run({ args: [run], flags, host }) {
     const path = String(flags.out ?? join(run!, 'report.html'))

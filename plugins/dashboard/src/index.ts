@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Worker } from 'node:worker_threads'
-import { definePlugin, messageOf, type PluginContext } from '@rlvr/core'
+import { definePlugin, messageOf, type PluginContext, shellWord } from '@rlvr/core'
 import { report, ui } from './commands.js'
 import type { ServeOptions } from './server.js'
 import type { Notice } from './thread.js'
@@ -12,7 +12,7 @@ const CLOSING_MS = 3000
 
 /** Whatever goes wrong in the dashboard's thread is a warning. */
 async function serveBeside(ctx: PluginContext, folder: string, options: ServeOptions): Promise<void> {
-  const later = `rlvr ui ${folder}`
+  const later = `rlvr ui ${shellWord(folder)}`
   const thread = new Worker(new URL('./thread.js', import.meta.url), {
     workerData: { folder, ...options },
     execArgv: [],

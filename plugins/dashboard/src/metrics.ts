@@ -8,6 +8,8 @@ import type { MetricsUpdate, Table } from './protocol.js'
 export const MB = 2 ** 20
 const MOST_COLUMNS = 1000
 const CURVE_POINTS = 40
+/** On a supervised step, these describe the demonstrations and not the model. */
+const OF_SAMPLES = /^(accuracy|reward)(\/|$)|^domain\/.*\/(accuracy|reward)$/
 
 function tableOf(run: Run, rows: NewMetrics['rows']): Table {
   const steps: number[] = []
@@ -22,7 +24,7 @@ function tableOf(run: Run, rows: NewMetrics['rows']): Table {
     }
     for (const key in line) {
       const value = line[key]
-      if (typeof value !== 'number' || key === 'step') continue
+      if (typeof value !== 'number' || key === 'step' || (line.entropy === null && OF_SAMPLES.test(key))) continue
       if (!columns.has(key) && columns.size < MOST_COLUMNS) columns.set(key, [])
       const column = columns.get(key)
       while (column && column.length < steps.length) column.push(null)
@@ -42,6 +44,9 @@ export function readMetrics(run: Run, cursor: string | undefined, problems: stri
   const { rows, ...place } = attempt(run.paths.metrics, problems, () => run.metricsAfter(cursor, most)) ?? none
   return { table: tableOf(run, rows), ...place }
 }
+
+export const lastStepOf = (run: Run): number =>
+  tableOf(run, attempt(run.paths.metrics, [], () => run.metricsSample(2)) ?? []).steps.at(-1) ?? 0
 
 /** The last step and a coarse curve. It reads a sample of the lines, so that a list of long runs is quick. */
 export function glanceAtMetrics(run: Run, problems: string[]): { steps: number; curve: number[] } {

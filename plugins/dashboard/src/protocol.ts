@@ -1,12 +1,19 @@
 // What the server and a report give to the page. The page imports this file too, so it imports only types.
-import type { Finding, Rollout, StoredGroup, StoredScore, Summary } from '@rlvr/run'
+import type { EvaluatedReply, Task, Verdict } from '@rlvr/core'
+import type { Activity, Finding, Rollout, StoredGroup, StoredScore, Summary } from '@rlvr/run'
 import type { Filter, Hit } from '@rlvr/run/matching'
 
 /** The start of every address that serves data, with the protocol's version. */
-export const API = 'api/2/'
+export const API = 'api/3/'
 
 /** `crashed`: the run has no summary, and no process holds its folder. */
-export type Status = Summary['status'] | 'running' | 'crashed'
+export type Status = Summary['status'] | Activity | 'crashed'
+
+export interface Audit {
+  /** The gravest first. An example is `isStored` if its group can be opened. */
+  findings: (Omit<Finding, 'examples'> & { examples: (Finding['examples'][number] & { isStored: boolean })[] })[]
+  tooEarly: boolean
+}
 
 /** What a list of runs shows. */
 export interface RunHead {
@@ -17,7 +24,7 @@ export interface RunHead {
   model?: string
   plannedSteps?: number
   /** Null if no audit has written to the folder. */
-  findings: Finding[] | null
+  audit: Audit | null
   /** Files that could not be read, in words. */
   problems: string[]
 }
@@ -31,11 +38,24 @@ export interface RunCard extends RunHead {
 }
 
 export interface Setting {
-  /** `ID` for a plugin, and `ID.OPTION` for an option. In a run of several stages, the stage's name comes first. */
+  /** `ID` for a plugin, and `ID.OPTION` for an option. */
   name: string
   value: string
+  /** Absent where every stage has the same. */
+  stage?: string
   /** Absent for a default. */
   origin?: string
+  reason?: string
+}
+
+/** What the page takes from config.json. */
+export interface Setup {
+  stages: string[]
+  settings: Setting[]
+  /** Short digests of the files and the code that the settings name. */
+  contents: Setting[]
+  /** By stage, the weight of each part of the reward. */
+  weights: Record<string, Record<string, number>>
 }
 
 /** The steps' figures, as a column for each key. */
@@ -57,9 +77,15 @@ export interface MetricsUpdate {
   cursor: string
 }
 
-export interface RunUpdate extends RunHead, MetricsUpdate {
-  settings: Setting[]
-  evaluations: StoredScore[]
+/** Only the test of the run's last weights has `when: 'after'`. `label` names the moment, as in "After warm-up". */
+export type Score = StoredScore & { label: string }
+
+export interface RunUpdate extends RunHead, Setup, MetricsUpdate {
+  /** The run's folder, as a word of a command. */
+  folder: string
+  /** The whole run's, once it has ended. */
+  seconds?: number
+  evaluations: Score[]
 }
 
 export interface Query extends Filter {
@@ -77,11 +103,48 @@ export interface Found {
 
 export type Reply = Omit<Rollout, 'step' | 'group' | 'task' | 'taskId' | 'promptIds' | 'tokens'>
 
-export type Group = Omit<StoredGroup, 'episodes'> & { episodes: Reply[] }
+/** `damaged` counts the lines that were passed over in reading it. */
+export type Group = Omit<StoredGroup, 'episodes'> & { episodes: Reply[]; damaged?: number }
+
+export type Completion = Omit<EvaluatedReply, 'task'>
+
+/** A held-out task, with its completions in each of the tests. */
+export interface Case {
+  task: Task
+  completions: Completion[][]
+}
+
+export interface HeldOut {
+  /** The tests' labels, oldest first. */
+  labels: string[]
+  cases: Case[]
+  /** How many there are, of which a report may hold only some. */
+  total: number
+}
+
+/** What "Try it" offers, or why it cannot. */
+export type Offer = { domains: string[] } | { obstacle: string }
+
+export interface Question {
+  prompt: string
+  context?: string
+  reference?: string
+  domain?: string
+}
+
+export type Speaker = 'base' | 'trained'
+
+/** A line of the answer to a question. */
+export type Utterance =
+  | { speaker: Speaker; delta: string }
+  | { speaker: Speaker; answer: string | null; cutOff: boolean; verdict?: Verdict }
+  | { warning: string }
+  | { error: string }
 
 /** The data inside an exported page. */
 export interface Report {
   run: RunUpdate
+  heldOut: HeldOut
   groups: Group[]
   /** False if the run has more groups than fitted. */
   complete: boolean

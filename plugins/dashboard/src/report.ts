@@ -1,13 +1,15 @@
-// A run as one HTML file: all its figures, and as many of its groups as fit.
-import { InputError } from '@rlvr/core'
+// A run as one HTML file: all its figures, and as many of its groups and held-out tasks as fit.
+import { InputError, shellWord } from '@rlvr/core'
 import { type Run, readGroups } from '@rlvr/run'
 import type { Place } from '@rlvr/run/matching'
+import { CHANGES, changeOf } from './cases.js'
 import { Catalog, type Listed } from './catalog.js'
+import { readHeldOut } from './evaluations.js'
 import { MB } from './metrics.js'
 import { renderPage } from './page.js'
 import { attempt } from './problems.js'
-import type { Group } from './protocol.js'
-import { groupAt, spread, trimmed } from './rollouts.js'
+import type { Group, HeldOut } from './protocol.js'
+import { damageIn, groupAt, spread, trimmed } from './rollouts.js'
 import { readUpdate } from './run.js'
 
 export const DEFAULT_MEGABYTES = 10
@@ -35,28 +37,45 @@ function sampleGroups(run: Run, examples: Place[], budget: number, problems: str
   let complete = true
   for (const step of spread(steps)) {
     const limit = Math.min(budget, used + share)
+    const path = run.paths.rolloutsOf(step)
+    let damaged = 0
     const isWhole = () => {
-      for (const group of readGroups(run, step)) {
+      for (const group of readGroups(run, step, () => damaged++)) {
         if (used >= limit) return false
         keep(trimmed(group))
       }
       return true
     }
-    if (!attempt(run.paths.rolloutsOf(step), problems, isWhole)) complete = false
+    if (!attempt(path, problems, isWhole)) complete = false
+    if (damaged > 0) problems.push(damageIn(path, damaged))
     if (!complete && used >= budget) break
   }
   return { groups: [...kept.values()].sort((a, b) => a.step - b.step || a.group - b.group), complete }
 }
 
+/** Where not all fit, those that changed go first. */
+function sampleCases({ cases, ...heldOut }: HeldOut, budget: number): HeldOut {
+  const byChange = CHANGES.flatMap((change) => cases.filter((one) => changeOf(one) === change))
+  let used = 0
+  const fitting = byChange.filter((one) => {
+    used += JSON.stringify(one).length
+    return used <= budget
+  })
+  return { ...heldOut, cases: fitting }
+}
+
 export function reportOf(listed: Listed, megabytes = DEFAULT_MEGABYTES): string {
   const update = readUpdate(listed, undefined, MOST_METRICS_MB * MB)
   if (update.more) update.problems.push(`The report holds only the first ${MOST_METRICS_MB} MB of the metrics.`)
-  const examples = (update.findings ?? []).flatMap((finding) => finding.examples)
+  const examples = (update.audit?.findings ?? []).flatMap((finding) => finding.examples)
   const sample = sampleGroups(listed.run, examples, megabytes * MB, update.problems)
-  return renderPage({ run: { ...update, more: false }, ...sample }).html
+  const heldOut = sampleCases(readHeldOut(listed.run, update.problems), megabytes * MB)
+  // A report is sent to others, so it names no path of this machine.
+  const run = { ...update, folder: shellWord(listed.id), more: false, problems: [...new Set(update.problems)] }
+  return renderPage({ run, heldOut, ...sample }).html
 }
 
-/** The HTML of a report on the run in `folder`, with about `megabytes` of rollouts at most. */
+/** The HTML of a report on the run in `folder`, with about `megabytes` each of rollouts and of held-out tasks at most. */
 export function renderReport(folder: string, { megabytes = DEFAULT_MEGABYTES } = {}): string {
   if (!(megabytes >= 0 && megabytes <= MOST_MEGABYTES)) {
     throw new InputError(`--megabytes must be a number from 0 to ${MOST_MEGABYTES}.`)

@@ -6,7 +6,7 @@ import type { Place } from '@rlvr/run/matching'
 import { attempt } from './problems.js'
 import type { Found, Group, Query } from './protocol.js'
 
-/** How long a search may keep other work waiting, which under `rlvr train --ui` includes the training loop. */
+/** How long a search may keep other work waiting. */
 const SLICE_MS = 15
 /** After this long a search gives what it has, with the step at which to carry on. */
 const TURN_MS = 1000
@@ -14,20 +14,26 @@ const MENU_MS = 50
 
 const rounded = (values: number[]): number[] => values.map((value) => Math.round(value * 1000) / 1000)
 
+export const damageIn = (path: string, lines: number): string =>
+  `${basename(path)} has damaged lines. ${lines} left out.`
+
 /** Without what the page does not show, such as token ids. */
 export function trimmed({ episodes, ...head }: StoredGroup): Group {
   const kept = episodes.map((episode) => {
     const { index, text, prefill, turns, result, outcome, answer, verdict, reward, advantage, stop } = episode
-    const { spans, pieces, logprobs, entropies } = episode
-    const perToken = { spans, pieces, logprobs: rounded(logprobs), entropies: rounded(entropies) }
+    const { prompt, spans, pieces, logprobs, entropies } = episode
+    const perToken = { prompt, spans, pieces, logprobs: rounded(logprobs), entropies: rounded(entropies) }
     return { index, text, prefill, turns, result, outcome, answer, verdict, reward, advantage, stop, ...perToken }
   })
   return { ...head, episodes: kept }
 }
 
 export function groupAt(run: Run, place: Place, problems: string[]): Group | undefined {
-  const group = attempt(run.paths.rolloutsOf(place.step), problems, () => readGroup(run, place))
-  return group && trimmed(group)
+  const path = run.paths.rolloutsOf(place.step)
+  let damaged = 0
+  const group = attempt(path, problems, () => readGroup(run, place, () => damaged++))
+  if (damaged > 0) problems.push(damageIn(path, damaged))
+  return group && { ...trimmed(group), damaged }
 }
 
 /** It ends with the step that brings `wanted` groups. */
@@ -43,7 +49,7 @@ export async function search(run: Run, query: Query, wanted: number): Promise<Fo
     const path = run.paths.rolloutsOf(step)
     let damaged = 0
     hits.push(...(attempt(path, problems, () => searchStep(run, step, query, () => damaged++)) ?? []))
-    if (damaged > 0) problems.push(`${basename(path)} has damaged lines. ${damaged} left out.`)
+    if (damaged > 0) problems.push(damageIn(path, damaged))
     const now = performance.now()
     if (hits.length >= wanted || now - started > TURN_MS) return { hits, problems, next: steps[at + 1] ?? null }
     if (now - rested > SLICE_MS) {

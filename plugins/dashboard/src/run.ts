@@ -1,77 +1,62 @@
 // What one run folder says about its run.
-import { lstatSync } from 'node:fs'
-import { type Json, sum } from '@rlvr/core'
-import { isObject } from '@rlvr/core/helpers'
-import type { Finding, Run, RunConfig, StoredScore } from '@rlvr/run'
-import { LRUCache } from 'lru-cache'
+import { shellWord, sum } from '@rlvr/core'
+import type { Run, RunConfig, StoredAudit } from '@rlvr/run'
 import type { Listed } from './catalog.js'
-import { glanceAtMetrics, readMetrics } from './metrics.js'
+import { readScores } from './evaluations.js'
+import { glanceAtMetrics, lastStepOf, readMetrics } from './metrics.js'
 import { attempt } from './problems.js'
-import type { RunCard, RunHead, RunUpdate, Setting, Status } from './protocol.js'
+import type { Audit, RunCard, RunHead, RunUpdate, Status } from './protocol.js'
+import { NO_SETUP, setupOf } from './settings.js'
 
 const ENDINGS: Status[] = ['finished', 'interrupted', 'failed']
-
-/** By path, size and time. An open page asks every second, and the files are large and seldom change. */
-const remembered = new LRUCache<string, StoredScore>({ max: 20_000 })
+/** For a run whose audit.json does not say whether it saw enough. */
+const FEWEST_AUDITED_STEPS = 6
 
 const textOf = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined)
 
-function flatten(name: string, value: Json, origin: string | undefined): Setting[] {
-  if (!isObject(value) || Object.keys(value).length === 0) return [{ name, value: JSON.stringify(value), origin }]
-  return Object.entries(value).flatMap(([key, inner]) => flatten(`${name}.${key}`, inner, origin))
-}
-
-function describe(config: RunConfig | undefined) {
-  if (!config) return undefined
-  const { stages } = config
+function outlineOf({ stages, created }: RunConfig): Partial<RunHead> {
   const optionsOf = (wanted: string) => stages.map(({ plugins }) => plugins.find(({ id }) => id === wanted)?.options)
-  const settings = stages.flatMap(({ name, plugins }) =>
-    plugins.flatMap(({ id, plugin, options, origins, setBy }) => {
-      const place = stages.length > 1 ? `${name}: ${id}` : id
-      const own = Object.entries(options).flatMap(([key, value]) => flatten(`${place}.${key}`, value, setBy?.[key]))
-      return [{ name: place, value: String(plugin), origin: origins?.[0] }, ...own]
-    }),
-  )
   return {
-    settings,
-    created: textOf(config.created),
+    created: textOf(created),
     model: textOf(optionsOf('model')[0]?.name),
     plannedSteps: sum(optionsOf('run').map((options) => Number(options?.steps))) || undefined,
   }
 }
 
-const gravestFirst = (findings: Finding[] | undefined): Finding[] | undefined =>
-  findings
-    ?.map((finding) => ({ ...finding, kind: String(finding.kind), examples: finding.examples ?? [] }))
-    .sort((a, b) => Number(b.severity === 'critical') - Number(a.severity === 'critical'))
-
-function readScores(run: Run, problems: string[], split?: 'test'): StoredScore[] {
-  function read(path: string): StoredScore | undefined {
-    const { size, mtimeMs } = lstatSync(path, { throwIfNoEntry: false }) ?? {}
-    const key = `${path} ${size} ${mtimeMs}`
-    if (!remembered.has(key)) remembered.set(key, run.score(path))
-    return remembered.get(key)
+function auditOf(run: Run, { findings, tooEarly }: StoredAudit): Audit {
+  const checked = findings.map(({ kind, examples = [], ...finding }) => ({
+    ...finding,
+    kind: String(kind),
+    examples: examples.map((example) => ({ ...example, isStored: run.sizeOf(run.paths.rolloutsOf(example.step)) > 0 })),
+  }))
+  return {
+    findings: checked.sort((a, b) => Number(b.severity === 'critical') - Number(a.severity === 'critical')),
+    tooEarly: tooEarly ?? lastStepOf(run) < FEWEST_AUDITED_STEPS,
   }
-  return run.evaluationFiles(split).flatMap((path) => attempt(path, problems, () => read(path)) ?? [])
 }
 
-function readHead({ id, run }: Listed): RunHead & { settings: Setting[] } {
+function readHead({ id, run }: Listed) {
   const problems: string[] = []
-  const isLive = run.isLive()
-  const summary = attempt(run.paths.summary, problems, () => run.summary())
-  return {
+  const { paths } = run
+  const activity = run.activity()
+  const summary = attempt(paths.summary, problems, () => run.summary())
+  const config = attempt(paths.config, problems, () => run.config())
+  const audit = attempt(paths.audit, problems, () => run.audit())
+  const head: RunHead = {
     id,
-    status: ENDINGS.find((status) => status === summary?.status) ?? (isLive ? 'running' : 'crashed'),
+    status: ENDINGS.find((status) => status === summary?.status) ?? activity ?? 'crashed',
     reason: textOf(summary?.reason),
-    settings: [],
-    ...attempt(run.paths.config, problems, () => describe(run.config())),
-    findings: attempt(run.paths.audit, problems, () => gravestFirst(run.findings())) ?? null,
+    ...(config && attempt(paths.config, problems, () => outlineOf(config))),
+    audit: (audit && attempt(paths.audit, problems, () => auditOf(run, audit))) ?? null,
     problems,
   }
+  return { head, summary, config }
 }
 
+export const statusOf = (listed: Listed): Status => readHead(listed).head.status
+
 export function readCard(listed: Listed): RunCard {
-  const { settings: _settings, ...head } = readHead(listed)
+  const { head } = readHead(listed)
   const tests = readScores(listed.run, head.problems, 'test')
   const last = (when: string) => tests.findLast((test) => test.when === when)?.strict ?? null
   return { ...head, ...glanceAtMetrics(listed.run, head.problems), before: last('before'), after: last('after') }
@@ -79,7 +64,15 @@ export function readCard(listed: Listed): RunCard {
 
 /** The metrics are those after `cursor`, and at most `bytes` of them. */
 export function readUpdate(listed: Listed, cursor?: string, bytes?: number): RunUpdate {
-  const head = readHead(listed)
-  const evaluations = readScores(listed.run, head.problems)
-  return { ...head, evaluations, ...readMetrics(listed.run, cursor, head.problems, bytes) }
+  const { head, summary, config } = readHead(listed)
+  const { run, path } = listed
+  const setup = (config && attempt(run.paths.config, head.problems, () => setupOf(config))) ?? NO_SETUP
+  return {
+    ...head,
+    ...setup,
+    folder: shellWord(path),
+    seconds: summary?.seconds,
+    evaluations: readScores(run, head.problems),
+    ...readMetrics(run, cursor, head.problems, bytes),
+  }
 }
