@@ -14,14 +14,17 @@ export function mean(values: Column): number | null {
 export const keysUnder = ({ columns }: Table, prefix: string): string[] =>
   Object.keys(columns).filter((key) => key.startsWith(prefix))
 
-/** A column's known values in the last stage. An earlier stage may have had other tasks, or demonstrations. */
-export function lastStageOf({ steps, columns, stages }: Table, key: string): number[] {
+/** A column in the last stage. An earlier stage may have had other tasks, or demonstrations. */
+export function stageColumnOf({ steps, columns, stages }: Table, key: string): Column {
   const start = stages.at(-1)?.step ?? 0
-  return (columns[key] ?? []).filter((value, at): value is number => value !== null && steps[at]! >= start)
+  return steps.flatMap((step, at) => (step >= start ? (columns[key]?.[at] ?? null) : []))
 }
 
+export const lastStageOf = (table: Table, key: string): number[] =>
+  stageColumnOf(table, key).filter((value) => value !== null)
+
 /** The first and the last fifth of some values, with 3 to 100 in each. */
-export function endsOf(values: number[]): { first: number[]; last: number[] } {
+export function endsOf<Value>(values: Value[]): { first: Value[]; last: Value[] } {
   const count = Math.min(100, Math.max(3, Math.round(values.length / 5)))
   return { first: values.slice(0, count), last: values.slice(-count) }
 }

@@ -31,9 +31,6 @@ export const duration = orDash((seconds) => {
 export const counted = (count: number, one: string, many = `${one}s`): string =>
   `${count.toLocaleString('en')} ${count === 1 ? one : many}`
 
-export const interval = (low: number | undefined, high: number | undefined): string =>
-  low === undefined || high === undefined ? '' : `${percent(low)} to ${percent(high)}`
-
 export const date = (text: string | undefined): string =>
   text ? new Date(text).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' }) : ''
 

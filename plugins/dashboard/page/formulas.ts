@@ -1,6 +1,6 @@
-// Finds the mathematics in a text.
+// Finds the mathematics and the code in a text.
 
-export type Segment = { text: string } | { text: string; tex: string; display: boolean }
+export type Segment = { text: string; isCode?: true } | { text: string; tex: string; display: boolean }
 
 const LONGEST = 2000
 const MOST_FORMULAS = 300
@@ -21,6 +21,12 @@ const OPENINGS = new RegExp(
   'g',
 )
 
+/** What stands between two sums of money, as in "$40 an hour and spends 5$". Words in a formula are inside a command. */
+function isProse(body: string): boolean {
+  const bare = body.replace(/\\[a-zA-Z]+(\{[^{}]*\})?/g, '#')
+  return /\p{L}{2}\s+\p{L}{2}/u.test(bare) || /^[\d.,]+[kKM]?[.,;]?\s+\p{Ll}{2}/u.test(bare)
+}
+
 /** The place after the brace that closes the one before `start`. */
 function closing(text: string, start: number): number | undefined {
   let depth = 1
@@ -32,13 +38,18 @@ function closing(text: string, start: number): number | undefined {
   return undefined
 }
 
-/** The segments' texts add up to `text`. Code in backticks is left alone. */
+/** The segments' texts add up to `text`. */
 export function segmentsOf(text: string): Segment[] {
   const segments: Segment[] = []
   let done = 0
   for (const { 0: found, 1: dollars, 2: brackets, 3: parentheses, 4: inline, index } of text.matchAll(OPENINGS)) {
     if (segments.length >= 2 * MOST_FORMULAS) break
-    if (index < done || found.startsWith('`')) continue
+    if (index < done || (inline !== undefined && isProse(inline))) continue
+    if (found.startsWith('`')) {
+      segments.push({ text: text.slice(done, index) }, { text: found, isCode: true })
+      done = index + found.length
+      continue
+    }
     const body = dollars ?? brackets ?? parentheses ?? inline
     const end = body === undefined ? closing(text, index + found.length) : index + found.length
     if (end === undefined) continue

@@ -6,7 +6,7 @@ export function useKeys(actions: Record<string, () => void>): void {
   latest.current = actions
   useLayoutEffect(() => {
     function onKey(event: KeyboardEvent): void {
-      const field = (event.target as Element).closest<HTMLElement>('input:not([type=checkbox]), select')
+      const field = (event.target as Element).closest<HTMLElement>('input:not([type=checkbox]), select, textarea')
       if (field && event.key === 'Escape') {
         event.preventDefault()
         field.blur()

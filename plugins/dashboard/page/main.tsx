@@ -4,56 +4,59 @@ import './styles/base.css'
 import './styles/parts.css'
 import './styles/overview.css'
 import './styles/rollouts.css'
+import './styles/held-out.css'
 import './styles/narrow.css'
 import { QueryClientProvider } from '@tanstack/preact-query'
 import { render } from 'preact'
-import { useEffect } from 'preact/hooks'
-import type { RunUpdate } from '../src/protocol.js'
+import { useEffect, useMemo } from 'preact/hooks'
 import { number, visible } from './format.js'
 import { useKeys } from './keys.js'
 import { Failure, Icon, Notice, Problems, StatusBadge } from './parts/bits.js'
 import { toneOf } from './parts/finding.js'
 import { LIST_TITLE, Shell } from './parts/shell.js'
 import { client, useCards, useRuns } from './queries.js'
-import { go, link, route } from './route.js'
-import { addressOf, report } from './source.js'
+import { go, link, linkBack, route } from './route.js'
+import { addressOf, report, Unreachable } from './source.js'
+import { adviceOn, adviceOnServer, stateOf } from './state.js'
 import { Audit } from './views/audit.js'
 import { Compare } from './views/compare.js'
 import { Config } from './views/config.js'
+import { HeldOut } from './views/held-out.js'
 import { Overview } from './views/overview.js'
+import { Recipe } from './views/recipe.js'
 import { Rollouts } from './views/rollouts.js'
 import { Runs } from './views/runs.js'
 import { Time } from './views/time.js'
+import { Try } from './views/try.js'
 
 const TABS = [
-  { view: 'overview', label: 'Overview', View: Overview },
-  { view: 'rollouts', label: 'Rollouts', View: Rollouts },
-  { view: 'audit', label: 'Audit', View: Audit },
-  { view: 'time', label: 'Time', View: Time },
-  { view: 'config', label: 'Config', View: Config },
+  { view: 'overview', key: '1', label: 'Overview', View: Overview },
+  { view: 'held-out', key: 'h', label: 'Held-out', View: HeldOut },
+  { view: 'rollouts', key: '2', label: 'Rollouts', View: Rollouts },
+  { view: 'audit', key: '3', label: 'Audit', View: Audit },
+  { view: 'time', key: '4', label: 'Time', View: Time },
+  { view: 'config', key: '5', label: 'Config', View: Config },
+  { view: 'recipe', key: '6', label: 'Recipe', View: Recipe },
+  ...(report ? [] : [{ view: 'try', key: '7', label: 'Try it', View: Try }]),
 ]
 
-function Ending({ run: { status, reason } }: { run: RunUpdate }) {
-  const resume = '"rlvr train --resume" carries it on.'
-  if (status === 'crashed') return <Notice text={`This run stopped without a summary. ${resume}`} />
-  if (status === 'failed')
-    return <Notice tone="critical" text={`This run failed: ${reason ?? 'no reason was stored.'}`} />
-  return reason ? <Notice tone="neutral" text={`This run ended early: ${reason}`} /> : null
-}
-
 function RunPage({ id }: { id: string }) {
-  const { data: runs, error } = useRuns([id])
-  const [run] = runs
+  const { data, error } = useRuns([id])[0]!
+  const isLost = error instanceof Unreachable
+  const run = useMemo(
+    () => data && { ...data, state: stateOf(data, report ? 'report' : isLost ? 'lost' : 'server') },
+    [data, isLost],
+  )
   const tab = TABS.find(({ view }) => view === route.value.view) ?? TABS[0]!
-  useKeys(Object.fromEntries(TABS.map(({ view }, at) => [at + 1, () => go(link(view, { run: id }))])))
-  const [gravest] = run?.findings ?? []
+  useKeys(Object.fromEntries(TABS.map(({ view, key }) => [key, () => go(linkBack(view, id))])))
+  const { findings = [] } = run?.audit ?? {}
   const planned = run?.plannedSteps ? ` of ${number(run.plannedSteps)}` : ''
   const tabs = (
     <nav class="tabs" aria-label="Views">
       {TABS.map(({ view, label }) => (
-        <a key={view} class="row" href={link(view, { run: id })} aria-current={view === tab.view && 'page'}>
+        <a key={view} class="row" href={linkBack(view, id)} aria-current={view === tab.view && 'page'}>
           {label}
-          {view === 'audit' && gravest && <span class={`badge ${toneOf(gravest)}`}>{run?.findings?.length}</span>}
+          {view === 'audit' && findings[0] && <span class={`badge ${toneOf(findings[0])}`}>{findings.length}</span>}
         </a>
       ))}
       <span class="hint clipped">{visible(run?.model ?? '')}</span>
@@ -61,7 +64,7 @@ function RunPage({ id }: { id: string }) {
   )
   const status = run && (
     <>
-      <StatusBadge status={run.status} />
+      <StatusBadge status={run.state} />
       <span class="hint progress">{`Step ${number(run.table.steps.at(-1) ?? 0)}${planned}`}</span>
     </>
   )
@@ -72,10 +75,11 @@ function RunPage({ id }: { id: string }) {
       <Icon name="download" /> <span class="wide">Export</span>
     </a>
   )
+  const advice = run && tab === TABS[0] && adviceOn(run)
   return (
     <Shell title={visible(id)} {...{ status, actions, tabs }}>
-      <Failure error={error} />
-      {run && tab === TABS[0] && <Ending run={run} />}
+      {run && isLost ? <Notice {...adviceOnServer(run, location.port)} /> : <Failure error={error} />}
+      {advice && <Notice {...advice} />}
       {run && <Problems problems={[...run.problems, ...run.table.problems]} />}
       {run ? <tab.View run={run} /> : !error && <div class="loading" />}
     </Shell>
@@ -93,7 +97,7 @@ function RunsPage() {
   return (
     <Shell title={LIST_TITLE}>
       <Failure error={error} />
-      {cards && !only && <Runs cards={cards} />}
+      {cards && !only && <Runs cards={cards} isLost={error instanceof Unreachable} />}
     </Shell>
   )
 }

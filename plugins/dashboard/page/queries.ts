@@ -1,10 +1,12 @@
 // The data of the views. Runs are kept up to date by asking only for the lines that are new.
 
 import type { Hit } from '@rlvr/run/matching'
-import { QueryClient, useInfiniteQuery, useQuery } from '@tanstack/preact-query'
+import { keepPreviousData, QueryClient, useInfiniteQuery, useQueries, useQuery } from '@tanstack/preact-query'
 import { useEffect, useMemo } from 'preact/hooks'
+import type { CaseQuery } from '../src/cases.js'
 import type { Query, RunUpdate, Table } from '../src/protocol.js'
-import { fetchCards, report, source } from './source.js'
+import { fetchCards, report, source, Unreachable } from './source.js'
+import { isUnderWay } from './state.js'
 
 const RUNNING_MS = 1000
 /** A run that has ended may be resumed or audited. */
@@ -18,6 +20,8 @@ export const client = new QueryClient({
       refetchIntervalInBackground: true,
       refetchOnWindowFocus: false,
       retry: false,
+      // So every view carries on when its server is back.
+      refetchInterval: ({ state }) => state.error instanceof Unreachable && RUNNING_MS,
       gcTime: 1000,
     },
   },
@@ -38,23 +42,34 @@ function joined(first: Table, second: Table): Table {
 }
 
 async function refreshed(id: string, last: RunUpdate | undefined): Promise<RunUpdate> {
-  const update = await source.run(id, last?.cursor)
+  const update = await source.run(id, last)
   return last && update.continues ? { ...update, table: joined(last.table, update.table) } : update
 }
 
+/** A query for each, so that one that is missing hides no other. */
 export const useRuns = (ids: string[]) =>
-  useQuery({
-    queryKey: ['runs', ids],
-    queryFn: ({ queryKey }) =>
-      Promise.all(ids.map((id, at) => refreshed(id, client.getQueryData<RunUpdate[]>(queryKey)?.[at]))),
-    // Without any data, an error would vanish during each new attempt.
-    initialData: [],
-    refetchInterval({ state: { data: runs = [], error } }) {
-      if (report) return false
-      if (!error && runs.some(({ more }) => more)) return 1
-      return runs.some(({ status }) => status === 'running') ? RUNNING_MS : ENDED_MS
-    },
+  useQueries({
+    queries: ids.map((id) => ({
+      queryKey: ['run', id],
+      queryFn: (): Promise<RunUpdate | null> => refreshed(id, client.getQueryData<RunUpdate>(['run', id]) ?? undefined),
+      // Without any data, an error would vanish during each new attempt.
+      initialData: null,
+      refetchInterval({ state: { data: run, error } }: { state: { data?: RunUpdate | null; error: unknown } }) {
+        if (report) return false
+        if (!error && run?.more) return 1
+        return run && isUnderWay(run.status) ? RUNNING_MS : ENDED_MS
+      },
+    })),
   })
+
+export function useCases({ id, evaluations }: RunUpdate, query: CaseQuery) {
+  const tests = evaluations.flatMap(({ split, label, step }) => (split === 'test' ? `${label} ${step}` : []))
+  return useQuery({
+    queryKey: ['cases', id, tests, query],
+    queryFn: () => source.cases(id, query),
+    placeholderData: keepPreviousData,
+  })
+}
 
 /**
  * Searches until `wanted` groups are found. The server answers in turns, so a long search shows what it has so far.
@@ -63,7 +78,7 @@ export const useRuns = (ids: string[]) =>
 export function useHits(run: string, query: Query, wanted: number, edition: number) {
   const { data, error, fetchNextPage } = useInfiniteQuery({
     queryKey: ['hits', run, query, edition],
-    queryFn: ({ pageParam }) => source.search(run, pageParam, wanted - hits.length),
+    queryFn: ({ pageParam }) => source.search(run, pageParam, Math.max(1, wanted - hits.length)),
     initialPageParam: query,
     getNextPageParam: ({ next }) => (next === null ? null : { ...query, [query.oldestFirst ? 'from' : 'to']: next }),
   })

@@ -11,7 +11,7 @@ export interface Reading {
   detail: string
 }
 
-type Run = Pick<RunUpdate, 'table' | 'evaluations' | 'findings'>
+type Run = Pick<RunUpdate, 'table' | 'evaluations' | 'audit'>
 
 const CHEATING = ['reward-without-accuracy', 'format-only', 'length-explosion', 'answer-collapse', 'hedging']
 const FEWEST_STEPS = 10
@@ -90,4 +90,4 @@ function fromTraining({ table }: Run): Reading {
 }
 
 export const readingOf = (run: Run): Reading =>
-  fromAudit(run.findings ?? []) ?? fromTies(run) ?? fromTest(run) ?? fromValidation(run) ?? fromTraining(run)
+  fromAudit(run.audit?.findings ?? []) ?? fromTies(run) ?? fromTest(run) ?? fromValidation(run) ?? fromTraining(run)

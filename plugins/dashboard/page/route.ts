@@ -8,9 +8,20 @@ function readAddress(): { view: string; params: Record<string, string | undefine
 }
 
 export const route = signal(readAddress())
-addEventListener('hashchange', () => (route.value = readAddress()))
+
+/** The parameters that each view of each run had when it was left. */
+const left = new Map<string, Params>()
+addEventListener('hashchange', () => {
+  const { view, params } = route.value
+  left.set(JSON.stringify([view || 'overview', params.run]), params)
+  route.value = readAddress()
+})
 
 export const link = (view: string, params: Params = {}): string => `#/${view}?${encode(params)}`.replace(/\?$/, '')
+
+/** A view of the run, as the reader left it. */
+export const linkBack = (view: string, run: string): string =>
+  view === route.value.view ? linkHere({ run }) : link(view, { ...left.get(JSON.stringify([view, run])), run })
 
 /** The current view with some of its parameters changed. */
 export const linkHere = (changes: Params, { view, params } = route.value): string =>

@@ -1,11 +1,18 @@
 // The parts of the page that need no browser.
+import { readdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { createRandom } from '@rlvr/core'
 import type { Finding, StoredScore } from '@rlvr/run'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { root } from '../../../scripts/workspace.js'
 import { smoothed } from '../page/figures.js'
 import { segmentsOf } from '../page/formulas.js'
+import { valueAt } from '../page/json-paths.js'
 import { readingOf } from '../page/reading.js'
+import { wordsFor } from '../page/reasons.js'
+import { termsOf } from '../page/terms.js'
+import { changeOf } from '../src/cases.js'
 
 const steps = Array.from({ length: 30 }, (_, at) => at + 1)
 const flat = (value: number) => steps.map(() => value)
@@ -21,8 +28,8 @@ interface Given {
 const titleOf = ({ columns, evaluations = [], findings, stages = [] }: Given): string =>
   readingOf({
     table: { steps, stages, problems: [], columns: { usefulGroups: flat(0.6), loss: flat(0), ...columns } },
-    evaluations: evaluations as StoredScore[],
-    findings: (findings as Finding[]) ?? null,
+    evaluations,
+    audit: findings ? { findings, tooEarly: false } : null,
   }).title
 
 const gain = (strictGainLow: number, strictGainHigh: number, lenientGainLow = strictGainLow, step = 30) => [
@@ -74,6 +81,9 @@ test.for<[string, string[]]>([
   ['She has $5, spends $2.50 and keeps $2.50.', []],
   ['$5-$3=$2', []],
   ['4$ or 5$', []],
+  ['He earns $40 an hour and spends 5$.', []],
+  ['From $3 to 4$, or $2.5k per 1$', []],
+  ['$2 x$, $\\triangle ABC$ and $5 \\text{ red cars}$', ['2 x', '\\triangle ABC', '5 \\text{ red cars}']],
   ['Cut off at \\boxed{1 and $x', []],
   ['```sh\necho $a$b$\n``` and `$x$`', []],
 ])('the formulas in %j', ([text, formulas]) => {
@@ -87,4 +97,57 @@ test('no text is lost between the formulas', () => {
   })
   const whole = (text: string) => segmentsOf(text).reduce((all, segment) => all + segment.text, '') === text
   fc.assert(fc.property(texts, whole), { seed: 1, numRuns: 1000 })
+})
+
+test('every reason code of a built-in plugin has words', () => {
+  const sources = readdirSync(join(root, 'plugins')).flatMap((name) => {
+    const folder = join(root, 'plugins', name, 'src')
+    const files = readdirSync(folder, { recursive: true }).filter((file) => file.endsWith('.ts'))
+    return files.map((file) => readFileSync(join(folder, file), 'utf8'))
+  })
+  const codes = [...sources.join().matchAll(/\b(?:accepted|rejected|unscorable|BadTask)\(\s*'([a-z]+(?:-[a-z]+)*)'/g)]
+  expect(codes.length).toBeGreaterThan(50)
+  expect([...new Set(codes.map(([, code]) => code))].filter((code) => !wordsFor(code))).toEqual([])
+  expect([wordsFor('judge-failed: 503'), wordsFor('It rhymes'), wordsFor('constructor')]).toEqual([
+    'The judge failed',
+    undefined,
+    undefined,
+  ])
+})
+
+test.for([
+  [{ total: 0.05, parts: { accuracy: 0, format: 1 } }, ['accuracy 0', 'format 1 × 0.05']],
+  [{ total: 0.5, parts: { accuracy: 1 } }, ['accuracy 1', 'adjustment −0.5']],
+  [
+    { total: 0, parts: { style: 0 }, metadata: { style: { shutBy: 'accuracy' } } },
+    ['style – not measured: gated by accuracy'],
+  ],
+  [{ total: -1, parts: { style: -1 }, metadata: { style: { error: 'boom' } } }, ['style −1 failed: boom']],
+  [{ total: 0, parts: {}, metadata: { judge: { unscorable: 'down' }, nll: 2 } }, ['judge – unscorable: down']],
+])('the reward %j adds up', ([reward, terms]) => {
+  expect(termsOf(reward, { format: 0.05 }).map(({ text, note }) => [text, note ?? []].flat().join(' '))).toEqual(terms)
+})
+
+test("the JSON verifier's paths lead to their values", () => {
+  const json = '{"a": {"b c": [1, {"d": null}]}, "e": "x"}'
+  const paths = ['a["b c"][0]', 'a["b c"][1].d', 'e', 'f.g', '$']
+  expect(paths.map((path) => valueAt(json, path))).toEqual([
+    '1',
+    'null',
+    '"x"',
+    undefined,
+    JSON.stringify(JSON.parse(json)),
+  ])
+  expect([valueAt(`Here:\n\`\`\`json\n${json}\n\`\`\``, 'e'), valueAt('{', 'e')]).toEqual(['"x"', undefined])
+})
+
+test.for([
+  [[true, false], [true, true], 'fixed'],
+  [[true, true], [true, false], 'newly-wrong'],
+  [[true, false], [false, true], 'still-wrong'],
+  [[true, null], [true], 'still-right'],
+  [[null], [true], 'unscored'],
+  [[], [true], 'unscored'],
+])('a task that goes from %j to %j is %s', ([before, after, change]) => {
+  expect(changeOf({ completions: [before, after].map((all) => all.map((strict) => ({ strict }))) })).toBe(change)
 })

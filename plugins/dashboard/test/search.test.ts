@@ -120,13 +120,29 @@ test('a step of many groups is indexed, and observations are searched', async ()
   expect(readGroup(new Run(run), { step: 1, group: 298 })?.episodes).toMatchObject([{ text: 'reply 298' }])
 })
 
-test('an index with a sketch, as older runs have it, gives the same hits', async () => {
+test('answers and the details of errors are searched, and a demonstration is not an accepted completion', async () => {
+  const task = { id: 'a', prompt: 'Say.' }
+  const verdict = { verdict: 'rejected', reason: 'runtime-error', details: { tests: [{ message: 'KeyError: 7' }] } }
+  const episodes = [
+    episodeOf(task, 'one', 'rejected', { verdict }),
+    episodeOf(task, 'two', 'rejected', { answer: 'Second' }),
+    episodeOf(task, 'three', 'rejected', {
+      reward: { total: 0, parts: {}, metadata: { style: { error: 'It threw' } } },
+    }),
+    episodeOf(task, 'four', 'accepted', { logprobs: [], entropies: [] }),
+  ]
+  const run = blankedCopy(await writeRun(scratch(), [[{ task, episodes }]]))
+  for (const [at, text] of ['keyerror: 7', 'second', 'it threw'].entries())
+    expect(await searchAll(run, { text })).toMatchObject([{ matches: [at], verdicts: 'rrrd' }])
+  expect(await searchAll(run, { verdict: 'accepted' })).toEqual([])
+})
+
+test("an older run's index is passed over, and gives the same hits", async () => {
   const [stored, bare] = [join(root, 'test/fixtures/formats/format-1/lora/run'), scratch()]
   cpSync(join(stored, 'rollouts'), join(bare, 'rollouts'), { recursive: true })
-  const blanked = blankedCopy(stored)
   for (const text of ['', 'say 54', 'match', 'a']) {
     const hits = await searchAll(bare, { text })
     expect(hits, text).not.toEqual([])
-    expect(await searchAll(blanked, { text }), text).toEqual(hits)
+    expect(await searchAll(stored, { text }), text).toEqual(hits)
   }
 })

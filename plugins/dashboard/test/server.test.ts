@@ -35,7 +35,7 @@ function get(url: string, path: string, options: { headers?: Record<string, stri
       .end(),
   )
 }
-const getJson = async (url: string, path: string) => JSON.parse((await get(url, `/api/2/${path}`)).body)
+const getJson = async (url: string, path: string) => JSON.parse((await get(url, `/api/3/${path}`)).body)
 
 async function twoRuns() {
   const base = scratch()
@@ -54,8 +54,8 @@ async function twoRuns() {
 
 /** The addresses that tell anything of the secret run. */
 async function leaksOf(url: string, id: string): Promise<string[]> {
-  const paths = ['runs?', 'run?', 'domains?', 'search?', 'search?text=e&', 'group?step=1&', 'report?']
-  const bodies = await Promise.all(paths.map((path) => get(url, `/api/2/${path}run=${encodeURIComponent(id)}`)))
+  const paths = ['runs?', 'run?', 'domains?', 'search?', 'search?text=e&', 'group?step=1&', 'cases?limit=9&', 'report?']
+  const bodies = await Promise.all(paths.map((path) => get(url, `/api/3/${path}run=${encodeURIComponent(id)}`)))
   return paths.filter((_, at) => bodies[at]!.body.includes(SECRET))
 }
 
@@ -66,7 +66,7 @@ test('no address reaches outside the runs', async () => {
   expect((await getJson(url, 'runs')).map(({ id }: { id: string }) => id)).toEqual(['run'])
   for (const id of ['../outside', 'run/../../outside', outside, '..\\outside', 'link', '.', '', 'run\0', '__proto__']) {
     expect(await leaksOf(url, id), id).toEqual([])
-    expect((await get(url, `/api/2/run?run=${encodeURIComponent(id)}`)).status, id).toBe(404)
+    expect((await get(url, `/api/3/run?run=${encodeURIComponent(id)}`)).status, id).toBe(404)
   }
   for (const path of [
     '/run/config.json',
@@ -77,7 +77,7 @@ test('no address reaches outside the runs', async () => {
   ]) {
     expect((await get(url, path)).status, path).toBe(404)
   }
-  expect((await get(url, '/api/2/group?run=run&step=../../outside')).status).toBe(400)
+  expect((await get(url, '/api/3/group?run=run&step=../../outside')).status).toBe(400)
 })
 
 test.for([
@@ -99,19 +99,35 @@ test.for([
 test('other sites are refused, and the page may run only its own script', async () => {
   const { url } = await twoRuns()
   expect(url).toMatch(/^http:\/\/127\.0\.0\.1:/)
-  const statusAs = async (host: string) => (await get(url, '/api/2/runs', { headers: { host } })).status
+  const statusAs = async (host: string) => (await get(url, '/api/3/runs', { headers: { host } })).status
   for (const host of ['localhost:9000', 'LOCALHOST', '127.0.0.1', '[::1]:80'])
     expect(await statusAs(host), host).toBe(200)
   for (const host of ['other.test', 'localhost.other.test', '127.0.0.1.other.test', 'other.test@localhost']) {
     expect(await statusAs(host), host).toBe(403)
   }
-  expect((await get(url, '/api/2/runs', { headers: { 'sec-fetch-site': 'cross-site' } })).status).toBe(403)
-  expect((await get(url, '/api/2/runs', { method: 'POST' })).status).toBe(405)
+  expect((await get(url, '/api/3/runs', { headers: { 'sec-fetch-site': 'cross-site' } })).status).toBe(403)
+  expect((await get(url, '/api/3/runs', { method: 'POST' })).status).toBe(405)
   const { headers } = await get(url, '/')
   expect(headers['content-security-policy']).toMatch(
     /^default-src 'none'; script-src 'sha256-[^' ]+';.*frame-ancestors 'none'$/,
   )
   expect(headers['access-control-allow-origin']).toBeUndefined()
+})
+
+test('only a post of JSON asks the model, and only on loopback', async () => {
+  const { run, url } = await twoRuns()
+  const post = async (base: string, headers: object, body = '{"prompt": "Hello"}') =>
+    (await fetch(`${base}api/3/ask?run=run`, { method: 'POST', headers, body })).status
+  const json = { 'content-type': 'application/json' }
+  expect((await get(url, '/api/3/ask?run=run')).status).toBe(405)
+  expect([await post(url, { 'content-type': 'text/plain' }), await post(url, json, '{')]).toEqual([415, 400])
+  expect((await getJson(url, 'offer?run=run')).obstacle).toContain('Only "rlvr ui" loads models')
+
+  const plan = vi.fn()
+  const exposed = await serve(run, { port: 0, host: '0.0.0.0' }, { plan })
+  onTestFinished(() => exposed.close())
+  expect((await getJson(exposed.url, 'offer?run=run')).obstacle).toContain('Other machines can reach')
+  expect([await post(exposed.url, json), plan.mock.calls]).toEqual([409, []])
 })
 
 test('another user of the machine gets no data', async (context) => {
@@ -121,7 +137,7 @@ test('another user of the machine gets no data', async (context) => {
   const uid = process.getuid!() === 0 ? 65534 : undefined
   if (!uid) onTestFinished(vi.spyOn(process as { getuid(): number }, 'getuid').mockReturnValue(65534).mockRestore)
   const ask = `exec 3<>/dev/tcp/127.0.0.1/${new URL(url).port}
-    printf 'GET /api/2/runs HTTP/1.0\\r\\nHost: localhost\\r\\n\\r\\n' >&3; cat <&3`
+    printf 'GET /api/3/runs HTTP/1.0\\r\\nHost: localhost\\r\\n\\r\\n' >&3; cat <&3`
   const { stdout } = await promisify(execFile)('bash', ['-c', ask], { uid, cwd: '/' })
   expect(stdout).toMatch(/^HTTP\/1.1 403.*belongs to another user/s)
 })
@@ -145,8 +161,9 @@ test('a run is running while its lock is fresh, and has crashed without one', as
   expect(await status()).toBe('crashed')
   writeFileSync(join(run, '.lock-abc-1-1'), '')
   expect(await status()).toBe('running')
+  // Another machine's trainer may only be paused.
   utimesSync(join(run, '.lock-abc-1-1'), 0, 0)
-  expect(await status()).toBe('crashed')
+  expect(await status()).toBe('silent')
 })
 
 test('a damaged or newer file is named, and hides nothing else', async () => {

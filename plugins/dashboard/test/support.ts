@@ -2,7 +2,7 @@
 
 import { join } from 'node:path'
 import { type Group, type ScoredEpisode, type StepReport, type Task, textEpisode } from '@rlvr/core'
-import { RunWriter, writeRunFile } from '@rlvr/run'
+import { Run, RunWriter, writeRunFile } from '@rlvr/run'
 import { stepMetrics } from '../../store/dist/metrics.js'
 import { addRollouts } from '../../store/dist/rollouts.js'
 
@@ -64,4 +64,21 @@ export async function writeRun(
     await writeRunFile(join(path, name), value)
   await folder.close()
   return path
+}
+
+/** A test's file, as the store writes it. */
+export function writeTest(run: string, step: number, when: string, replies: object[], more = {}): Promise<void> {
+  const test = {
+    step,
+    when,
+    split: 'test',
+    stage: 'train',
+    n: replies.length,
+    strict: 0,
+    lenient: 0,
+    metrics: {},
+    replies,
+    ...more,
+  }
+  return writeRunFile(new Run(run).paths.evaluationOf(test), test)
 }

@@ -1,8 +1,9 @@
 // Small pieces that several views use.
 import type { ComponentChildren } from 'preact'
-import type { Status } from '../../src/protocol.js'
 import { visible } from '../format.js'
 import { adjust, route } from '../route.js'
+import { Unreachable } from '../source.js'
+import type { Advice, State } from '../state.js'
 
 const ICONS = {
   good: 'M4 16l5-5 4 3 7-8M15 6h5v5',
@@ -22,26 +23,34 @@ export const Icon = ({ name }: { name: keyof typeof ICONS }) => (
   </svg>
 )
 
-const STATUSES: Record<Status, [tone: string, label: string]> = {
+const STATUSES: Record<State, [tone: string, label: string]> = {
   running: ['live', 'Running'],
+  paused: ['warning', 'Paused'],
+  silent: ['warning', 'No signal'],
+  unknown: ['warning', 'No contact'],
+  snapshot: ['neutral', 'Unfinished'],
   finished: ['neutral', 'Finished'],
   interrupted: ['warning', 'Interrupted'],
   failed: ['critical', 'Failed'],
   crashed: ['critical', 'Crashed'],
 }
 
-export const StatusBadge = ({ status }: { status: Status }) => (
+export const StatusBadge = ({ status }: { status: State }) => (
   <span class={`badge status ${STATUSES[status][0]}`}>{STATUSES[status][1]}</span>
 )
 
-export const Notice = ({ tone = 'warning', text }: { tone?: 'warning' | 'critical' | 'neutral'; text: string }) => (
+export const Notice = ({ tone = 'warning', text, command }: Partial<Advice> & { text: string }) => (
   <p class={`notice ${tone}`} role="status">
     <Icon name={tone} />
-    <span>{visible(text)}</span>
+    <span>
+      {visible(text)} {command && <code>{visible(command)}</code>}
+    </span>
   </p>
 )
 
-export const Failure = ({ error }: { error: Error | null }) => error && <Notice tone="critical" text={error.message} />
+/** A server that is gone is no fault of the run. */
+export const Failure = ({ error }: { error: Error | null }) =>
+  error && <Notice tone={error instanceof Unreachable ? 'neutral' : 'critical'} text={error.message} />
 
 const MOST_PROBLEMS = 3
 
@@ -71,15 +80,23 @@ export function Switch({ label, param, inverted = false }: { label: string; para
   )
 }
 
-export const Tile = ({ label, value, note }: { label: string; value: string; note?: string }) => (
+export const Tile = ({ label, value, note, href }: { label: string; value: string; note?: string; href?: string }) => (
   <div class="tile hint">
-    <dt>{label}</dt>
+    <dt>{href ? <a href={href}>{visible(label)}</a> : visible(label)}</dt>
     <dd>
       <b>{value}</b>
       <span>{note}</span>
     </dd>
   </div>
 )
+
+export const Details = ({ label, value }: { label: string; value: object | undefined }) =>
+  value && Object.keys(value).length > 0 ? (
+    <details>
+      <summary class="hint">{label}</summary>
+      <pre>{visible(JSON.stringify(value, null, 2))}</pre>
+    </details>
+  ) : null
 
 export function Sparkline({ values }: { values: number[] }) {
   const [low, high] = [Math.min(0, ...values), Math.max(1e-9, ...values)]
@@ -94,11 +111,12 @@ export function Sparkline({ values }: { values: number[] }) {
 }
 
 /** An option's name, which may break after each dot. */
-export const OptionName = ({ name }: { name: string }) => (
+export const OptionName = ({ name, stage }: { name: string; stage?: string | undefined }) => (
   <th scope="row">
     {visible(name)
       .split(/(?<=\.)/)
       .flatMap((part, at) => [part, <wbr key={at} />])}
+    {stage !== undefined && <span class="badge neutral stage">{visible(stage)}</span>}
   </th>
 )
 

@@ -1,4 +1,5 @@
 import type { Finding } from '@rlvr/run'
+import type { Audit } from '../../src/protocol.js'
 import { number, visible } from '../format.js'
 import { link } from '../route.js'
 import { Icon } from './bits.js'
@@ -20,7 +21,11 @@ export function titleOf({ kind }: Finding): string {
   return TITLES.get(kind) ?? kind.charAt(0).toUpperCase() + kind.slice(1).replaceAll('-', ' ')
 }
 
-export function FindingCard({ run, finding }: { run: string; finding: Finding }) {
+/** What to say of an audit with no findings. */
+export const silenceOf = (audit: Audit | null): string =>
+  !audit ? 'Not audited' : audit.tooEarly ? 'Too few groups to audit' : 'The audit found nothing'
+
+export function FindingCard({ run, finding }: { run: string; finding: Audit['findings'][number] }) {
   const { severity, message, advice, domain, steps, examples } = finding
   return (
     <article class="card stack finding">
@@ -40,10 +45,14 @@ export function FindingCard({ run, finding }: { run: string; finding: Finding })
         <b>What to change</b> {visible(advice)}
       </p>
       <div class="examples">
-        {examples.map(({ step, group, index, note, text }, at) => (
-          <a key={at} class="example" href={link('rollouts', { run, from: step, to: step, step, group, reply: index })}>
+        {examples.map(({ step, group, index, note, text, isStored }, at) => (
+          <a
+            key={at}
+            class="example"
+            href={isStored ? link('rollouts', { run, from: step, to: step, step, group, reply: index }) : undefined}
+          >
             <span class="prose plain">{visible(text)}</span>
-            <span class="hint">{`Step ${number(step)}: ${visible(note)}`}</span>
+            <span class="hint">{`Step ${number(step)}: ${visible(note)}${isStored ? '' : '. Its group was not stored'}`}</span>
           </a>
         ))}
       </div>

@@ -1,15 +1,19 @@
+import type { Reward, Task } from '@rlvr/core'
+import { isTaught } from '@rlvr/run/matching'
 import { useLayoutEffect, useRef } from 'preact/hooks'
 import type { Reply } from '../../src/protocol.js'
 import { mean } from '../figures.js'
 import { counted, number, percent, signed, visible } from '../format.js'
+import { termsOf } from '../terms.js'
+import { Details } from './bits.js'
 import { Text } from './text.js'
+import { Answer, Faults, isBareCode, Reason, VerdictBadge } from './verdict.js'
 
 export const MODES = { math: 'Rendered', plain: 'Plain', logprob: 'Logprob', entropy: 'Entropy' }
 export type Mode = keyof typeof MODES
 
 /** The entropy, in nats, that gets the full shade. */
 export const FULL_ENTROPY = 4
-const TONES: Record<string, string> = { accepted: 'good', rejected: 'critical', unscorable: 'warning' }
 
 function Tokens({ reply, mode }: { reply: Reply; mode: Mode }) {
   const { pieces, spans, logprobs, entropies, advantage } = reply
@@ -82,16 +86,23 @@ function Body({ reply, mode, needle }: { reply: Reply; mode: Mode; needle: strin
   )
 }
 
-export const Details = ({ label, value }: { label: string; value: object | undefined }) =>
-  value && Object.keys(value).length > 0 ? (
-    <details>
-      <summary class="hint">{label}</summary>
-      <pre>{visible(JSON.stringify(value, null, 2))}</pre>
-    </details>
-  ) : null
+function RewardSum({ reward, weights }: { reward: Reward; weights: Record<string, number> | undefined }) {
+  return (
+    <>
+      <b>{number(reward.total)}</b>
+      {termsOf(reward, weights).map(({ text, note }, at) => (
+        <span key={at} class="part">
+          {`${at === 0 ? '=' : '+'} ${text}`} {note && <i class="down">{`(${note})`}</i>}
+        </span>
+      ))}
+    </>
+  )
+}
 
 interface ReplyProps {
   reply: Reply
+  task: Task
+  weights: Record<string, number> | undefined
   mode: Mode
   needle: string | undefined
   /** `chosen`: the address names it. `aside`: it does not match the filters. */
@@ -99,8 +110,10 @@ interface ReplyProps {
   href: string
 }
 
-export function ReplyCard({ reply, mode, needle, emphasis, href }: ReplyProps) {
+export function ReplyCard({ reply, task, weights, mode: asked, needle, emphasis, href }: ReplyProps) {
   const { index, verdict, reward, advantage, answer, spans, stop } = reply
+  const mode = asked === 'math' && isBareCode(reply.text, verdict?.details) ? 'plain' : asked
+  const isDemonstration = isTaught(reply)
   const card = useRef<HTMLElement>(null)
   useLayoutEffect(() => {
     if (emphasis === 'chosen') card.current?.scrollIntoView({ block: 'nearest' })
@@ -113,40 +126,45 @@ export function ReplyCard({ reply, mode, needle, emphasis, href }: ReplyProps) {
         <a href={href} title="Link to this reply">
           #{index}
         </a>
-        {verdict && <span class={`badge ${TONES[verdict.verdict] ?? 'neutral'}`}>{visible(verdict.verdict)}</span>}
+        {isDemonstration ? (
+          <span class="badge live">demonstration</span>
+        ) : (
+          verdict && <VerdictBadge verdict={verdict.verdict} />
+        )}
         {stop === 'length' && <span class="badge warning">cut off</span>}
         <span class="hint">{counted(length, 'token')}</span>
       </header>
       <div class={`prose body ${mode}`}>
         <Body reply={reply} mode={mode} needle={needle} />
       </div>
-      <dl class="facts">
-        <dt>Answer</dt>
-        <dd>{typeof answer === 'string' ? <code>{visible(answer)}</code> : <span class="given">None found</span>}</dd>
-        {verdict && <dt>Reason</dt>}
-        {verdict && (
+      {isDemonstration ? (
+        <p class="facts hint">{`The model was taught this, and did not write it.${verdict?.verdict === 'rejected' ? ' The verifier rejects it.' : ''}`}</p>
+      ) : (
+        <dl class="facts">
+          <dt>Answer</dt>
           <dd>
-            <Text text={verdict.reason} math={false} needle={needle} />
+            <Answer answer={answer} needle={needle} />
           </dd>
-        )}
-        <dt>Reward</dt>
-        <dd>
-          <b>{reward ? number(reward.total) : 'None'}</b>
-          {Object.entries(reward?.parts ?? {}).map(([name, value]) => (
-            <span key={name} class="part">{`${visible(name)} ${number(value)}`}</span>
-          ))}
-        </dd>
-        <dt>Advantage</dt>
-        <dd>
-          {gain === null ? (
-            <span class="given">Not trained on</span>
-          ) : (
-            <b class={gain > 0 ? 'up' : gain < 0 ? 'down' : ''}>{signed(gain)}</b>
+          {verdict && <dt>Reason</dt>}
+          {verdict && (
+            <dd>
+              <Reason reason={verdict.reason} needle={needle} />
+            </dd>
           )}
-          {Array.isArray(advantage) && <span class="part">mean over tokens</span>}
-        </dd>
-      </dl>
-      <Details label="The verifier's details" value={verdict?.details} />
+          <dt>Reward</dt>
+          <dd>{reward ? <RewardSum reward={reward} weights={weights} /> : <b>None</b>}</dd>
+          <dt>Advantage</dt>
+          <dd>
+            {gain === null ? (
+              <span class="given">Not trained on</span>
+            ) : (
+              <b class={gain > 0 ? 'up' : gain < 0 ? 'down' : ''}>{signed(gain)}</b>
+            )}
+            {Array.isArray(advantage) && <span class="part">mean over tokens</span>}
+          </dd>
+        </dl>
+      )}
+      <Faults details={verdict?.details} answer={answer} task={task} needle={needle} />
       <Details label="Outcome" value={reply.outcome} />
     </article>
   )

@@ -10,11 +10,13 @@ import { Icon, Notice } from './bits.js'
 export const LIST_TITLE = 'Runs'
 
 const KEYS = [
-  ['1 – 5', 'Overview, rollouts, audit, time, config'],
+  ['1 – 7', 'Overview, rollouts, audit, time, config, recipe, try it'],
+  ['h', 'Held-out problems'],
   ['r', 'All runs'],
-  ['/', 'Search the rollouts. Esc leaves the field'],
+  ['/', 'Search. Esc leaves the field'],
   ['j  k', 'The next and the previous group'],
   ['m', 'Rendered, plain, logprob, entropy'],
+  ['p', 'The prompt that the model saw'],
   ['f', "Follow the group's task across training"],
   ['t', 'Light or dark'],
   ['?', 'This list'],

@@ -2,7 +2,7 @@
 import katex from 'katex'
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks'
 import { visible } from '../format.js'
-import { segmentsOf } from '../formulas.js'
+import { type Segment, segmentsOf } from '../formulas.js'
 
 /** These would let a reply hide some of itself, or take a long time to draw. It is shown as typed instead. */
 const REFUSED = /\\(?:[hv]?phantom|\w*color\w*|\w*lap|smash|[gex]?def|let|futurelet|\w*command|m?kern|raisebox|rule)\b/
@@ -36,12 +36,14 @@ function Marked({ text, needle }: { text: string; needle: string | undefined }) 
 
 export function Text({ text, math, needle }: { text: unknown; math: boolean; needle?: string }) {
   const shown = visible(text)
-  const segments = useMemo(() => (math ? segmentsOf(shown) : [{ text: shown }]), [shown, math])
+  const segments = useMemo((): Segment[] => (math ? segmentsOf(shown) : [{ text: shown }]), [shown, math])
   return (
     <>
-      {segments.map((segment, at) =>
-        'tex' in segment ? <Formula key={at} {...segment} /> : <Marked key={at} text={segment.text} needle={needle} />,
-      )}
+      {segments.map((segment, at) => {
+        if ('tex' in segment) return <Formula key={at} {...segment} />
+        const marked = <Marked key={at} text={segment.text} needle={needle} />
+        return segment.isCode ? <code key={at}>{marked}</code> : marked
+      })}
     </>
   )
 }

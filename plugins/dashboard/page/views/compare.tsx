@@ -1,17 +1,15 @@
 // Runs side by side: their results, their curves, and where their configs differ.
 import { useMemo } from 'preact/hooks'
 import type { RunUpdate } from '../../src/protocol.js'
-import { number, percent, points, visible } from '../format.js'
-import { HEALTH, lineOf, marksOf, type Panel, SPEED, UPDATES } from '../panels.js'
+import { differencesOf } from '../differences.js'
+import { type Format, number, percent, visible } from '../format.js'
+import { HEALTH, lineOf, marksOf, measuresOf, type Panel, SPEED, UPDATES } from '../panels.js'
 import { Empty, Failure, OptionName, Sheet } from '../parts/bits.js'
 import { Chart, Charts, frameOf, Swatch } from '../parts/chart.js'
-import { Estimate } from '../parts/held-out.js'
+import { Estimate, gainFormat, testsOf } from '../parts/scores.js'
 import { useRuns } from '../queries.js'
 import { readingOf } from '../reading.js'
 import { link, route } from '../route.js'
-
-/** Every run has a folder of its own, so these tell nothing. */
-const ALWAYS_DIFFERENT = /(^|: )run\.(out|resume)$/
 
 export function chosenRuns(): string[] {
   try {
@@ -23,10 +21,17 @@ export function chosenRuns(): string[] {
 
 function overlaysOf(runs: RunUpdate[]): Panel[] {
   const lines = (key: string) => runs.flatMap(({ id, table }, at) => lineOf(table, key, id, at))
-  const validations = runs.flatMap(({ id, evaluations }, at) => marksOf(evaluations, 'validation', 'strict', id, at))
+  const validations = (key: string) =>
+    runs.flatMap(({ id, evaluations }, at) => marksOf(evaluations, 'validation', key, id, at))
   const panels: Panel[] = [
     { title: 'Training accuracy', format: percent, series: lines('accuracy') },
-    { title: 'Validation accuracy', hint: 'With 95% intervals', format: percent, series: validations },
+    { title: 'Validation accuracy', hint: 'With 95% intervals', format: percent, series: validations('strict') },
+    ...measuresOf(runs.flatMap(({ evaluations }) => evaluations)).map(([title, format]) => ({
+      title,
+      hint: 'On validation',
+      format,
+      series: validations(title),
+    })),
     ...[...HEALTH, ...UPDATES, ...SPEED].map(({ title, format, keys }) => {
       const [key, hint] = Object.entries(keys)[0]!
       return { title, hint, format, series: lines(key) }
@@ -42,12 +47,18 @@ const Name = ({ id, color }: { id: string; color: number }) => (
 )
 
 function Results({ runs }: { runs: RunUpdate[] }) {
-  return (
-    <section class="card results" aria-label="Results">
-      <Sheet heads={['Run', 'Reading', 'Steps', 'Held-out before', 'Held-out after', 'Paired change']}>
+  const tests = runs.flatMap(({ evaluations }) => testsOf(evaluations))
+  const measures = measuresOf(tests)
+  const hasAccuracy = measures.length === 0 || tests.some(({ strict }) => strict !== null)
+  const figures: [string, Format][] = hasAccuracy ? [['strict', percent], ...measures] : measures
+  return figures.map(([name, format], place) => (
+    <section key={name} class="card results" aria-label={name === 'strict' ? 'Results' : visible(name)}>
+      <header>
+        <h3>{`Held-out ${name === 'strict' ? 'accuracy' : visible(name)}`}</h3>
+      </header>
+      <Sheet heads={['Run', place === 0 ? 'Reading' : '', 'Steps', 'Before', 'After', 'Paired change']}>
         {runs.map((run, at) => {
-          const test = (wanted: string) =>
-            run.evaluations.findLast(({ split, when }) => split === 'test' && when === wanted)
+          const test = (wanted: string) => testsOf(run.evaluations).findLast(({ when }) => when === wanted)
           const { tone, title, detail } = readingOf(run)
           return (
             <tr key={run.id}>
@@ -55,40 +66,49 @@ function Results({ runs }: { runs: RunUpdate[] }) {
                 <Name id={run.id} color={at} />
               </th>
               <td>
-                <span class={`badge ${tone}`} title={visible(detail)}>
-                  {title}
-                </span>
+                {place === 0 && (
+                  <span class={`badge ${tone}`} title={visible(detail)}>
+                    {title}
+                  </span>
+                )}
               </td>
               <td>{number(run.table.steps.at(-1) ?? 0)}</td>
-              <Estimate score={test('before')} name="strict" format={percent} />
-              <Estimate score={test('after')} name="strict" format={percent} />
-              <Estimate score={test('after')} name="strictGain" format={points} />
+              <Estimate score={test('before')} name={name} format={format} />
+              <Estimate score={test('after')} name={name} format={format} />
+              <Estimate score={test('after')} name={`${name}Gain`} format={gainFormat(format)} />
             </tr>
           )
         })}
       </Sheet>
     </section>
-  )
+  ))
 }
 
 function Differences({ runs }: { runs: RunUpdate[] }) {
-  const configs = runs.map(({ settings }) => new Map(settings.map(({ name, value }) => [name, value])))
-  const names = [...new Set(configs.flatMap((config) => [...config.keys()]))].filter(
-    (name) => !ALWAYS_DIFFERENT.test(name) && new Set(configs.map((config) => config.get(name))).size > 1,
-  )
-  if (names.length === 0) return <Empty title="These runs have the same config" />
+  const differences = differencesOf(runs)
+  if (runs.length < 2) return null
+  if (differences.length === 0) {
+    const isKnown = runs.every(({ contents }) => contents.length > 0)
+    return (
+      <Empty title="These runs have the same config">
+        {isKnown
+          ? 'Their data, code and base model are the same too.'
+          : 'They did not all record the contents of their files.'}
+      </Empty>
+    )
+  }
   return (
     <section class="card settings" aria-label="Config differences">
       <header>
         <h3>Config differences</h3>
       </header>
       <Sheet heads={['Option', ...runs.map(({ id }, at) => <Name key={id} id={id} color={at} />)]}>
-        {names.map((name) => (
+        {differences.map(([name, values]) => (
           <tr key={name}>
             <OptionName name={name} />
-            {configs.map((config, at) => (
+            {values.map((value, at) => (
               <td key={at}>
-                {config.has(name) ? <code>{visible(config.get(name))}</code> : <span class="hint">Not set</span>}
+                {value === undefined ? <span class="hint">Not set</span> : <code>{visible(value)}</code>}
               </td>
             ))}
           </tr>
@@ -100,15 +120,22 @@ function Differences({ runs }: { runs: RunUpdate[] }) {
 
 export function Compare() {
   const ids = chosenRuns()
-  const { data: runs, error } = useRuns(ids)
-  const [lead, ...rest] = useMemo(() => overlaysOf(runs), [runs])
+  const queries = useRuns(ids)
+  const runs = queries.flatMap(({ data }) => data ?? [])
+  const errors = new Map(queries.flatMap(({ error }) => (error ? [[error.message, error]] : [])))
+  const [lead, ...rest] = useMemo(
+    () => overlaysOf(runs),
+    [queries.map(({ data }) => `${data?.id} ${data?.cursor} ${data?.evaluations.length}`).join()],
+  )
   if (ids.length === 0) return <Empty title="Nothing to compare">Tick some runs in the list of runs.</Empty>
-  if (runs.length === 0) return error ? <Failure error={error} /> : <div class="loading" />
+  if (queries.some(({ data, error }) => !data && !error)) return <div class="loading" />
   const frame = frameOf(runs.map(({ table }) => table))
   return (
     <>
-      <Failure error={error} />
-      <Results runs={runs} />
+      {[...errors].map(([message, error]) => (
+        <Failure key={message} error={error} />
+      ))}
+      {runs.length > 0 && <Results runs={runs} />}
       <Differences runs={runs} />
       {lead && <Chart panel={lead} frame={frame} height={240} isLead />}
       <Charts panels={rest} frame={frame} />

@@ -16,9 +16,9 @@ export function Config({ run: { settings } }: { run: RunUpdate }) {
       <Sheet heads={['Name', 'Value', 'Set by']}>
         {settings
           .filter(({ origin }) => route.value.params.defaults || origin !== undefined)
-          .map(({ name, value, origin }) => (
-            <tr key={name} class={name.includes('.') ? '' : 'plugin'}>
-              <OptionName name={name} />
+          .map(({ name, stage, value, origin }) => (
+            <tr key={`${name} ${stage}`} class={name.includes('.') ? '' : 'plugin'}>
+              <OptionName name={name} stage={stage} />
               <td>
                 <code>{visible(value)}</code>
               </td>

@@ -1,12 +1,14 @@
 import type { RunCard } from '../../src/protocol.js'
 import { counted, date, number, percent, visible } from '../format.js'
 import { Empty, Sheet, Sparkline, StatusBadge } from '../parts/bits.js'
-import { toneOf } from '../parts/finding.js'
+import { silenceOf, toneOf } from '../parts/finding.js'
 import { adjust, go, link, route } from '../route.js'
+import { stateOf } from '../state.js'
 import { chosenRuns } from './compare.js'
 
-function AuditCell({ card: { id, findings } }: { card: RunCard }) {
-  if (!findings?.[0]) return <span class="hint">{findings ? 'Nothing found' : 'Not audited'}</span>
+function AuditCell({ card: { id, audit } }: { card: RunCard }) {
+  const { findings } = audit ?? {}
+  if (!findings?.[0]) return <span class="hint">{silenceOf(audit)}</span>
   return (
     <a class={`badge ${toneOf(findings[0])}`} href={link('audit', { run: id })}>
       {counted(findings.length, 'finding')}
@@ -14,7 +16,7 @@ function AuditCell({ card: { id, findings } }: { card: RunCard }) {
   )
 }
 
-export function Runs({ cards }: { cards: RunCard[] }) {
+export function Runs({ cards, isLost }: { cards: RunCard[]; isLost: boolean }) {
   if (cards.length === 0) {
     return (
       <Empty title="No runs here yet">
@@ -60,7 +62,7 @@ export function Runs({ cards }: { cards: RunCard[] }) {
               </div>
             </th>
             <td>
-              <StatusBadge status={card.status} />
+              <StatusBadge status={stateOf(card, isLost ? 'lost' : 'server')} />
             </td>
             <td>
               {number(card.steps)} {card.plannedSteps && <span class="hint">of {number(card.plannedSteps)}</span>}

@@ -1,11 +1,12 @@
 // Where the time goes.
 import { useMemo } from 'preact/hooks'
-import type { RunUpdate, Table } from '../../src/protocol.js'
+import type { Table } from '../../src/protocol.js'
 import { keysUnder, mean, sum } from '../figures.js'
 import { bytes, duration, number, percent, visible } from '../format.js'
 import { panelsOf, SPEED } from '../panels.js'
 import { Empty, Tile } from '../parts/bits.js'
 import { Chart, Charts, frameOf } from '../parts/chart.js'
+import type { ShownRun } from '../state.js'
 
 const RECENT_STEPS = 20
 
@@ -44,22 +45,29 @@ function Shares({ title, hint, parts }: { title: string; hint: string; parts: Re
   )
 }
 
-export function Time({ run: { id, table, status, plannedSteps } }: { run: RunUpdate }) {
+export function Time({ run: { id, table, state, plannedSteps, seconds: total } }: { run: ShownRun }) {
   const [lead, ...rest] = useMemo(() => panelsOf(table, SPEED), [table])
   if (!lead) return <Empty title="No step has finished yet" />
   const { seconds = [], elapsed = [], tokensPerSecond = [], memoryPeak = [] } = table.columns
   const recent = mean(seconds.slice(-RECENT_STEPS))
-  const left = status === 'running' && plannedSteps && recent && (plannedSteps - table.steps.at(-1)!) * recent
+  const left = state === 'running' && plannedSteps && recent && (plannedSteps - table.steps.at(-1)!) * recent
   const frame = frameOf([table], id)
-  const outside = Math.max(0, (elapsed.at(-1) ?? 0) - sum(seconds))
+  const untilLast = elapsed.at(-1) ?? 0
+  const outside = Math.max(0, (total ?? untilLast) - sum(seconds))
+  const closing =
+    total === undefined ? [] : [{ name: 'closing test and saving', seconds: Math.max(0, total - untilLast) }]
   return (
     <>
       <dl class="card tiles">
-        <Tile
-          label="Elapsed"
-          value={duration(elapsed.at(-1))}
-          note={left ? `about ${duration(left)} to go` : 'up to the last step'}
-        />
+        {total === undefined ? (
+          <Tile
+            label="Elapsed"
+            value={duration(untilLast)}
+            note={left ? `about ${duration(left)} of steps to go` : 'up to the last step'}
+          />
+        ) : (
+          <Tile label="Total" value={duration(total)} note="the whole run" />
+        )}
         <Tile label="A step" value={duration(mean(seconds))} note="on average" />
         <Tile label="Outside the steps" value={duration(outside)} note="loading, evaluating, saving" />
         <Tile label="Sampling" value={number(mean(tokensPerSecond))} note="tokens per second" />
@@ -70,7 +78,7 @@ export function Time({ run: { id, table, status, plannedSteps } }: { run: RunUpd
         <Shares
           title="By plugin"
           hint="With evaluation and saving"
-          parts={partsOf(table, 'secondsByPlugin/').map((part) => ({ ...part, color: 0 }))}
+          parts={[...partsOf(table, 'secondsByPlugin/'), ...closing].map((part) => ({ ...part, color: 0 }))}
         />
       </div>
       <Chart panel={lead} frame={frame} height={200} isLead />
