@@ -29,7 +29,13 @@ async function hostileRun(): Promise<string> {
   const task = { id: HOSTILE, prompt, context: HOSTILE, reference: HOSTILE, domain: HOSTILE, fields: { a: HOSTILE } }
   const everywhere = episodeOf(task, HOSTILE, 'accepted', {
     answer: HOSTILE,
-    verdict: { verdict: 'accepted', score: 1, confidence: 1, reason: HOSTILE, details: { a: HOSTILE } },
+    verdict: {
+      verdict: 'accepted',
+      score: 1,
+      confidence: 1,
+      reason: HOSTILE,
+      details: { a: HOSTILE, broken: [HOSTILE] },
+    },
     reward: { total: 1, parts: { [HOSTILE]: 1 }, confidence: 1 },
   })
   const dialogue = episodeOf(task, HOSTILE, 'rejected', {
@@ -46,6 +52,7 @@ async function hostileRun(): Promise<string> {
     options: { name: HOSTILE },
     origins: [HOSTILE],
     setBy: { name: HOSTILE },
+    reasons: { name: HOSTILE },
   }
   const run = await writeRun(
     join(scratch(), '<i id=planted>#?&'),
@@ -57,7 +64,18 @@ async function hostileRun(): Promise<string> {
     },
   )
   const score = { n: 1, strict: 1, lenient: 1, metrics: {} }
-  const evaluation = { ...score, format: 1, step: 1, when: 'after', split: 'test', domains: { [HOSTILE]: score } }
+  const replies = [
+    { task, text: HOSTILE, tokens: 1, answer: HOSTILE, strict: false, reason: HOSTILE, measures: { [HOSTILE]: 1 } },
+  ]
+  const evaluation = {
+    ...score,
+    replies,
+    format: 1,
+    step: 1,
+    when: 'after',
+    split: 'test',
+    domains: { [HOSTILE]: score },
+  }
   mkdirSync(join(run, 'evaluations'))
   writeFileSync(join(run, 'evaluations/step-000001-after-test.json'), JSON.stringify(evaluation))
   return run
@@ -73,10 +91,22 @@ async function tour(page: Page): Promise<void> {
   await expectText(page, '.notice', '.headline p', '.flags', 'figure[aria-label=Reward] .legend', '.sheet')
   await page.keyboard.press('5')
   await expectText(page, '.plugin')
+  await page.keyboard.press('6')
+  await expectText(page, '[aria-label=Recipe] td')
+  await page.keyboard.press('h')
+  await expectText(page, '.case .prompt', '.case .body', '.case .reply .facts', '[aria-label=Reason]')
   await page.keyboard.press('3')
   await expectText(page, '.finding h2', '.advice', '.example')
   await page.locator('.example').click()
-  await expectText(page, '.prompt', '.task .facts', '.reply .body', '.reply .facts', '.reply.chosen .observation')
+  await expectText(
+    page,
+    '.prompt',
+    '.task .facts',
+    '.reply .body',
+    '.reply .facts',
+    '.reply.chosen .observation',
+    '.faults',
+  )
   expect(await page.locator('.reply.chosen .speaker').allTextContents()).toEqual([
     'Turn 1, sequence 1',
     'Environment',

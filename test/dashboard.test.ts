@@ -5,9 +5,9 @@ import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import type { PluginContext } from '@rlvr/core'
 import type { Page } from 'playwright-core'
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
+import { afterAll, beforeAll, expect, test } from 'vitest'
 import { rlvr } from './support/cli.js'
-import { inkIn, served, soon, useBrowser } from './support/dashboard.js'
+import { inkIn, served, soon, startUi, textOf, useBrowser } from './support/dashboard.js'
 import { scratch } from './support/scratch.js'
 import { readJson, readLines, tinyProject, tinyRun } from './support/tiny-run.js'
 
@@ -25,14 +25,11 @@ afterAll(() => rmSync(cwd, { recursive: true, force: true }))
 
 const percent = (share: number): string => `${Number((share * 100).toFixed(1))}%`
 const rolloutsOf = (step: number) => readLines(first, `rollouts/step-00000${step}.jsonl`)
-const textOf = (page: Page, selector: string) => soon(() => page.locator(selector).first().textContent())
 const tally = (page: Page) => textOf(page, '.hits [role=status]')
 
 test('`rlvr ui` leads with accuracy and its interval, and shows the audit, time and config', async (context) => {
-  const command = rlvr(['ui', 'runs/first', '--port', '0', '--json'], { cwd })
-  onTestFinished(() => void command.child.kill('SIGKILL'))
-  const line = await new Promise<string>((done) => command.child.stdout!.once('data', done))
-  const page = await open(context, JSON.parse(line).url)
+  const { command, url } = await startUi(cwd, 'runs/first')
+  const page = await open(context, url)
 
   const { strict, metrics } = readJson(first, 'summary.json').eval.after
   await textOf(page, '.tile').toContain(
@@ -76,7 +73,7 @@ test('`rlvr ui` leads with accuracy and its interval, and shows the audit, time 
 
   command.child.kill('SIGINT')
   expect((await command).code).toBe(0)
-  await textOf(page, '.notice').toContain('The server does not answer')
+  await textOf(page, '.notice').toContain('the server has closed')
 })
 
 test('rollouts are filtered, shaded and followed, by keyboard and by link', async (context) => {
@@ -90,7 +87,7 @@ test('rollouts are filtered, shaded and followed, by keyboard and by link', asyn
   expect(cards).toHaveLength(6)
   for (const [at, { verdict, reward, advantage }] of stored.entries()) {
     expect(cards[at]).toContain(`#${at}${verdict.verdict}`)
-    expect(cards[at]).toContain(`Reason${verdict.reason}Reward${reward.total}accuracy ${reward.parts.accuracy}`)
+    expect(cards[at]).toContain(`${verdict.reason}Reward${reward.total}= accuracy ${reward.parts.accuracy}`)
     expect(Number(cards[at]!.split('Advantage')[1]!.replace('−', '-'))).toBeCloseTo(advantage, 1)
   }
 
@@ -146,6 +143,8 @@ test('runs compare side by side, and no view is wider than a phone', async (cont
   expect(await overflow()).toBe(0)
   for (const [view, part] of Object.entries({
     overview: '.tiles',
+    'held-out': '.case',
+    recipe: '.recipe',
     rollouts: '.reply',
     time: '.shares',
     config: '.plugin',
@@ -154,16 +153,17 @@ test('runs compare side by side, and no view is wider than a phone', async (cont
     await page.locator(part).first().waitFor()
     expect(await overflow(), view).toBe(0)
   }
+  expect(await page.locator('tr:has-text("eval.every") .hint').isVisible()).toBe(true)
 })
 
 test('under --ui, the page follows the run step by step to its end', async (context) => {
   const watch = (ctx: PluginContext, said: string[]) => {
-    let page: Page
     ctx.on('stageStart', async () => {
       page = await open(context, /Dashboard: (\S+)/.exec(said.join('\n'))![1]!)
       await textOf(page, '.top .status').toBe('Running')
       await textOf(page, '.progress').toBe('Step 0 of 2')
     })
+    let copied: string
     ctx.on('metrics', async ({ step, accuracy }) => {
       await textOf(page, '.progress').toBe(`Step ${step} of 2`)
       if (step === 1) {
@@ -171,9 +171,13 @@ test('under --ui, the page follows the run step by step to its end', async (cont
         await page.keyboard.press('2')
       } else await page.getByText('Load new steps').click()
       await tally(page).toBe(`${3 * step} groups`)
+      await soon(() => page.url()).toContain('step=1&group=0')
+      copied ??= page.url()
+      await textOf(await open(context, copied), '.task h2').toBe('Step 1, group 0')
     })
     ctx.on('summary', () => textOf(page, '.top .status').toBe('Finished'))
   }
+  let page: Page
   const said: string[] = []
   const result = await tinyRun(cwd, { out: scratch(), steps: 2, ui: true, port: 0, set: ['eval.tasks=0'] }, (ctx) => {
     ctx.host.reporter.message = ({ text }) => said.push(text)
@@ -181,6 +185,8 @@ test('under --ui, the page follows the run step by step to its end', async (cont
   })
   expect(result).toMatchObject({ status: 'finished', steps: 2, reason: undefined })
   expect(said.at(-1)).toContain('To look again: rlvr ui')
+  await textOf(page, '.notice.neutral').toContain('The run has ended, and the server has closed')
+  expect(await page.locator('.notice.critical').count()).toBe(0)
 })
 
 test('a crashed, half-written run opens, and an open page follows its resume', async (context) => {
@@ -196,6 +202,7 @@ test('a crashed, half-written run opens, and an open page follows its resume', a
   await textOf(page, '.progress').toBe('Step 3 of 4')
   await textOf(page, '.top .status').toBe('Crashed')
   await textOf(page, 'main').toContain('step-000004-after-test.json is left out')
+  await textOf(page, '.notice code').toBe(`rlvr train --resume --out ${run}`)
   await page.keyboard.press('2')
   await tally(page).toBe('12 groups')
   await textOf(page, 'main').toContain('step-000004.jsonl has damaged lines. 1 left out.')
@@ -218,4 +225,8 @@ test('`rlvr report` writes one file that works offline', async (context) => {
   await page.getByRole('searchbox').fill(prompt)
   await tally(page).toBe('1 group')
   await textOf(page, '.task h2').toBe('Step 1, group 0')
+  await page.keyboard.press('Escape')
+  await page.keyboard.press('h')
+  await textOf(page, '.pages').toBe('12 problems')
+  expect(await page.locator('.tabs').textContent()).not.toContain('Try it')
 })

@@ -17,7 +17,8 @@ import { now, say } from './harness/measure.js'
 
 const TARGET_SECONDS = 2
 
-type Case = [filter: string | undefined, done: string]
+/** A case with no `view` opens the rollouts. One with another view, or with no filter, starts from an empty window. */
+type Case = [filter: string | undefined, done: string, view?: string]
 
 export const flags = {
   steps: count(10_000, `steps, each of ${GROUPS * GROUP_SIZE} rollouts`),
@@ -38,6 +39,8 @@ const OPEN = `document.querySelector('figure[aria-label=Loss] canvas')`
 /** Each filter, and what the page holds once it has the whole result. */
 const CASES: Record<string, Case> = {
   open: [undefined, OPEN],
+  'held-out problems': ['', `document.querySelector('.case')`, 'held-out'],
+  'held-out text': ['text=zebra', `document.querySelector('.empty')`, 'held-out'],
   'no filter': ['', MANY],
   'one step': ['from=50&to=50', listed('10 groups', '.reply')],
   'common text': ['text=the+answer', MANY],
@@ -66,7 +69,7 @@ function usageOf(pid: number): { cpu: number; peak: number } {
   return { cpu: (Number(fields[11]) + Number(fields[12])) / 100, peak }
 }
 
-async function measure(browser: Browser, run: string, [filter, done]: Case) {
+async function measure(browser: Browser, run: string, [filter, done, view]: Case) {
   const command = [join(root, 'core/cli/dist/bin.js'), 'ui', run, '--port', '0', '--json']
   const server = spawn(process.execPath, command, { stdio: ['ignore', 'pipe', 'inherit'] })
   const [page, session] = [
@@ -84,11 +87,14 @@ async function measure(browser: Browser, run: string, [filter, done]: Case) {
         const timer = setInterval(() => (${shown}) && done(clearInterval(timer)), 20)
       }).then(() => new Promise((painted) => requestAnimationFrame(() => setTimeout(painted))))`)
     }
-    if (filter !== undefined) await show(url, OPEN)
+    if (filter !== undefined && !view) await show(url, OPEN)
     // A new window keeps Chromium busy for a while, whatever it is going to show.
     for (let last = -1; (await browserCpu()) - last > 0.02; await sleep(400)) last = await browserCpu()
     const before = { browser: await browserCpu(), server: usageOf(server.pid!).cpu, wall: now() }
-    await show(filter === undefined ? url : `${url}#/rollouts?run=${encodeURIComponent(basename(run))}&${filter}`, done)
+    await show(
+      filter === undefined ? url : `${url}#/${view ?? 'rollouts'}?run=${encodeURIComponent(basename(run))}&${filter}`,
+      done,
+    )
     const [seconds, { cpu, peak }] = [now() - before.wall, usageOf(server.pid!)]
     return {
       seconds,

@@ -3,12 +3,13 @@ import { existsSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import type { Browser } from 'playwright-core'
 
-const NAMES = ['chromium', 'chromium-browser', 'google-chrome']
-
-export function findChromium(): string | undefined {
+export function onPath(...names: string[]): string | undefined {
   const folders = (process.env.PATH ?? '').split(delimiter)
-  return process.env.RLVR_CHROMIUM ?? NAMES.flatMap((name) => folders.map((one) => join(one, name))).find(existsSync)
+  return names.flatMap((name) => folders.map((one) => join(one, name))).find(existsSync)
 }
+
+export const findChromium = (): string | undefined =>
+  process.env.RLVR_CHROMIUM ?? onPath('chromium', 'chromium-browser', 'google-chrome')
 
 export async function launchChromium(executablePath: string): Promise<Browser> {
   const { chromium } = await import('playwright-core')

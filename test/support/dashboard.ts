@@ -3,12 +3,25 @@ import { serve } from '@rlvr/plugin-dashboard'
 import type { Browser, BrowserContextOptions, Page } from 'playwright-core'
 import { afterAll, expect, onTestFinished, type TestContext } from 'vitest'
 import { launchChromium } from './chromium.js'
+import { rlvr } from './cli.js'
 import { needChromium } from './needs.js'
 
 const PATIENCE = 90_000
 
 /** Like `expect`, but it waits for the page to get there. */
 export const soon = <T>(read: () => T) => expect.poll(read, { timeout: PATIENCE })
+
+export const textOf = (page: Page, selector: string) => soon(() => page.locator(selector).first().textContent())
+
+export const textsOf = (page: Page, selector: string) => soon(() => page.locator(selector).allTextContents())
+
+/** `rlvr ui`, which alone can load a model. */
+export async function startUi(cwd: string, folder: string, port = '0') {
+  const command = rlvr(['ui', folder, '--port', port, '--json'], { cwd })
+  onTestFinished(() => void command.child.kill('SIGKILL'))
+  const line = await new Promise<string>((done) => command.child.stdout!.once('data', done))
+  return { command, url: JSON.parse(line).url as string }
+}
 
 export async function served(folder: string): Promise<string> {
   const dashboard = await serve(folder, { port: 0 })

@@ -6,7 +6,7 @@ import { join } from 'node:path'
 import type { TestContext } from 'vitest'
 import { findPython } from '../../scripts/python.js'
 import { root } from '../../scripts/workspace.js'
-import { findChromium } from './chromium.js'
+import { findChromium, onPath } from './chromium.js'
 
 type Skipper = Pick<TestContext, 'skip'>
 
@@ -63,6 +63,9 @@ export function needOllama(test: Skipper): string {
 /** Chromium's executable, from the PATH or `RLVR_CHROMIUM`. */
 export const needChromium = (test: Skipper): string =>
   need(test, findChromium(), 'needs Chromium: run `apt install chromium`, or set RLVR_CHROMIUM')
+
+export const needFirefox = (test: Skipper): string =>
+  need(test, onPath('firefox', 'firefox-esr'), 'needs Firefox: run `apt install firefox-esr`')
 
 /** The folder of public data sets. */
 export function needData(test: Skipper): string {

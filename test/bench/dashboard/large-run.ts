@@ -103,6 +103,8 @@ function writerOf(report: StepReport, links: boolean) {
   return { figures, write }
 }
 
+const TEST_TASKS = 10_000
+
 const nameOf = (step: number): string => `step-${String(step).padStart(6, '0')}`
 const writeJson = (path: string, value: object): void =>
   writeFileSync(path, JSON.stringify({ format: 1, ...value }, null, 2))
@@ -147,6 +149,25 @@ export function writeLargeRun(
       replies,
     }
     writeJson(join(folder, 'evaluations', `${nameOf(step)}-during-validation.json`), evaluation)
+  }
+  for (const [when, step] of [
+    ['before', 0],
+    ['after', steps],
+  ] as const) {
+    const tested = Array.from({ length: TEST_TASKS }, (_, at) => {
+      const { task, text } = replies[at % replies.length]!
+      const strict = random.next() < (step > 0 ? 0.7 : 0.3)
+      const grade = {
+        answer: '42',
+        lenientAnswer: '42',
+        strict,
+        lenient: strict,
+        reason: strict ? 'match' : 'mismatch',
+      }
+      return { task: { ...task, id: `test-${at}` }, text, tokens, cutOff: false, ...grade }
+    })
+    const test = { step, when, split: 'test', n: TEST_TASKS, strict: 0.5, lenient: 0.5, metrics: {}, replies: tested }
+    writeJson(join(folder, 'evaluations', `${nameOf(step)}-${when}-test.json`), test)
   }
   writeFileSync(join(folder, 'metrics.jsonl'), lines.join(''))
   writeJson(join(folder, 'config.json'), { stages: [{ plugins: [] }] })
