@@ -2,7 +2,7 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { loadPlan } from '@rlvr/cli'
-import { Kernel, type Task, textEpisode } from '@rlvr/core'
+import { Kernel, type Task, textEpisode, withKernel } from '@rlvr/core'
 import { expect, onTestFinished, test } from 'vitest'
 import { createDatabase, folder as cwd, shop } from '../plugins/verifier-sql/test/support.js'
 import { rlvr } from './support/cli.js'
@@ -101,4 +101,16 @@ test('rlvr verify sql grades rows with a query and rows with expected rows', asy
   const reasons = (await verify(shop)).lines().map(({ reason }) => reason)
   expect(reasons).toEqual(['match', 'match', 'match', 'match', 'constant', 'bad-reference'])
   expect(await verify('gone.db')).toMatchObject({ code: 2, stderr: expect.stringMatching(/no file .*gone.db/) })
+})
+
+test.for([
+  ['tags', '<think>30 + 25 = 55</think>\n<answer>55</answer>'],
+  ['line', '\n30 + 25 = 55\nAnswer: 55'],
+])("the example of r1-zero's own tasks follows the format %s", async ([format, reply]) => {
+  const plan = await loadPlan({ config: 'r1-zero', model: tinyModel, set: [`extractor.format=${format}`] })
+  const prompt = await withKernel(plan, {}, async (kernel) => {
+    const { promptIds } = await (await kernel.get('environment')).reset({ id: '', prompt: 'Hi' }, { seed: 0 })
+    return (await kernel.get('model')).tokenizer.decode(promptIds)
+  })
+  expect(prompt).toContain(reply)
 })

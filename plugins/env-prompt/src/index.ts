@@ -1,4 +1,5 @@
 import { type Attempt, type Awaitable, definePlugin, InputError, type Need, type Task } from '@rlvr/core'
+import { replyAfter } from '@rlvr/core/helpers'
 import { createRenderer } from './render.js'
 import { type PromptOptions, schema } from './schema.js'
 
@@ -28,7 +29,12 @@ export default definePlugin({
       )
     }
     const prefill = options.prefill.replaceAll('{prefill}', () => extractor?.prefill ?? '')
-    const render = createRenderer(ctx.get('model').tokenizer, { ...options, prefill }, extractor?.instruction)
+    const examples = options.examples.map(({ prompt, reply, answer }) => {
+      if (answer === undefined) return { prompt, reply }
+      const end = extractor?.write?.(answer) ?? answer
+      return { prompt, reply: prefill.trim() + replyAfter(prefill, { working: reply, end }) }
+    })
+    const render = createRenderer(ctx.get('model').tokenizer, { ...options, prefill, examples }, extractor?.instruction)
     // A group resets one task many times, and an attempt of one turn has no state.
     const attempts = new WeakMap<Task, Awaitable<Attempt>>()
     const open = (task: Task, shown?: string): Attempt => ({

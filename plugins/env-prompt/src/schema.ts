@@ -20,7 +20,11 @@ export const schema = {
         type: 'object',
         properties: {
           prompt: { type: 'string', description: 'What the user asks.' },
-          reply: { type: 'string', description: 'The whole reply, in the answer format.' },
+          reply: {
+            type: 'string',
+            description: 'The whole reply in the answer format, or only its working if `answer` is given.',
+          },
+          answer: { type: 'string', description: "Follows the working in the extractor's format, whichever that is." },
         },
         required: ['prompt', 'reply'],
         additionalProperties: false,

@@ -1,5 +1,5 @@
 import { definePlugin, type Extractor, InputError, type Task } from '@rlvr/core'
-import { amend, limitsOf } from '@rlvr/core/helpers'
+import { amend, limitsOf, replyAfter } from '@rlvr/core/helpers'
 import { exampleOf } from '@rlvr/tool-calls'
 
 /** The row's working, if it stands apart, and then an ending in the format that the prompt asks for. */
@@ -19,15 +19,6 @@ export function partsOf(
   const text = worked ?? reference
   if (extractor.extract({ text, task }).answer !== null) return { end: text }
   return { working: text === reference ? undefined : text, end: extractor.write(reference) }
-}
-
-/** What follows the prefill. A block that the prefill opens, such as `<think>`, holds the working and is then closed. */
-export function replyAfter(prefill: string, { working, end }: ReturnType<typeof partsOf>): string {
-  const opening = prefill.trim()
-  const tag = /<([\w-]+)>$/.exec(opening)?.[1]
-  const whole = working === undefined ? end : `${working}\n${end}`
-  const reply = tag && !whole.includes(`</${tag}>`) ? `${working ?? ''}</${tag}>\n${end}` : whole
-  return reply.startsWith(opening) ? reply.slice(opening.length) : reply
 }
 
 /** Wraps an environment, so that training plays each task's own reply instead of sampling one. */

@@ -1,8 +1,8 @@
 // Limits supervised training to the tasks that show an answer which the verifier accepts.
 import { definePlugin, InputError, type Task, textEpisode } from '@rlvr/core'
-import { questionOf } from '@rlvr/core/helpers'
+import { questionOf, replyAfter } from '@rlvr/core/helpers'
 import { findCalculation } from './calculation.js'
-import { partsOf, replyAfter } from './demonstrations.js'
+import { partsOf } from './demonstrations.js'
 import { redraw } from './redraw.js'
 
 export type Source = 'completion' | 'calculation' | 'reference'

@@ -50,11 +50,20 @@ export const base = definePreset('@rlvr/preset-r1-zero', [
 
 const forSmallModel = [
   configure('engine', { precision: 'int8' }),
-  configure('run', { steps: 70, maxTokens: 48 }),
-  configure('optimizer', { learningRate: 3e-4, warmup: 1 }),
-  // With no example to copy, the model learns the tags first, and is seldom right or brief until then.
-  configure('reward', { patience: 10 }),
-  configure('audit', { cutOffShare: 0.9 }),
+  // With no example, the format reward often teaches such a model to guess a number and skip the calculation.
+  configure('environment', {
+    examples: [
+      {
+        prompt: 'Zoe has 30 beads and gets 25 more. How many beads does she have?',
+        reply: '30 + 25 = 55',
+        answer: '55',
+      },
+    ],
+  }),
+  // The example is an addition, and no task is, so copying it earns nothing.
+  configure('data', { operations: ['subtract', 'multiply', 'divide'] }),
+  configure('run', { steps: 40, prompts: 10, temperature: 1.2, maxTokens: 40 }),
+  configure('optimizer', { learningRate: 3e-4, warmup: 1, schedule: 'linear', floor: 0.2 }),
   configure('eval', { maxTokens: 128 }),
 ]
 
