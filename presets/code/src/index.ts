@@ -20,14 +20,16 @@ export const base = definePreset('@rlvr/preset-code', [
 const forSmallModel = [
   configure('engine', { precision: 'int8' }),
   configure('environment', { system: '{instruction}', template: '{prompt}' }),
-  configure('run', { steps: 80, prompts: 10, groupSize: 6, maxTokens: 72 }),
+  configure('run', { steps: 40, prompts: 10, groupSize: 6, maxTokens: 72 }),
   configure('optimizer', { learningRate: 2e-4, warmup: 2, schedule: 'linear', floor: 0.2 }),
   configure('eval', { maxTokens: 192 }),
   configure('advantage', { method: 'dr-grpo' }),
   configure('loss', { method: 'dapo' }),
   stage('warm-up', [
     supervised,
-    configure('run', { steps: 30, prompts: 8 }),
+    // Taught only tasks of one step, the model hardly ever tries a second one.
+    configure('data', { curriculum: null }),
+    configure('run', { steps: 16, prompts: 8 }),
     configure('optimizer', { learningRate: 1e-3, schedule: 'constant' }),
   ]),
   stage('rl', []),
