@@ -35,7 +35,7 @@ describe('a curriculum', () => {
     async function step(isRight: (task: Task) => boolean) {
       const groups = (await dataset.take(60)).map((task) => {
         const verdict = isRight(task) ? accepted() : rejected('mismatch')
-        return { task, episodes: [{ ...textEpisode(task, ''), logprobs: [], verdict, reward: {} }] }
+        return { task, episodes: [{ ...textEpisode(task, ''), logprobs: [0], verdict, reward: {} }] }
       })
       await kernel.emit('stepEnd', { groups })
       return levelsOf(await dataset.take(100))

@@ -58,7 +58,8 @@ export async function resolvePlan(config: Config, options: ResolveOptions = {}):
   const stages = [...ids].map(([name, here]) => {
     const applies = ({ id, plugin, stage }: Edit): boolean =>
       stage === undefined ? !!plugin || here.includes(id) || !anywhere.has(id) : stage === name
-    const origins = new Set(held.flatMap(({ stage, origin }) => (stage === name ? origin.label : [])))
+    // The edit that a stage entry itself leaves is the one that changes nothing.
+    const origins = new Set(held.flatMap((edit) => (edit.stage === name && !counts(edit) ? edit.origin.label : [])))
     return { name, origins: [...origins], instances: instancesOf([...ownEdits(name), ...late.filter(applies)]) }
   })
 
