@@ -64,3 +64,31 @@ export function subjects(lab: Lab): string {
     prompts.map((prompt) => ({ prompt })),
   )
 }
+
+/** Derivatives of two terms, which no model wrote. */
+export function derivatives(lab: Lab): { path: string; test: string; validation: string } {
+  const upTo = (most: number): number[] => Array.from({ length: most }, (_, at) => at + 1)
+  const term = (factor: number, power: number): string => `${factor > 1 ? factor : ''}x${power > 1 ? `^${power}` : ''}`
+  const rows = upTo(6).flatMap((factor) =>
+    [2, 3, 4, 5].flatMap((power) =>
+      upTo(9).flatMap((other) => [
+        [`${term(factor, power)} + ${other}`, term(factor * power, power - 1)],
+        [`${term(factor, power)} + ${term(other, 1)}`, `${term(factor * power, power - 1)} + ${other}`],
+      ]),
+    ),
+  )
+  const tasks = createRandom('derivatives')
+    .shuffle(rows)
+    .map(([expression, reference]) => ({
+      prompt: `Find the derivative of $${expression}$ with respect to $x$.`,
+      reference,
+      check: 'derivative',
+      expression,
+    }))
+  return {
+    test: lab.file('derivatives-test.jsonl', tasks.slice(0, 200)),
+    validation: lab.file('derivatives-validation.jsonl', tasks.slice(200, 300)),
+    // The data set needs training rows, but the run takes only its held-out ones.
+    path: lab.file('derivatives.jsonl', tasks.slice(300)),
+  }
+}

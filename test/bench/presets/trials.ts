@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { configure, type Entry, type Evaluation, mean } from '@rlvr/core'
 import { compare, compareMeasures } from '@rlvr/plugin-eval'
 import { percent, type Scores } from '@rlvr/run'
-import { intents, solutions, subjects } from './inputs.js'
+import { derivatives, intents, solutions, subjects } from './inputs.js'
 import type { Lab, Trained } from './lab.js'
 import type { Outcome, Row } from './table.js'
 
@@ -138,14 +138,13 @@ const judge: Trial = (lab) => {
 }
 
 const generate: Trial = (lab) => {
-  const kinds = ['derivative']
   const run = lab.train('generate', [
     'r1-zero#base',
     '@rlvr/plugin-generate#direct',
-    { id: 'exam', use: '@rlvr/plugin-tasks-math', options: { kinds } },
-    { id: 'data', use: '@rlvr/plugin-generate', options: { kinds, heldOut: 'exam' } },
-    configure('run', { steps: 30, prompts: 6 }),
-    configure('optimizer', { learningRate: 3e-4, warmup: 1 }),
+    { id: 'exam', use: '@rlvr/plugin-data', options: derivatives(lab) },
+    { id: 'data', use: '@rlvr/plugin-generate', options: { kinds: ['derivative'], heldOut: 'exam' } },
+    configure('run', { steps: 70 }),
+    configure('optimizer', { learningRate: 2e-4, warmup: 1, schedule: 'linear', floor: 0.2 }),
     configure('engine', { precision: 'int8' }),
   ])
   const row = rowOf('Generated tasks', run)
