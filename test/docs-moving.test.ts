@@ -16,7 +16,7 @@ const additions: Entry[] = [
 async function instancesFor(preset: string) {
   const requests = [
     { config: { plugins: [preset, additions] } },
-    { config: 'ppo', engine: 'torch' },
+    { config: 'ppo#base', engine: 'torch' },
     { config: 'tools' },
   ]
   const plans = await Promise.all(requests.map(loadPlan))
@@ -27,9 +27,9 @@ const at = (value: unknown, path: string[]): unknown =>
   path.reduce((inner, key) => (inner as Record<string, unknown> | undefined)?.[key], value)
 
 test.for([
-  ['TRL', 'r1-zero'],
-  ['verl', 'r1-zero'],
-  ['NOVER', 'nover'],
+  ['TRL', 'r1-zero#base'],
+  ['verl', 'r1-zero#base'],
+  ['NOVER', 'nover#base'],
 ] as const)('the table for %s has the options and defaults of %s', async ([heading, preset]) => {
   const instances = await instancesFor(preset)
   const section = read('docs/moving.md').split(`\n## ${heading}\n`)[1]!.split('\n## ')[0]!

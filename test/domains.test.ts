@@ -44,8 +44,8 @@ test('each domain meets its own environment and verifier', async () => {
   const cwd = scratch()
   const plan = await loadPlan({ cwd, config: 'multi-domain', set: [...tiny, ...medicalFiles(cwd)] })
   await withKernel(plan, {}, async (kernel) => {
-    const tasks = await (await kernel.get('dataset')).take(8)
-    expect(tasks.map(({ domain }) => domain).sort()).toEqual([...DOMAINS, 'math', 'robot', 'writing'].sort())
+    const tasks = await (await kernel.get('dataset')).take(16)
+    expect(DOMAINS.map((name) => tasks.filter(({ domain }) => domain === name).length)).toEqual([2, 1, 8, 3, 2])
     const [environment, grader, { tokenizer }] = [
       await kernel.get('environment'),
       await kernel.get('grader'),
@@ -69,7 +69,7 @@ test('each domain meets its own environment and verifier', async () => {
     ])
     // Only the math verifier reads a fraction, and only the choice verifier an option's text.
     expect(await play('math', ({ reference }) => `<answer>${reference}.0</answer>`)).toMatchObject(right)
-    expect(await play('medqa', ({ fields }) => `<answer>${fields!.answer}</answer>`)).toMatchObject(right)
+    expect(await play('medqa', ({ fields }) => `<answer>${fields!.completion}</answer>`)).toMatchObject(right)
     for (const domain of DOMAINS)
       expect(await play(domain, () => '<answer>Done</answer>')).toMatchObject({ verdict: 'rejected' })
   })
@@ -111,7 +111,7 @@ test('a run reports every domain before and after each stage, and adapts to a ne
   const adapted = await tinyRun(cwd, { ...request, set: [...short, ...files] })
   expect(adapted).toMatchObject({ status: 'finished', said: expect.stringContaining('32 tasks to train on') })
   expect(Object.keys(readJson(cwd, 'new/summary.json').eval.after.domains)).toEqual(['math', 'new', 'robot', 'writing'])
-  expect(readLines(cwd, 'new/metrics.jsonl')[0]).toMatchObject({ 'domain/new/episodes': 10, 'domain/new/accuracy': 1 })
+  expect(readLines(cwd, 'new/metrics.jsonl')[0]).toMatchObject({ 'domain/new/episodes': 20, 'domain/new/accuracy': 1 })
   // It starts where the first run ended.
   const first = (file: string) =>
     readJson(cwd, file).replies.find(({ task }: { task: Task }) => task.domain === 'math').text

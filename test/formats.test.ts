@@ -19,7 +19,7 @@ describe.for(stored)('%s', (name) => {
     const run = await ask('run?run=run')
     expect(run).toMatchObject({ status: 'finished', problems: [] })
     expect(run.evaluations).toHaveLength(readdirSync(join(cwd, 'run/evaluations')).length)
-    expect(run.findings).toHaveLength(readJson(cwd, 'run/audit.json').findings.length)
+    expect(run.audit.findings).toHaveLength(readJson(cwd, 'run/audit.json').findings.length)
     expect(run.table.steps).toHaveLength(summary.steps)
     const episodes = readLines(cwd, 'run/rollouts/step-000002.jsonl').filter(({ group }) => group === 1)
     expect((await ask('group?run=run&step=2&group=1')).episodes).toMatchObject(episodes.map(({ text }) => ({ text })))

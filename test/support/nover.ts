@@ -30,7 +30,11 @@ export async function comparePerplexities(context: TestContext, models: { model:
   const worst = { perplexity: 0, relative: 0, nll: 0, base: 0 }
   for (const [at, { model, adapter }] of models.entries()) {
     const on = [configure('model', { name: model }), configure('engine', { adapter, threads: 1 })]
-    const { kernel, score, groupOf } = await open(configure('template', { example: false, instruction }), 'nover', on)
+    const { kernel, score, groupOf } = await open(
+      configure('template', { example: false, instruction }),
+      'nover#base',
+      on,
+    )
     const texts = thoughts.map((thought) => reply(thought))
     for (const [row, one] of rows.entries()) {
       const task = { id: `${row}`, ...one }

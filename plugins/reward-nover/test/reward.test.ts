@@ -30,8 +30,8 @@ describe('the reward', () => {
   test.for(['llama3', 'gpt2'] as const)('on %s is the same with and without the prefill', async (name) => {
     const plain = configure('template', { prefill: false, example: false, instruction: '' })
     const [a, b] = [
-      await open(plain, 'nover', onTiny(name)),
-      await open([plain, configure('template', { prefill: true })], 'nover', onTiny(name)),
+      await open(plain, 'nover#base', onTiny(name)),
+      await open([plain, configure('template', { prefill: true })], 'nover#base', onTiny(name)),
     ]
     const [without, begun] = [(await a.groupOf([''])).episodes[0]!, (await b.groupOf([''])).episodes[0]!]
     expect(begun.prefill).toBe('<think>\n')

@@ -14,7 +14,7 @@ export const onTiny = (name: TinyModel = 'llama'): Entry => [
   configure('engine', { adapter: tinyAdapter(name), threads: 1 }),
 ]
 
-export async function open(entries: Entry = [], config = 'nover', on: Entry = onTiny()) {
+export async function open(entries: Entry = [], config = 'nover#base', on: Entry = onTiny()) {
   const warnings: string[] = []
   const reporter = { message: ({ text }: { text: string }) => void warnings.push(text), progress() {} }
   const kernel = new Kernel(await loadPlan({ config, extra: [on, entries] }), { reporter })
