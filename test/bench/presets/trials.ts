@@ -107,28 +107,26 @@ const nover: Trial = (lab) => {
   }
 }
 
+const sadSentences = (lab: Lab): Entry[] => [
+  'nover#inverse',
+  { id: 'data', use: '@rlvr/plugin-data', options: { path: subjects(lab), reference: false, test: 0.4 } },
+  configure('template', { rubric: 'It is sad, and speaks of loss and loneliness.' }),
+  configure('reward', { weights: { efficiency: 0 } }),
+  configure('run', { steps: 20, prompts: 4, maxTokens: 56, temperature: 1 }),
+  configure('loss', { kl: 0 }),
+  configure('optimizer', { learningRate: 3e-4 }),
+  configure('engine', { precision: 'int8' }),
+]
+
 const inverse: Trial = (lab) => {
-  const run = lab.train('inverse', [
-    'nover#inverse',
-    { id: 'data', use: '@rlvr/plugin-data', options: { path: subjects(lab), reference: false, test: 0.4 } },
-    configure('template', { rubric: 'It is sad, and speaks of loss and loneliness.' }),
-    configure('reward', { weights: { efficiency: 0 } }),
-    configure('run', { steps: 20, prompts: 4, maxTokens: 56, temperature: 1 }),
-    configure('loss', { kl: 0 }),
-    configure('optimizer', { learningRate: 3e-4 }),
-    configure('engine', { precision: 'int8' }),
-  ])
+  const run = lab.train('inverse', sadSentences(lab))
   return { rows: [rowOf(code('nover#inverse'), run, 'bareNll')], goals: {} }
 }
 
 const steering: Trial = (lab) => {
-  const why = { instruction: 'Use the word "because" in your reasoning.', phrases: ['because'] }
-  const run = lab.train('steering', [
-    'nover',
-    configure('reward', { steering: { why } }),
-    configure('run', { steps: 20 }),
-  ])
-  return { rows: [rowOf(`${code('nover')}, steered`, run, 'steering/why')], goals: {} }
+  const simile = { instruction: 'Make a comparison with the word "like".', phrases: ['like'] }
+  const run = lab.train('steering', [...sadSentences(lab), configure('reward', { steering: { simile } })])
+  return { rows: [rowOf('The same, steered', run, 'steering/simile')], goals: {} }
 }
 
 const judge: Trial = (lab) => {
