@@ -2,8 +2,8 @@
 // It holds our packages and their locked dependencies, so the user's npm runs no install script:
 // onnxruntime-node's would download CUDA libraries, and fail on a machine that cannot reach them.
 import { cpSync, existsSync, mkdirSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
-import { basename, dirname, join, relative, sep } from 'node:path'
-import { packageFolders, readManifest, root, say } from './workspace.js'
+import { dirname, join, relative, sep } from 'node:path'
+import { entryPoints, packageFolders, readManifest, reExport, root, say } from './workspace.js'
 
 const dist = join(root, 'dist')
 const ours = packageFolders().map((folder) => realpathSync(join(root, folder)))
@@ -53,27 +53,13 @@ for (const [place, source] of placed) {
   for (const name of readdirSync(source)) cpSync(join(source, name), join(place, name), { recursive: true, filter })
 }
 
-/** Writes `rlvr/FILE`. @param {string} file @param {string} name What it stands for. @param {string} path Its code. */
-function writeEntry(file, name, path) {
-  const hasDefault = /^(plugin|preset)-/.test(file)
-  const reExport = (/** @type {string} */ from) =>
-    `export * from '${from}'\n${hasDefault ? `export { default } from '${from}'\n` : ''}`
-  writeFileSync(join(dist, `${file}.js`), reExport(name))
+const declarations = entryPoints().map(({ file, specifier, code }) => {
+  writeFileSync(join(dist, `${file}.js`), reExport(file, specifier))
   // By path, since the name would lead back here through `packages.d.ts`.
-  writeFileSync(join(dist, `${file}.d.ts`), `/// <reference path="./packages.d.ts" />\n${reExport(path)}`)
-  return `declare module '${name}' {\n${reExport(`rlvr/${file}`)}}\n`
-}
-
-writeEntry('index', '@rlvr/cli', './node_modules/@rlvr/cli/dist/index.js')
-// `rlvr/plugin-grpo` is `@rlvr/plugin-grpo`, and `rlvr/testing` is `@rlvr/core/testing`.
-const declarations = ours.map(readManifest).flatMap(({ name, exports = {} }) =>
-  Object.entries(exports)
-    .filter(([, code]) => code.endsWith('.js'))
-    .map(([subpath, code]) => {
-      const specifier = name + subpath.slice(1)
-      return writeEntry(basename(specifier), specifier, `./node_modules/${name}${code.slice(1)}`)
-    }),
-)
+  const types = `/// <reference path="./packages.d.ts" />\n${reExport(file, `./node_modules/${code}`)}`
+  writeFileSync(join(dist, `${file}.d.ts`), types)
+  return file === 'index' ? '' : `declare module '${specifier}' {\n${reExport(file, `rlvr/${file}`)}}\n`
+})
 // The command resolves `@rlvr/*` for configs and outside plugins. This does the same for the compiler.
 writeFileSync(join(dist, 'packages.d.ts'), declarations.join(''))
 cpSync(join(root, 'core/cli/schema.json'), join(dist, 'schema.json'))

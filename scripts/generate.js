@@ -1,4 +1,4 @@
-// Writes the files that derive from the plugins: the config schema, the option reference and the API report.
+// Writes the files that derive from the plugins: the config's schema and types, the reference pages and the API report.
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { registerHooks } from '../core/cli/dist/loader-hooks.js'

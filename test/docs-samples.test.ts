@@ -4,7 +4,7 @@ import { cpSync, readdirSync, symlinkSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { checkTrainable, loadPlan } from '@rlvr/cli'
 import { expect, test } from 'vitest'
-import { root } from '../scripts/workspace.js'
+import { entryPoints, root } from '../scripts/workspace.js'
 import { FIRST_PAGES, follow, ownFile } from './docs/follow.js'
 import { cellsOf, notebooks, pages, read, samplesOf, spansOf } from './docs/markdown.js'
 import { write } from './docs/project.js'
@@ -33,14 +33,13 @@ test('the TypeScript of the pages, the examples and the notebooks passes the typ
   )
   write(join(folder, 'absent.d.ts'), absent.join(''))
 
-  const ours = join(root, 'node_modules/@rlvr')
-  const testing = [join(ours, 'core/dist/testing/index.d.ts')]
-  const paths = {
-    rlvr: [join(ours, 'cli/dist/index.d.ts')],
-    'rlvr/testing': testing,
-    '@rlvr/core/testing': testing,
-    '@rlvr/*': [join(ours, '*/dist/index.d.ts')],
-  }
+  // Only `rlvr` and `rlvr/NAME` resolve, so samples keep to one import path.
+  const paths = Object.fromEntries(
+    entryPoints().map(({ file, code }) => [
+      file === 'index' ? 'rlvr' : `rlvr/${file}`,
+      [join(root, 'node_modules', code.replace(/\.js$/, '.d.ts'))],
+    ]),
+  )
   const typeRoots = [join(root, 'node_modules/@types')]
   const compilerOptions = { paths, typeRoots, rootDir: '.', noEmit: true, incremental: false, declaration: false }
   const config = { extends: join(root, 'tsconfig.json'), compilerOptions, include: ['.'], exclude: ['node_modules'] }

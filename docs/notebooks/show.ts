@@ -1,6 +1,6 @@
 // Tables, plots and messages for the notebooks.
 import * as Plot from '@observablehq/plot'
-import type { Host } from '@rlvr/cli'
+import type { Host } from 'rlvr'
 import { parseHTML } from 'linkedom'
 import { display } from 'tslab'
 

@@ -1,6 +1,7 @@
 // docs/options.md: a table of options for each plugin.
 import type { Plugin } from '@rlvr/core'
 import { type Catalog, schemaOf, settings } from './catalog.js'
+import { code, escaped, page, table } from './markdown.js'
 import { type Option, optionsIn, typeOf } from './schemas.js'
 
 const INTRODUCTION = `# Options
@@ -15,17 +16,6 @@ const titleOf = (name: string): string =>
   name === settings.name ? 'run' : name.replace('@rlvr/plugin-', '').replace('#', ': ')
 
 const link = (name: string): string => `[${titleOf(name)}](#${titleOf(name).toLowerCase().replace(': ', '-')})`
-
-/** Outside code spans, Markdown would take `<think>` for a tag and `*` for emphasis. */
-const escaped = (text: string): string =>
-  text.replace(/`[^`]*`|[<*\\[]/g, (found) => (found.length > 1 ? found : `\\${found}`))
-
-const code = (text: string): string => (text.includes('`') ? `\`\` ${text} \`\`` : `\`${text}\``)
-
-const row = (cells: string[]): string => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`
-
-const table = (head: string[], rows: string[][]): string =>
-  [row(head), `|${'---|'.repeat(head.length)}`, ...rows.map(row)].join('\n')
 
 export const defaultOf = ({ schema, required }: Option): string =>
   required ? 'required' : schema.default === undefined ? '' : code(JSON.stringify(schema.default))
@@ -59,5 +49,5 @@ export function optionReference({ builtIns, plugins }: Catalog): string {
     '## Plugins with no options',
     `${names.flatMap((name) => (hasOptions(name) ? [] : code(name))).join(', ')}.`,
   ]
-  return `${parts.join('\n\n')}\n`
+  return page(...parts)
 }

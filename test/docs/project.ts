@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { afterAll, expect } from 'vitest'
-import { root } from '../../scripts/workspace.js'
+import { entryPoints, reExport, root } from '../../scripts/workspace.js'
 import { rlvr } from '../support/cli.js'
 import { tinyModel } from '../support/models.js'
 import { files } from './files.js'
@@ -35,12 +35,13 @@ for (const name of MODELS) {
   cpSync(tinyModel(), join(cached, 'snapshots', COMMIT), { recursive: true })
 }
 
-const reexport = (path: string) => `export * from '${pathToFileURL(join(root, path))}'\n`
 for (const name of ['rlvr', '@rlvr/cli']) {
-  const exports = { '.': './index.js', './testing': './testing.js' }
+  const exports = { '.': './index.js', './*': './*.js' }
   write(join(home, 'node_modules', name, 'package.json'), JSON.stringify({ name, type: 'module', exports }))
-  write(join(home, 'node_modules', name, 'index.js'), reexport('test/docs/small.js'))
-  write(join(home, 'node_modules', name, 'testing.js'), reexport('core/kernel/dist/testing/index.js'))
+  for (const { file, code } of entryPoints()) {
+    const path = join(root, file === 'index' ? 'test/docs/small.js' : `node_modules/${code}`)
+    write(join(home, 'node_modules', name, `${file}.js`), reExport(file, pathToFileURL(path).href))
+  }
 }
 for (const name of readdirSync(join(root, 'node_modules/@rlvr')).filter((name) => name !== 'cli')) {
   symlinkSync(join(root, 'node_modules/@rlvr', name), join(home, 'node_modules/@rlvr', name))

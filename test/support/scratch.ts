@@ -6,6 +6,6 @@ import { onTestFinished } from 'vitest'
 /** An empty folder that is removed when the running test ends. */
 export function scratch(): string {
   const folder = mkdtempSync(join(tmpdir(), 'rlvr-test-'))
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }))
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }))
   return folder
 }

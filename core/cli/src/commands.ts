@@ -1,5 +1,5 @@
 // The command's own subcommands.
-import { type Command, checkTrainable, runPlan } from '@rlvr/core'
+import { type Command, checkTrainable, countSteps, runPlan } from '@rlvr/core'
 import { describePlan, type InstanceDescription } from '@rlvr/run'
 
 const train: Command = {
@@ -28,7 +28,7 @@ const config: Command = {
   async run({ args, host, plan }) {
     const resolved = await plan(args[0])
     checkTrainable(resolved)
-    const { stages } = describePlan(resolved)
+    const { stages } = describePlan(await countSteps(resolved, host))
     for (const { name, plugins } of stages) {
       const heading = stages.length > 1 ? `Stage "${name}"\n` : ''
       for (const [at, instance] of plugins.entries()) {

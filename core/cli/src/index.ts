@@ -5,6 +5,7 @@ import { planTraining, type TrainRequest } from './training.js'
 export * from '@rlvr/core'
 export * from '@rlvr/core/helpers'
 export type { Chunk, GenerateOptions, Generation, Input, LoadedModel, LoadOptions } from '@rlvr/inference'
+export type * from './built-ins.js'
 export { loadModel } from './model.js'
 export { loadPlan, type PlanRequest, type TrainRequest }
 

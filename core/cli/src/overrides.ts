@@ -1,5 +1,5 @@
 // Command-line flags as config entries.
-import { type Entry, InputError } from '@rlvr/core'
+import { type Entry, InputError, translate } from '@rlvr/core'
 import { verifierEntry } from '@rlvr/grading/verifiers'
 
 export interface Overrides {
@@ -16,6 +16,7 @@ export interface Overrides {
   /** `onnx` or `torch`. */
   engine?: string
   steps?: number
+  epochs?: number
   seed?: number
   out?: string
   resume?: boolean
@@ -40,7 +41,8 @@ export function parseValue(text: string): unknown {
 export function parseSet(assignment: string): Entry {
   const [, id, path, value] = /^([^.=]+)\.([^=]+)=(.*)$/s.exec(assignment) ?? []
   if (!id || !path || value === undefined) {
-    throw new InputError(`--set ${assignment.split('=')[0]}: write it as ID.OPTION=VALUE, such as --set run.steps=10.`)
+    const name = assignment.split('=')[0]!
+    throw new InputError(`--set ${name}: write it as ID.OPTION=VALUE, such as --set run.steps=10.${translate(name)}`)
   }
   const options = path.split('.').reduceRight((inner, key) => ({ [key]: inner }), parseValue(value))
   return { id, options: options as Record<string, unknown> }
@@ -51,6 +53,8 @@ export function overrideEntries(flags: Overrides): Entry[] {
   if (engine !== undefined && !ENGINES.includes(engine)) {
     throw new InputError(`--engine must be ${ENGINES.join(' or ')}, not "${engine}".`)
   }
+  if (flags.steps !== undefined && flags.epochs !== undefined)
+    throw new InputError('Give --steps or --epochs, not both.')
   const entries: [string, Entry | false][] = [
     ['model', model !== undefined && { use: '@rlvr/plugin-model-hf', id: 'model', options: { name: model } }],
     ['data', data !== undefined && { use: '@rlvr/plugin-data', id: 'data', options: { path: data }, sole: true }],
@@ -58,7 +62,7 @@ export function overrideEntries(flags: Overrides): Entry[] {
     ['verifier', verifier !== undefined && verifierEntry(verifier)],
     ['minutes', minutes !== undefined && { use: '@rlvr/plugin-budget', id: 'budget', options: { minutes } }],
     ['engine', engine !== undefined && { use: `@rlvr/plugin-engine-${engine}`, id: 'engine', inherit: true }],
-    ...(['steps', 'seed', 'out', 'resume'] as const).map((name): [string, Entry | false] => [
+    ...(['steps', 'epochs', 'seed', 'out', 'resume'] as const).map((name): [string, Entry | false] => [
       name,
       flags[name] !== undefined && { id: 'run', options: { [name]: flags[name] } },
     ]),

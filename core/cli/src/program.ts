@@ -1,5 +1,5 @@
 // Parses the command line and runs one command.
-import { type Command, InputError, isInputError, KERNEL_VERSION, messageOf } from '@rlvr/core'
+import { type Command, InputError, isInputError, KERNEL_VERSION, messageOf, translate } from '@rlvr/core'
 import { CommanderError, Command as Parser } from 'commander'
 import { ownCommands } from './commands.js'
 import { type Overrides, parseSet, parseValue } from './overrides.js'
@@ -32,6 +32,10 @@ export async function parserFor(
     .description('Train language models by reinforcement learning with verifiable rewards.')
     .version(KERNEL_VERSION)
     .exitOverride()
+    .configureOutput({
+      outputError: (text, write) =>
+        write(`${text.trimEnd()}${translate(/unknown option '--([\w.-]+)/.exec(text)?.[1] ?? '')}\n`),
+    })
   for (const [name, command] of Object.entries({ ...ownCommands, ...(await pluginCommands(word)) })) {
     declare(program, name, command).action((...all: unknown[]) => run(command, all.at(-1) as Parser))
   }
@@ -58,6 +62,7 @@ function declare(program: Parser, name: string, { description, usage, flags = {}
     parser
       .option('--test <file>', 'the test tasks, in place of a share of the data')
       .option('--verifier <name|file>', 'number, expression, label, choice, text, json, code, logic, sql, or your own')
+      .option('--epochs <n>', 'passes over the training tasks, in place of --steps', parseValue)
       .option('--minutes <n>', 'the time limit of the whole run', parseValue)
   }
   for (const [flag, help] of Object.entries(flags)) parser.option(flag, help)
@@ -68,11 +73,11 @@ function declare(program: Parser, name: string, { description, usage, flags = {}
 
 async function execute(command: Command, parser: Parser): Promise<number> {
   const { json = false, set = [], ...flags } = parser.opts()
-  const { model, data, engine, steps, seed, test, verifier, minutes, out, resume, from, ui, port } = flags
+  const { model, data, engine, steps, seed, test, verifier, epochs, minutes, out, resume, from, ui, port } = flags
   const trains = command === ownCommands.train
   const overrides: Overrides = {
     ...(command.runFlags && { model, data, engine, steps, seed }),
-    ...(command.recipe && { test, verifier, minutes }),
+    ...(command.recipe && { test, verifier, epochs, minutes }),
     ...(trains && { out, resume, ui, port: port && parseValue(port) }),
     set,
   }

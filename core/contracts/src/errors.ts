@@ -1,4 +1,5 @@
 import { closest, distance } from 'fastest-levenshtein'
+import type { ErrorCode } from './codes.js'
 
 /** A wrong config or input. The command prints the message alone and exits with 2. */
 export class InputError extends Error {
@@ -6,7 +7,7 @@ export class InputError extends Error {
   /** A stable name for the kind of failure, for programs to read. */
   readonly code: string | undefined
 
-  constructor(message: string, options?: ErrorOptions & { code?: string | undefined }) {
+  constructor(message: string, options?: ErrorOptions & { code?: ErrorCode | (string & {}) | undefined }) {
     super(message, options)
     this.code = options?.code
   }

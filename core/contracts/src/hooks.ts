@@ -90,39 +90,120 @@ const decide = <Input, Output>() => ({ mode: 'decide' }) as Decide<Input, Output
 
 /** In the order of a run. */
 export const loopHooks = {
-  /** Asked before any stage is set up, so only plugins that last the whole run can answer. */
+  /**
+   * Before any stage is set up, so only a plugin that lasts the whole run can answer. It says where to carry on from.
+   * @example () => undefined
+   */
   resume: decide<undefined, { position: Position; state: PluginState }>(),
+  /**
+   * On resume, with the state that each plugin saved in `checkpoint`.
+   * @example (state) => (seen = Number(state[ctx.id] ?? 0))
+   */
   restore: observe<PluginState>(),
+  /**
+   * Everything is set up. Evaluation and `rlvr check` never fire it, so side effects belong here.
+   * @example ({ resumed }) => ctx.log.info(resumed ? 'Resumed' : 'New run')
+   */
   runStart: observe<{ resumed: boolean }>(),
+  /**
+   * A stage's plugins are set up.
+   * @example (_, { stage }) => ctx.log.info(`Stage ${stage + 1}`)
+   */
   stageStart: observe<{ resumed: boolean }>(),
-  /** On resume: the reason with which `stop` had ended the stage, if any. A plugin may withdraw its own, or give one. */
+  /**
+   * On resume, with the reason that had stopped the stage, if any. A plugin may withdraw its own reason, or give one.
+   * @example ({ reason }) => (reason === 'Enough' ? {} : undefined)
+   */
   reconsider: transform<{ reason?: string | undefined }>(),
-  /** A few held-out tasks, which a data set may show before anything is sampled. */
+  /**
+   * The data set shows a few held-out tasks before anything is sampled, unless the first stage is supervised.
+   * @example (tasks) => ctx.log.info(`${tasks[0]?.prompt}`)
+   */
   preview: observe<Task[]>(),
-  /** Names a round's tasks, in place of new ones from the data set. */
+  /**
+   * Names a round's tasks, in place of new ones from the data set.
+   * @example (_, { step }) => (step === 0 ? [{ id: 'a', prompt: '1 + 1?', reference: '2' }] : undefined)
+   */
   draw: decide<undefined, Task[]>(),
+  /**
+   * A round's tasks have been drawn.
+   * @example (tasks) => tasks.map((task) => ({ ...task, domain: task.domain ?? 'other' }))
+   */
   tasks: transform<Task[]>(),
+  /**
+   * They have been sampled. An episode that a handler changes is graded again.
+   * @example (groups) => groups.filter(({ episodes }) => episodes.length > 1)
+   */
   rollout: transform<Group[]>(),
+  /**
+   * They have verdicts. `rlvr check` and rescoring fire it too, and evaluation does not.
+   * @example (groups) => ctx.report({ verdicts: groups.length })
+   */
   verification: transform<Group<GradedEpisode>[]>(),
+  /**
+   * They have rewards. It fires where `verification` does.
+   * @example (groups) => mapEpisodes(groups, (one) => (one.stop === 'length' ? { ...one, reward: null } : one))
+   */
   reward: transform<Group<ScoredEpisode>[]>(),
-  /** Gets the step's scorable groups so far, after each round of sampling. */
+  /**
+   * After each round of sampling, with the step's scorable groups so far.
+   * @example (groups) => groups.slice(0, 4)
+   */
   selectGroups: transform<Group<RewardedEpisode>[]>(),
-  /** True samples another round of tasks for this step. */
+  /**
+   * True samples another round of tasks for this step.
+   * @example ({ selected, rounds }) => (selected.length < 4 && rounds < 3) || undefined
+   */
   refill: decide<{ selected: Group<RewardedEpisode>[]; rounds: number }, true>(),
+  /**
+   * The batch is ready for the loss.
+   * @example (groups) => mapEpisodes(groups, (one) => ({ ...one, advantage: one.reward.total }))
+   */
   advantages: transform<Group<Sample>[]>(),
+  /**
+   * After each optimizer step of the policy.
+   * @example ({ batch }) => (seen += batch.length)
+   */
   update: observe<{ batch: Sample[]; update: Update }>(),
+  /**
+   * The last moment at which `ctx.report` reaches this step's metrics.
+   * @example () => ctx.report({ seen })
+   */
   stepEnd: observe<StepReport>(),
-  /** The report is final: it has what `stepEnd` handlers gave to `ctx.report`. */
+  /**
+   * The step's report is final. The store writes it, and validation runs.
+   * @example ({ step, metrics }) => ctx.log.info(`${step}: ${metrics.seen}`)
+   */
   report: observe<StepReport>(),
+  /**
+   * After a test or a validation, with every completion.
+   * @example ({ split, strict }) => ctx.log.info(`${split}: ${strict}`)
+   */
   evaluation: observe<Evaluation>(),
-  /** A reason ends the stage early. */
+  /**
+   * A reason ends the stage early.
+   * @example () => (seen > 10_000 ? 'Enough' : undefined)
+   */
   stop: decide<StepReport, string>(),
-  /** The step is final and its state is consistent: the moment to save. `last` ends the stage. */
+  /**
+   * The step's state is consistent, so this is the moment to save. `last` says that the stage ends.
+   * @example ({ last }) => last && ctx.log.info('Last step')
+   */
   commit: observe<{ last: boolean }>(),
-  /** Each plugin writes its state under its instance id. `restore` hands it back. */
+  /**
+   * Each plugin writes its state, as JSON, under its id.
+   * @example (state) => (state[ctx.id] = seen)
+   */
   checkpoint: observe<PluginState>(),
+  /**
+   * With a reason, if the stage stopped early.
+   * @example ({ reason }) => ctx.log.info(reason ?? 'Done')
+   */
   stageEnd: observe<{ reason?: string }>(),
-  /** Also after a failure or an interrupt. */
+  /**
+   * Also after a failure or Ctrl-C.
+   * @example ({ status }) => ctx.log.info(status)
+   */
   runEnd: observe<RunResult>(),
 }
 

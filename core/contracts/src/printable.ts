@@ -5,8 +5,11 @@ export const printable = (text: string): string =>
     (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
   )
 
-/** A word for a command that the user may paste into a shell. A backslash is plain only on Windows. */
-export const shellWord = (word: string): string =>
-  /^[\w./:=@-]+$/.test(process.platform === 'win32' ? word.replaceAll('\\', '/') : word)
-    ? word
-    : `'${word.replaceAll("'", "'\\''")}'`
+/** A word for a command that the user may paste into a shell. On Windows a backslash is plain, and cmd knows only double quotes. */
+export function shellWord(word: string): string {
+  const isWindows = process.platform === 'win32'
+  if (/^[\w./:=@-]+$/.test(isWindows ? word.replaceAll('\\', '/') : word)) return word
+  if (!isWindows) return `'${word.replaceAll("'", "'\\''")}'`
+  // What double quotes would not hold is quoted for PowerShell.
+  return /["$`%!]/.test(word) ? `'${word.replaceAll("'", "''")}'` : `"${word}"`
+}

@@ -1,14 +1,18 @@
 // Writes that leave either the old content or the new, whenever the process dies or the power fails.
 import { randomUUID } from 'node:crypto'
 import { existsSync } from 'node:fs'
-import { mkdir, open, readdir, rename, rm, stat, writeFile } from 'node:fs/promises'
+import { mkdir, open, readdir, rm, stat, writeFile } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
+import FS from 'stubborn-fs'
 import { namesIn } from './files.js'
 
 const draftOf = (path: string): string => join(dirname(path), `.${basename(path)}.${randomUUID().slice(0, 8)}.partial`)
 export const isDraft = (name: string): boolean => /^\..+\.partial$/.test(name)
 
-export const removeAll = (path: string): Promise<void> => rm(path, { recursive: true, force: true })
+// Windows neither moves nor removes what is open elsewhere, as in the dashboard or a virus scanner.
+const rename = FS.retry.rename({ timeout: process.platform === 'win32' ? 10_000 : 0 })
+
+export const removeAll = (path: string): Promise<void> => rm(path, { recursive: true, force: true, maxRetries: 5 })
 
 /** Lets `create` make a file or a folder under a hidden name, then flushes it and moves it into place. */
 export async function replacePath(path: string, create: (draft: string) => Promise<unknown>): Promise<void> {

@@ -3,7 +3,7 @@
 import { createHash } from 'node:crypto'
 import { readFileSync, statSync } from 'node:fs'
 import { rm, utimes, writeFile } from 'node:fs/promises'
-import { hostname } from 'node:os'
+import { hostname, uptime } from 'node:os'
 import { basename, join } from 'node:path'
 import { codeOf, InputError } from '@rlvr/contracts'
 import { namesIn } from './files.js'
@@ -17,13 +17,18 @@ export const isLock = (name: string): boolean => LOCK.test(name)
 
 const thisMachine = (): string => createHash('sha256').update(hostname()).digest('hex').slice(0, 8)
 
-const isFresh = (path: string): boolean =>
-  Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) < STALE_MS
+const ageOf = (path: string): number => Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0)
+const isFresh = (path: string): boolean => ageOf(path) < STALE_MS
+
+/** Without a start time, an id may be a later process's. Windows reuses ids at once, and other systems after a restart. */
+const mayBeSameProcess = (path: string): boolean =>
+  process.platform === 'linux' || (process.platform === 'win32' ? isFresh(path) : ageOf(path) < uptime() * 1000)
 
 /** Who holds the lock at `path`, in words, or undefined if it is stale. */
 function holderOf(path: string): string | undefined {
   const [, machine, pid, start] = LOCK.exec(basename(path))!
-  if (machine === thisMachine()) return isRunning(Number(pid), start!) ? `process ${pid}` : undefined
+  if (machine === thisMachine())
+    return isRunning(Number(pid), start!) && mayBeSameProcess(path) ? `process ${pid}` : undefined
   return isFresh(path) ? 'another machine, as of the last minute,' : undefined
 }
 

@@ -29,9 +29,15 @@ declare module '@rlvr/contracts' {
     budget: Budget
   }
   interface Hooks {
-    /** A step's figures, as stored. */
+    /**
+     * The store has written a step's metrics.
+     * @example ({ accuracy }) => ctx.log.info(`${accuracy}`)
+     */
     metrics: Observe<StepMetrics>
-    /** The run has ended, and its folder is complete. */
+    /**
+     * The run has ended, and its folder is complete.
+     * @example ({ folder }) => ctx.log.info(folder)
+     */
     summary: Observe<RunSummary>
   }
 }

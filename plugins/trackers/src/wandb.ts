@@ -57,7 +57,7 @@ export class Wandb implements Sink {
     const { python = PYTHON } = this.options
     const env = { ...process.env, WANDB_ERROR_REPORTING: 'false', PYTHONUTF8: '1' }
     // Its own process group hides it from Ctrl-C, so it can still mark the run as interrupted.
-    const child = spawn(python, [RELAY], { env, detached: process.platform !== 'win32' })
+    const child = spawn(python, [RELAY], { env, detached: process.platform !== 'win32', windowsHide: true })
     let lastWords = ''
     const die = (cause: string): void => {
       if (child !== this.child) return

@@ -26,8 +26,12 @@ export class Runner {
   private death: Death | undefined
 
   constructor(readonly command: Command) {
-    // In a group of its own, Ctrl-C reaches it only through `close`, and so cannot look like a crash.
-    this.child = spawn(command.program, command.args, { env: {}, detached: process.platform !== 'win32' })
+    // In a group or a console of its own, Ctrl-C reaches it only through `close`, and so cannot look like a crash.
+    this.child = spawn(command.program, command.args, {
+      env: {},
+      detached: process.platform !== 'win32',
+      windowsHide: true,
+    })
     let errors = ''
     this.child.stderr.setEncoding('utf8').on('data', (text: string) => {
       errors = (errors + text).slice(-1000)

@@ -36,4 +36,6 @@ process.on('message', (request: Request) => {
   else if ('job' in request) work(request.ticket, request.job).catch(fail)
   else Promise.resolve(kernel?.close()).finally(() => process.exit())
 })
+// On Windows it shares the trainer's console, and Ctrl-C must not look like a crash.
+process.on('SIGINT', () => {})
 new Worker(new URL('./watchdog.js', import.meta.url), { workerData: Number(process.argv[2]) })

@@ -4,6 +4,7 @@ import { startWatchdog } from '@rlvr/faults'
 import { lastsTheRun } from '../plan/needs.js'
 import type { Plan } from '../plan/plugin.js'
 import { type Kernel, withKernel } from '../wire/kernel.js'
+import { countSteps } from './epochs.js'
 import { Rounds } from './rounds.js'
 import { checkTrainable, loopServices } from './services.js'
 import { runStep } from './step.js'
@@ -12,7 +13,7 @@ import { runStep } from './step.js'
 export async function runPlan(plan: Plan, host: Partial<Host> = {}): Promise<RunResult> {
   checkTrainable(plan)
   startWatchdog()
-  return withKernel(plan, host, async (kernel) => {
+  return withKernel(await countSteps(plan, host), host, async (kernel) => {
     const end = async (status: RunResult['status'], reason?: string, code?: string): Promise<RunResult> => {
       const result = { status, steps: kernel.position.step, reason, code }
       await kernel.emit('runEnd', result)

@@ -1,6 +1,7 @@
 // What a config file holds.
 import type { AnyPlugin, Options, Plugin } from './plugin.js'
 import type { RunSettings } from './settings.js'
+import type { AnyText, CheckedId, KnownId, OptionsOf, PresetNames } from './typed.js'
 
 /** Adds an instance, or replaces the one with the same id in place. The same plugin again merges its options. */
 export interface Use {
@@ -32,7 +33,8 @@ export interface Stage {
 }
 
 export type Entry =
-  | string
+  | keyof PresetNames
+  | AnyText
   | AnyPlugin
   | Preset
   | Use
@@ -55,8 +57,11 @@ export const use = <Given>(
 ): Use => ({ use: plugin, ...entry }) as Use
 
 /** Changes options of an earlier entry, whichever plugin it holds. */
-export const configure = (id: string, options: Options): Entry => ({ id, options })
+export const configure = <Id extends KnownId | AnyText>(id: CheckedId<Id>, options: NoInfer<OptionsOf<Id>>): Entry => ({
+  id,
+  options: options as Options,
+})
 
-export const remove = (id: string): Entry => ({ id, remove: true })
+export const remove = <Id extends KnownId | AnyText>(id: CheckedId<Id>): Entry => ({ id, remove: true })
 
 export const stage = (name: string, plugins: readonly Entry[]): Stage => ({ stage: name, plugins })

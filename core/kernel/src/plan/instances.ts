@@ -2,6 +2,7 @@
 import { InputError, suggest } from '@rlvr/contracts'
 import { type Edit, isRecord, MAX_DEPTH } from './entries.js'
 import { needsOf } from './needs.js'
+import { translate } from './other-trainers.js'
 import type { Instance, Options } from './plugin.js'
 
 export const instancesOf = (edits: readonly Edit[]): Instance[] =>
@@ -20,7 +21,7 @@ function merge(base: unknown, patch: unknown, depth = 0): unknown {
   return Object.fromEntries(merged)
 }
 
-const leavesOf = (options: Options): string[] =>
+export const leavesOf = (options: Options): string[] =>
   Object.entries(options).flatMap(([key, value]) =>
     isRecord(value) ? leavesOf(value).map((path) => `${key}.${path}`) : value === undefined ? [] : key,
   )
@@ -32,7 +33,7 @@ export function applyEdits(edits: readonly Edit[]): Instance[] {
     if (!earlier && !plugin) {
       const ids = [...instances.keys()]
       throw new InputError(
-        `${origin.label}: no entry has the id "${id}".${suggest(id, ids)} The ids are: ${ids.join(', ')}.`,
+        `${origin.label}: no entry has the id "${id}".${translate(...leavesOf(options).map((path) => `${id}.${path}`), id) || suggest(id, ids)} The ids are: ${ids.join(', ')}.`,
       )
     }
     if (remove) {

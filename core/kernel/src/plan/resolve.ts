@@ -13,7 +13,7 @@ export const runSettings = definePlugin({
   name: '@rlvr/core',
   kernel: KERNEL_VERSION,
   schema: settingsSchema,
-  mayChange: ['steps', 'out', 'resume', 'maxSkipped', 'environmentTimeout', 'retrySeconds'],
+  mayChange: ['steps', 'epochs', 'out', 'resume', 'maxSkipped', 'environmentTimeout', 'retrySeconds'],
   setup() {},
 })
 
@@ -49,7 +49,7 @@ export async function resolvePlan(config: Config, options: ResolveOptions = {}):
   const names = new Set(held.flatMap(({ stage }) => stage ?? []))
   const counts = (edit: Edit): boolean =>
     held.includes(edit) && (!!edit.plugin || !!edit.remove || Object.keys(edit.options ?? {}).length > 0)
-  const [edits, late] = [listed.filter(counts), flags.filter(counts)]
+  const [edits, late] = [listed.filter(counts).map(withOneLength), flags.filter(counts).map(withOneLength)]
 
   const ownEdits = (name: string): Edit[] => [undefined, name].flatMap((s) => edits.filter((edit) => edit.stage === s))
   if (names.size === 0) names.add('train')
@@ -69,6 +69,16 @@ export async function resolvePlan(config: Config, options: ResolveOptions = {}):
   checkLifetimes(stages, edits)
   return { cwd, source, stages: stages.map((stage) => ({ ...stage, settings: settingsOf(stage.instances) })) }
 }
+
+/** A stage's length is in steps or in epochs, whichever was set later. */
+function withOneLength(edit: Edit): Edit {
+  const { id, options = {}, origin } = edit
+  if (id !== 'run' || !isGiven(options.steps)) return edit
+  if (isGiven(options.epochs)) throw new InputError(`${origin.label} sets both "steps" and "epochs". Remove one.`)
+  return { ...edit, options: { ...options, epochs: null } }
+}
+
+const isGiven = (value: unknown): boolean => value !== undefined && value !== null
 
 function settingsOf(instances: Instance[]): RunSettings {
   const run = instances.find(({ id }) => id === 'run')

@@ -4,6 +4,11 @@ export const settingsSchema = {
   type: 'object',
   properties: {
     steps: { type: 'integer', minimum: 0, default: 100, description: 'Rollouts in the stage.' },
+    epochs: {
+      type: 'number',
+      exclusiveMinimum: 0,
+      description: 'Passes over the training tasks, in place of `steps`. Whichever of the two is set later counts.',
+    },
     seed: { type: 'integer', minimum: 0, default: 0, description: 'All randomness derives from it.' },
     prompts: { type: 'integer', minimum: 1, maximum: 65536, default: 8, description: 'Tasks per step.' },
     groupSize: { type: 'integer', minimum: 1, maximum: 1024, default: 8, description: 'Episodes per task.' },

@@ -4,7 +4,9 @@ import { createRequire } from 'node:module'
 import { messageOf, suggest } from '@rlvr/contracts'
 import type { Ajv, ErrorObject, ValidateFunction } from 'ajv'
 import { isRecord } from './entries.js'
+import { leavesOf } from './instances.js'
 import { nameOf } from './needs.js'
+import { translate } from './other-trainers.js'
 import { type AnyPlugin, type Instance, KERNEL_VERSION } from './plugin.js'
 
 export interface Validation {
@@ -87,7 +89,10 @@ function explain(
   if (keyword === 'additionalProperties') {
     const known = Object.keys(parentSchema?.properties ?? {})
     const fix = known.length > 0 ? `It takes: ${known.join(', ')}.` : 'It takes no options.'
-    return `unknown ${option}.${suggest(params.additionalProperty, known)} ${fix}`
+    const name: string = params.additionalProperty
+    const given = leavesOf({ [name]: (data as Record<string, unknown>)[name] })
+    const theirs = instance.plugin.name.startsWith('@rlvr/') ? translate(...given, name, `${instance.id}.${name}`) : ''
+    return `unknown ${option}.${theirs || suggest(name, known)} ${fix}`
   }
   const rule = keyword === 'enum' ? `must be one of ${params.allowedValues.join(', ')}` : message
   const shown =

@@ -38,7 +38,12 @@ export function commandLauncher([program, ...args]: readonly string[], ctx: Plug
   ctx.onDispose(reaper.close)
 
   return (input) => {
-    const child = spawn(program!, args, { cwd, env: variablesFor(input), detached: process.platform !== 'win32' })
+    const child = spawn(program!, args, {
+      cwd,
+      env: variablesFor(input),
+      detached: process.platform !== 'win32',
+      windowsHide: true,
+    })
     const tree = child.pid ? { pid: child.pid, mark: input.apiKey } : undefined
     if (tree) reaper.watch(tree)
     let killing: Promise<void> | undefined
