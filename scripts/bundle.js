@@ -3,7 +3,8 @@
 // onnxruntime-node's would download CUDA libraries, and fail on a machine that cannot reach them.
 import { cpSync, existsSync, mkdirSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join, relative, sep } from 'node:path'
-import { entryPoints, packageFolders, readManifest, reExport, root, say } from './workspace.js'
+import { entryPoints, reExport } from './umbrella.js'
+import { packageFolders, readManifest, root, say } from './workspace.js'
 
 const dist = join(root, 'dist')
 const ours = packageFolders().map((folder) => realpathSync(join(root, folder)))

@@ -2,8 +2,9 @@
 import { mkdirSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { parseArgs } from 'node:util'
-import { writeUmbrella } from './umbrella.js'
-import { packageFolders, pnpm, readManifest, root, run, tarballName } from './workspace.js'
+import { archiveTexts } from '../plugins/create/dist/archive.js'
+import { umbrella } from './umbrella.js'
+import { packageFolders, pnpm, readManifest, root, tarballName } from './workspace.js'
 
 const manifests = new Map(
   packageFolders()
@@ -47,8 +48,9 @@ mkdirSync(out, { recursive: true })
 // pnpm turns `workspace:` ranges into versions, and adds the licence.
 pnpm(['--recursive', ...[...chosen].map((name) => `--filter=${name}`), 'pack', '--pack-destination', out], 'ignore')
 for (const manifest of manifests.values()) if (chosen.has(manifest.name)) console.log(join(out, tarballName(manifest)))
-// It needs all the others.
-if (positionals.length === 0) {
-  run('npm', ['pack', writeUmbrella(), '--pack-destination', out, '--loglevel=error'], 'ignore')
-  console.log(join(out, tarballName(readManifest(root))))
+// Whoever has the command can import from `rlvr`.
+if (chosen.has('@rlvr/cli')) {
+  const file = join(out, tarballName(readManifest(root)))
+  await archiveTexts(umbrella([...chosen]), file)
+  console.log(file)
 }

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process'
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
-import { basename, join } from 'node:path'
+import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 
 /**
@@ -36,26 +36,6 @@ export function filesBelow(dir) {
 
 /** @param {Manifest} manifest @returns {string} The name that npm and pnpm give its tarball. */
 export const tarballName = ({ name, version }) => `${name.replace('@', '').replace('/', '-')}-${version}.tgz`
-
-/**
- * The modules of the package `rlvr`: `rlvr/plugin-grpo` is `@rlvr/plugin-grpo`, and `rlvr/testing` is `@rlvr/core/testing`.
- * `code` is the module's path among installed packages.
- * @returns {{ file: string, specifier: string, code: string }[]}
- */
-export function entryPoints() {
-  const modules = packageFolders().flatMap((folder) => {
-    const { name, exports = {} } = readManifest(join(root, folder))
-    return Object.entries(exports).flatMap(([subpath, code]) => {
-      const specifier = name + subpath.slice(1)
-      return code.endsWith('.js') ? { file: basename(specifier), specifier, code: name + code.slice(1) } : []
-    })
-  })
-  return [{ file: 'index', specifier: '@rlvr/cli', code: '@rlvr/cli/dist/index.js' }, ...modules]
-}
-
-/** The text of the module `rlvr/FILE`. @param {string} file @param {string} from */
-export const reExport = (file, from) =>
-  `export * from '${from}'\n${/^(plugin|preset)-/.test(file) ? `export { default } from '${from}'\n` : ''}`
 
 /** Tells of slow work. npm hides the output of a git dependency's build, but not its terminal. @param {string} text */
 export function say(text) {

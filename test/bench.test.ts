@@ -7,6 +7,7 @@ import { expect, test } from 'vitest'
 import { flopOf } from './bench/harness/arithmetic.js'
 import { choice, choices, count, list, parseFlags, toggle, words } from './bench/harness/flags.js'
 import { check, tightest } from './bench/harness/limits.js'
+import { ratioAtEqualAccuracy } from './bench/run/accuracy.js'
 import { type GroupRecord, Journal, type StepRecord } from './bench/run/journal.js'
 import { checkLikeness } from './bench/run/likeness.js'
 import { savingsOf } from './bench/run/savings.js'
@@ -134,4 +135,13 @@ test("a folder that is not the benchmark's is never replaced", () => {
   const journal = new Journal(scratch(), 'ours')
   mkdirSync(journal.folder)
   expect(() => journal.begin({}, {})).toThrow('Choose another --out')
+})
+
+test("speed at equal accuracy is taken where the peer's lead in learning is largest", () => {
+  const curve = (...points: [number, number][]) =>
+    points.map(([seconds, accuracy], step) => ({ step, seconds, accuracy, low: 0, high: 1 }))
+  const ours = curve([0, 0.4], [1, 0.5], [2, 0.55], [3, 0.8])
+  expect(ratioAtEqualAccuracy(ours, curve([0, 0.4], [10, 0.45], [15, 0.6], [30, 0.7]))).toBe(5)
+  expect(ratioAtEqualAccuracy(ours, curve([0, 0.4], [10, 0.9]))).toBe(0)
+  expect(ratioAtEqualAccuracy(ours, curve([0, 0.4], [10, 0.3]))).toBeUndefined()
 })

@@ -37,7 +37,7 @@ test('whichever of steps and epochs is set later counts, so a stage keeps its ow
 })
 
 test.for([
-  ['quickstart --epochs 1', 'needs a data set of a fixed size'],
+  ['quickstart --epochs 1', 'needs a dataset of a fixed size'],
   ['quickstart --epochs 1 --steps 2', 'not both'],
   ['quickstart --epochs 0', 'must be > 0'],
 ])('%s is refused', async ([line, message]) => {

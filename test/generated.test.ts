@@ -6,19 +6,19 @@ import { expect, test } from 'vitest'
 import { API_FOLDER, generatedFiles } from '../scripts/generate/files.js'
 import { filesBelow, packageFolders, root } from '../scripts/workspace.js'
 
-const CURE = 'Run `npm run generate`. A line that changes or goes in api/ may break a user'
+const FIX = 'Run `npm run generate`. A line that changes or goes in api/ may break a user'
 
 test('the generated files are current', async () => {
   const files = await generatedFiles()
   for (const [file, text] of files) {
     const path = join(root, file)
     const committed = existsSync(path) ? readFileSync(path, 'utf8').replaceAll('\r\n', '\n') : ''
-    expect.soft(text, `${file} is out of date. ${CURE}`).toBe(committed)
+    expect.soft(text, `${file} is out of date. ${FIX}`).toBe(committed)
   }
   const reports = readdirSync(join(root, API_FOLDER)).map((name) => `${API_FOLDER}/${name}`)
   expect(
     reports.filter((file) => !files.has(file)),
-    CURE,
+    FIX,
   ).toEqual([])
 })
 

@@ -1,6 +1,6 @@
 // A config in TypeScript is checked by the compiler, and another trainer's setting is refused with our name for it.
 import { spawnSync } from 'node:child_process'
-import { writeFileSync } from 'node:fs'
+import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { loadPlan } from '@rlvr/cli'
 import { expect, test } from 'vitest'
@@ -8,6 +8,7 @@ import { equivalentOf } from '../core/kernel/src/plan/other-trainers.js'
 import { root } from '../scripts/workspace.js'
 import { read } from './docs/markdown.js'
 import { rlvr } from './support/cli.js'
+import { tinyModel } from './support/models.js'
 import { scratch } from './support/scratch.js'
 
 const RIGHT = [
@@ -37,18 +38,38 @@ const WRONG = [
   `defineConfig({ num_generations: 8, plugins: [] })`,
 ]
 
-test('the compiler refuses a slip in a built-in id or option, and nothing else', () => {
-  const cwd = scratch()
-  const lines = [`import { configure, defineConfig, remove } from 'rlvr'`, ...RIGHT, ...WRONG]
-  writeFileSync(join(cwd, 'config.mts'), lines.join('\n'))
+/** What `tsc --strict` says of the files in that folder. */
+function compile(cwd: string): string {
   const paths = { rlvr: [join(root, 'core/cli/dist/index.d.ts')] }
   const typeRoots = [join(root, 'node_modules/@types')]
   const compilerOptions = { strict: true, module: 'nodenext', noEmit: true, skipLibCheck: true, paths, typeRoots }
   writeFileSync(join(cwd, 'tsconfig.json'), JSON.stringify({ compilerOptions }))
-  const { stdout } = spawnSync(process.execPath, [join(root, 'node_modules/typescript/bin/tsc')], {
+  writeFileSync(join(cwd, 'package.json'), '{ "type": "module" }')
+  return spawnSync(process.execPath, [join(root, 'node_modules/typescript/bin/tsc')], { cwd, encoding: 'utf8' }).stdout
+}
+
+test('the config that init writes is checked too, and keeps --epochs in every stage', async () => {
+  const cwd = scratch()
+  writeFileSync(
+    join(cwd, 'tasks.csv'),
+    ['question,answer', ...Array.from({ length: 80 }, (_, n) => `say ${n},w${n % 5}`)].join('\n'),
+  )
+  const made = await rlvr(['init', 'tasks.csv', '--epochs=2', '--model', tinyModel(), '--set=engine.threads=1'], {
     cwd,
-    encoding: 'utf8',
   })
+  expect([made.code, compile(cwd)], made.stderr).toEqual([0, ''])
+  expect((await loadPlan({ cwd })).stages.map(({ settings }) => settings.epochs)).toEqual([2, 2])
+
+  const file = join(cwd, 'rlvr.config.ts')
+  writeFileSync(file, readFileSync(file, 'utf8').replace('learningRate', 'learning_rate'))
+  expect(compile(cwd)).toContain("'learning_rate' does not exist")
+})
+
+test('the compiler refuses a slip in a built-in id or option, and nothing else', () => {
+  const cwd = scratch()
+  const lines = [`import { configure, defineConfig, remove } from 'rlvr'`, ...RIGHT, ...WRONG]
+  writeFileSync(join(cwd, 'config.mts'), lines.join('\n'))
+  const stdout = compile(cwd)
   const refused = [...stdout.matchAll(/^config\.mts\((\d+),/gm)].map(([, line]) => lines[Number(line) - 1])
   expect([...new Set(refused)], stdout).toEqual(WRONG)
   expect(stdout).toContain(`'"optimiser"' is not assignable to parameter of type '"optimizer"'`)

@@ -1,7 +1,7 @@
 // Tables, plots and messages for the notebooks.
 import * as Plot from '@observablehq/plot'
-import type { Host } from 'rlvr'
 import { parseHTML } from 'linkedom'
+import type { Host } from 'rlvr'
 import { display } from 'tslab'
 
 const { document } = parseHTML('<html><body></body></html>')

@@ -7,7 +7,7 @@ import { choice, count, modelFlags, text, toggle, type Values } from './harness/
 import type { BenchResult } from './harness/main.js'
 import { mebibytes, say } from './harness/measure.js'
 import { trlFlags } from './harness/trl.js'
-import { curveOf, evaluationOf, overlap } from './run/accuracy.js'
+import { curveOf, evaluationOf, overlap, ratioAtEqualAccuracy } from './run/accuracy.js'
 import { Journal, type StepRecord } from './run/journal.js'
 import { checkLikeness } from './run/likeness.js'
 import { plot } from './run/plot.js'
@@ -96,6 +96,7 @@ async function accuracies(course: Course, journals: Journals, out: string): Prom
     agree,
     pairedGainOverTrl: compare(peer.final, ours.final)?.strict,
     ratio: peerLast.seconds / ourLast.seconds,
+    ratioAtEqualAccuracy: ratioAtEqualAccuracy(ours.points, peer.points),
     plot: file,
   }
 }

@@ -98,6 +98,21 @@ export function hasTypes(project: string, kernel: string): void {
   checkTypes(project)
 }
 
+/** Built-in ids and options are checked, and plain Node finds `rlvr` and its modules. */
+export function hasOneImportPath(project: string): void {
+  const code = `import { configure, use } from 'rlvr'
+    import optimizer from 'rlvr/plugin-optimizer'
+    import { testVerifier } from 'rlvr/testing'
+    // @ts-expect-error
+    configure('optimiser', {})
+    // @ts-expect-error
+    configure('optimizer', { learningRate: 'fast' })
+    console.log(use(optimizer).use === optimizer, typeof testVerifier)`
+  for (const file of ['path.ts', 'path.js']) writeFileSync(join(project, file), code)
+  checkTypes(project)
+  expect(run(project, 'node', 'path.js')).toBe('true function\n')
+}
+
 /** `path` is what a config's `$schema` would name. */
 export function hasSchema(project: string, path: string): void {
   expect(JSON.parse(readFileSync(join(project, path), 'utf8')).properties).toHaveProperty('plugins')

@@ -1,5 +1,6 @@
 import {
   checkTrainable,
+  countSteps,
   type Host,
   InputError,
   type Kernel,
@@ -31,10 +32,10 @@ const SET_UP_FAULTS = ['format-mismatch', 'unreadable-references', 'json-as-text
 const TIME_SHARES = { references: 0.15, sample: 0.65 }
 
 /** Finds what would go wrong in each stage of `plan`. It trains nothing and writes nothing. */
-export function checkPlan(plan: Plan, options: CheckOptions = {}, host: Partial<Host> = {}): Promise<Finding[]> {
+export async function checkPlan(plan: Plan, options: CheckOptions = {}, host: Partial<Host> = {}): Promise<Finding[]> {
   const { tokens = DEFAULT_BUDGET.tokens, seconds = DEFAULT_BUDGET.seconds } = options
   const { length } = plan.stages
-  return withKernel(plan, host, async (kernel) => {
+  return withKernel(await countSteps(plan, host), host, async (kernel) => {
     // A config that is only part of a run, with no learner, can still be checked.
     if (providersOf(kernel, 'learner').length > 0) checkTrainable(plan)
     await kernel.find('reporter')

@@ -1,10 +1,11 @@
 // Tarballs of the installed packages. They are on no registry, so what is created gets copies of its own.
 import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs'
-import { cp, mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises'
+import { cp, mkdir, mkdtemp, rm } from 'node:fs/promises'
 import { createRequire } from 'node:module'
 import { tmpdir } from 'node:os'
 import { basename, dirname, join } from 'node:path'
 import { KERNEL_VERSION } from '@rlvr/core'
+import { writeTexts } from './template.js'
 
 const SCOPE = '@rlvr'
 
@@ -41,21 +42,30 @@ export function withDependencies(name: string): Map<string, string> {
   return new Map([...installed].filter(([one]) => needed.has(one)))
 }
 
-/** Packs the built package in `source`, as npm would, into `file`. */
-export async function writeArchive(source: string, file: string): Promise<void> {
-  const text = readFileSync(join(source, 'package.json'), 'utf8').replaceAll('workspace:^', `^${KERNEL_VERSION}`)
-  const listed: string[] = [...JSON.parse(text).files, 'README.md', 'LICENSE']
-  const paths = listed.filter((path) => !path.startsWith('!') && existsSync(join(source, path)))
-  // The manifest differs from the one on disk, so the files are gathered first.
-  const stage = await mkdtemp(join(tmpdir(), 'rlvr-pack-'))
+/** Packs what `fill` puts in an empty folder into `file`, as npm would. */
+async function archive(file: string, fill: (folder: string) => Promise<void>): Promise<void> {
+  const cwd = await mkdtemp(join(tmpdir(), 'rlvr-pack-'))
   try {
-    const filter = (path: string): boolean => basename(path) !== '__pycache__'
-    for (const path of paths) await cp(join(source, path), join(stage, path), { recursive: true, filter })
-    await writeFile(join(stage, 'package.json'), text)
+    await fill(cwd)
     await mkdir(dirname(file), { recursive: true })
     const { create } = await import('tar')
-    await create({ file, cwd: stage, prefix: 'package', gzip: true, portable: true }, ['package.json', ...paths])
+    await create({ file, cwd, prefix: 'package', gzip: true, portable: true }, readdirSync(cwd))
   } finally {
-    await rm(stage, { recursive: true, force: true })
+    await rm(cwd, { recursive: true, force: true })
   }
 }
+
+/** Packs the built package in `source`. */
+export function archivePackage(source: string, file: string): Promise<void> {
+  const manifest = readFileSync(join(source, 'package.json'), 'utf8').replaceAll('workspace:^', `^${KERNEL_VERSION}`)
+  const listed: string[] = [...JSON.parse(manifest).files, 'README.md', 'LICENSE']
+  const paths = listed.filter((path) => !path.startsWith('!') && existsSync(join(source, path)))
+  const filter = (path: string): boolean => basename(path) !== '__pycache__'
+  return archive(file, async (folder) => {
+    for (const path of paths) await cp(join(source, path), join(folder, path), { recursive: true, filter })
+    await writeTexts(folder, { 'package.json': manifest })
+  })
+}
+
+export const archiveTexts = (texts: Record<string, string>, file: string): Promise<void> =>
+  archive(file, (folder) => writeTexts(folder, texts))

@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs'
-import { mkdir, readdir, rm, writeFile } from 'node:fs/promises'
-import { basename, dirname, join, resolve } from 'node:path'
+import { readdir, rm } from 'node:fs/promises'
+import { basename, join, resolve } from 'node:path'
 import { InputError, messageOf } from '@rlvr/core'
-import { archivePath, installedPackages, withDependencies, writeArchive } from './archive.js'
+import { archivePackage, archivePath, archiveTexts, installedPackages, withDependencies } from './archive.js'
 import { PROJECT_NEEDS, projectFiles } from './project-template.js'
-import type { Template } from './template.js'
+import { type Template, writeTexts } from './template.js'
+import { umbrellaFiles } from './umbrella.js'
 import { verifierFiles } from './verifier-template.js'
 
 export interface CreateOptions {
@@ -35,6 +36,9 @@ export async function createProject(nameOrPath: string, options: CreateOptions =
   return create(nameOrPath, options, projectFiles, vendored)
 }
 
+/** Whoever has the command can import from `rlvr`. */
+const hasCommand = (vendored: Map<string, string>): boolean => vendored.has('@rlvr/cli')
+
 /** `vendored` has the folders of the packages to copy, by name. */
 async function create(
   nameOrPath: string,
@@ -50,7 +54,7 @@ async function create(
     )
   }
   const folder = resolve(options.folder ?? (isScoped ? basename(name) : nameOrPath))
-  const names = [...vendored.keys()].sort()
+  const names = [...vendored.keys(), ...(hasCommand(vendored) ? ['rlvr'] : [])].sort()
   const texts = template(name, Object.fromEntries(names.map((one) => [one, `file:${archivePath(one)}`])))
   const files = [...Object.keys(texts), ...names.map(archivePath)]
   try {
@@ -70,9 +74,8 @@ async function create(
 }
 
 async function write(folder: string, texts: Record<string, string>, vendored: Map<string, string>): Promise<void> {
-  for (const [file, text] of Object.entries(texts)) {
-    await mkdir(dirname(join(folder, file)), { recursive: true })
-    await writeFile(join(folder, file), text, { flag: 'wx' })
-  }
-  for (const [name, source] of vendored) await writeArchive(source, join(folder, archivePath(name)))
+  await writeTexts(folder, texts)
+  for (const [name, source] of vendored) await archivePackage(source, join(folder, archivePath(name)))
+  if (hasCommand(vendored))
+    await archiveTexts(umbrellaFiles(vendored, [...vendored.keys()]), join(folder, archivePath('rlvr')))
 }

@@ -14,21 +14,18 @@ const manifest = (name: string, dependencies: Record<string, string>): object =>
   devDependencies: compilers,
 })
 
-const config = `import { defineConfig, use } from '@rlvr/core'
-import data from '@rlvr/plugin-data'
-import model from '@rlvr/plugin-model-hf'
-import optimizer from '@rlvr/plugin-optimizer'
-import quickstart from '@rlvr/preset-quickstart'
+const config = `import { configure, defineConfig, use } from 'rlvr'
+import data from 'rlvr/plugin-data'
 
 export default defineConfig({
   steps: 30,
   plugins: [
-    // Sized for short arithmetic on a laptop. For longer reasoning, start from @rlvr/preset-r1-zero.
-    quickstart,
-    // An entry takes the place of the preset's entry with the same id. \`npx rlvr config\` lists them.
-    use(model, { id: 'model', options: { name: 'HuggingFaceTB/SmolLM2-135M-Instruct' } }),
+    // This preset suits short arithmetic on a laptop. For longer reasoning, start from 'r1-zero'.
+    'quickstart',
+    // \`use\` replaces the preset's entry with that id, and \`configure\` changes its options. \`npx rlvr config\` lists them.
     use(data, { id: 'data', options: { path: 'tasks.jsonl' } }),
-    use(optimizer, { id: 'optimizer', options: { learningRate: 3e-4 } }),
+    configure('model', { name: 'HuggingFaceTB/SmolLM2-135M-Instruct' }),
+    configure('optimizer', { learningRate: 3e-4 }),
   ],
 })
 `

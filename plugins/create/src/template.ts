@@ -1,7 +1,16 @@
 // What the templates share.
+import { mkdir, writeFile } from 'node:fs/promises'
+import { dirname, join } from 'node:path'
 
 /** The text of each file, for a package of that name with these dependencies on rlvr's tarballs. */
 export type Template = (name: string, vendored: Record<string, string>) => Record<string, string>
+
+export async function writeTexts(folder: string, texts: Record<string, string>): Promise<void> {
+  for (const [file, text] of Object.entries(texts)) {
+    await mkdir(dirname(join(folder, file)), { recursive: true })
+    await writeFile(join(folder, file), text, { flag: 'wx' })
+  }
+}
 
 export const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`
 

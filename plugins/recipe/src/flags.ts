@@ -6,10 +6,15 @@ import type { Choice, Recipe } from './choices.js'
 /** They belong to one command, not to the recipe. */
 const PASSING = ['--out', '--resume', '--ui']
 
+/** `--steps` also unsets `epochs`, which needs no saying. */
+const isOtherLength = (id: string, name: string, options: InstanceDescription['options']): boolean =>
+  id === 'run' && name === 'epochs' && options.epochs === undefined
+
 /** What flags have set on this instance, if anything. Secrets are left out. */
 function flagsOn({ id, plugin, options, setBy, origins }: InstanceDescription): Choice[] {
   const given = Object.entries(setBy)
     .filter(([, origin]) => origin.startsWith('--') && !PASSING.includes(origin))
+    .filter(([name]) => !isOtherLength(id, name, options))
     .map(([name]) => [name, options[name] ?? null])
     .filter(([, value]) => !JSON.stringify(value).includes('[secret]'))
   const swapped = origins.includes('--engine') && { use: plugin }
@@ -25,13 +30,16 @@ export function withFlags({ choices, stages }: Recipe, plan: Plan): Recipe {
     options: { ...choice.options, ...Object.fromEntries(options) },
   })
   // A stage's own options would win over the run's, so they are replaced too.
-  const inStage = (entry: string | Choice): string | Choice =>
-    typeof entry === 'string'
-      ? entry
-      : changed(
-          entry,
-          given(entry.id).filter(([name]) => name in (entry.options ?? {})),
-        )
+  function inStage(entry: string | Choice): string | Choice {
+    if (typeof entry === 'string') return entry
+    const { steps: _, ...rest } = entry.options ?? {}
+    const epochs = Object.fromEntries(given(entry.id)).epochs
+    const own = entry.id === 'run' && epochs ? { ...entry, options: { epochs, ...rest } } : entry
+    return changed(
+      own,
+      given(entry.id).filter(([name]) => name in (own.options ?? {})),
+    )
+  }
   return {
     choices: [
       ...flagged.filter(({ id }) => !choices.some((choice) => choice.id === id)),

@@ -31,16 +31,21 @@ const literal = (value: unknown): string => inspect(structuredClone(value), WHOL
 function sourceOf(choice: string | Choice, indent: string): string[] {
   if (typeof choice === 'string') return [`${indent}${literal(choice)},`]
   const { reason, options = {}, ...entry } = choice
-  return [
-    `${indent}// ${reason}`,
-    `${indent}${literal(Object.keys(options).length > 0 ? { ...entry, options } : entry)},`,
-  ]
+  // An editor checks what `configure` is given, and knows only the built-in plugins' options.
+  const isOwn = entry.use !== undefined && !String(entry.use).startsWith('@rlvr/')
+  const entries = isOwn
+    ? [literal({ ...entry, options })]
+    : [
+        ...(entry.use ? [literal(entry)] : []),
+        ...(Object.keys(options).length > 0 ? [`configure(${literal(entry.id)}, ${literal(options)})`] : []),
+      ]
+  return [`// ${reason}`, ...entries.map((one) => `${one},`)].map((line) => indent + line)
 }
 
 export const recipeSource = ({ choices, stages }: Recipe): string =>
   [
     '// Written by `rlvr init`. Edit it, then run `rlvr train`. `rlvr config` shows every option.',
-    "import { defineConfig, stage } from 'rlvr'",
+    "import { configure, defineConfig, stage } from 'rlvr'",
     '',
     'export default defineConfig({',
     '  plugins: [',

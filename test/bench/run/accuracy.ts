@@ -53,3 +53,15 @@ export async function curveOf(
 }
 
 export const overlap = (a: Point, b: Point): boolean => a.low <= b.high && b.low <= a.high
+
+/**
+ * The peer's time to an accuracy over ours, at the accuracy where that is lowest. Each of the peer's gains counts.
+ * It is 0 if the peer reaches an accuracy that we never do, and undefined if the peer gains nothing.
+ */
+export function ratioAtEqualAccuracy(ours: Point[], [start, ...peer]: Point[]): number | undefined {
+  const secondsTo = (points: Point[], level: number): number =>
+    points.find(({ accuracy }) => accuracy >= level)?.seconds ?? Infinity
+  const levels = peer.map(({ accuracy }) => accuracy).filter((level) => level > start!.accuracy)
+  if (levels.length === 0) return undefined
+  return Math.min(...levels.map((level) => secondsTo(peer, level) / secondsTo(ours, level)))
+}

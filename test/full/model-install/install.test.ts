@@ -2,7 +2,14 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { compilers, hasSchema, hasTypes, trainsQuickstart, trainsWithOwnVerifier } from '../../support/installed.js'
+import {
+  compilers,
+  hasOneImportPath,
+  hasSchema,
+  hasTypes,
+  trainsQuickstart,
+  trainsWithOwnVerifier,
+} from '../../support/installed.js'
 import { needModel } from '../../support/needs.js'
 import { scratch } from '../../support/scratch.js'
 import { gitInstall, jsonLines, pack, projectWith, run } from '../../support/shell.js'
@@ -13,6 +20,7 @@ test('from tarballs: the quickstart trains, a missing plugin is added as told, a
   const { project, rlvr } = projectWith('--ignore-scripts', ...pack(packs, 'cli', 'quickstart'), ...compilers)
   trainsQuickstart(project)
   hasTypes(project, '@rlvr/core')
+  hasOneImportPath(project)
   hasSchema(project, 'node_modules/@rlvr/cli/schema.json')
 
   pack(packs, 'create')
@@ -27,6 +35,7 @@ test('from git: the quickstart trains, every package has its types, and an outsi
   const { project, rlvr } = gitInstall('vitest@4', ...compilers)
   trainsQuickstart(project)
   hasTypes(project, 'rlvr')
+  hasOneImportPath(project)
   hasSchema(project, 'node_modules/rlvr/dist/schema.json')
   trainsWithOwnVerifier(project, 'rlvr')
 

@@ -1,4 +1,4 @@
-// `run.epochs`: a stage's steps, worked out from the size of its data set.
+// `run.epochs`: a stage's steps, worked out from the size of its dataset.
 import { type Host, InputError } from '@rlvr/contracts'
 import type { Plan, StagePlan } from '../plan/plugin.js'
 import { withKernel } from '../wire/kernel.js'
@@ -19,7 +19,7 @@ async function stepsFor(plan: Plan, stage: StagePlan, signal: AbortSignal | unde
   )
   if (size === undefined)
     throw new InputError(
-      'run.epochs needs a data set of a fixed size, and this one is generated or mixed. Set run.steps.',
+      'run.epochs needs a dataset of a fixed size, and this one is generated or mixed. Set run.steps.',
     )
 
   const settings = { ...stage.settings, steps: Math.ceil((epochs * size) / prompts) }

@@ -7,7 +7,7 @@ import type { AnyText, CheckedId, KnownId, OptionsOf, PresetNames } from './type
 export interface Use {
   /** A plugin, or the name of a package or file that exports one (`name#export` for a named export). */
   use: AnyPlugin | string
-  id?: string
+  id?: KnownId | AnyText
   options?: Options
   /** Keeps the options of a different plugin that this one replaces. */
   inherit?: boolean
@@ -39,8 +39,8 @@ export type Entry =
   | Preset
   | Use
   | Stage
-  | { id: string; options: Options; reason?: string }
-  | { id: string; remove: true }
+  | { id: KnownId | AnyText; options: Options; reason?: string }
+  | { id: KnownId | AnyText; remove: true }
   | readonly Entry[]
 
 export interface Config extends Partial<RunSettings> {
