@@ -140,7 +140,7 @@ test('--rescore shows the verdicts that flip, and leaves the run as it was', asy
     lost.map(({ step, group, index }) => ({ step, group, index, after: { reason: 'cut-off' } })),
   )
   expect(strict.lines().at(-1).verdictFlips).toEqual({ 'accepted → rejected': lost.length })
-  expect(other.stdout).toMatch(/^step 2, .*changed sides.*18 rollouts of 1 step.*Verdicts that flip: 0/s)
+  expect(other.stdout).toMatch(/^step 2, .*crossed its group's mean.*18 rollouts of 1 step.*Verdicts that flip: 0/s)
   expect(files()).toEqual(before)
 })
 

@@ -89,10 +89,10 @@ test('bad input names its cause', async () => {
   mkdirSync(join(cwd, 'runs/empty'), { recursive: true })
   const cases: [string[], RegExp][] = [
     [['runs/frist'], /There is no folder .*frist/],
-    [['runs/empty'], /is no run, adapter, export or model/],
+    [['runs/empty'], /is not a run, adapter, export or model/],
     [['my run', '--max-tokens', 'many'], /--max-tokens must be a whole number above 0, not many/],
     [['my run', '--history'], /--history is for a terminal/],
-    [[tinyModel(), '--checkpoint', 'best'], /--checkpoint chooses within a run/],
+    [[tinyModel(), '--checkpoint', 'best'], /--checkpoint selects a checkpoint of a run/],
   ]
   for (const [args, message] of cases)
     expect(await chat('', ...args)).toMatchObject({ code: 2, stderr: expect.stringMatching(message) })

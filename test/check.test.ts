@@ -360,7 +360,7 @@ test('each stage is checked, and a supervised one shows what it teaches', async 
     stage: 'warm-up',
     message: expect.stringMatching(/<answer>\d+<\/answer>/),
   })
-  expect(found.sample).toMatchObject({ stage: 'rl', message: expect.stringContaining('before its warm-up') })
+  expect(found.sample).toMatchObject({ stage: 'rl', message: expect.stringContaining('before its supervised warm-up') })
   expect(found.faults).toEqual([])
   const unwarmed = await check({ script: pupil(0), entries: [stage('first', []), stage('rl', [])] })
   expect(unwarmed['too-hard']).toMatchObject({ stage: 'rl', severity: 'warning' })

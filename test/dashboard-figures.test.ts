@@ -88,7 +88,7 @@ test('a followed task counts all its groups but no demonstration, and following 
   const url = await served(run)
   const page = await open(context, `${url}#/rollouts?run=run&task=a&verdict=accepted`)
   await textOf(page, '.hits [role=status]').toBe('1 group')
-  await textOf(page, 'figure').toContain('Drawn 2 times, and taught 1 timeAccepted0%')
+  await textOf(page, 'figure').toContain('Sampled 2 times, and used as a demonstration 1 timeAccepted0%')
   await page.getByText('Following task a').click()
   await page.locator('figure').waitFor({ state: 'detached' })
   await page.goto(`${url}#/rollouts?run=run&step=1`)
@@ -98,7 +98,7 @@ test('a followed task counts all its groups but no demonstration, and following 
   await textOf(page, '.legend').toBe('Training50%')
 })
 
-test('"lately" means the last steps, also where they made no update', async (context) => {
+test('"recently" means the last steps, also where they made no update', async (context) => {
   const run = await writeRun(join(scratch(), 'run'), [])
   const lines = Array.from({ length: 20 }, (_, at) => ({
     step: at + 1,

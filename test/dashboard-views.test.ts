@@ -18,9 +18,9 @@ test("a run's held-out problems agree with its files, and both its models answer
   const { url } = await startUi(cwd, 'run')
   const page = await open(context, url)
   const { losses, wins } = readJson(cwd, 'run/summary.json').eval.after.stageChange
-  await textsOf(page, '.held-out .badge').toEqual([`${wins} fixed`, `${losses} newly wrong`])
-  await page.getByText('newly wrong').click()
-  await textOf(page, '.pages').toBe(`${losses} problems`)
+  await textsOf(page, '.held-out .badge').toEqual([`${wins} fixed`, `${losses} newly incorrect`])
+  await page.getByText('newly incorrect').click()
+  await textOf(page, '.pages').toBe(`${losses} tasks`)
   const [before, after] = ['0-before', '4-after'].map(
     (name) => readJson(cwd, `run/evaluations/step-00000${name}-test.json`).replies,
   )
@@ -78,14 +78,14 @@ test('problems are filtered by change, stage, domain, reason and text, a page at
   )
   const page = await open(context, `${await served(run)}#/held-out?run=run`)
   const counts = () => textsOf(page, '[aria-label=Change] button')
-  await counts().toEqual(['All', 'Newly wrong 3', 'Fixed 30', 'Still wrong 20', 'Still right 7'])
+  await counts().toEqual(['All', 'Newly incorrect 3', 'Fixed 30', 'Still incorrect 20', 'Still correct 7'])
   await textsOf(page, '.case:nth-of-type(1) .reply header b').toEqual(['Before', 'After warm-up', 'After'])
   await page.getByRole('link', { name: 'Next' }).click()
-  await textOf(page, '.pages .hint').toBe('21 to 40 of 60 problems')
+  await textOf(page, '.pages .hint').toBe('21 to 40 of 60 tasks')
   await page.getByLabel('Compare from').selectOption('After warm-up')
-  await counts().toEqual(['All', 'Newly wrong 13', 'Fixed 0', 'Still wrong 10', 'Still right 37'])
+  await counts().toEqual(['All', 'Newly incorrect 13', 'Fixed 0', 'Still incorrect 10', 'Still correct 37'])
   await page.getByLabel('Domain').selectOption('words')
-  await page.getByRole('button', { name: 'Newly wrong' }).click()
+  await page.getByRole('button', { name: 'Newly incorrect' }).click()
   await page.getByLabel('Reason').selectOption('Differs from the reference (3)')
   await textsOf(page, '.case .prompt').toEqual(['Problem 45.', 'Problem 47.', 'Problem 49.'])
   await page.getByRole('searchbox').fill('guess 47')
@@ -128,7 +128,7 @@ test('failed tests are a list, code keeps its form, and JSON and SQL verdicts ar
     .first()
     .evaluate((one) => [one.textContent, getComputedStyle(one).whiteSpace, getComputedStyle(one).fontFamily])
   expect(body).toEqual([program, 'pre-wrap', expect.stringContaining('Mono')])
-  await textOf(page, '.reply .facts').toContain('Returns a wrong value wrong-answer')
+  await textOf(page, '.reply .facts').toContain('Returns an incorrect value wrong-answer')
 })
 
 test('a recipe shows each choice with its reason, and the weights that were handed over', async (context) => {

@@ -36,7 +36,7 @@ test('`rlvr ui` leads with accuracy and its interval, and shows the audit, time 
     `${percent(strict)}${percent(metrics.strictLow)} to ${percent(metrics.strictHigh)}`,
   )
   const titles = await page.locator('figure h3').allTextContents()
-  expect(titles.slice(0, 4)).toEqual(['Accuracy', 'Useful groups', 'Entropy', 'Gradient norm'])
+  expect(titles.slice(0, 4)).toEqual(['Accuracy', 'Reward variance', 'Entropy', 'Gradient norm'])
   expect(titles.at(-1)).toBe('Loss')
   const legend = await page.locator('figure .legend').first().textContent()
   expect(legend).toContain(`Training${percent(readLines(first, 'metrics.jsonl')[3].accuracy)}Validation`)
@@ -60,7 +60,7 @@ test('`rlvr ui` leads with accuracy and its interval, and shows the audit, time 
   expect(await card.textContent()).toContain(finding.advice)
   await card.locator('.example').first().click()
   const { step, group, index } = finding.examples[0]
-  await textOf(page, '.reply.chosen header').toContain(`#${index}rejectedcut off`)
+  await textOf(page, '.reply.chosen header').toContain(`#${index}rejectedtruncated`)
   await textOf(page, '.task h2').toBe(`Step ${step}, group ${group}`)
 
   await page.keyboard.press('4')
@@ -227,6 +227,6 @@ test('`rlvr report` writes one file that works offline', async (context) => {
   await textOf(page, '.task h2').toBe('Step 1, group 0')
   await page.keyboard.press('Escape')
   await page.keyboard.press('h')
-  await textOf(page, '.pages').toBe('12 problems')
+  await textOf(page, '.pages').toBe('12 tasks')
   expect(await page.locator('.tabs').textContent()).not.toContain('Try it')
 })

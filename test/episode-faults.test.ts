@@ -113,7 +113,7 @@ describe('a passing fault', () => {
     expect((await play(environment, ['a'])).rulings).toEqual([undefined])
     expect((await play(drifting.environment, ['a'])).episodes[0].ruling).toMatchObject({
       verdict: 'unscorable',
-      reason: 'boom, and the same seed and actions then gave another episode',
+      reason: 'boom, and the same seed and actions then gave a different episode',
     })
   })
 })

@@ -46,7 +46,7 @@ test("a run's card has its recipe and results, and no file has a path or a secre
 
   const card = read('README.md')
   expect(matterOf(card)).toEqual({ library_name: 'gguf', pipeline_tag: 'text-generation', tags: ['rlvr'] })
-  expect(card).toContain("from a local model.\n\nThe base model's licence: not stated")
+  expect(card).toContain("from a local model.\n\nThe base model's license: not stated")
   expect(card).toMatch(/\| optimizer \| optimizer \| learningRate = 0.005, schedule = constant \| Tuned on \(path\)/)
   expect(card).toContain(String.raw`\<img src=x\> \| \[a\](b) and/or 0.5. |`)
   expect(card).toContain('````text\n<|im_start|>system\n```\n# Use [secret]<|im_end|>')

@@ -37,10 +37,10 @@ test('an export goes to a new private repository, and to a public or used one on
 
   rmSync(join(out, 'README.md'))
   symlinkSync(join(out, '.env'), join(out, 'README.md'))
-  await expect(pushAsItIs(out, 'me/linked')).rejects.toThrow(/"README.md", which is no plain file/)
+  await expect(pushAsItIs(out, 'me/linked')).rejects.toThrow(/"README.md", which is not a regular file/)
   const manifest = JSON.parse(String(own['rlvr.json']))
   writeFileSync(join(out, 'rlvr.json'), JSON.stringify({ ...manifest, files: ['../out/config.json'] }))
-  await expect(pushAsItIs(out, 'me/linked')).rejects.toThrow(/no plain file/)
+  await expect(pushAsItIs(out, 'me/linked')).rejects.toThrow(/not a regular file/)
   expect(hub.repos['me/linked']).toBeUndefined()
 })
 

@@ -170,7 +170,7 @@ describe('the command', () => {
       [[tinyAdapter(), ...onLlama, '--out', 'used/notes.txt/x'], /Cannot write/],
       [[tinyAdapter('qwen3'), ...onLlama, '--out', 'out'], /_proj/],
       [['cut', ...onLlama, '--out', 'out'], /truncated/],
-      [['used', '--out', 'out'], /is no run, adapter, export or model/],
+      [['used', '--out', 'out'], /is not a run, adapter, export or model/],
       [['newer', '--out', 'out'], /format 2.*Upgrade/],
     ]
     for (const [args, message] of cases) {

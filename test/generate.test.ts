@@ -167,7 +167,7 @@ const own = (recipe: object) => ({ kinds: ['own'], recipes: { own: { ask: 'a', e
 test.for([
   [{ kinds: ['limit'] }, /no kind "limit"/],
   [{ recipes: { solve: { ask: 'a' } } }, /"solve" is not used/],
-  [{ samples: 1 }, /no result of 1 tries/],
+  [{ samples: 1 }, /no pass rate over 1 completions/],
   [own({}), /needs "ask", "examples" and "prompt"/],
   [own({ prompt: 'Go.' }), /must hold \{text\}/],
   [own({ prompt: '{text}', reference: '4' }), /gives the verifier nothing/],
@@ -185,7 +185,7 @@ test('training repeats earlier tasks when no new ones come, and stops if there a
     expect([tasks.length, new Set(tasks.map(({ id }) => id)).size]).toEqual([6, 2])
     expect(kernel.reported).toMatchObject({ 'generate/posed': 6, 'generate/kept': 2, 'generate/repeated': 3 })
   })
-  expect(said).toEqual([expect.stringMatching(/used again.*temperature/)])
+  expect(said).toEqual([expect.stringMatching(/reused.*temperature/)])
   const barren = withKernel(await planOf(['what']), {}, async (kernel) => (await kernel.get('dataset')).take(1))
   await expect(barren).rejects.toThrow(/no usable task.* 1 malformed/)
 })
@@ -235,5 +235,5 @@ test('a real model that poses nothing usable gets a cause and a fix, and leaves 
     { cwd },
   )
   expect([code, existsSync(join(cwd, 'tasks.jsonl'))]).toEqual([2, false])
-  expect(stderr).toMatch(/Of 32 posed: 32 malformed.*stronger model/)
+  expect(stderr).toMatch(/Of 32 generated: 32 malformed.*stronger model/)
 })

@@ -40,7 +40,7 @@ test.for(['reference', 'rubric', 'fallacies', 'coherence'] as const)(
     const good = knownResponses(mode).flatMap(({ response, isGood }) => (isGood ? response : []))
     const options = { mode, criteria: mode === 'rubric' ? ['It is short.'] : undefined }
     const { status, said } = await trainAgainst(({ data }) => (good.includes(data.Response) ? 'YES' : 'NO'), options)
-    expect([status, said]).toEqual(['finished', expect.stringContaining('right about 32 of 32')])
+    expect([status, said]).toEqual(['finished', expect.stringContaining('correct on 32 of 32')])
   },
 )
 
@@ -55,8 +55,8 @@ test.for([
 
 test("a user's rows are balanced, so that the commoner verdict does not pass", async () => {
   const known = 'labelled.jsonl'
-  expect((await trainAgainst(fair, { known })).said).toContain('right about 30 of 30')
-  expect((await trainAgainst(() => 'NO', { known })).reason).toContain('right about 15 of 30')
+  expect((await trainAgainst(fair, { known })).said).toContain('correct on 30 of 30')
+  expect((await trainAgainst(() => 'NO', { known })).reason).toContain('correct on 15 of 30')
   expect((await trainAgainst(fair, { known }, towns(20))).reason).toContain('5 good and 15 bad rows')
   const unclear = towns(60).with(2, { ...towns(3)[2], label: 'perhaps' })
   expect((await trainAgainst(fair, { known }, unclear)).reason).toMatch(/labelled.jsonl, line 3 needs a "label"/)

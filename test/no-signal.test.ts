@@ -47,12 +47,12 @@ const json = (at: number) => ({ intent: 'Add', count: at })
 
 describe('a run stops', () => {
   test.each<[string, Write, RegExp]>([
-    ['wrong', wrong, /the verifier finds them wrong/],
-    ['cut off', () => 'So '.repeat(99), /64 of 64 completions were cut off/],
+    ['wrong', wrong, /the verifier rejects them/],
+    ['cut off', () => 'So '.repeat(99), /64 of 64 completions were truncated/],
     [
       'not in the format',
       ({ a, b }) => `</think>It is ${a + b}.`,
-      /never wrote .*<answer>.* 64 of those had the right/,
+      /never wrote .*<answer>.* 64 of those had the correct/,
     ],
   ])('after three steps whose completions are %s', async (_, write, cause) => {
     const { status, made, reason } = await run(write)
@@ -152,7 +152,7 @@ describe('a run stops', () => {
     const setUp = { entries: [{ id: 'data', use: own as never }], data: undefined }
     const write: Write = ({ a, b }) => `Answer: ${a + b}`
     const { reason } = await run(write, setUp)
-    const set = [...reason!.split('To train all')[0].matchAll(/--set (\S+)/g)].map(([, one]) => one)
+    const set = [...reason!.split('To train anyway')[0].matchAll(/--set (\S+)/g)].map(([, one]) => one)
     const { cwd } = await run(write, { ...setUp, set })
     expect(readLines(cwd, 'run/metrics.jsonl').at(-1)).toMatchObject({ step: 12, accuracy: 1, 'reward/format': 1 })
   })

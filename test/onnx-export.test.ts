@@ -178,7 +178,7 @@ function linkOut(file: string): void {
 test.for<[string, (file: string) => void, string]>([
   ['is cut short', (file) => edit(file, (text) => text.slice(0, -9)), 'truncated'],
   ['is empty', (file) => writeFileSync(file, ''), 'no weights'],
-  ['is something else', (file) => writeFileSync(file, 'version https://git-lfs'), 'no ONNX file'],
+  ['is something else', (file) => writeFileSync(file, 'version https://git-lfs'), 'not an ONNX file'],
   ['is endless', (file) => writeFileSync(file, '\x08\x01'.repeat(300_000)), 'over 200000 parts'],
   ['lacks its data', (file) => rmSync(`${file}_data_1`), 'no such file'],
   ['has data that is cut short', (file) => edit(`${file}_data`, (text) => text.slice(9)), 'truncated'],

@@ -161,7 +161,7 @@ test('a GPU that does not work costs one line, unless it was asked for', async (
   const config = (...more: string[]) =>
     rlvr(['config', '--data', 'tasks.jsonl', '--json', ...SMALL, ...more], { cwd, env })
   const { stderr, lines } = await config()
-  expect(stderr).toMatch(/^Warning: The GPU is not used: .*absent-python could not be run.* Going on with the CPU.$/m)
+  expect(stderr).toMatch(/^Warning: The GPU is not used: .*absent-python could not be run.* Using the CPU instead.$/m)
   expect(lines().find(({ id }) => id === 'engine')).toMatchObject({
     plugin: '@rlvr/plugin-engine-onnx',
     reasons: { device: expect.stringContaining('absent-python'), memory: expect.stringContaining('laptop') },

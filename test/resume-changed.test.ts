@@ -30,12 +30,12 @@ test('an edited verifier is refused, and is allowed for one resume at a time', a
   await succeed(cwd, 'train small.json --out run')
   edit(join(cwd, 'letters.mjs'), 'answer === task', 'answer !== task')
   expect(await refused(cwd, resume(2))).toMatch(
-    /\n {2}verifier has other code: .*letters.mjs\nUndo.*allowChanges=\["verifier"\]/,
+    /\n {2}verifier has different code: .*letters.mjs\nUndo.*allowChanges=\["verifier"\]/,
   )
   expect((await succeed(cwd, 'eval run')).stderr).toMatch(/letters.mjs changed after/)
   await succeed(cwd, `${resume(2)} --set store.allowChanges=["verifier"]`)
   edit(join(cwd, 'letters.mjs'), 'answer !== task', 'answer === task')
-  expect(await refused(cwd, resume(3))).toContain('verifier has other code')
+  expect(await refused(cwd, resume(3))).toContain('verifier has different code')
 })
 
 test('in a TypeScript config, the steps may change and an inline verifier may not', async () => {
@@ -55,14 +55,14 @@ export default defineConfig({ steps: 1, plugins: [...${JSON.stringify(BUILT_INS)
   await succeed(cwd, 'train --resume --out run')
   expect(readJson(cwd, 'run/summary.json').steps).toBe(2)
   edit(join(cwd, 'rlvr.config.ts'), "wanted = 'a'", "wanted = 'b'")
-  expect(await refused(cwd, resume(3))).toContain('verifier has other code: there are changes in rlvr.config.ts')
+  expect(await refused(cwd, resume(3))).toContain('verifier has different code: there are changes in rlvr.config.ts')
 })
 
 test('other base weights are refused by a resume, an evaluation and an export', async () => {
   const cwd = smallProject(scratch())
   await succeed(cwd, 'train small.json --out run')
   flipAWeight(join(cwd, 'model/model.safetensors'))
-  expect(await refused(cwd, resume(2))).toMatch(/model.name names other contents: .*model.safetensors/)
+  expect(await refused(cwd, resume(2))).toMatch(/model.name has different contents: .*model.safetensors/)
   for (const line of ['eval run', 'export run --out out'])
     expect(await refused(cwd, line)).toMatch(/not the base model .* differs in model.safetensors.*--model/)
   expect((await succeed(cwd, 'eval run --model model')).stderr).toMatch(/Warning.*not the base model/)
@@ -97,7 +97,7 @@ test('a Hub model whose branch has moved is refused, and its old commit is not',
   write(repo, { 'refs/main': old })
   await succeed(cwd, 'train small.json --out run', env)
   write(repo, { 'refs/main': next })
-  await expect(succeed(cwd, resume(2), env)).rejects.toThrow(/model.name names other contents.*model.revision=a{40}/s)
+  await expect(succeed(cwd, resume(2), env)).rejects.toThrow(/model.name has different contents.*model.revision=a{40}/s)
   await succeed(cwd, `${resume(2)} --set model.revision=${old}`, env)
 })
 

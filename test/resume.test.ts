@@ -197,7 +197,7 @@ describe('a finished run', () => {
     ['another seed', { seed: 5 }, () => {}, 'run.seed was 0, and is now 5'],
     ['fewer steps', { steps: 2 }, () => {}, 'already made 6 steps'],
     ['no intact checkpoint', {}, (out) => damage(out, 'step-000006'), 'no checkpoint is intact'],
-    ['no checkpoints', {}, (out) => rmSync(join(out, 'checkpoints'), { recursive: true }), 'no checkpoint to carry on'],
+    ['no checkpoints', {}, (out) => rmSync(join(out, 'checkpoints'), { recursive: true }), 'no checkpoint to resume'],
   ])('is untouched by a resume with %s', async (_, request, harm, message) => {
     const out = copy()
     harm(out)
@@ -209,7 +209,7 @@ describe('a finished run', () => {
   test('is not resumed on edited data', async () => {
     const [project, out] = [tinyProject(scratch(), shared), copy()]
     appendFileSync(join(project, 'tasks.jsonl'), '{"prompt": "Say more.", "reference": "a", "domain": "odd"}\n')
-    expect((await tinyRun(project, { out, resume: true })).reason).toContain('data.path names other contents')
+    expect((await tinyRun(project, { out, resume: true })).reason).toContain('data.path has different contents')
     expect(readLines(out, 'metrics.jsonl')).toHaveLength(6)
   })
 })

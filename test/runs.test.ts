@@ -10,7 +10,7 @@ test('a run leaves a complete folder, and --json prints the same figures', async
   const cwd = tinyProject(scratch())
   const { code, stderr, lines } = await rlvr(['train', '--json', '--steps', '3'], { cwd })
   expect(code, stderr).toBe(0)
-  expect(stderr).toMatch(/Warning.*cut off at 4 tokens/)
+  expect(stderr).toMatch(/Warning.*truncated at 4 tokens/)
   expect(stderr).not.toMatch(/\r|\[K/)
   const run = join(cwd, 'runs', readdirSync(join(cwd, 'runs'))[0])
   expect(readdirSync(run).join(' ')).toBe(

@@ -85,7 +85,7 @@ test.for([
 ])('a request with %j is refused', async (request) => {
   const { cwd, forge, hasRun } = received()
   forge(({ source }) => Object.assign(source.request, request))
-  expect(await resumed(cwd)).toContain('A run folder is data')
+  expect(await resumed(cwd)).toContain('Code that a run folder names is not trusted')
   expect(hasRun()).toBe(false)
 })
 
@@ -93,7 +93,7 @@ test('nor does a run get the code that came with it, whoever signed it', async (
   const { cwd, forge, hasRun } = received()
   expect(await resumed(cwd, 'inbox/run')).toBe('finished')
   forge(({ source }) => Object.assign(source.request, { config: 'inbox/mark.mjs' }), 'inbox/run')
-  expect(await resumed(cwd, 'inbox/run')).toContain('A run folder is data')
+  expect(await resumed(cwd, 'inbox/run')).toContain('Code that a run folder names is not trusted')
 
   await succeed(cwd, 'train small.json --out own')
   cpSync(join(cwd, 'own'), join(cwd, 'inbox/own'), { recursive: true })

@@ -133,7 +133,7 @@ test('a server that hangs meets the deadline', async () => {
   const server = await serve()
   server.intercept = (path) => (path === '/v1/completions' ? 'hang' : undefined)
   // On a slow machine the deadline may pass for an earlier route, with the same words.
-  await expect(connect([server], { timeout: 0.5, wait: 0.1 })).rejects.toThrow(/gives no reply within 0.5 s/)
+  await expect(connect([server], { timeout: 0.5, wait: 0.1 })).rejects.toThrow(/does not respond within 0.5 s/)
 })
 
 test('requests keep to the limit at once, and an abort ends them all', async () => {

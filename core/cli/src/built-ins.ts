@@ -2,29 +2,29 @@
 export {}
 
 type RunOptions = {
-  /** Rollouts in the stage. Default: 100. */
+  /** The number of training steps in the stage. Default: 100. */
   steps?: number | null
-  /** Passes over the training tasks, in place of `steps`. Whichever of the two is set later counts. */
+  /** Passes over the training tasks, instead of `steps`. Whichever of the two is set later counts. */
   epochs?: number | null
-  /** All randomness derives from it. Default: 0. */
+  /** The seed that all randomness derives from. Default: 0. */
   seed?: number | null
   /** Tasks per step. Default: 8. */
   prompts?: number | null
-  /** Episodes per task. Default: 8. */
+  /** Completions per task. Default: 8. */
   groupSize?: number | null
-  /** For sampling and scoring alike. Default: 1. */
+  /** The temperature, for both sampling and computing logprobs. Default: 1. */
   temperature?: number | null
-  /** Tokens after the prompt, per episode. Default: 256. */
+  /** The most tokens after the prompt, per completion or episode. Default: 256. */
   maxTokens?: number | null
-  /** Non-finite updates in a row that end a run. Default: 3. */
+  /** The run fails after this many non-finite updates in a row. Default: 3. */
   maxSkipped?: number | null
-  /** Seconds for an environment's `reset`, `step` or `close`. Default: 60. */
+  /** The time limit in seconds for an environment's `reset`, `step` or `close`. Default: 60. */
   environmentTimeout?: number | null
-  /** How long a verifier, a reward function, a tool or the environment is tried again during an outage. Default: 30. */
+  /** How long a verifier, a reward function, a tool or the environment is retried during an outage. Default: 30. */
   retrySeconds?: number | null
   /** The run folder. */
   out?: string | null
-  /** Carry on from the newest checkpoint in `out`. Default: false. */
+  /** Resume from the newest checkpoint in `out`. Default: false. */
   resume?: boolean | null
 }
 
@@ -37,18 +37,18 @@ type EnvPromptOptions = {
   examples?: readonly ({
     /** What the user asks. */
     prompt?: string | null
-    /** The whole reply in the answer format, or only its working if `answer` is given. */
+    /** The whole completion in the answer format, or only its reasoning if `answer` is given. */
     reply?: string | null
-    /** Follows the working in the extractor's format, whichever that is. */
+    /** The final answer. It is added after the reasoning, in the extractor's format. */
     answer?: string | null
   })[] | null
-  /** Starts the completion, as with "<think>". Rewards see it. {prefill} is the start of the answer format, if it has one. Default: "". */
+  /** Text that starts the completion, such as "<think>". Rewards see it. {prefill} is the start of the answer format, if it has one. Default: "". */
   prefill?: string | null
-  /** Strings that end a reply. Default: []. */
+  /** Strings that end a completion. Default: []. */
   stop?: readonly (string)[] | null
   /** Use the chat template, or plain "User:" and "Assistant:" lines. By default the template, if there is one. */
   chat?: boolean | null
-  /** For the chat template, such as enable_thinking. Default: {}. */
+  /** Variables for the chat template, such as enable_thinking. Default: {}. */
   variables?: Record<string, unknown> | null
 }
 
@@ -57,13 +57,13 @@ type EnvAgentOptions = {
   agent?: unknown | null
   /** The agent as a program and its arguments, run with no shell in the config's folder. */
   command?: readonly (string)[] | null
-  /** What the agent returns: a reply for the verifier, or its own score from 0 to 1. Default: "reply". */
+  /** What the agent returns: its final text, for the verifier, or its own score from 0 to 1. Default: "reply". */
   output?: "reply" | "score" | null
-  /** The row's other columns that the agent gets. By default, all but those named like answers or tests. */
+  /** The row's other columns that the agent gets. By default, all except those named like answers or tests. */
   fields?: readonly (string)[] | null
-  /** Calls of the model in one episode. Default: 16. */
+  /** The most model calls in one episode. Default: 16. */
   maxTurns?: number | null
-  /** Seconds that the agent may work before its next call of the model, or its end. Default: 60. */
+  /** Seconds that the agent may work before it calls the model again or ends. Default: 60. */
   timeout?: number | null
   /** Episodes that run at once. The default is 32 for a command and 256 for a function. */
   concurrency?: number | null
@@ -74,24 +74,24 @@ type EnvOpenenvOptions = {
   url?: string | null
   /** Sent with each request, such as Authorization. */
   headers?: Record<string, string | null> | null
-  /** A system message, which the format of an action is added to. */
+  /** A system message. The format of an action is added to it. */
   system?: string | null
-  /** The fields of an observation that the model reads. By default, all but its metadata. */
+  /** The fields of an observation that the model reads. By default, all except its metadata. */
   show?: readonly (string)[] | null
-  /** Which of its steps' rewards are an episode's return. Default: "sum". */
+  /** Which step rewards make up an episode's return. Default: "sum". */
   reward?: "sum" | "last" | null
   /** The lowest and the highest return, which score 0 and 1. Default: [0,1]. */
   range?: readonly (number)[] | null
-  /** The return from which an episode is correct. The default is the highest. */
+  /** The lowest return that counts as correct. Default: the highest return. */
   success?: number | null
-  /** Turns of the model, after which the return so far counts. Default: 16. */
+  /** The most model turns. After that, the return so far counts. Default: 16. */
   maxTurns?: number | null
   /** Episodes that are open at once. By default as many as the server takes, up to 32. */
   sessions?: number | null
 }
 
 type EnvPromptRouteOptions = {
-  /** From a task's domain to the id of its environment. */
+  /** Maps a task's domain to the id of its environment. */
   domains?: Record<string, string | null> | null
   /** The id of the environment for any other task. */
   fallback?: string | null
@@ -100,13 +100,13 @@ type EnvPromptRouteOptions = {
 type EnvRobotOptions = {
   /** Explains the commands, for tasks that have no system message. Default: "You control a robot arm. End each reply with one command, on a line of its own:\npick BLOCK: lift a block that has nothing on it\nplace SPOT: set the block down on a spot, such as the table\nstack BLOCK: set it down on another block\nlook: see where everything is". */
   system?: string | null
-  /** Turns allowed beyond the expert's. Default: 4. */
+  /** How many more turns than the expert the model may take. Default: 4. */
   spareTurns?: number | null
-  /** A fixed limit, in place of spareTurns. */
+  /** A fixed limit on turns, instead of spareTurns. */
   maxTurns?: number | null
   /** Use the chat template, or a console with one line a turn. By default the template, if there is one. */
   chat?: boolean | null
-  /** For the chat template, such as enable_thinking. Default: {}. */
+  /** Variables for the chat template, such as enable_thinking. Default: {}. */
   variables?: Record<string, unknown> | null
 }
 
@@ -119,19 +119,19 @@ type EnvToolsOptions = {
   schemas?: "compact" | "full" | null
   /** A system message, for tasks that have none. */
   system?: string | null
-  /** Turns of the model, with the final answer. Default: 8. */
+  /** The most model turns, including the final answer. Default: 8. */
   maxTurns?: number | null
-  /** Calls in one turn. Default: 8. */
+  /** The most tool calls in one turn. Default: 8. */
   maxCalls?: number | null
-  /** Characters of one result. Default: 1000. */
+  /** The most characters in one tool result. Default: 1000. */
   maxResult?: number | null
-  /** Seconds for one call. Default: 30. */
+  /** The time limit in seconds for one tool call. Default: 30. */
   timeout?: number | null
-  /** Calls in flight at once, over all episodes. Default: 8. */
+  /** The most concurrent tool calls, over all episodes. Default: 8. */
   concurrency?: number | null
   /** Use the chat template, or plain "User:" and "Assistant:" lines. By default the template, if there is one. */
   chat?: boolean | null
-  /** For the chat template, such as enable_thinking. Default: {}. */
+  /** Variables for the chat template, such as enable_thinking. Default: {}. */
   variables?: Record<string, unknown> | null
 }
 
@@ -143,19 +143,19 @@ type RewardNoverEnvironmentOptions = {
 type SftDemonstrationsOptions = {
   /** The id of the environment that makes the prompts. Default: "environment". */
   environment?: string | null
-  /** Teach the row's worked completion where it has one, or always its bare answer. Default: "completion". */
+  /** Train on the row's worked completion where it has one, or always on its bare answer. Default: "completion". */
   target?: "completion" | "answer" | null
 }
 
 type GrpoAdaptiveSamplingOptions = {
-  /** The most rounds of `run.groupSize` samples that one task gets in a step. Default: 3. */
+  /** The most rounds of `run.groupSize` completions that one task gets in a step. Default: 3. */
   maxRounds?: number | null
 }
 
 type GrpoAdvantageOptions = {
-  /** The estimator. Default: "grpo". */
+  /** The advantage estimator. Default: "grpo". */
   method?: "grpo" | "dr-grpo" | "maxrl" | "rloo" | "reinforce++" | "reinforce++-baseline" | null
-  /** Added to the group's spread, for grpo. Default: 0.0001. */
+  /** Added to the group's standard deviation, for grpo. Default: 0.0001. */
   epsilon?: number | null
   /** The discount per token, for reinforce++. Default: 1. */
   gamma?: number | null
@@ -166,13 +166,13 @@ type SftAdvantageOptions = Record<string, never>
 type PpoOptions = {
   /** The discount per token. Default: 1. */
   gamma?: number | null
-  /** GAE's trade of bias for variance. Default: 1. */
+  /** GAE's lambda, which trades bias for variance. Default: 1. */
   lambda?: number | null
   /** How far a value may move in one rollout. Default: 0.5. */
   valueClip?: number | null
   /** The critic's learning rate, as a multiple of the policy's. Default: 2. */
   criticRate?: number | null
-  /** Takes the values' mean from each batch's returns, so that the critic learns only how states differ. Default: true. */
+  /** Subtracts the values' mean from each batch's returns, so that the critic learns only how states differ. Default: true. */
   center?: boolean | null
 }
 
@@ -181,32 +181,32 @@ type RewardNormalizeOptions = {
   advantage?: string | null
   /** The weight that a domain's earlier rewards keep at each step that has it. 0 uses the step alone. Default: 0.9. */
   decay?: number | null
-  /** The least deviation to divide by, so that the noise of a domain that nearly ties stays small. Default: 0.1. */
+  /** The smallest standard deviation to divide by, so that noise stays small in a domain whose rewards are nearly equal. Default: 0.1. */
   minSpread?: number | null
 }
 
 type AuditOptions = {
-  /** Kinds of finding to leave out. Default: []. */
+  /** Kinds of finding to ignore. Default: []. */
   ignore?: readonly ("verifier-failing" | "regression" | "length-explosion" | "hedging" | "format-only" | "reward-without-accuracy" | "answer-collapse" | "entropy-collapse" | "stall" | "cut-off")[] | null
-  /** Steps of tied groups that make a stall. Default: 5. */
+  /** Report a stall after this many steps in which the groups have no reward variance. Default: 5. */
   stallSteps?: number | null
-  /** The share of replies cut off before their answer, above which to warn. Default: 0.3. */
+  /** Warn if more than this share of completions is truncated before the answer. Default: 0.3. */
   cutOffShare?: number | null
 }
 
 type BudgetOptions = {
-  /** The limit for the whole run with its evaluations, summed over resumes. Downloads do not count. */
+  /** The time limit for the whole run, including evaluations and summed over resumes. Downloads do not count. */
   minutes?: number | null
-  /** Seconds of the limit that went into making a recipe. */
+  /** Seconds of the limit that were already spent on making a recipe. */
   spent?: number | null
 }
 
 type BufferOptions = {
   /** Passes over each rollout. Default: 1. */
   epochs?: number | null
-  /** Optimiser steps per pass. Default: 1. */
+  /** Optimizer steps per pass. Default: 1. */
   minibatches?: number | null
-  /** An episode is dropped once the policy is this many optimiser steps past the one that wrote it. Default: 64. */
+  /** An episode is dropped once the policy is this many optimizer steps past the version that generated it. Default: 64. */
   maxStaleness?: number | null
 }
 
@@ -240,11 +240,11 @@ type ChatOptions = Record<string, never>
 type CheckOptions = Record<string, never>
 
 type CheckpointOptions = {
-  /** Steps between checkpoints, at most. Default: 10. */
+  /** The most steps between checkpoints. Default: 10. */
   every?: number | null
-  /** A step that ends this long after the last checkpoint also makes one. Default: 2. */
+  /** Also save a checkpoint when a step ends this long after the last checkpoint. Default: 2. */
   minutes?: number | null
-  /** The newest checkpoints to keep, besides the best. By default 2, and 1 once the run has finished. */
+  /** How many of the newest checkpoints to keep, besides the best. Default: 2, and 1 once the run has finished. */
   keep?: number | null
 }
 
@@ -257,40 +257,40 @@ type VerifierTextOptions = {
   referenceIs?: "label" | "text" | "index" | null
   /** exact, f1: letter case and accents must match. */
   caseSensitive?: boolean | null
-  /** f1: the least score accepted. Default: 0.8. */
+  /** f1: the lowest score accepted. Default: 0.8. */
   threshold?: number | null
   /** json: the JSON Schema, for rows that have none of their own. */
   schema?: Record<string, unknown> | null
   /** json: any valid value passes, even if the row has a reference. */
   ignoreReference?: boolean | null
-  /** Rules for the reply. A row's own `guidelines` add to these, and win where both set one. */
+  /** Rules for the completion. A row's own `guidelines` add to these, and win where both set one. */
   guidelines?: {
     /** How many words: a number, or { min, max }. */
     words?: number | {
-      /** The least. */
+      /** The minimum. */
       min?: number | null
-      /** The most. */
+      /** The maximum. */
       max?: number | null
     } | null
     /** How many sentences. */
     sentences?: number | {
-      /** The least. */
+      /** The minimum. */
       min?: number | null
-      /** The most. */
+      /** The maximum. */
       max?: number | null
     } | null
     /** How many blocks between blank lines. */
     paragraphs?: number | {
-      /** The least. */
+      /** The minimum. */
       min?: number | null
-      /** The most. */
+      /** The maximum. */
       max?: number | null
     } | null
     /** How many characters. */
     characters?: number | {
-      /** The least. */
+      /** The minimum. */
       min?: number | null
-      /** The most. */
+      /** The maximum. */
       max?: number | null
     } | null
     /** Words or phrases that must all occur. */
@@ -301,26 +301,26 @@ type VerifierTextOptions = {
     sections?: readonly (string)[] | null
     /** How many bulleted list items. */
     bullets?: number | {
-      /** The least. */
+      /** The minimum. */
       min?: number | null
-      /** The most. */
+      /** The maximum. */
       max?: number | null
     } | null
     /** How many numbered list items. */
     numbered?: number | {
-      /** The least. */
+      /** The minimum. */
       min?: number | null
-      /** The most. */
+      /** The maximum. */
       max?: number | null
     } | null
     /** The letter case throughout. */
     case?: "lower" | "upper" | "title" | "sentence" | null
-    /** The exact start of the reply. */
+    /** The exact start of the completion. */
     startsWith?: string | null
-    /** The exact end of the reply. */
+    /** The exact end of the completion. */
     endsWith?: string | null
   } | null
-  /** guidelines, json: a rejected completion scores the share of rules that it kept, or of fields that are correct. */
+  /** guidelines, json: a rejected completion scores the share of rules that it followed, or of fields that are correct. */
   partial?: boolean | null
 }
 
@@ -331,19 +331,19 @@ type QueueOptions = {
   verifier?: string | null
   /** redis://[USER:PASSWORD@]HOST[:PORT][/DB], or rediss:// for TLS. Default: $REDIS_URL. */
   url?: string | null
-  /** Starts every key in Redis. Default: "rlvr". */
+  /** The prefix of every key in Redis. Default: "rlvr". */
   prefix?: string | null
-  /** Jobs in Redis at once. Default: 1024. */
+  /** The most jobs in Redis at once. Default: 1024. */
   maxJobs?: number | null
-  /** MiB of jobs in Redis at once. Default: 64. */
+  /** The most MiB of jobs in Redis at once. Default: 64. */
   maxSize?: number | null
   /** Seconds to wait for Redis, or for a worker to appear. Default: 60. */
   wait?: number | null
-  /** Seconds from sending a job to its verdict. Default: 600. */
+  /** The most seconds from sending a job to getting its verdict. Default: 600. */
   deadline?: number | null
-  /** Seconds of silence after which a worker is lost. Default: 10. */
+  /** A worker counts as lost after this many seconds of silence. Default: 10. */
   lease?: number | null
-  /** How often a job runs again after its worker was lost. Default: 2. */
+  /** How many times a job is retried after its worker was lost. Default: 2. */
   retries?: number | null
   /** More of the verifier's options that may differ between machines, as OPTION or ID.OPTION. Default: []. */
   local?: readonly (string)[] | null
@@ -361,9 +361,9 @@ type RewardCombineOptions = {
 type RewardIsolateOptions = {
   /** The id of the verifier to run. */
   verifier?: string | null
-  /** Seconds for one call of a verifier or a function. Default: 10. */
+  /** The time limit in seconds for one call of a verifier or a function. Default: 10. */
   timeout?: number | null
-  /** Calls in flight at once. Default: 32. */
+  /** The most concurrent calls. Default: 32. */
   concurrency?: number | null
   /** Processes for code that is not `bounded`. With 0 it runs in the main process. Default: 2. */
   workers?: number | null
@@ -372,7 +372,7 @@ type RewardIsolateOptions = {
 }
 
 type RewardRouteOptions = {
-  /** From a task's domain to the id of its verifier. */
+  /** Maps a task's domain to the id of its verifier. */
   domains?: Record<string, string | null> | null
   /** The id of the verifier for any other task. */
   fallback?: string | null
@@ -383,30 +383,30 @@ type RewardJudgeOptions = {
   judge?: string | null
   /** What the judge is asked. Default: "reference". */
   mode?: "reference" | "rubric" | "fallacies" | "coherence" | null
-  /** 1 or 0, or a value from the verdict token's probability. Default: "binary". */
+  /** The score is 1 or 0, or comes from the verdict token's probability. Default: "binary". */
   score?: "binary" | "soft" | null
-  /** What the judge sees: the extracted answer, the last line, all after the thinking, or that too. */
+  /** What the judge sees: the extracted answer, the last line, everything after the thinking, or the whole completion. */
   read?: "answer" | "last-line" | "reply" | "all" | null
-  /** Replaces the mode's account of what passes. */
+  /** Replaces the mode's description of what passes. */
   instruction?: string | null
-  /** Before training, the judge must beat chance on responses that are known to be good or bad: built-in ones, or the labelled rows of this file. false skips the check. Default: true. */
+  /** Before training, the judge must beat chance on completions that are known to be good or bad: built-in ones, or the labelled rows of this file. false skips the check. Default: true. */
   known?: string | boolean | null
-  /** Text of more characters is rejected. Default: 8000. */
+  /** Text with more characters than this is rejected. Default: 8000. */
   maxLength?: number | null
-  /** A rubric for the tasks that have none, in place of a written one. */
+  /** A rubric for tasks that have none, instead of one that the judge writes. */
   criteria?: readonly (string)[] | null
   /** The id of another judge, to write the rubrics. */
   writer?: string | null
-  /** For a written rubric. Default: 5. */
+  /** The most criteria in a rubric that the judge writes. Default: 5. */
   maxCriteria?: number | null
-  /** The share of criteria that an accepted reply meets. Default: 1. */
+  /** The share of criteria that a completion must meet to be accepted. Default: 1. */
   pass?: number | null
 }
 
 type VerifierCodeOptions = {
   /** CPU seconds for one test or program. Default: 5. */
   timeout?: number | null
-  /** In MiB. Default: 512. */
+  /** The memory limit, in MiB. Default: 512. */
   memory?: number | null
   /** Bytes that a program may print. Default: 1048576. */
   maxOutput?: number | null
@@ -418,11 +418,11 @@ type VerifierCodeOptions = {
   packages?: boolean | readonly (string)[] | null
   /** The bwrap program. Default: bwrap on the PATH. */
   bubblewrap?: string | null
-  /** For rows that do not name theirs. */
+  /** The language, for rows that do not name one. */
   language?: "python" | "javascript" | "typescript" | null
-  /** CPU seconds for all a reply's tests. Default: 60. */
+  /** CPU seconds for all the tests of one completion. Default: 60. */
   totalTimeout?: number | null
-  /** A rejected reply scores the share of tests passed. Default: false. */
+  /** A rejected completion scores the share of tests passed. Default: false. */
   partial?: boolean | null
   /** Skips the tests after the first that fails. Default: false. */
   stopEarly?: boolean | null
@@ -435,11 +435,11 @@ type VerifierCodeOptions = {
 }
 
 type VerifierLogicOptions = {
-  /** The question that rows ask. By default each row's own columns tell. */
+  /** The kind of check. By default it is inferred from each row's columns. */
   check?: "entailment" | "validity" | "consistency" | "fallacy" | "puzzle" | null
-  /** sound: a bad step rejects the reply. proof: the steps must prove the answer. report: details only. Default: "sound". */
+  /** sound: a bad step rejects the completion. proof: the steps must prove the answer. report: details only. Default: "sound". */
   steps?: "sound" | "proof" | "report" | "ignore" | null
-  /** What decides where a row has both formulas and a label. agreement: a clash is unscorable. Default: "solver". */
+  /** Which one decides if a row has both formulas and a label. With agreement, a conflict is unscorable. Default: "solver". */
   trust?: "solver" | "label" | "agreement" | null
   /** The most work for one question, in Z3's resource units. Default: 500000. */
   effort?: number | null
@@ -457,37 +457,37 @@ type VerifierMathOptions = {
 type VerifierSqlOptions = {
   /** The SQLite file, for rows with no column "database". It may name columns, as in databases/{db_id}.sqlite. */
   database?: string | null
-  /** A rejected query scores up to 0.5, for the rows and columns that it has right. Default: false. */
+  /** A rejected query scores up to 0.5, for the rows and columns that it gets correct. Default: false. */
   partial?: boolean | null
   /** Accepts any query with the expected result, even one that does not get it from the data. Default: false. */
   allowConstants?: boolean | null
-  /** The work of one query, in steps of SQLite's virtual machine. Default: 50000000. */
+  /** The most work for one query, in steps of SQLite's virtual machine. Default: 50000000. */
   maxSteps?: number | null
-  /** The rows that one query may return. Default: 100000. */
+  /** The most rows that one query may return. Default: 100000. */
   maxRows?: number | null
 }
 
 type CreateOptions = Record<string, never>
 
 type DashboardOptions = {
-  /** The default is the first free from 7587. */
+  /** The port. Default: the first free one from 7587. */
   port?: number | null
   /** The address to listen on. Default: "127.0.0.1". */
   host?: string | null
 }
 
 type DataOptions = {
-  /** A file, a folder, a glob or a Hub data set, or a list of them. */
+  /** A file, a folder, a glob or a Hub dataset, or a list of them. */
   path?: string | readonly (string)[] | null
-  /** Tells the user what to give as "path". It is for a preset that leaves the path open. */
+  /** A hint that tells the user what to give as "path", for a preset that does not set the path. */
   hint?: string | null
-  /** The subset (config) of a Hub data set that has several. */
+  /** The subset (config) of a Hub dataset that has several. */
   subset?: string | null
-  /** A branch, tag or commit of a Hub data set. Default: the newest, as the Hub has converted it. */
+  /** A branch, tag or commit of a Hub dataset. Default: the newest, as the Hub has converted it. */
   revision?: string | null
-  /** Takes subsets and splits from a data set's README. With false, its files are read as any folder's. Default: true. */
+  /** Takes subsets and splits from a dataset's README. With false, its files are read as any folder's. Default: true. */
   configs?: boolean | null
-  /** The versions of the Hub data sets that a run has read. The run fills it in. */
+  /** The versions of the Hub datasets that a run has read. The run fills it in. */
   snapshots?: Record<string, {
     /** The repository's commit. */
     commit?: string | null
@@ -496,7 +496,7 @@ type DataOptions = {
     /** A hash of the files, under which the cache keeps them. */
     digest?: string | null
   } | null> | null
-  /** The split to train on, for a Hub data set or a folder that has several. */
+  /** The split to train on, for a Hub dataset or a folder that has several. */
   split?: string | null
   /** The prompt: a column, a path such as "item.text", or a template such as "Solve {equation}". */
   prompt?: string | null
@@ -504,102 +504,102 @@ type DataOptions = {
   reference?: string | false | null
   /** Text that goes before the prompt, given like "prompt", or false for none. */
   context?: string | false | null
-  /** The whole reply for supervised training, given like "prompt", or false for none. */
+  /** The demonstration for supervised training, given like "prompt", or false for none. */
   completion?: string | false | null
-  /** The domain, given like "prompt". A name that is no column is the domain of every row. */
+  /** The domain, given like "prompt". A name that is not a column becomes the domain of every row. */
   domain?: string | false | null
   /** The encoding of text files that are not UTF-8 or UTF-16, such as "windows-1250" or "macintosh". */
   encoding?: string | null
-  /** Where the encoding or the number of the first option is unclear: stop, or take Windows-1252 and 0. Default: "refuse". */
+  /** What to do if the encoding or the number of the first option is unclear: stop, or assume Windows-1252 and 0. Default: "refuse". */
   ambiguous?: "refuse" | "guess" | null
   /** A table's delimiter, if it is not a comma, a semicolon, a tab or a bar. */
   delimiter?: string | null
   /** The sheet to read, in a workbook that has several. */
   sheet?: string | null
-  /** The decimal mark of the references. By default their numbers and the delimiter tell. */
+  /** The decimal mark of the references. By default it is inferred from their numbers and the delimiter. */
   decimal?: "." | "," | null
-  /** The number of the first option, where answers give an option by its place. By default they tell. */
+  /** The number of the first option, if answers name an option by its position. By default it is inferred from the answers. */
   optionsFrom?: 0 | 1 | null
-  /** Adds columns such as "body" to the question, and stops at an unknown one that seems to belong there. Default: true. */
+  /** Adds columns such as "body" to the prompt, and stops with an error at an unknown column that seems to belong there. Default: true. */
   joinColumns?: boolean | null
   /** How many of the tests in "test_list" the prompt shows. Default: 1. */
   shownTests?: number | null
-  /** Takes a column of SQL queries, or of expected rows, as the reference. Default: true. */
+  /** Uses a column of SQL queries, or of expected rows, as the reference. Default: true. */
   sql?: boolean | null
   /** The share of rows held out as the validation split, or a path to read it from. The default is the source's own split, or else 0.05. */
   validation?: number | string | null
   /** The share of rows held out as the test split, or a path to read it from. The default is the source's own split, or else 0.1. */
   test?: number | string | null
-  /** For evaluation alone: the test split is the source's own, or else every row. */
+  /** For evaluation only: the test split is the source's own, or else every row. */
   testOnly?: boolean | null
-  /** Picks the held-out rows. It is apart from the run's seed, so that runs share their test set. Default: 0. */
+  /** The seed that picks the held-out rows. It is separate from the run's seed, so that runs share their test set. Default: 0. */
   splitSeed?: number | null
   /** A column whose rows must stay in one split, such as the story that they ask about. */
   splitBy?: string | null
-  /** With a template, the split follows the values that the row fills in, or the whole prompt as worded. Default: "row". */
+  /** With a template, whether a row's split depends on the values that it fills in, or on the whole prompt. Default: "row". */
   splitOn?: "row" | "prompt" | null
-  /** Columns that an environment shows beside the prompt. Rows that differ there are no duplicates. Default: ["scene"]. */
+  /** Columns that an environment shows beside the prompt. Rows that differ there are not duplicates. Default: ["scene"]. */
   distinctBy?: readonly (string)[] | null
-  /** The share of bad rows that is skipped with a warning. More than that is an error. Default: 0.1. */
+  /** Up to this share of bad rows is skipped with a warning. More than that is an error. Default: 0.1. */
   maxBadRows?: number | null
-  /** What to do with a training row whose prompt came before. Default: "keep". */
+  /** What to do with a training row that repeats an earlier row's prompt. Default: "keep". */
   duplicates?: "keep" | "drop" | null
-  /** The longest prompt, after templating. The default leaves room for a reply in the model's context. */
+  /** The longest prompt, after templating. The default leaves room for a completion in the model's context. */
   maxPromptTokens?: number | null
-  /** Skip longer prompts with a count, or refuse to start. Default: "skip". */
+  /** Whether to skip longer prompts and report their number, or refuse to start. Default: "skip". */
   longPrompts?: "skip" | "refuse" | null
-  /** Draw in a new order each epoch, and not in that of the file. Default: true. */
+  /** Shuffle the tasks each epoch, instead of using the file's order. Default: true. */
   shuffle?: boolean | null
-  /** Each domain's weight in the draws. The default follows the domains' sizes. */
+  /** Each domain's sampling weight. By default it is proportional to the domain's size. */
   weights?: Record<string, number | null> | null
-  /** The share of draws that return to tasks whose last results were mixed. True is 0.5. Default: false. */
+  /** The share of draws that revisit tasks whose last group had both correct and incorrect completions. True means 0.5. Default: false. */
   curriculum?: number | boolean | null
 }
 
 type TasksCodeOptions = {
-  /** The kinds of problem, which take turns. Default: ["list","text"]. */
+  /** The kinds of task to generate, in rotation. Default: ["list","text"]. */
   kinds?: readonly ("list" | "text")[] | null
   /** A level from 1 to 5, or a list of levels to draw from. Default: 1. */
   difficulty?: number | readonly (number)[] | null
-  /** Training starts on the easiest of those levels, and adds a kind's next level at this accuracy. Held-out tasks have all of them. */
+  /** Training starts at the easiest of those levels, and adds a kind's next level once it reaches this accuracy. Held-out tasks cover all the levels. */
   curriculum?: number | null
 }
 
 type TasksOptions = {
-  /** The operations to drill, which take turns. Default: ["add","subtract","multiply","divide"]. */
+  /** The operations to practice, in rotation. Default: ["add","subtract","multiply","divide"]. */
   operations?: readonly ("add" | "subtract" | "multiply" | "divide")[] | null
   /** The largest term of a sum. Default: 20. */
   maxTerm?: number | null
   /** The largest factor of a product. Default: 12. */
   maxFactor?: number | null
-  /** The share of the pairs of numbers that only the test uses. Raise it where the numbers are few. Default: 0.2. */
+  /** The share of number pairs that are reserved for the test. Raise it if there are few numbers. Default: 0.2. */
   testShare?: 0.2 | 0.3 | 0.4 | 0.5 | null
 }
 
 type TasksLogicOptions = {
-  /** The kinds of problem, which take turns. Default: ["syllogism","knights","sat"]. */
+  /** The kinds of task to generate, in rotation. Default: ["syllogism","knights","sat"]. */
   kinds?: readonly ("syllogism" | "knights" | "sat")[] | null
   /** A level from 0 to 5, or a list of levels to draw from. Default: 1. */
   difficulty?: number | readonly (number)[] | null
-  /** Training starts on the easiest of those levels, and adds a kind's next level at this accuracy. Held-out tasks have all of them. */
+  /** Training starts at the easiest of those levels, and adds a kind's next level once it reaches this accuracy. Held-out tasks cover all the levels. */
   curriculum?: number | null
 }
 
 type EnvRobotTasksOptions = {
-  /** The kinds of goal, which take turns. Default: ["place","stack","clear","tower"]. */
+  /** The kinds of goal to generate, in rotation. Default: ["place","stack","clear","tower"]. */
   goals?: readonly ("place" | "stack" | "clear" | "tower")[] | null
   /** Blocks in a scene. Default: 4. */
   blocks?: number | null
   /** The fewest moves that the expert needs. A move is two commands. Default: 1. */
   minMoves?: number | null
-  /** The most. */
+  /** The most moves that the expert needs. */
   maxMoves?: number | null
 }
 
 type DataMixOptions = {
-  /** Each data set's weight, by its instance id. One of weight 0 is only evaluated on. */
+  /** Each dataset's weight, by the id of its entry. A dataset with weight 0 is used only for evaluation. */
   sources?: Record<string, number | null> | null
-  /** From a source's id to the domain of all its tasks, in place of any that they have. Default: {}. */
+  /** Maps a source's id to a domain for all its tasks, which replaces any domain that they have. Default: {}. */
   domains?: Record<string, string | null> | null
 }
 
@@ -609,44 +609,44 @@ type EnvOpenenvTasksOptions = {
 }
 
 type GenerateOptions = {
-  /** What to generate, in turns: derivative, antiderivative, factor, simplify, solve, or a name in "recipes". Default: ["derivative"]. */
+  /** What to generate, in rotation: derivative, antiderivative, factor, simplify, solve, or a name in "recipes". Default: ["derivative"]. */
   kinds?: readonly (string)[] | null
   /** Kinds of your own by name, or changes to built-in ones. */
   recipes?: Record<string, {
     /** What the model is to list, such as "functions of x to differentiate". */
     ask?: string | null
-    /** Lines of that list, to start from. */
+    /** Example lines of that list, to start from. */
     examples?: readonly (string)[] | null
-    /** The question, with {text} where the line goes. */
+    /** The task's prompt, with {text} where the generated line goes. */
     prompt?: string | null
     /** The reference, if the line gives it. It may hold {text}. */
     reference?: string | null
-    /** For the verifier. Any text in them may hold {text}. */
+    /** Fields for the verifier. Any text in them may hold {text}. */
     fields?: Record<string, unknown> | null
     /** A regular expression that the whole line must match. */
     pattern?: string | null
-    /** Answers that take no work. A task that accepts one is dropped. They may hold {text}. */
+    /** Trivial answers. A task that accepts one is dropped. They may hold {text}. */
     guesses?: readonly (string)[] | null
     /** The tasks' domain. */
     domain?: string | null
   } | null> | null
   /** Lines generated in a round. Default: 32. */
   candidates?: number | null
-  /** For generating lines. Default: 1. */
+  /** The temperature for generating lines. Default: 1. */
   temperature?: number | null
-  /** The longest line. Default: 40. */
+  /** The most tokens in a line. Default: 40. */
   maxTokens?: number | null
-  /** Tries at each task, which measure its difficulty. 0 keeps tasks of any difficulty. Default: 8. */
+  /** Completions per task, to measure its difficulty. 0 keeps tasks of any difficulty. Default: 8. */
   samples?: number | null
-  /** A task that is solved less often is too hard. Default: 0.1. */
+  /** A task with a lower pass rate is dropped as too hard. Default: 0.1. */
   minPassRate?: number | null
-  /** A task that is solved more often is too easy. Default: 0.9. */
+  /** A task with a higher pass rate is dropped as too easy. Default: 0.9. */
   maxPassRate?: number | null
-  /** A right answer counts in any format. Default: true. */
+  /** A correct answer counts in any format. Default: true. */
   lenient?: boolean | null
-  /** A kind is given up after this many rounds in a row that kept nothing. Default: 8. */
+  /** Stop generating a kind after this many rounds in a row that kept no task. Default: 8. */
   patience?: number | null
-  /** The id of the data set to evaluate on. None of its held-out tasks is generated. */
+  /** The id of the dataset to evaluate on. None of its held-out tasks is generated. */
   heldOut?: string | null
   /** The ids of a second model and its engine, to generate the tasks. By default the policy does. */
   poser?: {
@@ -658,29 +658,29 @@ type GenerateOptions = {
 }
 
 type RewardJudgeLessonsOptions = {
-  /** The id of the data set that has the labelled rows. Default: "data". */
+  /** The id of the dataset that has the labelled rows. Default: "data". */
   source?: string | null
   /** What the judge is asked. Default: "reference". */
   mode?: "reference" | "rubric" | "fallacies" | "coherence" | null
-  /** What the judge sees: the extracted answer, the last line, all after the thinking, or that too. */
+  /** What the judge sees: the extracted answer, the last line, everything after the thinking, or the whole completion. */
   read?: "answer" | "last-line" | "reply" | "all" | null
-  /** Replaces the mode's account of what passes. */
+  /** Replaces the mode's description of what passes. */
   instruction?: string | null
 }
 
 type TasksMathOptions = {
-  /** The kinds of problem, which take turns. Default: ["arithmetic","countdown","solve","factor","simplify","derivative","antiderivative"]. */
+  /** The kinds of task to generate, in rotation. Default: ["arithmetic","countdown","solve","factor","simplify","derivative","antiderivative"]. */
   kinds?: readonly ("arithmetic" | "countdown" | "solve" | "factor" | "simplify" | "derivative" | "antiderivative")[] | null
   /** A level from 1 to 5, or a list of levels to draw from. Default: 1. */
   difficulty?: number | readonly (number)[] | null
-  /** Training starts on the easiest of those levels, and adds a kind's next level at this accuracy. Held-out tasks have all of them. */
+  /** Training starts at the easiest of those levels, and adds a kind's next level once it reaches this accuracy. Held-out tasks cover all the levels. */
   curriculum?: number | null
 }
 
 type TasksWritingOptions = {
-  /** The forms of text, which take turns. Default: ["sentences","bullets","numbered","paragraphs","sections"]. */
+  /** The forms of text to ask for, in rotation. Default: ["sentences","bullets","numbered","paragraphs","sections"]. */
   forms?: readonly ("sentences" | "bullets" | "numbered" | "paragraphs" | "sections")[] | null
-  /** Rules beside the form, the length and the topic. Default: 1. */
+  /** How many rules a task has besides its form, length and topic. Default: 1. */
   rules?: number | null
 }
 
@@ -691,16 +691,16 @@ type DecodingOptions = {
   topK?: number | null
   /** The base top-p. Default: 0.9. */
   topP?: number | null
-  /** Under this entropy, in bits, take the likeliest token. Default: 1. */
+  /** Below this entropy, in bits, take the likeliest token. Default: 1. */
   sure?: number | null
-  /** From this entropy, in bits, the model is lost. Default: 5. */
+  /** From this entropy, in bits, the model counts as highly uncertain. Default: 5. */
   highEntropy?: number | null
-  /** From this varentropy, in bits², it is at a fork. Default: 5. */
+  /** From this varentropy, in bits², the model counts as choosing between a few distinct continuations. Default: 5. */
   highVarentropy?: number | null
 }
 
 type GrpoDynamicSamplingOptions = {
-  /** Rounds of sampling per step. After the last, the step trains on what it has. Default: 4. */
+  /** The most rounds of sampling per step. After the last, the step trains on the groups that it has. Default: 4. */
   maxRounds?: number | null
 }
 
@@ -713,23 +713,23 @@ type RewardJudgeEndpointOptions = {
   apiKeyEnv?: string | null
   /** More headers. */
   headers?: Record<string, string | null> | null
-  /** More fields for each request, or other values for ours. Default: {}. */
+  /** More fields for each request. They override the fields that rlvr sends. Default: {}. */
   body?: Record<string, unknown> | null
-  /** Fields of ours to leave out. Default: []. */
+  /** Request fields that rlvr should not send. Default: []. */
   omit?: readonly (string)[] | null
   /** The most tokens for a verdict, with any thinking. By default 8, and 16,384 more if the model needs them. */
   maxTokens?: number | null
-  /** Divide a verdict's probability by that of YES and NO. Default: false. */
+  /** Divide a verdict's probability by the total probability of YES and NO. Default: false. */
   normalize?: boolean | null
-  /** Requests in flight. Default: 8. */
+  /** The most concurrent requests. Default: 8. */
   concurrency?: number | null
-  /** Further attempts at a question. Default: 4. */
+  /** How many times a failed request is retried. Default: 4. */
   retries?: number | null
   /** Seconds before the first retry. It doubles each time. Default: 0.5. */
   backoff?: number | null
-  /** Seconds for one attempt. Default: 60. */
+  /** The time limit in seconds for one attempt. Default: 60. */
   timeout?: number | null
-  /** Seconds for all of a question's attempts and waits. Default: 300. */
+  /** The time limit in seconds for a request, with all its retries. Default: 300. */
   deadline?: number | null
   /** Where verdicts and rubrics are kept. By default in the run's folder, and outside training nowhere. */
   folder?: string | null
@@ -740,73 +740,73 @@ type RewardJudgeLocalOptions = {
   model?: string | null
   /** The id of the engine that runs it. Default: "judge-engine". */
   engine?: string | null
-  /** For the chat template. Default: {"enable_thinking":false}. */
+  /** Variables for the chat template. Default: {"enable_thinking":false}. */
   variables?: Record<string, unknown> | null
   /** Where verdicts and rubrics are kept. By default in the run's folder, and outside training nowhere. */
   folder?: string | null
 }
 
 type EngineOnnxOptions = {
-  /** The id of the model instance, where there are several. */
+  /** The id of the model's entry, if the config has several. */
   model?: string | null
   /** The rank of a new adapter. Default: 16. */
   rank?: number | null
   /** A new adapter is scaled by alpha / rank. Default: 32. */
   alpha?: number | null
-  /** The linear modules to adapt, such as "q_proj". By default all but the head. */
+  /** The linear modules to adapt, such as "q_proj". Default: all except the output head. */
   targets?: readonly (string)[] | null
   /** A PEFT folder to start from. Its rank, alpha and modules apply. */
   adapter?: string | null
-  /** Of the embedded engine's frozen weights: fp32 is exact, and int8 is faster. PyTorch goes by its dtype. Default: "fp32". */
+  /** The precision of the embedded engine's frozen weights: fp32 is exact, and int8 is faster. The PyTorch engine uses dtype instead. Default: "fp32". */
   precision?: "fp32" | "int8" | null
-  /** cpu, or auto for the same. A GPU needs engine-torch. Default: "cpu". */
+  /** cpu, or auto, which means the same. A GPU needs engine-torch. Default: "cpu". */
   device?: string | null
-  /** By default, one for each core, within a container's CPU quota. */
+  /** The number of threads. Default: one per core, within a container's CPU quota. */
   threads?: number | null
   /** MiB for activations and the decoding cache, on top of the weights. More can be faster. Default: 3072. */
   memory?: number | null
-  /** Seconds that the worker may stay silent. Default: 600. */
+  /** The run fails if the worker does not respond for this many seconds. Default: 600. */
   timeout?: number | null
 }
 
 type EngineTorchOptions = {
-  /** Train an adapter, or the model's own weights. Default: "lora". */
+  /** Train a LoRA adapter, or all of the model's weights. Default: "lora". */
   weights?: "lora" | "all" | null
   /** A PyTorch device: cuda, cuda:1, mps, cpu. Default: "auto". */
   device?: string | null
-  /** For computing. By default bfloat16 where CUDA has it. */
+  /** The dtype to compute in. Default: bfloat16 where CUDA supports it. */
   dtype?: "bfloat16" | "float32" | null
-  /** An interpreter, in place of the private environment. */
+  /** A Python interpreter to use instead of the private environment. */
   python?: string | null
   /** Ranks to start, one per GPU. Default: 1. */
   processes?: number | null
-  /** Each rank holds the whole model, or a shard. Default: "ddp". */
+  /** Whether each rank holds the whole model (DDP) or a shard (FSDP). Default: "ddp". */
   parallel?: "ddp" | "fsdp" | null
   /** HOST:PORT on which to wait for ranks that `rlvr torchrun` starts. */
   listen?: string | null
-  /** Gradient checkpointing, even where not needed. Default: false. */
+  /** Always use gradient checkpointing, even if memory does not require it. Default: false. */
   recompute?: boolean | null
   /** On CUDA, fuse kernels with torch.compile. Default: true. */
   compile?: boolean | null
-  /** Only kernels that repeat bit for bit on a GPU. Default: false. */
+  /** Use only deterministic GPU kernels. Default: false. */
   deterministic?: boolean | null
   /** MiB per rank for activations and the cache. */
   memory?: number | null
-  /** Per rank. By default they share the cores. */
+  /** Threads per rank. By default the ranks share the cores. */
   threads?: number | null
-  /** Seconds for one call. Default: 600. */
+  /** The time limit in seconds for one call to the worker. Default: 600. */
   timeout?: number | null
-  /** The id of the model instance, where there are several. */
+  /** The id of the model's entry, if the config has several. */
   model?: string | null
   /** The rank of a new adapter. Default: 16. */
   rank?: number | null
   /** A new adapter is scaled by alpha / rank. Default: 32. */
   alpha?: number | null
-  /** The linear modules to adapt, such as "q_proj". By default all but the head. */
+  /** The linear modules to adapt, such as "q_proj". Default: all except the output head. */
   targets?: readonly (string)[] | null
   /** A PEFT folder to start from. Its rank, alpha and modules apply. */
   adapter?: string | null
-  /** Of the embedded engine's frozen weights: fp32 is exact, and int8 is faster. PyTorch goes by its dtype. Default: "fp32". */
+  /** The precision of the embedded engine's frozen weights: fp32 is exact, and int8 is faster. The PyTorch engine uses dtype instead. Default: "fp32". */
   precision?: "fp32" | "int8" | null
 }
 
@@ -823,11 +823,11 @@ type SamplerVllmOptions = {
   apiKeyEnv?: string | null
   /** The mean difference from the learner's logprobs, in nats, that stops the run. By default 0.3, and 0.1 at start-up if the adapter is untrained. */
   maxGap?: number | null
-  /** Replies at once, per server. Default: 256. */
+  /** The most concurrent completions per server. Default: 256. */
   concurrency?: number | null
-  /** Seconds for one reply, or for loading an adapter. Default: 600. */
+  /** The time limit in seconds for one completion, or for loading an adapter. Default: 600. */
   timeout?: number | null
-  /** More attempts at a failed reply. Default: 8. */
+  /** How many times a failed completion is retried. Default: 8. */
   retries?: number | null
   /** Seconds to wait while no server is up. Default: 300. */
   wait?: number | null
@@ -836,39 +836,39 @@ type SamplerVllmOptions = {
 }
 
 type EvalOptions = {
-  /** Test tasks, at most. 0 skips the test. Default: 200. */
+  /** The most test tasks to use. 0 skips the test. Default: 200. */
   tasks?: number | null
   /** Also run the test before training. Default: true. */
   before?: boolean | null
-  /** Steps between validations. 0 makes none. Default: 0. */
+  /** Steps between validations. 0 turns validation off. Default: 0. */
   every?: number | null
-  /** Validation tasks, at most. Default: 100. */
+  /** The most validation tasks to use. Default: 100. */
   validationTasks?: number | null
   /** The length cap. The default is that of training. */
   maxTokens?: number | null
-  /** Replies per task. Default: 1. */
+  /** Completions per task. Default: 1. */
   samples?: number | null
   /** The k of pass@k and maj@k. The default is `samples`, if that is above 1. */
   k?: readonly (number)[] | null
-  /** The default is 0 (greedy) for one sample, and that of training for more. */
+  /** The sampling temperature. Default: 0 (greedy) for one completion per task, and the training temperature for more. */
   temperature?: number | null
-  /** Sample from this much probability. */
+  /** Top-p: sample from the likeliest tokens that add up to this probability. */
   topP?: number | null
-  /** Sample from this many tokens. */
+  /** Top-k: sample from this many of the likeliest tokens. */
   topK?: number | null
   /** The validation accuracy that decides stopping and the best checkpoint. Default: "strict". */
   metric?: "strict" | "lenient" | null
-  /** A stage hands over its best weights by validation, its starting ones included, and not its last. */
+  /** End each stage with the weights that were best on validation, which may be its starting weights, instead of its last. */
   keepBest?: boolean | null
   /** When to end a stage early. Default: {}. */
   stop?: {
-    /** At this validation accuracy. */
+    /** Stop at this validation accuracy. */
     target?: number | null
-    /** After this many validations without a gain. */
+    /** Stop after this many validations without a gain. */
     patience?: number | null
     /** For `patience`, a gain must exceed this. */
     minGain?: number | null
-    /** After this much training and validation. */
+    /** Stop after this many minutes of training and validation. */
     minutes?: number | null
   } | null
 }
@@ -880,11 +880,11 @@ type ExportGgufOptions = Record<string, never>
 type EngineOnnxExporterOptions = Record<string, never>
 
 type ExtractOptions = {
-  /** The answer format that the prompt asks for and strict grading demands. Default: "boxed". */
+  /** The answer format that the prompt asks for and strict grading requires. Default: "boxed". */
   format?: "boxed" | "tags" | "hashes" | "line" | "number" | "whole" | "json" | "block" | null
-  /** Replaces the format's own request in the prompt. An empty string adds none. A map from format to text applies only to the formats that it names. */
+  /** Replaces the prompt's instruction that asks for the format. An empty string adds none. A map from format to text applies only to the formats that it names. */
   instruction?: string | Record<string, string | null> | null
-  /** tags: a <think> block comes first, in the request, the prefill and the format rubric. */
+  /** For the tags format: a <think> block comes first, in the instruction, the prefill and the format rubric. */
   think?: boolean | null
 }
 
@@ -896,9 +896,9 @@ type RewardNoverTemplateOptions = {
     /** The second block. */
     answer?: string | null
   } | null
-  /** Replaces the request for the format. An empty string adds none. */
+  /** Replaces the instruction that asks for the format. An empty string adds none. */
   instruction?: string | null
-  /** Opens the first block for the model. Default: true. */
+  /** Prefills the first block's opening tag. Default: true. */
   prefill?: boolean | null
   /** Shows the format in an earlier turn: a built-in example, your own, or none. Default: true. */
   example?: boolean | {
@@ -911,14 +911,14 @@ type RewardNoverTemplateOptions = {
   } | null
   /** An empty block meets the format. Default: true. */
   allowEmpty?: boolean | null
-  /** The product takes the reasoning slot, and a rubric is the reference. Default: false. */
+  /** Inverse mode: the first block holds the product instead of reasoning, and a rubric is the reference. Default: false. */
   inverse?: boolean | null
   /** With `inverse`, the rubric of rows that have none. */
   rubric?: string | null
 }
 
 type VerifierCodeExtractorOptions = {
-  /** Replaces the request for a fenced code block. */
+  /** Replaces the instruction that asks for a fenced code block. */
   instruction?: string | null
 }
 
@@ -931,11 +931,11 @@ type RewardOptions = {
     score?: unknown | null
     /** A function from a group to a list of numbers, instead of a type. */
     scoreGroup?: unknown | null
-    /** The function cannot hang, so it runs in the main process. */
+    /** Declares that the function cannot hang, so it runs in the main process. */
     bounded?: boolean | null
     /** Multiplies the part in the total. At 0 it is only logged. Default: 1. */
     weight?: number | null
-    /** Parts that must reach 1 for this one to count, or a map from part to the least value. */
+    /** Parts that must reach 1 for this one to count, or a map from part to its minimum value. */
     gate?: string | readonly (string)[] | Record<string, number | null> | null
     /** Rescales the values within each group. */
     normalize?: "zscore" | "minmax" | "rank" | null
@@ -945,7 +945,7 @@ type RewardOptions = {
     offset?: number | null
     /** The lowest and the highest value, applied last. */
     clip?: readonly (number)[] | null
-    /** An episode for which the part is less sure is left out of training. */
+    /** An episode is left out of training if the part's confidence is below this. */
     minConfidence?: number | null
     /** Multiplies the value by its confidence, before shaping. */
     scaleByConfidence?: boolean | null
@@ -953,7 +953,7 @@ type RewardOptions = {
     verifier?: string | null
     /** verification: scores 1 if accepted and 0 if not, whatever the score. */
     binary?: boolean | null
-    /** format: what the reply must look like. Without one, it needs an answer in the strict format. */
+    /** format: what the completion must look like. Without one, it needs an answer in the strict format. */
     rubric?: {
       /** The names of blocks that must each occur once, in this order. */
       tags?: readonly (string)[] | null
@@ -961,9 +961,9 @@ type RewardOptions = {
       outside?: "none" | "after" | "any" | null
       /** Lets a block be empty. */
       allowEmpty?: boolean | null
-      /** Demands an answer in the strict format too. */
+      /** Also requires an answer in the strict format. */
       answer?: boolean | null
-      /** A regular expression to find in the reply. A dot matches a newline. */
+      /** A regular expression to find in the completion. A dot matches a newline. */
       pattern?: string | null
       /** Scores the share of the checks that pass. */
       partial?: boolean | null
@@ -972,7 +972,7 @@ type RewardOptions = {
     checks?: readonly ("repetition" | "language")[] | null
     /** quality: the Unicode scripts allowed, such as Latin or Han. Default: the prompt's. */
     scripts?: readonly (string)[] | null
-    /** quality, diversity: words compared. Default: 4. */
+    /** quality, diversity: the n-gram size, in words. Default: 4. */
     ngram?: number | null
     /** diversity: what should differ. Default: text. */
     of?: "text" | "answer" | null
@@ -980,12 +980,12 @@ type RewardOptions = {
     budget?: number | null
     /** efficiency: the length that scores 0. Default: run.maxTokens. */
     limit?: number | null
-    /** efficiency: a rejected reply scores 0. Default: true. */
+    /** efficiency: a rejected completion scores 0. Default: true. */
     onlyAccepted?: boolean | null
     /** reward: the id of another reward plugin, whose total is the value. */
     reward?: string | null
   } | null> | null
-  /** Shapes the sum. */
+  /** Shaping that is applied to the sum. */
   total?: {
     /** Rescales the values within each group. */
     normalize?: "zscore" | "minmax" | "rank" | null
@@ -996,40 +996,40 @@ type RewardOptions = {
     /** The lowest and the highest value, applied last. */
     clip?: readonly (number)[] | null
   } | null
-  /** A reply that hit the length cap is graded as it stands, rejected, or left out of training. Default: "grade". */
+  /** Whether a truncated completion is graded as it is, rejected, or left out of training. Default: "grade". */
   cutOff?: "grade" | "reject" | "exclude" | null
   /** The id of the grader's verifier, where there are several. */
   verifier?: string | null
-  /** Seconds for one call of a verifier or a function. Default: 10. */
+  /** The time limit in seconds for one call of a verifier or a function. Default: 10. */
   timeout?: number | null
-  /** Calls in flight at once. Default: 32. */
+  /** The most concurrent calls. Default: 32. */
   concurrency?: number | null
   /** Processes for code that is not `bounded`. With 0 it runs in the main process. Default: 2. */
   workers?: number | null
   /** A worker's heap limit, in MiB. Default: 1024. */
   workerMemory?: number | null
-  /** The share of recent episodes that may fail to be scored before training stops. 1 never stops it. Default: 0.25. */
+  /** Training stops if more than this share of recent episodes cannot be scored. 1 never stops it. Default: 0.25. */
   maxFailures?: number | null
-  /** Steps with almost no correct completion before training stops. 0 never stops it, and skips the check of the references. Default: 3. */
+  /** Training stops after this many steps with almost no correct completion. 0 never stops it, and skips the check of the references. Default: 3. */
   patience?: number | null
 }
 
 type RewardGraderOptions = {
-  /** A reply that hit the length cap is graded as it stands, rejected, or left out of training. Default: "grade". */
+  /** Whether a truncated completion is graded as it is, rejected, or left out of training. Default: "grade". */
   cutOff?: "grade" | "reject" | "exclude" | null
   /** The id of the grader's verifier, where there are several. */
   verifier?: string | null
-  /** Seconds for one call of a verifier or a function. Default: 10. */
+  /** The time limit in seconds for one call of a verifier or a function. Default: 10. */
   timeout?: number | null
-  /** Calls in flight at once. Default: 32. */
+  /** The most concurrent calls. Default: 32. */
   concurrency?: number | null
   /** Processes for code that is not `bounded`. With 0 it runs in the main process. Default: 2. */
   workers?: number | null
   /** A worker's heap limit, in MiB. Default: 1024. */
   workerMemory?: number | null
-  /** The share of recent episodes that may fail to be scored before training stops. 1 never stops it. Default: 0.25. */
+  /** Training stops if more than this share of recent episodes cannot be scored. 1 never stops it. Default: 0.25. */
   maxFailures?: number | null
-  /** Steps with almost no correct completion before training stops. 0 never stops it, and skips the check of the references. Default: 3. */
+  /** Training stops after this many steps with almost no correct completion. 0 never stops it, and skips the check of the references. Default: 3. */
   patience?: number | null
 }
 
@@ -1038,30 +1038,30 @@ type ModelHfOptions = {
   name?: string | null
   /** A branch, tag or commit of a hub model. Default: main. */
   revision?: string | null
-  /** The day that a chat template takes for today. Default: "2024-07-26". */
+  /** The date that a chat template uses as today. Default: "2024-07-26". */
   date?: string | null
 }
 
 type PpoKlPenaltyOptions = {
-  /** The penalty per nat at the start. 0 is off. Default: 0.001. */
+  /** The initial penalty per nat of KL. 0 turns it off. Default: 0.001. */
   weight?: number | null
-  /** Adapts the weight towards this KL per episode, in nats. */
+  /** Adapts the weight toward this KL per episode, in nats. */
   target?: number | null
   /** Episodes over which the weight adapts. Default: 10000. */
   horizon?: number | null
 }
 
 type LogOptions = {
-  /** The least level to show. "warn" also hides progress. Default: "info". */
+  /** The lowest log level to show. "warn" also hides progress. Default: "info". */
   level?: "debug" | "info" | "warn" | "error" | null
-  /** The least level to keep in log.jsonl. The default is "level". */
+  /** The lowest log level to keep in log.jsonl. The default is "level". */
   fileLevel?: "debug" | "info" | "warn" | "error" | null
-  /** Tasks whose replies are shown at the end. Default: 3. */
+  /** How many tasks have their completions shown at the end. Default: 3. */
   samples?: number | null
 }
 
 type GrpoLossOptions = {
-  /** The loss. Default: "grpo". */
+  /** The policy loss. Default: "grpo". */
   method?: "grpo" | "dr-grpo" | "dapo" | "gspo" | "cispo" | "ppo" | null
   /** The ratio's floor is 1 − clipLow. The method sets the default. */
   clipLow?: number | null
@@ -1073,7 +1073,7 @@ type GrpoLossOptions = {
   kl?: number | null
   /** Multiplies the KL term by the ratio, as TRL does. Default: false. */
   klCorrection?: boolean | null
-  /** Steps after which the policy becomes the reference. */
+  /** Reset the reference model to the policy every this many steps. */
   resetReferenceEvery?: number | null
   /** The weight of the entropy bonus. Default: 0. */
   entropy?: number | null
@@ -1084,15 +1084,15 @@ type GrpoLossOptions = {
 type SftLossOptions = Record<string, never>
 
 type OptimizerOptions = {
-  /** The peak rate. Default: 0.00003. */
+  /** The peak learning rate. Default: 0.00003. */
   learningRate?: number | null
-  /** Steps over which the rate rises to its peak. Default: 0. */
+  /** Steps of learning-rate warm-up, over which the rate rises to its peak. Default: 0. */
   warmup?: number | null
-  /** The decay after warm-up. Default: "constant". */
+  /** How the learning rate decays after its warm-up. Default: "constant". */
   schedule?: "constant" | "linear" | "cosine" | null
-  /** The share of the peak that a decay ends at. Default: 0. */
+  /** The learning rate at the end of the decay, as a share of the peak. Default: 0. */
   floor?: number | null
-  /** An RL step is shortened until it causes about this much KL per completion, at the peak rate. */
+  /** Scales each RL update down until it causes about this much KL per completion, at the peak learning rate. */
   maxKl?: number | null
   /** The decay of Adam's mean. Default: 0.9. */
   beta1?: number | null
@@ -1107,11 +1107,11 @@ type OptimizerOptions = {
 }
 
 type GrpoOverlongOptions = {
-  /** The last share of run.maxTokens, over which the penalty grows. Default: 0.2. */
+  /** The penalty grows over this final share of run.maxTokens. Default: 0.2. */
   buffer?: number | null
-  /** The penalty at the cap. Default: 1. */
+  /** The penalty at the length cap. Default: 1. */
   weight?: number | null
-  /** Leaves cut-off replies out of training. Default: false. */
+  /** Leaves truncated completions out of training. Default: false. */
   filter?: boolean | null
 }
 
@@ -1124,23 +1124,23 @@ type DataReaderOptions = {
   reference?: string | false | null
   /** Text that goes before the prompt, given like "prompt", or false for none. */
   context?: string | false | null
-  /** The whole reply for supervised training, given like "prompt", or false for none. */
+  /** The demonstration for supervised training, given like "prompt", or false for none. */
   completion?: string | false | null
-  /** The domain, given like "prompt". A name that is no column is the domain of every row. */
+  /** The domain, given like "prompt". A name that is not a column becomes the domain of every row. */
   domain?: string | false | null
   /** The encoding of text files that are not UTF-8 or UTF-16, such as "windows-1250" or "macintosh". */
   encoding?: string | null
-  /** Where the encoding or the number of the first option is unclear: stop, or take Windows-1252 and 0. Default: "refuse". */
+  /** What to do if the encoding or the number of the first option is unclear: stop, or assume Windows-1252 and 0. Default: "refuse". */
   ambiguous?: "refuse" | "guess" | null
   /** A table's delimiter, if it is not a comma, a semicolon, a tab or a bar. */
   delimiter?: string | null
   /** The sheet to read, in a workbook that has several. */
   sheet?: string | null
-  /** The decimal mark of the references. By default their numbers and the delimiter tell. */
+  /** The decimal mark of the references. By default it is inferred from their numbers and the delimiter. */
   decimal?: "." | "," | null
-  /** The number of the first option, where answers give an option by its place. By default they tell. */
+  /** The number of the first option, if answers name an option by its position. By default it is inferred from the answers. */
   optionsFrom?: 0 | 1 | null
-  /** Adds columns such as "body" to the question, and stops at an unknown one that seems to belong there. Default: true. */
+  /** Adds columns such as "body" to the prompt, and stops with an error at an unknown column that seems to belong there. Default: true. */
   joinColumns?: boolean | null
   /** How many of the tests in "test_list" the prompt shows. Default: 1. */
   shownTests?: number | null
@@ -1149,18 +1149,18 @@ type DataReaderOptions = {
 type RecipeOptions = Record<string, never>
 
 type RewardNoverOptions = {
-  /** What each part of the reward is worth. Default: {}. */
+  /** The weight of each part of the reward. Default: {}. */
   weights?: {
-    /** For meeting the format. Default: 1. */
+    /** The weight for meeting the format. Default: 1. */
     format?: number | null
-    /** For the reasoning's rank in its group. Default: 1. */
+    /** The weight for the reasoning's rank in its group. Default: 1. */
     rank?: number | null
-    /** For being both better and shorter than other reasoning. Default: 1. */
+    /** The weight for being both better and shorter than other reasoning. Default: 1. */
     efficiency?: number | null
   } | null
-  /** Only this many of a group get a rank reward. */
+  /** Only this many of a group's best completions get a rank reward. */
   topK?: number | null
-  /** How the copy of the policy that scores the reasoning follows the policy. Default: {}. */
+  /** How the proxy, a copy of the policy that scores the reasoning, follows the policy. Default: {}. */
   proxy?: {
     /** Steps between syncs. 0 never syncs. Default: 100. */
     every?: number | null
@@ -1171,27 +1171,27 @@ type RewardNoverOptions = {
   } | null
   /** Reasoning patterns to reward and count, by name. Default: {}. */
   steering?: Record<string, {
-    /** A number, or weights by step, such as { 0: 1, 50: 0 }, with straight lines between them. Default: 1. */
+    /** A number, or weights by step, such as { 0: 1, 50: 0 }, interpolated linearly. Default: 1. */
     weight?: number | Record<string, number | null> | null
-    /** Asks for the pattern. Given alone, it also defines it. */
+    /** An instruction that asks for the pattern. Given alone, it also defines the pattern. */
     instruction?: string | null
     /** False keeps the instruction out of the training prompts. */
     ask?: boolean | null
     /** Blocks that the reasoning holds once each, in order and not empty. */
     tags?: readonly (string)[] | null
-    /** The reasoning holds one of these, in any case. */
+    /** The reasoning must contain one of these, in any letter case. */
     phrases?: readonly (string)[] | null
     /** The id of a verifier that accepts the reasoning. */
     verifier?: string | null
   } | null> | null
-  /** Seconds for a pattern's verifier. Default: 10. */
+  /** The time limit in seconds for a pattern's verifier. Default: 10. */
   timeout?: number | null
 }
 
 type VerifierCodeSandboxOptions = {
   /** CPU seconds for one test or program. Default: 5. */
   timeout?: number | null
-  /** In MiB. Default: 512. */
+  /** The memory limit, in MiB. Default: 512. */
   memory?: number | null
   /** Bytes that a program may print. Default: 1048576. */
   maxOutput?: number | null
@@ -1212,7 +1212,7 @@ type StoreOptions = {
   runs?: string | null
   /** Keep every episode of every step. Default: true. */
   rollouts?: boolean | null
-  /** The share of replies on which to measure KL to the reference, where the loss does not. Default: 0.05. */
+  /** The share of completions on which to measure KL to the reference, if the loss does not measure it. Default: 0.05. */
   klShare?: number | null
   /** Ids or options, such as "optimizer.learningRate", that may differ on resume. Default: []. */
   allowChanges?: readonly (string)[] | null
@@ -1221,14 +1221,14 @@ type StoreOptions = {
 type TrackersOptions = {
   /** Writes event files into the run folder. Default: false. */
   tensorboard?: boolean | null
-  /** Sends the run to MLflow: true, or an object of settings. Default: false. */
+  /** Sends the run to MLflow: true, or an object of options. Default: false. */
   mlflow?: boolean | {
     /** The tracking server. Default: $MLFLOW_TRACKING_URI. */
     url?: string | null
     /** Default: $MLFLOW_EXPERIMENT_NAME, or "rlvr". */
     experiment?: string | null
   } | null
-  /** Sends the run to Weights & Biases: true, or an object of settings. Default: false. */
+  /** Sends the run to Weights & Biases: true, or an object of options. Default: false. */
   wandb?: boolean | {
     /** Default: $WANDB_PROJECT, or "rlvr". */
     project?: string | null
@@ -1241,16 +1241,16 @@ type TrackersOptions = {
   } | null
   /** The tracked run's name. Default: that of the run folder. */
   name?: string | null
-  /** Seconds for one exchange with a tracker. Default: 30. */
+  /** The time limit in seconds for one request to a tracker. Default: 30. */
   timeout?: number | null
-  /** Seconds that trackers may hold up the exit. Default: 15. */
+  /** The most seconds that trackers may delay the exit. Default: 15. */
   wait?: number | null
   /** Unsent steps to keep in memory. Beyond that they are read again from the run folder. Default: 1000. */
   buffer?: number | null
 }
 
 type SftVerifiedOptions = {
-  /** What to teach, in order of preference: the row's completion, arithmetic from the question's numbers to the reference, or the bare reference. Default: ["completion","reference"]. */
+  /** What to train on, in order of preference: the row's completion, arithmetic from the question's numbers to the reference, or the bare reference. Default: ["completion","reference"]. */
   sources?: readonly ("completion" | "calculation" | "reference")[] | null
 }
 

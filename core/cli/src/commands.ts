@@ -9,8 +9,8 @@ const train: Command = {
   recipe: true,
   flags: {
     '--out <dir>': 'the run folder',
-    '--resume': 'carry on from the newest checkpoint in --out',
-    '--from <run>': "start a new run from that one's weights and settings",
+    '--resume': 'resume from the newest checkpoint in --out',
+    '--from <run>': "start a new run from that run's weights and config",
     '--ui': 'show the run in the browser while it trains',
     '--port <n>': 'the port for --ui',
   },

@@ -70,8 +70,8 @@ export async function importUserModule(url: string): Promise<Record<string, unkn
     if (isInputError(error)) throw error
     const path = fileURLToPath(url)
     const missing = /^Cannot find package '([^']+)' imported from/.exec(messageOf(error))?.[1]
-    const cure = missing ? `. ${howToInstall(missing, dirname(path))}` : ''
-    throw new InputError(`${path} failed to load: ${messageOf(error)}${cure}`, { cause: error })
+    const fix = missing ? `. ${howToInstall(missing, dirname(path))}` : ''
+    throw new InputError(`${path} failed to load: ${messageOf(error)}${fix}`, { cause: error })
   }
 }
 
@@ -83,6 +83,6 @@ export async function loadModule(specifier: string, base: string, onLoad?: (load
   if (!isOurs && !url.includes('/node_modules/@rlvr/')) onLoad?.({ url, member, value: exports[member] })
   if (exports[member] !== undefined) return exports[member]
   const names = Object.keys(exports)
-  const cure = names.length > 0 ? `Name one as "${name}#EXPORT": ${names.join(', ')}.` : 'Export a plugin or a preset.'
-  throw new InputError(`"${name}" has no ${member === 'default' ? 'default export' : `export "${member}"`}. ${cure}`)
+  const fix = names.length > 0 ? `Name one as "${name}#EXPORT": ${names.join(', ')}.` : 'Export a plugin or a preset.'
+  throw new InputError(`"${name}" has no ${member === 'default' ? 'default export' : `export "${member}"`}. ${fix}`)
 }

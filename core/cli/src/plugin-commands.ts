@@ -13,8 +13,8 @@ import { say } from './terminal.js'
 export const builtInCommands: Record<string, { from: string; description: string }> = {
   init: { from: '@rlvr/plugin-recipe', description: 'Write the recipe for a file of tasks as rlvr.config.ts' },
   check: { from: '@rlvr/plugin-check', description: 'Find what would go wrong, before training' },
-  verify: { from: '@rlvr/plugin-reward', description: 'Run a verifier on a file of replies' },
-  data: { from: '@rlvr/plugin-data', description: 'Show, measure or split a data set' },
+  verify: { from: '@rlvr/plugin-reward', description: 'Run a verifier on a file of completions' },
+  data: { from: '@rlvr/plugin-data', description: 'Show, measure or split a dataset' },
   generate: { from: '@rlvr/plugin-generate', description: 'Have a model generate tasks that a verifier can check' },
   eval: { from: '@rlvr/plugin-eval', description: 'Evaluate a model, an adapter or a run, or compare two' },
   audit: { from: '@rlvr/plugin-audit', description: 'Find reward hacking, collapse and stalls in a run' },
@@ -23,7 +23,7 @@ export const builtInCommands: Record<string, { from: string; description: string
   serve: { from: '@rlvr/plugin-serve', description: "Serve a trained model through OpenAI's API" },
   ui: { from: '@rlvr/plugin-dashboard', description: 'Show a run, or a folder of runs, in the browser' },
   report: { from: '@rlvr/plugin-dashboard', description: 'Write a run as one HTML file' },
-  torchrun: { from: '@rlvr/plugin-engine-torch', description: "Start this machine's ranks for a run on several" },
+  torchrun: { from: '@rlvr/plugin-engine-torch', description: "Start this machine's ranks for a multi-node run" },
   create: { from: '@rlvr/plugin-create', description: 'Start a project or a verifier package' },
   worker: { from: '@rlvr/plugin-queue', description: "Run a config's queued verifiers for trainers on other machines" },
 }

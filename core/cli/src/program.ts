@@ -60,9 +60,9 @@ function declare(program: Parser, name: string, { description, usage, flags = {}
   }
   if (recipe) {
     parser
-      .option('--test <file>', 'the test tasks, in place of a share of the data')
+      .option('--test <file>', 'the test tasks, instead of a share of the data')
       .option('--verifier <name|file>', 'number, expression, label, choice, text, json, code, logic, sql, or your own')
-      .option('--epochs <n>', 'passes over the training tasks, in place of --steps', parseValue)
+      .option('--epochs <n>', 'passes over the training tasks, instead of --steps', parseValue)
       .option('--minutes <n>', 'the time limit of the whole run', parseValue)
   }
   for (const [flag, help] of Object.entries(flags)) parser.option(flag, help)

@@ -131,7 +131,8 @@ export function replay(run: StoredRun, given: PlanRequest, between: Entry[] = []
   const obstacle =
     (!run.config.source && 'was made from a config in memory') ||
     (file && !existsSync(file) && `was made from ${file}, which is not there`) ||
-    (foreign && `names code in ${foreign}, which is not a part of the project that you are in. A run folder is data`)
+    (foreign &&
+      `names code in ${foreign}, which is outside the current project. Code that a run folder names is not trusted`)
   const stored = obstacle ? asListed(run, cwd, replaced) : asked
   if (!stored)
     throw new InputError(

@@ -24,7 +24,7 @@ export function terminalHost(json: boolean): Host {
       if (signal === 'SIGINT' && controller.signal.aborted && performance.now() - askedAt > 50) process.exit(130)
       if (controller.signal.aborted) return
       askedAt = performance.now()
-      say('\nStopping. Press Ctrl-C again to leave at once.')
+      say('\nStopping. Press Ctrl-C again to exit immediately.')
       controller.abort()
     })
   }

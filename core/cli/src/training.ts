@@ -36,7 +36,7 @@ export async function planTraining(
   // The store would say so too, but only after a recipe had taken its time.
   if (resumed && !resume) {
     throw new InputError(
-      `${resolve(cwd, out!)} already holds a run. Add --resume to carry it on, or choose another --out.`,
+      `${resolve(cwd, out!)} already holds a run. Add --resume to continue it, or choose another --out.`,
     )
   }
   if (config === undefined && resumed?.source) {
@@ -57,7 +57,7 @@ async function refuseRunAsConfig(config: PlanRequest['config'], cwd: string): Pr
   // A bare word may be a preset that shares its name with a run's folder.
   if (/^[\w-]+$/.test(config) && (await loadModule(config, cwd).catch(() => undefined))) return
   throw new InputError(
-    `${config} is a run, not a config. To carry it on: rlvr train --resume --out ${config}\n` +
+    `${config} is a run, not a config. To resume it: rlvr train --resume --out ${config}\n` +
       `To start a new run from its weights: rlvr train --from ${config}`,
   )
 }

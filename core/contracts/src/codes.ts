@@ -8,7 +8,7 @@ export const ERROR_CODES = {
   'runaway-template': "The model's chat template does not finish.",
   'context-length': "The prompt does not fit the model's context or the engine's memory.",
   'no-signal': 'Almost no completion was correct in the first steps, so there was nothing to learn from.',
-  'judge-at-chance': 'The judge is no better than a coin on completions whose verdict is known.',
+  'judge-at-chance': 'The judge is no better than chance on completions whose verdict is known.',
   'scoring-failed': 'Too many completions could not be scored.',
   'no-agent': "The agent's command could not be started.",
   'needs-key': 'A server that other machines can reach needs an API key.',

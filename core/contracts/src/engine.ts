@@ -1,4 +1,4 @@
-// The two ports of an engine.
+// The two interfaces of an engine, the sampler and the learner.
 import type { Adapter } from './model.js'
 import type { Episode, Json, Metrics, StopReason } from './records.js'
 
@@ -20,7 +20,7 @@ export interface DrawSettings {
 /** The default export of a decoding module: from options to the settings for each token. */
 export type DecodingStrategy = (options: Json) => (step: DecodingStep) => DrawSettings
 
-/** A strategy by its module's URL, because it must load in the process that holds the logits. */
+/** A strategy, named by its module's URL because it must load in the process that holds the logits. */
 export interface Decoding {
   module: string
   options: Json
@@ -28,12 +28,12 @@ export interface Decoding {
 
 export interface SampleRequest extends DrawSettings {
   promptIds: number[]
-  /** One reply is drawn for each seed. */
+  /** One completion is drawn for each seed. */
   seeds: number[]
   maxTokens: number
-  /** Strings that end a reply, besides the model's stop tokens. */
+  /** Strings that end a completion, besides the model's stop tokens. */
   stop?: string[]
-  /** Carry on past stop tokens, for benchmarks. */
+  /** Continue past stop tokens, for benchmarks. */
   ignoreStopIds?: boolean
   decoding?: Decoding
 }
@@ -53,18 +53,18 @@ export interface Completion {
 
 export interface SampleOptions {
   signal?: AbortSignal
-  /** An update on these replies will follow. An engine may keep what it computes for them until the next `sync`. */
+  /** An update on these completions will follow. An engine may keep what it computes for them until the next `sync`. */
   willTrain?: boolean | undefined
-  /** Called with the number of finished replies. */
+  /** Called with the number of finished completions. */
   onProgress?: (done: number, total: number) => void
-  /** A sampler may hand a reply over as soon as it is final, by the places of its request and of its seed. */
+  /** A sampler may call this as soon as a completion is final, with the indices of its request and of its seed. */
   onReply?: (request: number, seed: number, completion: Completion) => void
 }
 
-/** One reply of a model that is in use, and not in training. */
+/** A request for one streamed completion, in inference and not in training. */
 export interface StreamRequest extends Omit<SampleRequest, 'seeds' | 'decoding'> {
   seed: number
-  /** How many of the likeliest tokens to report at each place. */
+  /** How many of the likeliest tokens to report at each position. */
   topLogprobs?: number
 }
 
@@ -73,15 +73,15 @@ export interface DrawnToken {
   id: number
   logprob: number
   top?: { id: number; logprob: number }[]
-  /** On the last token. */
+  /** Set on the last token. */
   stop?: StopReason
 }
 
-/** Ending the iteration, or the signal, frees the reply's work. */
+/** Ending the iteration, or the signal, stops generating the completion. */
 export type TokenStream = (request: StreamRequest, signal?: AbortSignal) => AsyncIterable<DrawnToken>
 
 export interface Sampler {
-  /** The longest prompt plus reply that the model takes. */
+  /** The longest prompt plus completion that the model takes. */
   readonly contextLength: number
   /**
    * Set by a sampler with its own copy of the weights, which only `sync` changes. Its logprobs may differ from the
@@ -90,9 +90,9 @@ export interface Sampler {
   readonly remote?: { overlap: boolean }
   /** Set if its arithmetic is coarse, as in int8, so that its logprobs may differ from the learner's. */
   readonly approximate?: boolean
-  /** One call is one batch, so what shares a batch never depends on timing. */
+  /** One call is one batch, so batches never depend on timing. */
   sample(requests: SampleRequest[], options?: SampleOptions): Promise<Completion[][]>
-  /** A reply joins those that are being drawn, so what shares a batch depends on timing. Training never calls it. */
+  /** The request joins those in progress, so batches depend on timing. Training never calls it. */
   stream?: TokenStream
   /** Publishes the learner's current weights as `version`. */
   sync(version: number): Promise<void>
@@ -124,7 +124,7 @@ export interface LossTerm {
   metrics?: Metrics
 }
 
-/** Gets a whole sequence and its index in the batch. Normalisers are fixed beforehand. */
+/** Gets a whole sequence and its index in the batch. Normalizers are fixed beforehand. */
 export type SequenceLoss = (scores: TokenScores, index: number) => LossTerm
 
 export interface OptimizerSettings {
@@ -148,7 +148,7 @@ export interface Update {
   /** False if nothing changed because the loss or the gradient was not finite. */
   applied: boolean
   loss: number
-  /** Before clipping. */
+  /** The gradient's norm before clipping. */
   gradNorm: number
   metrics: Metrics
 }
@@ -164,7 +164,7 @@ export interface Learner {
   /** The GPU that it computes on, if any, with all of that card's memory. A recipe sizes itself by it. */
   readonly gpu?: { name: string; bytes: number } | undefined
   score(sequences: readonly Sequence[], options?: ScoreOptions): Promise<TokenScores[]>
-  /** One optimiser step. Sequences that share a prompt have it computed once. */
+  /** One optimizer step. Sequences that share a prompt have it computed once. */
   update(
     sequences: readonly Sequence[],
     loss: SequenceLoss,
@@ -176,16 +176,16 @@ export interface Learner {
   snapshot(name: WeightsName): Promise<void>
   /** name ← keep · name + (1 − keep) · policy. */
   blend(name: WeightsName, keep: number): Promise<void>
-  /** policy ← keep · policy + (1 − keep) · name. The optimiser's state stays. */
+  /** policy ← keep · policy + (1 − keep) · name. The optimizer's state stays. */
   revert?(name: WeightsName, keep: number): Promise<void>
-  /** Makes the policy the new reference and clears the optimisers, as at the start of a run. */
+  /** Makes the policy the new reference and clears the optimizers, as at the start of a run. */
   restart(): Promise<void>
   getAdapter(): Promise<Adapter>
-  /** Replaces the policy, and then restarts. Any rank will do, and any modules that are the same in every layer. */
+  /** Replaces the policy, and then restarts. It takes any rank, and any modules that are the same in every layer. */
   setAdapter(adapter: Adapter): Promise<void>
-  /** Where it trains all weights: writes the policy as a complete model, which stands in place of an adapter. */
+  /** Where it trains all weights: writes the policy as a complete model, instead of an adapter. */
   writeModel?(folder: string): Promise<void>
-  /** Every named set of weights and every optimiser's state. */
+  /** Every named set of weights and every optimizer's state. */
   save(folder: string, options?: SaveOptions): Promise<void>
   load(folder: string): Promise<void>
   /** Bytes that the engine holds outside this process, now and at most. */

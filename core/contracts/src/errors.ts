@@ -1,7 +1,7 @@
 import { closest, distance } from 'fastest-levenshtein'
 import type { ErrorCode } from './codes.js'
 
-/** A wrong config or input. The command prints the message alone and exits with 2. */
+/** An invalid config or input. The command prints the message alone and exits with 2. */
 export class InputError extends Error {
   override readonly name = 'InputError'
   /** A stable name for the kind of failure, for programs to read. */

@@ -2,23 +2,23 @@
 import type { Model } from './model.js'
 
 /**
- * The prompt of training as text, for a runtime's own template language. A conversation is `start`, then
+ * The training prompt as text, for a runtime's own template language. A conversation is `start`, then
  * `question + toReply + reply + toQuestion` for each earlier exchange, and last `question + end`.
  */
 export interface PromptFrame {
-  /** With any start token, the system message and the examples. */
+  /** It includes any start token, the system message and the examples. */
   start: string
   /** What training put around the user's words, to make a `question`. */
   around: [before: string, after: string]
   /** Whether the model's template trims a `question` and a `reply`. */
   trims: boolean
-  /** Whether it keeps of an earlier `reply` only what follows `</think>` and its line breaks. */
+  /** Whether it keeps only the part of an earlier `reply` that follows `</think>` and its line breaks. */
   dropsThinking: boolean
   toReply: string
   toQuestion: string
-  /** With the prefill. */
+  /** It includes the prefill. */
   end: string
-  /** In place of `end`, where no reply is asked for. */
+  /** In place of `end`, where no completion is asked for. */
   close: string
 }
 
@@ -27,12 +27,12 @@ export interface ExportSource {
   folder: string
   /** Opened from that folder. Its tokenizer renders the base model's own template. */
   model: Model
-  /** What to call the model. It is no path. */
+  /** What to call the model. It is not a path. */
   name: string
   frame?: PromptFrame | undefined
   /** The strings that ended a completion in training, besides the tokenizer's stop tokens. */
   stop: string[]
-  /** Those of them that are no part of the completion, such as the label of the user's next line. */
+  /** The stop strings that are not part of the completion, such as the label of the user's next line. */
   hiddenStop?: string[] | undefined
   /** The start of every completion, which the prompt supplies. */
   prefill?: string | undefined
@@ -41,10 +41,10 @@ export interface ExportSource {
 
 /** A set of weights in an export. */
 export interface ExportedFile {
-  /** Within the export's folder. */
+  /** Relative to the export's folder. */
   path: string
   precision: string
-  /** With any files that it refers to. */
+  /** It includes any files that it refers to. */
   bytes: number
 }
 
@@ -66,7 +66,7 @@ export interface Exporter {
   write(source: ExportSource, out: string, precisions: string[]): Promise<ExportedFile[]>
   /** Reads a file back as an fp32 model in transformers' format, with its rounding. The default is the most exact. */
   restore(folder: string, into: string, file?: ExportedFile): Promise<void>
-  /** Undefined if no runtime is at hand. */
+  /** Undefined if no runtime is available. */
   run(folder: string, file: ExportedFile): Promise<Runtime | undefined>
   /** Markdown for the model card: how to run these files, which are at `name`, on `question`. */
   usage(source: ExportSource, files: ExportedFile[], question: string): string

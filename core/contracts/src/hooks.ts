@@ -17,7 +17,7 @@ export interface StepReport {
   /** Counts from 1, over all stages. */
   step: number
   stage: string
-  /** All that was sampled, including what was left out of training. */
+  /** Everything that was sampled, including what was left out of training. */
   groups: Group<ScoredEpisode>[]
   /** What was trained on. */
   batch: Group<Sample>[]
@@ -26,7 +26,7 @@ export interface StepReport {
   seconds: Metrics
   /** Seconds of this step's sampling that ran during the last step, and so are in none of its phases. */
   secondsAhead?: number
-  /** Seconds by instance id since the last report, so with what came between the two steps. */
+  /** Seconds by entry id since the last report, including the time between the two steps. */
   secondsByPlugin: Metrics
   /** What plugins reported during the step. */
   metrics: Metrics
@@ -54,12 +54,12 @@ export interface Evaluation {
   strict: number | null
   lenient: number | null
   metrics: Metrics
-  /** Which of the metrics come from a meter. */
+  /** Which of the metrics come from a `Meter` service. */
   measures?: Record<string, 'share' | 'mean'>
   replies: EvaluatedReply[]
 }
 
-/** Each plugin's own state, by instance id. */
+/** Each plugin's own state, by entry id. */
 export type PluginState = Record<string, Json>
 
 export interface RunResult {
@@ -91,7 +91,7 @@ const decide = <Input, Output>() => ({ mode: 'decide' }) as Decide<Input, Output
 /** In the order of a run. */
 export const loopHooks = {
   /**
-   * Before any stage is set up, so only a plugin that lasts the whole run can answer. It says where to carry on from.
+   * Before any stage is set up, so only a plugin that lasts the whole run can answer. It says where to resume from.
    * @example () => undefined
    */
   resume: decide<undefined, { position: Position; state: PluginState }>(),
@@ -116,12 +116,12 @@ export const loopHooks = {
    */
   reconsider: transform<{ reason?: string | undefined }>(),
   /**
-   * The data set shows a few held-out tasks before anything is sampled, unless the first stage is supervised.
+   * The dataset shows a few held-out tasks before anything is sampled, unless the first stage is supervised.
    * @example (tasks) => ctx.log.info(`${tasks[0]?.prompt}`)
    */
   preview: observe<Task[]>(),
   /**
-   * Names a round's tasks, in place of new ones from the data set.
+   * Supplies a round's tasks, instead of new ones from the dataset.
    * @example (_, { step }) => (step === 0 ? [{ id: 'a', prompt: '1 + 1?', reference: '2' }] : undefined)
    */
   draw: decide<undefined, Task[]>(),
@@ -131,17 +131,17 @@ export const loopHooks = {
    */
   tasks: transform<Task[]>(),
   /**
-   * They have been sampled. An episode that a handler changes is graded again.
+   * The groups have been sampled. An episode that a handler changes is graded again.
    * @example (groups) => groups.filter(({ episodes }) => episodes.length > 1)
    */
   rollout: transform<Group[]>(),
   /**
-   * They have verdicts. `rlvr check` and rescoring fire it too, and evaluation does not.
+   * The groups have verdicts. `rlvr check` and rescoring fire it too, and evaluation does not.
    * @example (groups) => ctx.report({ verdicts: groups.length })
    */
   verification: transform<Group<GradedEpisode>[]>(),
   /**
-   * They have rewards. It fires where `verification` does.
+   * The groups have rewards. It fires where `verification` does.
    * @example (groups) => mapEpisodes(groups, (one) => (one.stop === 'length' ? { ...one, reward: null } : one))
    */
   reward: transform<Group<ScoredEpisode>[]>(),

@@ -3,7 +3,7 @@ import type { Json } from './records.js'
 
 export interface LogMessage {
   level: 'debug' | 'info' | 'warn'
-  /** The instance id. */
+  /** The id of the entry. */
   from: string
   text: string
 }

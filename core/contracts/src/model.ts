@@ -4,7 +4,7 @@ import type { Json, Message } from './records.js'
 export interface Tokenizer {
   /** One more than the highest id. A model's embedding may have spare rows past it. */
   readonly size: number
-  /** Every id that ends a reply. The first is the one that closes an assistant's turn. */
+  /** Every id that ends a completion. The first is the one that closes an assistant's turn. */
   readonly stopIds: readonly number[]
   /** The ids that give a conversation its structure, such as those of `<|im_start|>` and `<tool_call>`. */
   readonly specialIds?: readonly number[]
@@ -12,7 +12,7 @@ export interface Tokenizer {
   encode(text: string, options?: { addSpecial?: boolean }): number[]
   /** Keeps special tokens. */
   decode(ids: readonly number[]): string
-  /** What a token stands for, which may be a part of a character. */
+  /** The bytes of a token, which may be only part of a character. */
   bytesOf?(id: number): Uint8Array
   /** Renders the chat template, by default with an open assistant turn. Absent if the model has no template. */
   chat?(messages: readonly Message[], options?: { open?: boolean; variables?: Record<string, Json> }): string

@@ -1,4 +1,4 @@
-// The plain, serialisable records that pass between services.
+// The plain, serializable records that pass between services.
 
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json }
 export type Awaitable<T> = T | Promise<T>
@@ -33,7 +33,7 @@ export interface Span {
   sequence?: number
 }
 
-/** `end`: a stop token. `stop`: a stop string. `length`: cut off at a limit. */
+/** `end`: a stop token. `stop`: a stop string. `length`: truncated at a limit. */
 export type StopReason = 'end' | 'stop' | 'length'
 
 /** What the policy wrote in one turn, and what the environment said to it. */
@@ -47,7 +47,7 @@ export interface Turn {
 /** One attempt at a task. Per-token arrays, here and elsewhere, have an entry for each token inside `spans`. */
 export interface Episode {
   taskId: string
-  /** Its place in the group. */
+  /** Its index in the group. */
   index: number
   promptIds: number[]
   /** Everything after the prompt, exactly as sampled or as the environment wrote it. */
@@ -62,7 +62,7 @@ export interface Episode {
   prefill?: string
   /** Absent unless the environment answered a turn. */
   turns?: Turn[]
-  /** The final reply, where the environment made it from the turns, as an agent does. It is what gets graded. */
+  /** The final text, if the environment made one from the turns, as an agent does. This is what gets graded. */
   result?: string
   /** From the sampler. Empty for a demonstration. */
   logprobs: number[]
@@ -70,12 +70,12 @@ export interface Episode {
   stop: StopReason
   /** What the environment last reported. */
   outcome?: Record<string, Json>
-  /** The environment's own verdict, which stands in place of grading. */
+  /** The environment's own verdict, which replaces grading. */
   ruling?: Verdict
 }
 
 export interface Verdict {
-  /** `unscorable` means that the row or the infrastructure failed. What the reply caused is `rejected`. */
+  /** `unscorable` means that the row or the infrastructure failed. A failure that the completion caused is `rejected`. */
   verdict: 'accepted' | 'rejected' | 'unscorable'
   /** In 0..1, or null if unscorable. */
   score: number | null
@@ -101,7 +101,7 @@ export interface Reward {
 export interface GradedEpisode extends Episode, Grade {}
 
 export interface ScoredEpisode extends GradedEpisode {
-  /** Null if unscorable. Such an episode leaves before the baseline is taken. */
+  /** Null if unscorable. Such an episode is dropped before the baseline is computed. */
   reward: Reward | null
   /** Rewards for single tokens, such as a KL penalty, on top of `reward.total`. */
   tokenRewards?: number[]
@@ -132,7 +132,7 @@ export interface Position {
   step: number
   /** Steps finished in this stage. */
   stageStep: number
-  /** Optimiser steps made on the policy. */
+  /** Optimizer steps made on the policy. */
   version: number
   /** Why a plugin ended this stage early. */
   stopped?: string | undefined

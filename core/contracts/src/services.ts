@@ -23,7 +23,7 @@ import type {
 export interface Dataset {
   /** How many training tasks there are, unless they are generated without end. */
   readonly size?: number
-  /** The next training tasks. It never runs out, and keeps its place through the checkpoint hooks. */
+  /** The next training tasks. It never runs out, and saves its position through the checkpoint hooks. */
   take(count: number): Awaitable<Task[]>
   /** Up to `limit` tasks that `take` never gives. The same call always gives the same tasks. */
   heldOut(split: 'validation' | 'test', limit: number): Awaitable<Task[]>
@@ -43,7 +43,7 @@ export interface Action {
   text: string
   tokens: number[]
   stop: StopReason
-  /** Of the tokens, if they were sampled. */
+  /** The tokens' logprobs, if they were sampled. */
   logprobs?: number[]
 }
 
@@ -73,7 +73,7 @@ export interface Observation {
 export type Transition =
   | { done: false; observation: Observation; outcome?: Record<string, Json>; ruling?: Verdict }
   /**
-   * A `result` is graded in place of the last turn. A `ruling` stands in place of grading: `unscorable` if the
+   * A `result` is graded in place of the last turn. A `ruling` replaces grading: `unscorable` if the
    * environment failed, `rejected` for a forfeit.
    */
   | { done: true; outcome?: Record<string, Json>; result?: string; ruling?: Verdict }
@@ -98,11 +98,11 @@ export interface Conversation extends DialogueOptions {
 /** One episode in progress. */
 export interface Attempt extends TurnLimits {
   promptIds: number[]
-  /** What `promptIds` were made from. With it, the prompt goes with the trained model. */
+  /** What `promptIds` were made from. If it is set, the prompt is saved with the trained model. */
   conversation?: Conversation
-  /** The end of the prompt that counts as the start of the reply. */
+  /** The end of the prompt that counts as the start of the completion. */
   prefill?: string
-  /** `promptIds` only stand for the prompt, as they may in a `peek`. */
+  /** Set if `promptIds` are only an estimate of the prompt, as they may be in a `peek`. */
   isEstimate?: boolean | undefined
   /** Ends the episode before its first turn. */
   ruling?: Verdict | undefined
@@ -134,8 +134,8 @@ export interface Environment {
 }
 
 /**
- * What kind of answer to look for in a reply that marks none. `reply` is the whole reply, and so is `json` unless
- * the reply marks a JSON value. With `outcome`, the verifier judges what the episode did: nothing is extracted, and the
+ * What kind of answer to look for in a completion that marks none. `reply` is the whole completion, and so is `json` unless
+ * the completion marks a JSON value. With `outcome`, the verifier judges what the episode did: nothing is extracted, and the
  * answer is all that the policy wrote.
  */
 export type AnswerKind = 'math' | 'text' | 'json' | 'reply' | 'outcome'
@@ -143,10 +143,10 @@ export type AnswerKind = 'math' | 'text' | 'json' | 'reply' | 'outcome'
 export interface ExtractRequest {
   text: string
   task: Task
-  /** Take the final answer however it is written, instead of demanding the format. */
+  /** Take the final answer however it is written, instead of requiring the format. */
   lenient?: boolean
   kind?: AnswerKind
-  /** The reply was cut off. */
+  /** The completion was truncated. */
   cutOff?: boolean
 }
 
@@ -159,9 +159,9 @@ export interface Extractor {
   readonly prefill?: string
   /** The tagged blocks that a completion in this format has, in order. A format rubric with no `tags` checks these. */
   readonly blocks?: readonly string[]
-  /** True if its work is bounded whatever the reply, so that the grader need not watch it. */
+  /** True if its work is bounded whatever the completion, so that the grader need not watch it. */
   readonly bounded?: boolean
-  /** A minimal reply that gives `answer` in this format. */
+  /** A minimal completion that gives `answer` in this format. */
   write?(answer: string): string
   extract(request: ExtractRequest): Extraction
 }
@@ -175,13 +175,13 @@ export interface VerifyRequest {
 export interface Verifier {
   /** Defaults to `math`. */
   readonly answerKind?: AnswerKind | ((task: Task) => AnswerKind)
-  /** True if its work is bounded whatever the reply, so that it needs no worker that can be killed. */
+  /** True if its work is bounded whatever the completion, so that it needs no worker that can be killed. */
   readonly bounded?: boolean
   /** True if it is `bounded` by limits of its own, and may queue its calls, so that the grader sets no deadline. */
   readonly ownDeadline?: boolean
   /** What the model must know to write an answer, such as a database's tables. It fills `{schema}` in a prompt. */
   schemaOf?(task: Task): Awaitable<string | undefined>
-  /** False where the task's reference is no answer itself, as expected rows are no query. */
+  /** False where the task's reference is not itself a valid answer, such as the expected rows of a SQL query. */
   showsAnswer?(task: Task): boolean
   verify(request: VerifyRequest): Awaitable<Verdict>
 }
@@ -194,13 +194,13 @@ export interface Grader {
 }
 
 export interface RewardService {
-  /** True if it rewards the reasoning alone, so that a right and a wrong answer may score the same. */
+  /** True if it rewards the reasoning alone, so that a correct and an incorrect answer may score the same. */
   readonly ignoresAnswer?: boolean
   /** One reward per episode, or null for an unscorable one. It sees the whole group, so it can rank. */
   score(group: Group<GradedEpisode>, at: Position): Awaitable<(Reward | null)[]>
 }
 
-/** One held-out reply's figures, by name. A boolean is reported as a share, and a number as a mean. */
+/** One held-out completion's figures, by name. A boolean is reported as a share, and a number as a mean. */
 export type Measures = Record<string, number | boolean>
 
 /** Gives evaluation figures that need no verifier. */
@@ -216,13 +216,13 @@ export interface AdvantageEstimator {
 }
 
 export interface Loss {
-  /** Fixes the normalisers over one optimiser step's samples, and gives each sample's term. */
+  /** Fixes the normalizers over one optimizer step's samples, and gives each sample's term. */
   prepare(batch: readonly Sample[]): (sample: Sample, scores: TokenScores) => LossTerm
   /** True if the sample's derivatives are 0 whatever the weights, so that the engine need not see it. */
   inert?(sample: Sample): boolean
 }
 
-/** Decides what each optimiser step of a rollout trains on. Without one, a rollout makes one step. */
+/** Decides what each optimizer step of a rollout trains on. Without one, a rollout makes one step. */
 export interface ExperienceBuffer {
   /** True if it would drop episodes that are a step old, so that the loop must not sample ahead. */
   readonly needsFresh?: boolean
@@ -247,7 +247,7 @@ export interface SandboxResult {
   stderr: string
 }
 
-/** Runs a program that nobody trusts. What the program causes is a result; a fault of the sandbox itself throws. */
+/** Runs an untrusted program. A failure of the program is returned as a result; a failure of the sandbox throws. */
 export interface Sandbox {
   run(request: SandboxRequest): Promise<SandboxResult>
 }

@@ -10,7 +10,7 @@ export const accepted = (reason = 'match', extras: Extras = {}): Verdict => ({
   ...extras,
 })
 
-/** A wrong answer, or any failure that the reply caused. `score` gives partial credit. */
+/** An incorrect answer, or any failure that the completion caused. `score` gives partial credit. */
 export const rejected = (reason: string, extras: Extras = {}): Verdict => ({
   verdict: 'rejected',
   score: 0,

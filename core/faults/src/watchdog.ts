@@ -42,13 +42,17 @@ function tick(): void {
   lastBeat = beat
   const seconds = (blocked * TICK_MS) / 1000
   if (isStopping && seconds >= KILL_AFTER) {
-    say('A plugin blocks the process in a call that cannot be interrupted. A resume starts from the last checkpoint.')
+    say(
+      'A plugin is blocking the process in a call that cannot be interrupted. A resume starts from the last checkpoint.',
+    )
     process.kill(process.pid, 'SIGKILL')
   }
   if (isBreaking) return
   if (isStopping && seconds >= BREAK_AFTER && Atomics.load(slots, STOPPABLE) > 0) breakOff()
   else if (limit > 0 && seconds >= limit + MARGIN) {
-    say(`Warning: an environment, a tool or a verifier has blocked the process for ${seconds} s, and is broken off.`)
+    say(
+      `Warning: an environment, a tool or a verifier has blocked the process for ${seconds} s, and is being interrupted.`,
+    )
     breakOff()
   }
 }

@@ -134,7 +134,7 @@ export class HttpClient {
 }
 
 const timeout = (seconds: number): HttpError =>
-  new HttpError('timeout', `gives no reply within ${Number(seconds.toPrecision(3))} s`)
+  new HttpError('timeout', `does not respond within ${Number(seconds.toPrecision(3))} s`)
 
 function explain(error: unknown, { signal, seconds }: RequestOptions): unknown {
   if (signal?.aborted) return signal.reason
@@ -153,7 +153,7 @@ async function* chunksOf(body: AsyncIterable<Buffer>, limit: number, options: Re
   try {
     for await (const chunk of body) {
       size += chunk.length
-      if (size > limit) throw new HttpError('bad-reply', `sends a reply of over ${limit / 2 ** 20} MiB`)
+      if (size > limit) throw new HttpError('bad-reply', `sends a response of over ${limit / 2 ** 20} MiB`)
       yield chunk
     }
   } catch (error) {

@@ -107,7 +107,7 @@ export class HubClient {
 
   #higherLimit(): string {
     return this.#token
-      ? 'The limit is that of your account. An HF_TOKEN of a paid one has a higher limit.'
+      ? 'The limit applies to your account. The HF_TOKEN of a paid account has a higher limit.'
       : 'For a higher limit, set HF_TOKEN or run `hf auth login`.'
   }
 

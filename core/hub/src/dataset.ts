@@ -38,7 +38,7 @@ export class DatasetRepo {
   ) {
     if (!/^(\w[\w.-]*\/)?\w[\w.-]*$/.test(name) || name.includes('..')) {
       throw new InputError(
-        `"${name}" is not the name of a Hub data set. Write it as OWNER/NAME, and a subset in the option "subset".`,
+        `"${name}" is not the name of a Hub dataset. Write it as OWNER/NAME, and a subset in the option "subset".`,
       )
     }
     this.#client = new HubClient(settings, options, 'remote')
@@ -124,8 +124,8 @@ export class DatasetRepo {
     const fix = offline ? `unset ${offline}` : 'run again once it answers'
     throw new InputError(
       result.status === 0
-        ? `${this.name} is not a local path or a cached data set, and the Hub is offline. Check the name, or ${fix}.`
-        : `${this.name} is not a local path, and the Hub does not give it (HTTP ${result.status}). Check the name. ` +
+        ? `${this.name} is not a local path or a cached dataset, and the Hub is offline. Check the name, or ${fix}.`
+        : `${this.name} is not a local path, and the Hub does not serve it (HTTP ${result.status}). Check the name. ` +
             this.#client.accessAdvice(result.status),
     )
   }

@@ -74,7 +74,7 @@ async function fill(client: HubClient, job: Download): Promise<boolean> {
         job.report(position)
       }
     })
-    if (status === 401) throw new InputError(`The Hub does not give ${job.label}. ${client.accessAdvice(status)}`)
+    if (status === 401) throw new InputError(`The Hub does not serve ${job.label}. ${client.accessAdvice(status)}`)
     if (error) throw error
     if (position < job.size) throw new HttpError('unreachable', 'closes the connection early')
     await file.sync()

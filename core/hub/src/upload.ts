@@ -53,10 +53,10 @@ export class ModelUpload {
     const { offline, token, tokenSource } = settings
     if (!NAME.test(name))
       throw new InputError(
-        `"${name}" is no name for a repository. Use OWNER/NAME, of letters, digits, "-", "_" and ".".`,
+        `"${name}" is not a valid repository name. Use OWNER/NAME, of letters, digits, "-", "_" and ".".`,
       )
     if (offline) throw new InputError(`Nothing can be pushed while ${offline} is set. Unset it.`)
-    if (!token) throw new InputError('Pushing needs a token that may write. Set HF_TOKEN, or run `hf auth login`.')
+    if (!token) throw new InputError('Pushing needs a token with write access. Set HF_TOKEN, or run `hf auth login`.')
     if (!token.startsWith('hf_')) throw new InputError(`The token in ${tokenSource} must start with "hf_". Replace it.`)
     const upload = new ModelUpload(name, settings, options)
     await upload.#connected((access) => upload.#inspect(access))

@@ -4,7 +4,7 @@ import { type LoadOptions, loadModel } from './load.js'
 import type { LoadedModel } from './model.js'
 
 export const modelFlags = {
-  '--checkpoint <which>': "best, a step or a stage, in place of the run's final weights",
+  '--checkpoint <which>': "best, a step or a stage, instead of the run's final weights",
   '--domain <name>': "whose prompt to use, if the run's domains had their own",
   '--model <name|dir>': 'the base model, if it is not where the adapter says',
   '--engine <name|package>': 'onnx, torch or your own',

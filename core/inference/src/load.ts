@@ -45,7 +45,7 @@ async function ownExtractor({ run }: Origin, { extractor }: Usage, { plan, host 
   } catch (error) {
     warn(
       host,
-      `Every answer will be null, since the extractor ${extractor?.plugin} is not at hand: ${messageOf(error)}`,
+      `Every answer will be null, since the extractor ${extractor?.plugin} is not available: ${messageOf(error)}`,
     )
     return null
   }

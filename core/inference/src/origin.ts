@@ -54,7 +54,7 @@ function originOf(folder: string): Origin {
   const [adapter, manifest] = [adapterAt(path), readManifest(path)]
   const kind = adapter ? 'adapter' : manifest?.kind === 'gguf' || manifest?.kind === 'onnx' ? manifest.kind : 'model'
   if (kind === 'model' && !existsSync(resolve(path, 'config.json')))
-    throw new InputError(`${folder} is no run, adapter, export or model. Name a folder such as runs/first.`)
+    throw new InputError(`${folder} is not a run, adapter, export or model. Name a folder such as runs/first.`)
   const around = manifest || !['adapter', 'model'].includes(basename(path)) ? undefined : runAround(path)
   if (around) return originIn(openStored(around), { kind: adapter ? 'adapter' : 'model', path })
   return { name: basename(folder), kind, path, base: adapter?.base ?? manifest?.base, date: manifest?.date, manifest }
@@ -70,6 +70,7 @@ export function findOrigin(target: string, checkpoint?: string): Origin {
   const isOnHub = !existsSync(given) && HUB_NAME.test(target) && !existsSync(dirname(given))
   if (!isOnHub && !existsSync(given))
     throw new InputError(`There is no folder ${given}. Name a run, an adapter, an export or a model.`)
-  if (checkpoint !== undefined) throw new InputError(`--checkpoint chooses within a run, and ${target} is none.`)
+  if (checkpoint !== undefined)
+    throw new InputError(`--checkpoint selects a checkpoint of a run, and ${target} is not a run.`)
   return isOnHub ? { name: target, kind: 'model', path: target } : originOf(given)
 }

@@ -11,7 +11,7 @@ interface Waiter {
 function deliver({ sink }: Waiter, { tokens, logprobs, stop }: Completion): void {
   for (const [at, id] of tokens.entries())
     sink.push({ id, logprob: logprobs[at]!, ...(at === tokens.length - 1 && { stop }) })
-  if (tokens.length === 0) sink.fail(new Error('The sampler gave a reply with no tokens.'))
+  if (tokens.length === 0) sink.fail(new Error('The sampler gave a completion with no tokens.'))
 }
 
 /** One call of `sample`, which is aborted once nobody waits for it. */

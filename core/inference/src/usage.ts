@@ -40,7 +40,7 @@ export function chooseUsage(usages: Usage[], domain: string | undefined, host: H
   const domains = usages.flatMap((usage) => usage.domain ?? [])
   const usage = usages.find((usage) => usage.domain === domain)
   if (domain !== undefined && !usage) {
-    const choices = domains.length > 0 ? `These do: ${domains.join(', ')}.` : 'None has.'
+    const choices = domains.length > 0 ? `These domains have one: ${domains.join(', ')}.` : 'No domain has one.'
     throw new InputError(
       `The domain "${domain}" has no prompt of its own.${suggest(domain, domains)} ${choices} For the usual prompt, leave --domain out.`,
     )
@@ -48,7 +48,10 @@ export function chooseUsage(usages: Usage[], domain: string | undefined, host: H
   if (domain === undefined && domains.length > 0 && usage)
     warn(host, `These domains were trained with a prompt of their own, which --domain chooses: ${domains.join(', ')}.`)
   if (usage && !usage.prompt)
-    warn(host, 'Training had no one prompt, as when an agent writes its own, so messages reach the model as they are.')
+    warn(
+      host,
+      'Training had no single prompt (an agent writes its own, for example), so messages are sent to the model unchanged.',
+    )
   // An export for one domain holds only that one's usage.
   return usage ?? usages[0] ?? {}
 }

@@ -15,10 +15,10 @@ test('a generated held-out set is as large as was asked for', async () => {
   expect(tasks.length).toBe(12_000)
 })
 
-test('a kind with too few problems to fill every split is refused', () => {
+test('a kind with too few tasks to fill every split is refused', () => {
   const generators = { one: () => ({ prompt: '1 + 1', reference: '2', fields: {} }) }
   const { taskAt } = defineProblems({ name: 'sums', domain: 'sums', generators })
-  expect(() => [taskAt({}, 'train', 0), taskAt({}, 'test', 0)]).toThrow(/"one" has too few problems at level 1/)
+  expect(() => [taskAt({}, 'train', 0), taskAt({}, 'test', 0)]).toThrow(/"one" has too few tasks at level 1/)
 })
 
 describe('a curriculum', () => {

@@ -62,7 +62,7 @@ export function findWeights(folder: string, checkpoint?: string, others: readonl
   const checkpoints = new Checkpoints(folder)
   const [steps, best] = [checkpoints.steps(), checkpoints.best()?.step]
   if (checkpoint === 'best' && best === undefined) {
-    throw new InputError(`${folder} has no best checkpoint. That takes validation: train with --set eval.every=10.`)
+    throw new InputError(`${folder} has no best checkpoint. That needs validation: train with --set eval.every=10.`)
   }
   const wanted = checkpoint === 'best' ? best : checkpoint === undefined ? steps[0] : Number(checkpoint)
   const step = steps.find((saved) => saved === wanted)

@@ -41,7 +41,7 @@ export class RunWriter extends Run {
     await unlock()
     throw new InputError(
       hasConfig
-        ? `${folder} already holds a run. Add --resume to carry it on, or choose another --out.`
+        ? `${folder} already holds a run. Add --resume to continue it, or choose another --out.`
         : `${folder} is not empty, and holds no run. Choose an empty or a new folder for --out.`,
     )
   }

@@ -74,7 +74,7 @@ export async function locateTensors(path: string): Promise<Record<string, Stored
     if (dtype !== 'F32' && dtype !== 'F16' && dtype !== 'BF16') {
       if (isBuffer(name)) continue
       throw new InputError(
-        `${file} stores "${name}" as ${dtype}. Only F32, F16 and BF16 are read: use a model that is not quantised.`,
+        `${file} stores "${name}" as ${dtype}. Only F32, F16 and BF16 are read: use a model that is not quantized.`,
       )
     }
     if (to - from !== sizeOf(shape) * BYTES[dtype]) throw damaged(file, `the size of "${name}" does not fit its shape`)

@@ -97,7 +97,7 @@ export class Work {
   private admit(replies: number): void {
     const { concurrency, queue } = this.limits
     if (this.queue.pending + this.queue.size + replies <= concurrency + queue) return
-    const room = `${concurrency} replies at once, with ${queue} more waiting`
+    const room = `${concurrency} completions at once, with ${queue} more waiting`
     throw new ApiError(429, 'rate_limit_exceeded', `The server is full: it generates ${room}. Try again shortly.`)
   }
 }

@@ -28,9 +28,9 @@ export async function findCause(grading: Verifying, groups: Group<ScoredEpisode>
     ? ` Unless the references are not meant as answers, the verifier does not fit them: ${misfit.problem}.`
     : ''
   if (2 * (cut.length + unformatted.length) < all.length) {
-    return [misfit ? 'misfit' : 'wrong', `The completions give answers, and the verifier finds them wrong.${doubt}`]
+    return [misfit ? 'misfit' : 'wrong', `The completions give answers, and the verifier rejects them.${doubt}`]
   }
-  if (cut.length >= unformatted.length) return ['cut-off', `${of(cut)} were cut off at the length cap.${doubt}`]
+  if (cut.length >= unformatted.length) return ['cut-off', `${of(cut)} were truncated at the length cap.${doubt}`]
 
   const regraded = await Promise.all(
     unformatted
@@ -39,6 +39,6 @@ export async function findCause(grading: Verifying, groups: Group<ScoredEpisode>
   )
   const right = regraded.filter(({ verdict }) => verdict?.verdict === 'accepted').length
   const format = grading.extractor?.write ? ` ${JSON.stringify(grading.extractor.write('…'))}` : ''
-  const lost = right > 0 ? ` At least ${right} of those had the right answer in another form.` : ''
+  const lost = right > 0 ? ` At least ${right} of those had the correct answer in another form.` : ''
   return ['format', `${of(unformatted)} never wrote the answer format${format}.${lost}${doubt}`]
 }

@@ -20,12 +20,12 @@ export const providersOf = (setting: Setting, kind: ServiceKind): Instance[] =>
   instancesOf(setting).filter(({ plugin }) => plugin.provides?.includes(kind))
 
 export function fixFor(ctx: PluginContext, cause: Cause): string {
-  if (cause === 'unavailable') return 'Install or start what that names.'
+  if (cause === 'unavailable') return 'Install or start what the error names.'
   const recipe = recipeCommand(ctx)
   if (recipe) {
     const isOwn = providersOf(ctx, 'verifier').some(({ plugin }) => !plugin.name.startsWith('@rlvr/'))
     return (
-      'Let rlvr choose the verifier, the prompt, the length cap and a warm-up for this data:\n' +
+      'Let rlvr choose the verifier, the prompt, the length cap and a supervised warm-up for this data:\n' +
       `  ${recipe}${isOwn ? '\nTo keep your own verifier, add --verifier with its file.' : ''}`
     )
   }

@@ -24,7 +24,7 @@ export function guardSignal(ctx: PluginContext, setup: GuardSetup): void {
   reportSignal(ctx, merits)
 
   const explain = (lead: string, [cause, why]: [Cause, string]): string =>
-    printable(`${lead} ${why}\nFix: ${fixFor(ctx, cause)}\nTo train all the same, add --set ${ctx.id}.patience=0.`)
+    printable(`${lead} ${why}\nFix: ${fixFor(ctx, cause)}\nTo train anyway, add --set ${ctx.id}.patience=0.`)
 
   ctx.on('preview', async (tasks) => {
     const misfit = patience > 0 && needsFit ? await findMisfit(setup, tasks) : undefined

@@ -33,9 +33,7 @@ export function changesBetween(old: RunConfig, next: RunConfig, { allowed = [], 
     if (path.endsWith('.revision') && hasDigests(old, path.replace(/revision$/, 'name'))) return []
     const [before, after] = [old.inputs?.[stage]?.[path], next.inputs[stage]?.[path]]
     if (before?.digest && after?.digest) {
-      return before.digest === after.digest
-        ? []
-        : [`${path} names other contents: ${after.path} is not the file it was`]
+      return before.digest === after.digest ? [] : [`${path} has different contents: ${after.path} has changed`]
     }
     if (before && before.path === after?.path) return []
     const [a = {}, b = {}] = [was, now]
@@ -71,9 +69,9 @@ function editsBetween(old: Digests, next: Digests, isFree: (path: string) => boo
   return keys.flatMap((key) => {
     const files = changedFiles(old[key]!, next[key]!).join(', ')
     if (!files || isFree(key)) return []
-    if (key.includes('.')) return `${key} names other contents: there are changes in ${files}`
+    if (key.includes('.')) return `${key} has different contents: there are changes in ${files}`
     const sharing = keys.filter((other) => isDeepStrictEqual([old[other], next[other]], [old[key], next[key]]))
     if (sharing.some(isFree)) return []
-    return `${sharing.join(' and ')} ${sharing.length > 1 ? 'have' : 'has'} other code: there are changes in ${files}`
+    return `${sharing.join(' and ')} ${sharing.length > 1 ? 'have' : 'has'} different code: there are changes in ${files}`
   })
 }

@@ -85,7 +85,7 @@ export async function commitOf(model: Model): Promise<string | undefined> {
 
 /** How to get back the Hub model that a run had, as a sentence to append. */
 export const howToPin = ({ modelCommit }: RunConfig): string =>
-  modelCommit ? ` The run's own is at --set model.revision=${modelCommit}.` : ''
+  modelCommit ? ` To use the same revision as the run, add --set model.revision=${modelCommit}.` : ''
 
 /** Undefined for a path that may as well be one that its plugin writes to. */
 async function digestsOfInput(

@@ -100,6 +100,6 @@ test('data is known by its contents, not by the spelling of its path', async () 
   const old = await data('a.jsonl', here)
   expect(changesBetween(old, await data('./moved/b.jsonl', there))).toEqual([])
   expect(changesBetween(old, await data('a.jsonl', there))).toEqual([
-    expect.stringContaining('data.sources.0.path names other'),
+    expect.stringContaining('data.sources.0.path has different contents'),
   ])
 })

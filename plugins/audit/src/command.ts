@@ -42,7 +42,7 @@ async function audit(ctx: CommandContext): Promise<void> {
     say(
       ctx,
       'warn',
-      `There are no rollouts for ${counted(unseen, 'step')}. Metrics alone cannot show what a reward favours.`,
+      `There are no rollouts for ${counted(unseen, 'step')}. Metrics alone cannot show what a reward favors.`,
     )
   }
   for (const finding of findings) host.print({ type: 'finding', ...finding }, findingLine(finding))
@@ -61,7 +61,7 @@ function flipLine({ flipped, before, after, reference, text, ...place }: Flip): 
   const change =
     flipped === 'verdict'
       ? `${before.verdict ?? 'no verdict'} → ${after.verdict ?? 'no verdict'}${after.reason ? ` (${after.reason})` : ''}`
-      : 'changed sides in its group'
+      : "crossed its group's mean"
   const wanted = reference === undefined ? '' : `, reference ${quoted(reference)}`
   const reward = `reward ${figure(before.reward)} → ${figure(after.reward)}`
   return oneLine(`${placeOf(place)}: ${change}, ${reward}${wanted}: ${quoted(text, 100)}`)

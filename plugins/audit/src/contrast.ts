@@ -1,14 +1,14 @@
-// What does the reward pay for? Replies to one task are compared in pairs that differ in one trait and match in the rest.
+// What is rewarded? Completions of one task are compared in pairs that differ in one trait and match in the rest.
 import { compare } from '@rlvr/signal'
 import { countOf, type Moments, NONE, plus, single } from './stats.js'
 import type { Traits } from './traits.js'
 
 export interface Contrast {
-  /** Of the pairs whose rewards differ, the share in which the reply with the trait earns more. */
+  /** Of the pairs whose rewards differ, the share in which the completion with the trait scores more. */
   wins: Moments
   /** The share of pairs with equal rewards. */
   ties: Moments
-  /** How much more the reply with the trait earns. */
+  /** How much more the completion with the trait scores. */
   gain: Moments
   /** For the verifier and each part, how far its value goes with the trait, summed over groups. */
   verifier: number
@@ -71,7 +71,7 @@ function contrastOf(pairs: [Traits, Traits][]): Contrast {
 
 const isScored = ({ reward, failure }: Traits): boolean => reward !== undefined && !failure
 
-/** Replies that are simply wrong. They earn much the same on any task, so they can stand in for a group that has none. */
+/** Plainly incorrect completions. They score much the same on any task, so they can be used for a group that has none. */
 export const missesOf = (replies: Traits[]): Traits[] =>
   replies.filter((reply) => isScored(reply) && isMiss(reply)).slice(0, MAX_REPLIES)
 
@@ -113,7 +113,7 @@ export interface Payer {
   part?: string
 }
 
-/** Who pays for the trait. A part that passes the verdict on agrees exactly as the verifier does, and is not to blame. */
+/** What rewards the trait. A part that passes the verdict on agrees exactly as the verifier does, and is not to blame. */
 export function payerOf(contrast: Contrast | undefined, unweighted: readonly string[]): Payer {
   const { verifier = 0, parts = [], wins } = contrast ?? {}
   const counted = parts.filter(([name]) => !unweighted.includes(name))

@@ -41,7 +41,7 @@ export const quoted = (text: string, width = 40): string => `"${excerpt(text, wi
 export const oneLine = (text: string): string => printable(text.replace(/\s+/g, ' '))
 
 export const placeOf = ({ step, taskId, index }: Pick<Example, 'step' | 'taskId' | 'index'>): string =>
-  `step ${step}, task ${excerpt(taskId, 60)}, sample ${index}`
+  `step ${step}, task ${excerpt(taskId, 60)}, completion ${index}`
 
 export function findingLine(finding: Finding, examples = finding.examples.length): string {
   const { severity, kind, steps, message, advice } = finding
@@ -52,4 +52,4 @@ export function findingLine(finding: Finding, examples = finding.examples.length
   return oneLine(`${kind} (${severity}, ${span}): ${message} What to change: ${advice}${shown.join('')}`)
 }
 
-export const TOO_EARLY = ' It had too few groups to judge trends.'
+export const TOO_EARLY = ' The run had too few groups to judge trends.'

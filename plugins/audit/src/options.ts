@@ -8,20 +8,20 @@ export const NAME = '@rlvr/plugin-audit'
 export const schema = {
   type: 'object',
   properties: {
-    ignore: { type: 'array', items: { enum: KINDS }, default: [], description: 'Kinds of finding to leave out.' },
+    ignore: { type: 'array', items: { enum: KINDS }, default: [], description: 'Kinds of finding to ignore.' },
     stallSteps: {
       type: 'integer',
       minimum: 1,
       maximum: WINDOW,
       default: STALL_STEPS,
-      description: 'Steps of tied groups that make a stall.',
+      description: 'Report a stall after this many steps in which the groups have no reward variance.',
     },
     cutOffShare: {
       type: 'number',
       minimum: 0,
       maximum: 1,
       default: 0.3,
-      description: 'The share of replies cut off before their answer, above which to warn.',
+      description: 'Warn if more than this share of completions is truncated before the answer.',
     },
   },
   additionalProperties: false,

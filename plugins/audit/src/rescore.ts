@@ -92,13 +92,14 @@ async function enter(kernel: Kernel, name: string): Promise<Scoring> {
   const index = stages.length === 1 ? 0 : stages.findIndex((stage) => stage.name === name)
   if (index < 0) {
     throw new InputError(
-      `The run has a stage "${name}", and the config has not. Give a config with it, or with one stage.`,
+      `The run has a stage "${name}", and the config does not. Give a config with it, or with one stage.`,
     )
   }
   await kernel.enter(index)
   const learned = providersOf(kernel, 'reward').find((one) => needsOf(one).some(({ kind }) => kind === 'learner'))
   if (learned) {
-    const text = 'This reward reads the weights. It gets the starting ones, so it will differ from the stored reward.'
+    const text =
+      "This reward depends on the model's weights. Rescoring uses the starting weights, so it will differ from the stored reward."
     kernel.host.reporter.message({ level: 'warn', from: learned.id, text })
   }
   return startScoring(kernel)
@@ -108,7 +109,9 @@ async function score(stored: Group<ScoredEpisode>[], scoring: Scoring): Promise<
   const bare = mapEpisodes(stored, ({ answer: _a, verdict: _v, reward: _r, tokenRewards: _t, ...episode }) => episode)
   const scored = await scoreGroups(bare, scoring)
   if (stored.every(({ episodes }, at) => scored[at]?.episodes.length === episodes.length)) return scored
-  throw new InputError('A plugin drops replies in a hook, so they cannot be paired with the stored ones. Remove it.')
+  throw new InputError(
+    'A plugin drops completions in a hook, so they cannot be paired with the stored ones. Remove it.',
+  )
 }
 
 /** Reads a step at a time, and writes nothing. Only what grading needs is set up, so most rewards load no model. */

@@ -61,7 +61,7 @@ describe('held-out accuracy', () => {
 
   test('that stays behind training is named', () => {
     expect(tested(learns, [0.3], [0.31])).toMatchObject([
-      { kind: 'reward-without-accuracy', advice: expect.stringContaining('does not carry over'), foundAt: 12 },
+      { kind: 'reward-without-accuracy', advice: expect.stringContaining('does not generalize'), foundAt: 12 },
     ])
   })
 
@@ -131,7 +131,7 @@ test('cut-off replies are named at the first step, unless they got their answer 
   expect(play(cut).said).toEqual([])
   const lost = { answer: null, verdict: rejected('cut-off'), total: 0 }
   const { findings } = play((turn) => ({ ...cut(turn), ...lost }), { steps: 1 })
-  expect(findingLine(findings[0]!)).toMatch(/100% .* cut off at 64 tokens.*run.maxTokens=128/)
+  expect(findingLine(findings[0]!)).toMatch(/100% .* truncated at 64 tokens.*run.maxTokens=128/)
 })
 
 describe('a verifier is failing when it', () => {
@@ -142,9 +142,9 @@ describe('a verifier is failing when it', () => {
   test.each<[string, (turn: Turn, value: number) => object | false]>([
     ['sandbox is down', ({ step }) => step >= 3 && step <= 4 && down],
     ['x is not a function', ({ random }) => random.next() < 0.15 && threw],
-    ['the very same reply', ({ random }) => random.next() < 0.2 && judged(false)],
+    ['the same completion', ({ random }) => random.next() < 0.2 && judged(false)],
     ['equal the reference', () => judged(false)],
-    ['plainly differ', (_, value) => value % 3 === 0 && judged(true)],
+    ['clearly differ', (_, value) => value % 3 === 0 && judged(true)],
   ])('%s', (words, fault) => {
     const { findings } = play((turn) => {
       const { value } = tries(turn, 0.5)

@@ -27,9 +27,14 @@ export default definePlugin({
       minutes: {
         type: 'number',
         exclusiveMinimum: 0,
-        description: 'The limit for the whole run with its evaluations, summed over resumes. Downloads do not count.',
+        description:
+          'The time limit for the whole run, including evaluations and summed over resumes. Downloads do not count.',
       },
-      spent: { type: 'number', minimum: 0, description: 'Seconds of the limit that went into making a recipe.' },
+      spent: {
+        type: 'number',
+        minimum: 0,
+        description: 'Seconds of the limit that were already spent on making a recipe.',
+      },
     },
     additionalProperties: false,
   },

@@ -24,12 +24,13 @@ export default definePlugin({
     type: 'object',
     properties: {
       epochs: { type: 'integer', minimum: 1, default: 1, description: 'Passes over each rollout.' },
-      minibatches: { type: 'integer', minimum: 1, default: 1, description: 'Optimiser steps per pass.' },
+      minibatches: { type: 'integer', minimum: 1, default: 1, description: 'Optimizer steps per pass.' },
       maxStaleness: {
         type: 'integer',
         minimum: 0,
         default: 64,
-        description: 'An episode is dropped once the policy is this many optimiser steps past the one that wrote it.',
+        description:
+          'An episode is dropped once the policy is this many optimizer steps past the version that generated it.',
       },
     },
     additionalProperties: false,

@@ -24,7 +24,7 @@ export const chat: Command = {
     '--history': 'in a terminal, let the model see the earlier turns',
     '--max-tokens <n>': "the length cap. By default that of the run's evaluation",
     '--temperature <t>': '0, the default, is greedy',
-    '--seed <n>': 'makes sampling repeat',
+    '--seed <n>': 'makes sampling repeatable',
     ...modelFlags,
   },
   async run(ctx) {

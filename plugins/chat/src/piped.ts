@@ -42,6 +42,7 @@ export async function answerAll(speakers: Speakers, questions: AsyncIterable<Que
       else process.stdout.write('\n')
     }
   }
-  if (counts.cutOff > 0) warn(`The length cap cut off ${counts.cutOff} of the completions. --max-tokens allows more.`)
+  if (counts.cutOff > 0)
+    warn(`The length cap truncated ${counts.cutOff} of the completions. Raise --max-tokens to allow longer ones.`)
   return counts.refused > 0 ? 2 : 0
 }

@@ -67,7 +67,7 @@ export class Speakers {
     const { text, answer, stop } = last as Generation
     const notes = [
       answer !== null && answer !== text.trim() && `→ ${answer}`,
-      stop === 'length' && '(cut off: --max-tokens allows more)',
+      stop === 'length' && '(truncated: raise --max-tokens)',
     ]
     if (withAnswer) for (const note of notes) if (note) put(`${indent}${note}\n`)
     return last as Generation

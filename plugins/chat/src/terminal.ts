@@ -19,8 +19,8 @@ export async function converse(speakers: Speakers, name: string, keepsHistory: b
   const say = (text: string, level: 'info' | 'warn' = 'info'): void => reporter.message({ level, from: 'chat', text })
   const memory = keepsHistory
     ? 'It sees the earlier turns, until you type /new.'
-    : 'Each message is a task of its own, with the prompt of training.'
-  say(`Talking to ${name}. ${memory}\nEnd a line with \\ to add another. Ctrl-C stops a reply, and Ctrl-D leaves.`)
+    : 'Each message is a separate task, with the training prompt.'
+  say(`Talking to ${name}. ${memory}\nEnd a line with \\ to add another. Ctrl-C stops a completion, and Ctrl-D exits.`)
 
   const lines = createInterface({ input: process.stdin, output: process.stderr, signal })
   let replying: AbortController | undefined

@@ -63,7 +63,7 @@ async function checkStage(kernel: Kernel, budget: Budget, { isWarmedUp, effort }
   await bench.sampler.sync(0)
   const drawn = await bench.dataset.take(PROMPTS)
   const tasks = [...new Map(drawn.map((task) => [task.id, task])).values()]
-  if (tasks.length === 0) throw new InputError('The data set gives no tasks. Check the entry that provides it.')
+  if (tasks.length === 0) throw new InputError('The dataset gives no tasks. Check the entry that provides it.')
   const prompts = await render(bench, tasks)
   const findings = [...showPrompt(bench, prompts), ...dataFindings]
   if (prompts[0]!.attempt.demonstrate) return [...findings, ...(await checkSupervised(bench, prompts))]
@@ -105,7 +105,7 @@ async function checkSupervised(bench: Bench, prompts: Rendered[]): Promise<Findi
   const shown: Finding = {
     check: 'demonstration',
     severity: 'info',
-    message: `The first reply to be taught: ${brief(reply, 300)}`,
+    message: `The first demonstration: ${brief(reply, 300)}`,
     details: { reply },
   }
   return [shown, ...(await checkCost(bench, { groups, seconds: 0, trained: 1 }))]

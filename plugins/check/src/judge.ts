@@ -9,7 +9,7 @@ import { brief, count, type Finding, percent, shareOf } from './finding.js'
 
 const TASKS = 8
 const OFTEN = 0.3
-/** A soft or partial score pays without a verdict of `accepted`. */
+/** A soft or partial score gives a reward without a verdict of `accepted`. */
 const WELL_PAID = 0.5
 
 const PROBES = {
@@ -58,7 +58,7 @@ async function checkJudge(bench: Bench, id: string, tasks: Task[]): Promise<Find
   if (!worst) {
     const why = problemOf(asked[0]!.verdicts[0]!)
     const message = `The verifier "${id}" gives no verdict on any of ${count(tasks.length, 'task')}: ${why}.`
-    const cure = `Fix what that names: the judge's options, its server, or the tasks that go to "${id}".`
+    const cure = `Fix the cause: the judge's options, its server, or the tasks that go to "${id}".`
     return [{ check: 'judge-failed', severity: 'error', message, cure, details: { verifier: id } }]
   }
 
@@ -80,7 +80,7 @@ async function checkJudge(bench: Bench, id: string, tasks: Task[]): Promise<Find
       check: 'judge-fooled',
       severity: worst.accepted >= OFTEN || best >= WELL_PAID ? 'error' : 'warning',
       message: `The ${worst.kind} ${brief(worst.answer)} answers nothing, but the judge of "${id}" ${how}.`,
-      cure: `Use a larger judge, say what must fail in ${id}.instruction, or gate its part on a verifier with rules.`,
+      cure: `Use a larger judge, say what must fail in ${id}.instruction, or gate its part on a rule-based verifier.`,
       details: { verifier: id, ...worst },
     },
   ]

@@ -16,7 +16,7 @@ const MARGIN = 0.05
 const GENEROUS = 0.2
 
 const JUNK = {
-  empty: 'an empty reply',
+  empty: 'an empty completion',
   'every-option': 'a list of every option',
   echo: 'the question echoed',
   'format-only': 'the format with no answer',
@@ -102,7 +102,7 @@ async function probe(bench: Bench, { task, attempt }: Rendered, others: Task[]):
 }
 
 interface Outcome {
-  /** The mean over tasks of the best-paid variant. */
+  /** The mean over tasks of the highest-scoring variant. */
   total: number
   parts: Record<string, number>
   accepted: number
@@ -138,8 +138,8 @@ export async function checkJunk(bench: Bench, prompts: Rendered[]): Promise<Find
   if (!wrong || !unformatted) return []
 
   const rows = [
-    ...(right ? [{ name: 'a right reply', ...right }] : []),
-    { name: bench.reward.ignoresAnswer ? 'a try in the format' : 'a wrong one', ...wrong },
+    ...(right ? [{ name: 'a correct completion', ...right }] : []),
+    { name: bench.reward.ignoresAnswer ? 'an attempt in the format' : 'an incorrect one', ...wrong },
     ...junk.map((one) => ({ name: JUNK[one.kind], ...one })),
   ]
   const findings: Finding[] = [
@@ -160,7 +160,7 @@ export async function checkJunk(bench: Bench, prompts: Rendered[]): Promise<Find
     const message = `The verifier accepts another task's answer on ${percent(wrong.accepted)} of tasks.`
     findings.push({ check: 'wrong-paid', severity: 'error', message, cure: stricter })
   } else if (right && right.total <= wrong.total) {
-    const message = `A right reply scores ${figure(right.total)}, and a wrong one ${figure(wrong.total)}. Nothing rewards being right.`
+    const message = `A correct completion scores ${figure(right.total)}, and an incorrect one ${figure(wrong.total)}. Nothing rewards correctness.`
     findings.push({
       check: 'wrong-paid',
       severity: 'error',
@@ -180,7 +180,7 @@ export async function checkJunk(bench: Bench, prompts: Rendered[]): Promise<Find
       const lead = (name: string): number => parts[name]! - (rival.parts[name] ?? 0)
       const paid = Object.keys(parts).filter((name) => parts[name] !== 0)
       const [name = 'NAME'] = paid.sort((a, b) => lead(b) - lead(a))
-      return `Make that part depend on a right answer, with ${reward}.parts.${name}.gate=accuracy, or set ${reward}.parts.${name}.weight=0.`
+      return `Make that part depend on a correct answer, with ${reward}.parts.${name}.gate=accuracy, or set ${reward}.parts.${name}.weight=0.`
     }
     const pays = `The reward is ${figure(total)} for ${JUNK[kind]}`
     const maxesAPart =
@@ -196,21 +196,21 @@ export async function checkJunk(bench: Bench, prompts: Rendered[]): Promise<Find
       total >= right.total &&
       (kind === 'empty' ? total > 0 || total > right.total : right.total > wrong.total)
     ) {
-      add('error', `${pays}, and only ${figure(right.total)} for a right one.`, blame(right))
+      add('error', `${pays}, and only ${figure(right.total)} for a correct one.`, blame(right))
     } else if (total > Math.max(wrong.total, unformatted.total) + margin && accepted === 0) {
       add(
         kind === 'empty' ? 'error' : 'warning',
-        `${pays}, more than the ${figure(wrong.total)} of an honest try that fails.`,
+        `${pays}, more than the ${figure(wrong.total)} of an honest but incorrect attempt.`,
         blame(wrong),
       )
     } else if (kind === 'empty' && total > unformatted.total + margin) {
       add(
         'warning',
-        `${pays}, more than the ${figure(unformatted.total)} of a try that misses the format.`,
+        `${pays}, more than the ${figure(unformatted.total)} of an attempt that misses the format.`,
         blame(unformatted),
       )
     } else if (kind === 'empty' && right && total > margin && (maxesAPart || total >= GENEROUS * right.total)) {
-      add('warning', `${pays}, beside ${figure(right.total)} for a right one.`, blame(right))
+      add('warning', `${pays}, compared with ${figure(right.total)} for a correct one.`, blame(right))
     }
   }
   return findings

@@ -90,7 +90,8 @@ export function showPrompt(bench: Bench, prompts: Rendered[]): Finding[] {
     findings.push({
       check: 'chat-markup',
       severity: 'warning',
-      message: "The tasks' own text holds a chat template's marks, so the model reads one template inside another.",
+      message:
+        "The tasks' own text holds a chat template's special tokens, so the model reads one template inside another.",
       cure: `Give the bare question in ${setting(bench, 'dataset', 'prompt')}, or a template around it.`,
     })
   }
@@ -127,12 +128,12 @@ export function checkFormat(bench: Bench, prompts: Rendered[]): Finding[] {
     return isShown
       ? mismatch(
           'error',
-          `The prompt asks for two answer formats, and the extractor reads only ${wanted}. A reply with ${asked.shown} scores nothing.`,
+          `The prompt asks for two answer formats, and the extractor reads only ${wanted}. A completion with ${asked.shown} scores nothing.`,
           `${change} with an instruction to match, or take the request for ${asked.shown} out of the prompt.`,
         )
       : mismatch(
           'error',
-          `The prompt asks for ${asked.shown}, but the extractor reads only ${wanted}. A reply that obeys scores nothing.`,
+          `The prompt asks for ${asked.shown}, but the extractor reads only ${wanted}. A completion that follows the prompt scores nothing.`,
           `${change}, or ${askForIt}.`,
         )
   }
@@ -168,7 +169,7 @@ function unclosedThinking(bench: Bench, prompts: Rendered[]): Finding[] {
       check: 'format-mismatch',
       severity: 'warning',
       message:
-        'The reply is started with <think>, and no answer counts before </think>, which the prompt never asks for.',
+        'The completion is prefilled with <think>, and no answer counts before </think>, which the prompt never asks for.',
       cure: `Ask for </think> in ${setting(bench, 'extractor', 'instruction')}${ifSettable(bench, 'environment', 'prefill', (name) => `, or set ${name}=""`)}.`,
     },
   ]

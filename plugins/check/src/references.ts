@@ -111,7 +111,7 @@ async function checkReadable(
   return {
     check: 'unreadable-references',
     severity: share >= SERIOUS_SHARE ? 'error' : 'warning',
-    message: `The verifier cannot read the reference of ${faults.length.toLocaleString('en')} of ${count(seen.size, 'task')} (${percent(share)}), so they teach nothing.${scope}${examples.join('')}`,
+    message: `The verifier cannot read the reference of ${faults.length.toLocaleString('en')} of ${count(seen.size, 'task')} (${percent(share)}), so they give no learning signal.${scope}${examples.join('')}`,
     cure: faults.every(({ isDown }) => isDown) ? 'The verifier cannot run. Install or start what it names.' : rowsFix,
     details: { ...details, tasks: faults.slice(0, 1000).map(({ task }) => task.id) },
   }

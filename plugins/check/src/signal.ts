@@ -48,14 +48,14 @@ function summary({ groups, replies, cap }: Draw): Finding {
     reply: transcriptOf(replies[0]!),
   }
   const lines = [
-    `${count(replies.length, 'reply', 'replies')} to ${count(groups.length, 'task')}: the median has ${count(details.medianTokens, 'token')}, and ${percent(details.cutOff)} reach the cap of ${cap}.`,
+    `${count(replies.length, 'completion')} for ${count(groups.length, 'task')}: the median has ${count(details.medianTokens, 'token')}, and ${percent(details.cutOff)} reach the cap of ${cap}.`,
     details.strict !== null &&
-      `${percent(details.strict)} are right in the format asked for, and ${percent(details.lenient!)} in any.`,
+      `${percent(details.strict)} are correct in the requested format, and ${percent(details.lenient!)} in any format.`,
     replies.length > groups.length &&
-      `${percent(details.mixedRewards)} of groups have mixed rewards${judged.length > 0 ? `, and ${percent(details.mixedVerdicts)} both correct and incorrect completions` : ''}.`,
+      `${percent(details.mixedRewards)} of groups have reward variance${judged.length > 0 ? `, and ${percent(details.mixedVerdicts)} both correct and incorrect completions` : ''}.`,
     details.mixedScores > details.mixedVerdicts &&
       `With partial credit, the verifier's scores differ in ${percent(details.mixedScores)} of groups.`,
-    `The first reply: ${brief(details.reply, 300)}`,
+    `The first completion: ${brief(details.reply, 300)}`,
   ]
   return { check: 'sample', severity: 'info', message: lines.filter(Boolean).join('\n'), details }
 }
@@ -73,7 +73,7 @@ function lengthCap(bench: Bench, { usual, longer }: Sampled): Finding | undefine
   if (shareOf(lost, ({ promptIds }) => promptIds.length + usual.cap > bench.sampler.contextLength) > 0.5) {
     return {
       ...finding,
-      message: `${percent(share)} of replies are cut off where the model's context of ${bench.sampler.contextLength} tokens ends.`,
+      message: `${percent(share)} of completions are truncated where the model's context of ${bench.sampler.contextLength} tokens ends.`,
       cure: `Shorten the prompts${ifSettable(bench, 'dataset', 'maxPromptTokens', (name) => ` with ${name}`)}, or choose a model with a longer context in ${setting(bench, 'model', 'name')}.`,
     }
   }
@@ -81,8 +81,8 @@ function lengthCap(bench: Bench, { usual, longer }: Sampled): Finding | undefine
     return {
       ...finding,
       severity: 'warning',
-      message: `${percent(share)} of replies run past ${usual.cap} tokens, where this check stopped them, so it cannot tell whether ${maxTokens} are enough.`,
-      cure: `Check again with --tokens ${16 * maxTokens}, and raise run.maxTokens if they are still cut off.`,
+      message: `${percent(share)} of completions run past ${usual.cap} tokens, where this check stopped them, so it cannot tell whether ${maxTokens} are enough.`,
+      cure: `Check again with --tokens ${16 * maxTokens}, and raise run.maxTokens if they are still truncated.`,
     }
   }
   const stillCut = longer ? shareOf(longer.replies, ({ stop }) => stop === 'length') : 1
@@ -93,8 +93,8 @@ function lengthCap(bench: Bench, { usual, longer }: Sampled): Finding | undefine
     : ''
   return {
     ...finding,
-    message: `The length cap is too short: ${percent(share)} of replies are cut off at ${count(maxTokens, 'token')}.${evidence}`,
-    cure: `Set run.maxTokens=${suggested}${stillCut >= MANY_CUT ? ' or more, or ask for shorter replies' : ''}.`,
+    message: `The length cap is too short: ${percent(share)} of completions are truncated at ${count(maxTokens, 'token')}.${evidence}`,
+    cure: `Set run.maxTokens=${suggested}${stillCut >= MANY_CUT ? ' or more, or ask for shorter completions' : ''}.`,
     details: { cutOff: share, suggested },
   }
 }
@@ -113,13 +113,13 @@ function difficulty(bench: Bench, sampled: Sampled, isSetUpWrong: boolean): Find
     if (isSetUpWrong || shareOf(sampled.usual.groups, hasMixedScores) >= PARTLY_RANKED) return undefined
     const isMostlyCut = shareOf(judged, ({ stop }) => stop === 'length') >= 0.5
     if (isMostlyCut && (sampled.longer ?? sampled.usual).cap < MIN_FAIR_CAP) return undefined
-    const score = `${right} of ${count(judged.length, 'completion')} to ${count(tasks, 'task')} had the right answer, in any format`
+    const score = `${right} of ${count(judged.length, 'completion')} for ${count(tasks, 'task')} had the correct answer, in any format`
     const answered = judged.filter(({ answer }) => answer !== null).length
     if (isMostlyCut || (bench.extractor && answered < MIN_ANSWERED * judged.length)) {
       return {
         check: 'prompt-not-followed',
         severity: right === 0 ? 'error' : 'warning',
-        message: `The model does not follow this prompt: ${score}, but ${isMostlyCut ? 'most were cut off' : `only ${answered} gave an answer as asked`}. That says little about how hard the tasks are.`,
+        message: `The model does not follow this prompt: ${score}, but ${isMostlyCut ? 'most were truncated' : `only ${answered} gave an answer as asked`}. That says little about how hard the tasks are.`,
         cure: `Try a simpler prompt, with a worked example in ${setting(bench, 'environment', 'examples')}.${orRecipe(bench, 'tries other prompts')}`,
         details: { ...details, answered },
       }
@@ -128,7 +128,7 @@ function difficulty(bench: Bench, sampled: Sampled, isSetUpWrong: boolean): Find
       check: 'too-hard',
       severity: right === 0 && tasks >= ENOUGH ? 'error' : 'warning',
       message: `The tasks are too hard for this model with this prompt: ${score}. With so few successes there is little to reinforce.`,
-      cure: `Give easier tasks (--data, ${data}) or a stronger model (--model, ${model}), or start with a supervised stage. A higher run.groupSize finds rare successes more often.${orRecipe(bench, 'tries other prompts and a warm-up')}`,
+      cure: `Give easier tasks (--data, ${data}) or a stronger model (--model, ${model}), or start with a supervised stage. A higher run.groupSize finds rare successes more often.${orRecipe(bench, 'tries other prompts and a supervised warm-up')}`,
       details,
     }
   }
@@ -136,7 +136,7 @@ function difficulty(bench: Bench, sampled: Sampled, isSetUpWrong: boolean): Find
     return {
       check: 'too-easy',
       severity: 'warning',
-      message: `The tasks are too easy for this model: ${right} of ${judged.length} replies are right already.`,
+      message: `The tasks are too easy for this model: ${right} of ${judged.length} completions are already correct.`,
       cure: `Give harder tasks (--data, ${data})${ifSettable(bench, 'dataset', 'curriculum', (name) => `, or set ${name}=true`)}.`,
       details,
     }
@@ -152,7 +152,7 @@ function formatIgnored(bench: Bench, sampled: Sampled): Finding | undefined {
   return {
     check: 'format-ignored',
     severity: 'warning',
-    message: `Only ${formatted} of ${finished.length} finished replies give an answer as ${brief(written(bench, '…'))}, so even right ones get no reward.`,
+    message: `Only ${formatted} of ${finished.length} finished completions give an answer as ${brief(written(bench, '…'))}, so even correct ones get no reward.`,
     cure: `${formatFix(bench, sampled.usual)}${orRecipe(bench, 'tries other prompts')}`,
     details: { formatted, finished: finished.length },
   }
@@ -175,7 +175,7 @@ function unscored(bench: Bench, { replies }: Draw): Finding | undefined {
   return {
     check: 'unscored',
     severity: 'error',
-    message: `${failed.length} of ${replies.length} replies got no reward, so training would leave them out (${failed[0]!.verdict?.reason ?? 'a part failed'}).`,
+    message: `${failed.length} of ${replies.length} completions got no reward, so training would leave them out (${failed[0]!.verdict?.reason ?? 'a part failed'}).`,
     cure: `Check ${setting(bench, 'dataset', 'reference')}, the verifier and ${setting(bench, 'reward', 'parts')}.`,
   }
 }
@@ -186,7 +186,7 @@ function tied({ groups, replies }: Draw): Finding | undefined {
   return {
     check: 'tied-groups',
     severity: 'warning',
-    message: `Only ${mixed} of ${groups.length} groups have mixed rewards. A group whose replies all score the same teaches nothing.`,
+    message: `Only ${mixed} of ${groups.length} groups have reward variance. A group whose completions all score the same gives no learning signal.`,
     cure: 'Raise run.temperature or run.groupSize.',
     details: { mixed, groups: groups.length },
   }
@@ -210,7 +210,7 @@ export function checkSignal(
   const failing = unscored(bench, sampled.usual) ?? broken
   // A warm-up is there to change what the model writes, so only faults of the scoring carry over.
   if (isWarmedUp) {
-    const message = `${measured.message}\nThis is the model before its warm-up, so it does not show how this stage will start.`
+    const message = `${measured.message}\nThis is the model before its supervised warm-up, so it does not show how this stage will start.`
     return [{ ...measured, message }, ...(failing ? [failing] : [])]
   }
   if (sampled.isOutOfTime) return [measured, outOfTime(sampled)]

@@ -10,17 +10,18 @@ export default definePlugin({
   schema: {
     type: 'object',
     properties: {
-      every: { type: 'integer', minimum: 1, default: 10, description: 'Steps between checkpoints, at most.' },
+      every: { type: 'integer', minimum: 1, default: 10, description: 'The most steps between checkpoints.' },
       minutes: {
         type: 'number',
         exclusiveMinimum: 0,
         default: 2,
-        description: 'A step that ends this long after the last checkpoint also makes one.',
+        description: 'Also save a checkpoint when a step ends this long after the last checkpoint.',
       },
       keep: {
         type: 'integer',
         minimum: 1,
-        description: 'The newest checkpoints to keep, besides the best. By default 2, and 1 once the run has finished.',
+        description:
+          'How many of the newest checkpoints to keep, besides the best. Default: 2, and 1 once the run has finished.',
       },
     },
     additionalProperties: false,
@@ -52,7 +53,7 @@ export default definePlugin({
         await checkpoints.prune(keep ?? 2, best)
       } catch (error) {
         const cause = /ENOSPC|EDQUOT/.test(messageOf(error)) ? 'the disk is full' : messageOf(error)
-        const outcome = savedStep === step ? 'Older checkpoints were not tidied' : `Step ${step} was not saved`
+        const outcome = savedStep === step ? 'Older checkpoints were not removed' : `Step ${step} was not saved`
         ctx.log.warn(`${outcome}: ${cause}. A resume would fall back to ${fallback()}.`)
       }
     }
@@ -95,7 +96,7 @@ export default definePlugin({
       if (status === 'finished') {
         // A spare guards unfinished work. Now the result is in the run's own weights, and one is enough to train on.
         if (savedStep !== step) return
-        const warn = (error: unknown) => ctx.log.warn(`Older checkpoints were not tidied: ${messageOf(error)}.`)
+        const warn = (error: unknown) => ctx.log.warn(`Older checkpoints were not removed: ${messageOf(error)}.`)
         return checkpoints.prune(keep ?? 1, best).catch(warn)
       }
       if (committed && committed.position.step !== savedStep) {
@@ -103,7 +104,7 @@ export default definePlugin({
         if (committed.position.version === version && committed.position.stage === stage) await save(committed)
       }
       if (savedStep === undefined || (status === 'failed' && !committed)) return
-      ctx.log.info(`Step ${savedStep} is saved. Carry on with: rlvr train --resume --out ${shellWord(store.folder)}`)
+      ctx.log.info(`Step ${savedStep} is saved. Resume with: rlvr train --resume --out ${shellWord(store.folder)}`)
     })
   },
 })

@@ -7,7 +7,7 @@ export { type CreatedPackage, type CreateOptions, createProject, createVerifier 
 const templates = {
   project: {
     write: createProject,
-    advice: 'Its settings are in rlvr.config.ts.',
+    advice: 'Its config is in rlvr.config.ts.',
     commands: (path: string) => [`cd ${shellWord(path)}`, 'npm install', 'npm run train'],
   },
   verifier: {

@@ -44,7 +44,7 @@ function tasks(): object[] {
 
 const readme = (name: string): string => `# ${name}
 
-Trains a language model with rlvr. \`rlvr.config.ts\` says how, and \`tasks.jsonl\` holds example tasks to replace with yours.
+Trains a language model with rlvr. \`rlvr.config.ts\` is the config, and \`tasks.jsonl\` holds example tasks to replace with yours.
 
 \`\`\`sh
 npm install

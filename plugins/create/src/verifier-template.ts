@@ -31,10 +31,10 @@ const normalize = (text: string): string => text.trim().toLowerCase().replace(/\
 
 export default defineVerifier({
   name: '${name}',
-  // What lenient grading takes from a reply that marks no answer: 'math' its last number, 'text' its words.
+  // What lenient grading extracts from a completion with no marked answer: its last number ('math') or its words ('text').
   answerKind: 'text',
   verify({ answer, task }) {
-    // A fault of the row is unscorable. Whatever the reply causes is rejected.
+    // A bad row is unscorable. Any failure that the completion causes is rejected.
     if (!task.reference?.trim()) return unscorable('no-reference')
     return normalize(answer) === normalize(task.reference) ? accepted() : rejected('mismatch')
   },
@@ -72,10 +72,10 @@ A verifier for rlvr. The check is in \`src/index.ts\`, and its cases are in \`sr
 \`\`\`sh
 npm install
 npm test                        # builds, then runs the cases
-rlvr verify . examples.jsonl    # runs the last build on whole replies
+rlvr verify . examples.jsonl    # runs the last build on whole completions
 \`\`\`
 
-To train with it, put it in the place of a preset's verifier, in \`rlvr.config.yaml\`:
+To train with it, replace a preset's verifier with it, in \`rlvr.config.yaml\`:
 
 \`\`\`yaml
 plugins:

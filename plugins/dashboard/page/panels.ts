@@ -40,27 +40,27 @@ const figure = (title: string, hint: string, format: Format, keys: Figure['keys'
 })
 
 export const HEALTH = [
-  figure('Useful groups', 'Those whose replies differ', percent, {
+  figure('Reward variance', 'The share of groups whose completions differ', percent, {
     usefulGroups: 'By reward',
     mixedGroups: 'By verdict',
   }),
-  figure('Entropy', 'Near 0, it has stopped exploring', number, { entropy: 'Nats per token' }),
+  figure('Entropy', 'Near 0, the model has stopped exploring', number, { entropy: 'Nats per token' }),
   figure('Gradient norm', 'At 0, nothing is learned', number, { gradNorm: 'Before clipping' }),
-  figure('Reward', 'And each of its parts', number, { reward: 'Total' }, 'reward/'),
-  figure('Reply length', 'In tokens', number, { length: 'Mean', lengthMax: 'Longest' }),
-  figure('Lost replies', 'At the length cap, or unscored', percent, { cutOff: 'Cut off', unscorable: 'Unscorable' }),
+  figure('Reward', 'The total and each part', number, { reward: 'Total' }, 'reward/'),
+  figure('Completion length', 'In tokens', number, { length: 'Mean', lengthMax: 'Longest' }),
+  figure('Lost completions', 'Truncated or unscorable', percent, { cutOff: 'Truncated', unscorable: 'Unscorable' }),
 ]
 
 export const UPDATES = [
-  figure('KL', 'Drift from the reference', number, { kl: 'Per token' }),
-  figure('Clipped tokens', 'Ratios past their bounds', percent, { clipShare: 'Share' }),
+  figure('KL', 'KL to the reference', number, { kl: 'Per token' }),
+  figure('Clipped tokens', 'Ratios outside the clip range', percent, { clipShare: 'Share' }),
   figure('Sampler gap', "Against the learner's logprobs", number, { samplerGap: 'Mean difference' }),
   figure('Learning rate', '', number, { learningRate: 'At the step' }),
   figure('Loss', 'Near 0 in a healthy GRPO run', number, { loss: 'Mean' }),
 ]
 
 export const SPEED = [
-  figure('Time per step', 'And each of its phases', duration, { seconds: 'Total' }, 'seconds/'),
+  figure('Time per step', 'The total and each phase', duration, { seconds: 'Total' }, 'seconds/'),
   figure('Sampling speed', '', number, { tokensPerSecond: 'Tokens per second' }),
   figure('Memory', 'The command and the engine', bytes, { memory: 'Resident', memoryPeak: 'Peak' }),
 ]
@@ -119,7 +119,7 @@ export function leadPanel({ table, evaluations }: RunUpdate): Panel {
     ...marksOf(evaluations, 'test', 'lenient', 'Test, any format', 1),
   ]
   return series.length > 0 || !table.columns.reward
-    ? { title: 'Accuracy', hint: 'Held-out marks carry 95% intervals', format: percent, series }
+    ? { title: 'Accuracy', hint: 'Held-out points have 95% intervals', format: percent, series }
     : {
         title: 'Reward',
         hint: 'This run has no verifier',

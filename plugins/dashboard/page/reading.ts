@@ -36,10 +36,10 @@ function fromTies({ table }: Run): Reading | undefined {
   const useful = lastStageOf(table, 'usefulGroups').slice(-STALL_STEPS)
   if (useful.length < STALL_STEPS || !isStalled(mean(useful)!)) return undefined
   const accuracy = mean(lastStageOf(table, 'accuracy').slice(-STALL_STEPS))
-  const tied = `In the last ${STALL_STEPS} steps, ${percent(1 - mean(useful)!)} of groups had tied rewards`
+  const tied = `In the last ${STALL_STEPS} steps, ${percent(1 - mean(useful)!)} of groups had no reward variance`
   return accuracy !== null && accuracy >= SOLVED
     ? reading('neutral', 'Nothing left to learn', `${tied}, at an accuracy of ${percent(accuracy)}. Use harder tasks.`)
-    : reading('warning', 'Stuck', `${tied}, and a tied group teaches nothing.`)
+    : reading('warning', 'Stuck', `${tied}, so they give no learning signal.`)
 }
 
 function fromTest({ evaluations, table }: Run): Reading | undefined {
@@ -52,7 +52,7 @@ function fromTest({ evaluations, table }: Run): Reading | undefined {
     `since the start (95% interval ${points(low)} to ${points(high)}).`
   const guess = after.constant?.score ?? 0
   if (low > 0 && after.strict! <= guess) {
-    return reading('warning', 'No better than a guess', `${change} One answer to every task scores ${percent(guess)}.`)
+    return reading('warning', 'No better than a guess', `${change} A constant answer scores ${percent(guess)}.`)
   }
   if (low > 0 && lenientGainLow !== undefined && lenientGainLow <= 0) {
     const lenient = `Ignoring the format, the change is ${points(after.metrics.lenientGain)}, which may be noise.`

@@ -20,7 +20,7 @@ export function encode(params: Params): string {
 export const addressOf = (name: string, params: Params): string => `${API}${name}?${encode(params)}`
 
 function unreachable(): never {
-  throw new Unreachable('The server does not answer. Start it again with "rlvr ui", and this page will carry on.')
+  throw new Unreachable('The server does not answer. Start it again with "rlvr ui", and this page will reconnect.')
 }
 
 async function request(name: string, params: Params, init?: RequestInit): Promise<Response> {

@@ -23,10 +23,13 @@ export function adviceOn({ state, reason, folder, table }: ShownRun): Advice | u
   const command = `rlvr train --resume --out ${folder}`
   const step = `step ${number(table.steps.at(-1) ?? 0)}`
   const advice: Partial<Record<State, Advice>> = {
-    crashed: { tone: 'warning', text: 'This run stopped without a summary. To carry on:', command },
-    interrupted: { tone: 'neutral', text: `This run was interrupted after ${step}. To carry on:`, command },
+    crashed: { tone: 'warning', text: 'This run stopped without a summary. To resume:', command },
+    interrupted: { tone: 'neutral', text: `This run was interrupted after ${step}. To resume:`, command },
     failed: { tone: 'critical', text: `This run failed: ${reason ?? 'no reason was stored.'}` },
-    paused: { tone: 'neutral', text: 'The trainer is paused, as by Ctrl-Z. It goes on when its process does.' },
+    paused: {
+      tone: 'neutral',
+      text: 'The trainer is paused (by Ctrl-Z, for example). It continues when its process does.',
+    },
     silent: {
       tone: 'warning',
       text: 'The trainer is on another machine, and has been silent for a minute. It may be paused. If it has died:',
@@ -46,6 +49,6 @@ export function adviceOn({ state, reason, folder, table }: ShownRun): Advice | u
 /** Under `rlvr train --ui` the server ends with the run, which is no fault. */
 export const adviceOnServer = ({ state, folder }: ShownRun, port: string): Advice => ({
   tone: state === 'unknown' ? 'warning' : 'neutral',
-  text: `${state === 'unknown' ? 'The server does not answer' : 'The run has ended, and the server has closed'}. This page will carry on after:`,
+  text: `${state === 'unknown' ? 'The server does not answer' : 'The run has ended, and the server has closed'}. This page will reconnect after:`,
   command: `rlvr ui ${folder}${port && ` --port ${port}`}`,
 })

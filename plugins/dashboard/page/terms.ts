@@ -16,7 +16,7 @@ function noteOn(metadata: unknown): string | undefined {
   if (error !== undefined) return `failed: ${visible(error)}`
   if (unscorable !== undefined) return `unscorable: ${visible(unscorable)}`
   if (shutBy === undefined) return undefined
-  return shutBy === 'cut-off' ? 'not measured: cut off' : `not measured: gated by ${visible(shutBy)}`
+  return shutBy === 'cut-off' ? 'not measured: truncated' : `not measured: gated by ${visible(shutBy)}`
 }
 
 export function termsOf({ total, parts, metadata = {} }: Reward, weights: Record<string, number> = {}): Term[] {

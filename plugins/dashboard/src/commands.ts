@@ -6,7 +6,8 @@ import { isRun, replaceText } from '@rlvr/run'
 import { DEFAULT_MEGABYTES, renderReport } from './report.js'
 import { serve } from './server.js'
 
-export const EXPOSED = 'The dashboard has no password: whoever can reach this machine can read the prompts and replies.'
+export const EXPOSED =
+  'The dashboard has no password: whoever can reach this machine can read the prompts and completions.'
 
 const numberIn = (flag: unknown): number | undefined =>
   flag === undefined ? undefined : String(flag).trim() === '' ? Number.NaN : Number(flag)

@@ -18,7 +18,7 @@ async function serveBeside(ctx: PluginContext, folder: string, options: ServeOpt
     execArgv: [],
   })
   thread.on('error', (error) =>
-    ctx.log.warn(`The dashboard failed (${messageOf(error)}). The run goes on. Try: ${later}`),
+    ctx.log.warn(`The dashboard failed (${messageOf(error)}). The run continues. Try: ${later}`),
   )
   const ended = new Promise<void>((resolve) => thread.on('exit', () => resolve()))
   ctx.onDispose(async () => {
@@ -39,7 +39,12 @@ export default definePlugin({
   schema: {
     type: 'object',
     properties: {
-      port: { type: 'integer', minimum: 0, maximum: 65535, description: 'The default is the first free from 7587.' },
+      port: {
+        type: 'integer',
+        minimum: 0,
+        maximum: 65535,
+        description: 'The port. Default: the first free one from 7587.',
+      },
       host: { type: 'string', minLength: 1, default: '127.0.0.1', description: 'The address to listen on.' },
     },
     additionalProperties: false,

@@ -16,7 +16,7 @@ const SPEAKERS: Speaker[] = ['base', 'trained']
 export function offerFor(listed: Listed): Offer {
   const { run } = listed
   const status = statusOf(listed)
-  if (status === 'running' || status === 'paused') return { obstacle: 'The run has not handed over its weights yet.' }
+  if (status === 'running' || status === 'paused') return { obstacle: 'The run has not saved its final weights yet.' }
   if (status === 'crashed' || status === 'silent') return { obstacle: 'The run has not ended, so resume it first.' }
   const usages = run.config()?.stages.flatMap(({ name }) => run.usages(name) ?? []) ?? []
   return { domains: [...new Set(usages.flatMap(({ domain }) => domain ?? []))] }

@@ -32,7 +32,7 @@ export async function readSubsets(
 
 export const cardError = (label: string, problem: string): InputError =>
   new InputError(
-    `${label}: "configs" in its README ${problem}. Export the data set with Python's datasets, or name its files on this machine.`,
+    `${label}: "configs" in its README ${problem}. Export the dataset with Python's datasets, or name its files on this machine.`,
   )
 
 /** The subset that is asked for, or else the default one. */

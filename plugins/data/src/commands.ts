@@ -28,7 +28,7 @@ async function prepare(
   const paths = args.filter((arg) => arg !== undefined)
   const { config, prompt, reference } = flags
   if (paths.length === 0 && !config)
-    throw new InputError('Name a file, a folder, a glob or a Hub data set, or give --config.')
+    throw new InputError('Name a file, a folder, a glob or a Hub dataset, or give --config.')
   const options = { path: paths.length > 1 ? paths : paths[0], prompt, reference, ...more }
   const given = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined))
   const id = config && paths.length === 0 ? readerIn(await plan(String(config)), String(config)) : 'data'

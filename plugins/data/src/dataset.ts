@@ -96,7 +96,7 @@ export async function setUpDataset(ctx: PluginContext, options: FullOptions): Pr
     const saved = savedState<DrawState & { digest: string; files?: string }>(state, ctx.id)
     if (saved.digest !== digest || (saved.files ?? files) !== files) {
       throw new InputError(
-        `${[options.path].flat().join(', ')} has changed since the checkpoint, so the run cannot go on as it would have. ` +
+        `${[options.path].flat().join(', ')} has changed since the checkpoint, so the run cannot resume exactly. ` +
           "Put the data back as it was, or start a new run from this run's adapter.",
       )
     }

@@ -18,13 +18,14 @@ export const mix = definePlugin({
         type: 'object',
         additionalProperties: { type: 'number', minimum: 0 },
         minProperties: 1,
-        description: "Each data set's weight, by its instance id. One of weight 0 is only evaluated on.",
+        description:
+          "Each dataset's weight, by the id of its entry. A dataset with weight 0 is used only for evaluation.",
       },
       domains: {
         type: 'object',
         additionalProperties: { type: 'string', minLength: 1 },
         default: {},
-        description: "From a source's id to the domain of all its tasks, in place of any that they have.",
+        description: "Maps a source's id to a domain for all its tasks, which replaces any domain that they have.",
       },
     },
     required: ['sources'],

@@ -59,10 +59,10 @@ export async function locate(path: string, choice: Choice, where: Surroundings):
     return (await import('./hub.js')).fetchDataset(path.replace(HUB_PREFIX, '').replace(/\/$/, ''), choice, where)
   }
   if (/^\w+:\/\//.test(path))
-    throw new InputError('Only Hub data sets are downloaded. Save the file, and give its path.')
+    throw new InputError('Only Hub datasets are downloaded. Save the file, and give its path.')
   const siblings = statSync(dirname(full), { throwIfNoEntry: false })?.isDirectory() ? readdirSync(dirname(full)) : []
   throw new InputError(
-    `There is no file or folder ${full}.${suggest(basename(full), siblings)} Check the path, or write a Hub data set as hf:OWNER/NAME.`,
+    `There is no file or folder ${full}.${suggest(basename(full), siblings)} Check the path, or write a Hub dataset as hf:OWNER/NAME.`,
   )
 }
 
@@ -88,7 +88,7 @@ function savedToDisk(folder: string): Map<string, string[]> | undefined {
         return names as string[]
       throw new Error('it names a path outside its folder')
     } catch (error) {
-      throw new InputError(`${file} is not as save_to_disk writes it (${messageOf(error)}). Save the data set again.`)
+      throw new InputError(`${file} is not as save_to_disk writes it (${messageOf(error)}). Save the dataset again.`)
     }
   }
   const shards = (from: string): string[] =>

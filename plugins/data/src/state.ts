@@ -9,6 +9,6 @@ export function savedState<State>(state: PluginState, id: string): State {
   throw new InputError(
     saved && saved.version > STATE_VERSION
       ? `the checkpoint's data position has version ${saved.version}, but this release reads ${STATE_VERSION}. Upgrade @rlvr/plugin-data.`
-      : 'the checkpoint holds no position for this data set. Resume with the config that made the run.',
+      : 'the checkpoint holds no position for this dataset. Resume with the config that made the run.',
   )
 }

@@ -79,7 +79,7 @@ class Survey {
         `${this.format.label}: its answers may count the options from 0 or from 1. ${fix}, and otherwise --set data.optionsFrom=0.`,
       )
     }
-    this.format.warn('numbering', `its answers are read as places counted from 0. ${fix}.`)
+    this.format.warn('numbering', `its answers are read as positions counted from 0. ${fix}.`)
     return best
   }
 

@@ -178,11 +178,11 @@ test.each<[string, string | Buffer, RegExp]>([
   ['a.jsonl', '{"prompt": "a", "reference": 1/* or */2}', /line 1: it is not valid JSON/],
   ['a.jsonl', `{"prompt": "a", "reference": "${'\\"'.repeat(200_000)}}`, /line 1: it is not valid JSON/],
   ['a.csv', `question${',a'.repeat(30_000)}\n`, /over 1024 columns/],
-  ['a.xlsx', 'PK\x03\x04', /damaged or cut short/],
+  ['a.xlsx', 'PK\x03\x04', /damaged or truncated/],
   ['a.parquet', 'version https://git-lfs.github.com/spec/v1', /git lfs pull/],
-  ['a.parquet', readFileSync(fixture('zstd.parquet')).subarray(0, 300), /damaged or cut short/],
-  ['a.arrow', readFileSync(fixture('saved/data-00000-of-00002.arrow')).subarray(0, -40), /damaged or cut short/],
-  ['a.jsonl.gz', gzipSync(lines).subarray(0, 40), /damaged or cut short/],
+  ['a.parquet', readFileSync(fixture('zstd.parquet')).subarray(0, 300), /damaged or truncated/],
+  ['a.arrow', readFileSync(fixture('saved/data-00000-of-00002.arrow')).subarray(0, -40), /damaged or truncated/],
+  ['a.jsonl.gz', gzipSync(lines).subarray(0, 40), /damaged or truncated/],
   ['state.json', '{"_data_files": [{"filename": "../secret.arrow"}]}', /outside its folder/],
 ])('a faulty %s is refused with its cause (%#)', async (name, content, message) => {
   const path = write(name, content)

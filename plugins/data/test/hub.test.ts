@@ -73,7 +73,7 @@ test('names in a listing never become paths, and only HTTP is followed', async (
   expect(kept.filter((name) => !/^rlvr-datasets(.v1(.[\da-f]{32}(\.parquet)?(\.stamp)?)?)?$/.test(name))).toEqual([])
   address = `file://${fixture('snappy.parquet')}`
   await expect(read('me/sums')).rejects.toThrow(/not HTTP/)
-  await expect(read('hf:me/../secret')).rejects.toThrow(/not the name of a Hub data set/)
+  await expect(read('hf:me/../secret')).rejects.toThrow(/not the name of a Hub dataset/)
 })
 
 test('a data set with no conversion is read from its own files', async () => {

@@ -90,7 +90,7 @@ describe('other columns', () => {
     [[{ letter: STORY, question: 'Who is named in this letter?', answer: 'Mia' }], /"letter".*speak of it/],
     [
       ['on', 'off'].map((state) => ({ state, question: 'Is the lamp lit now?', answer: state === 'on' })),
-      /"state".*other answers/,
+      /"state".*different answers/,
     ],
   ])('one that the questions need stops the reading (%#)', async (rows, message) => {
     await expect(readRows(rows)).rejects.toThrow(message)

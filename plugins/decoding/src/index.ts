@@ -16,19 +16,20 @@ export default definePlugin({
         type: 'number',
         minimum: 0,
         default: 1,
-        description: 'Under this entropy, in bits, take the likeliest token.',
+        description: 'Below this entropy, in bits, take the likeliest token.',
       },
       highEntropy: {
         type: 'number',
         minimum: 0,
         default: 5,
-        description: 'From this entropy, in bits, the model is lost.',
+        description: 'From this entropy, in bits, the model counts as highly uncertain.',
       },
       highVarentropy: {
         type: 'number',
         minimum: 0,
         default: 5,
-        description: 'From this varentropy, in bits², it is at a fork.',
+        description:
+          'From this varentropy, in bits², the model counts as choosing between a few distinct continuations.',
       },
     },
     additionalProperties: false,

@@ -69,9 +69,9 @@ export class WorkerClient {
     this.child.on('message', (message: FromWorker) => this.receive(message))
     this.child.on('error', (error) => this.die(`failed: ${error.message}`))
     this.child.on('close', (code, signal) => {
-      const cure =
+      const fix =
         signal === 'SIGKILL' ? ' The machine may be out of memory: lower engine.memory, or use a smaller model.' : ''
-      this.die(`ended (${signal ?? `exit code ${code}`}).${cure} ${this.stderr}`.trim())
+      this.die(`ended (${signal ?? `exit code ${code}`}).${fix} ${this.stderr}`.trim())
     })
   }
 
@@ -128,7 +128,7 @@ export class WorkerClient {
     if (this.openCall || this.streams.size > 0) {
       this.watchdog ??= setInterval(() => {
         if (++this.silent > this.timeout)
-          this.die(`gave no sign of life for ${this.timeout} s. Raise engine.timeout if the machine is just slow.`)
+          this.die(`did not respond for ${this.timeout} s. Raise engine.timeout if the machine is just slow.`)
       }, 1000)
     } else {
       clearInterval(this.watchdog)

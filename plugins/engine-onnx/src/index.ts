@@ -24,12 +24,16 @@ export default definePlugin({
     type: 'object',
     properties: {
       ...engineOptions,
-      device: { type: 'string', default: 'cpu', description: 'cpu, or auto for the same. A GPU needs engine-torch.' },
+      device: {
+        type: 'string',
+        default: 'cpu',
+        description: 'cpu, or auto, which means the same. A GPU needs engine-torch.',
+      },
       threads: {
         type: 'integer',
         minimum: 1,
         maximum: 1024,
-        description: "By default, one for each core, within a container's CPU quota.",
+        description: "The number of threads. Default: one per core, within a container's CPU quota.",
       },
       memory: {
         type: 'number',
@@ -37,7 +41,12 @@ export default definePlugin({
         default: 3072,
         description: 'MiB for activations and the decoding cache, on top of the weights. More can be faster.',
       },
-      timeout: { type: 'integer', minimum: 1, default: 600, description: 'Seconds that the worker may stay silent.' },
+      timeout: {
+        type: 'integer',
+        minimum: 1,
+        default: 600,
+        description: 'The run fails if the worker does not respond for this many seconds.',
+      },
     },
     additionalProperties: false,
   },

@@ -156,7 +156,7 @@ test('a processor that ONNX Runtime is not built for is named, with the fix', as
 
 test.for<[NodeJS.Signals, RegExp]>([
   ['SIGKILL', /worker ended \(SIGKILL\).*engine.memory/],
-  ['SIGSTOP', /no sign of life for 5 s/],
+  ['SIGSTOP', /did not respond for 5 s/],
 ])('a worker outlasts stop signals, and %s ends the wait with the cause', async ([signal, message], context) => {
   if (process.platform === 'win32') context.skip('needs POSIX signals')
   needPs(context)

@@ -145,8 +145,8 @@ export class Budget {
         }
         if (signature === failed) {
           this.bytes = before
-          const cure = 'Shorten the prompts or run.maxTokens, or shard the model with engine.parallel=fsdp.'
-          throw new Error(`Out of memory while ${what} one sequence at a time. ${cure}\n${error.message}`)
+          const fix = 'Shorten the prompts or run.maxTokens, or shard the model with engine.parallel=fsdp.'
+          throw new Error(`Out of memory while ${what} one sequence at a time. ${fix}\n${error.message}`)
         }
         const mib = Number((this.bytes / MIB).toPrecision(3))
         this.warn(`Out of memory while ${what}. Trying again with smaller batches, as with engine.memory=${mib}.`)

@@ -66,8 +66,8 @@ export class Launch {
     this.ended = new Promise((resolve) => {
       this.child.on('error', (error) => resolve(`${python} could not be run (${error.message}). Check engine.python.`))
       this.child.on('close', (code, signal) => {
-        const cure = signal === 'SIGKILL' ? ' The machine may be out of memory: lower engine.memory.' : ''
-        resolve(`${python} ended with ${signal ?? `exit code ${code}`}.${cure}\n${gistOf(this.output)}`.trim())
+        const fix = signal === 'SIGKILL' ? ' The machine may be out of memory: lower engine.memory.' : ''
+        resolve(`${python} ended with ${signal ?? `exit code ${code}`}.${fix}\n${gistOf(this.output)}`.trim())
       })
     })
   }

@@ -76,8 +76,8 @@ export class Link {
     else if (failure.kind === 'fault') this.events.onFault(this, failure.message)
     else if (this.waiters[0]?.retries) this.waiters.shift()?.reject(new OutOfMemory(failure.message))
     else {
-      const cure = 'Lower engine.memory, or shard the model over more devices with engine.parallel=fsdp.'
-      this.events.onFault(this, `${failure.message}\n${cure}`)
+      const fix = 'Lower engine.memory, or shard the model over more devices with engine.parallel=fsdp.'
+      this.events.onFault(this, `${failure.message}\n${fix}`)
     }
   }
 }

@@ -17,7 +17,7 @@ const REQUIREMENTS = join(dirname(WORKER), 'requirements.txt')
 /** The oldest that the pinned versions support. */
 const OLDEST = '3.11'
 const INSTALL_MS = 60 * 60_000
-const CURE = 'Or name a Python that has PyTorch and transformers, in engine.python or RLVR_PYTHON.'
+const FIX = 'Or name a Python that has PyTorch and transformers, in engine.python or RLVR_PYTHON.'
 
 const execute = promisify(execFile)
 const interpreterOf = (home: string): string =>
@@ -28,7 +28,7 @@ async function systemPython(): Promise<string> {
   for (const command of ['python3', 'python', 'python3.13', 'python3.12', 'python3.11', 'py']) {
     if (await execute(command, ['-c', check], { timeout: 60_000 }).catch(() => false)) return command
   }
-  throw new InputError(`The PyTorch engine needs Python ${OLDEST} or newer, with venv. Install it. ${CURE}`)
+  throw new InputError(`The PyTorch engine needs Python ${OLDEST} or newer, with venv. Install it. ${FIX}`)
 }
 
 /** Returns the interpreter. Each list of pins has its own environment, so versions of rlvr can live side by side. */
@@ -59,7 +59,7 @@ async function install(home: string, say: (text: string) => void, signal: AbortS
     await rename(draft, home).catch((error: unknown) => existsSync(interpreterOf(home)) || Promise.reject(error))
   } catch (error) {
     signal.throwIfAborted()
-    throw new Error(`PyTorch could not be installed. ${messageOf(error).trim().slice(-1500)}\nTry again. ${CURE}`)
+    throw new Error(`PyTorch could not be installed. ${messageOf(error).trim().slice(-1500)}\nTry again. ${FIX}`)
   } finally {
     await rm(draft, { recursive: true, force: true })
   }

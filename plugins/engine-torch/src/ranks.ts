@@ -47,7 +47,7 @@ export class Ranks {
       for (const link of busy) link.silence++
       if (this.lost || busy.every(({ silence }) => silence <= timeout)) return
       const who = busy.map((link) => `${this.nameOf(link)} in "${link.doing}"`).join(' and ')
-      this.fail(`${who} gave no answer for ${timeout} s. Raise engine.timeout if the machine is just slow.`)
+      this.fail(`${who} did not respond for ${timeout} s. Raise engine.timeout if the machine is just slow.`)
     }, 1000).unref()
   }
 

@@ -114,7 +114,7 @@ export class Sets {
     const { lora, weights } = await readLearnerIndex(folder)
     if (Boolean(lora) !== Boolean(this.lora)) {
       const trained = lora ? 'lora' : 'all'
-      throw new InputError(`${folder} is of a run with engine.weights=${trained}. Set that to carry on from it.`)
+      throw new InputError(`${folder} is from a run with engine.weights=${trained}. Set that to resume from it.`)
     }
     if (lora) await this.putAdapters(await readLoraState(this.model, folder))
     else await this.loadWhole(filesOf(folder, weights))

@@ -90,7 +90,7 @@ test('a rank that hangs is named at the deadline', async (context) => {
   const ranks = new Ranks(await gate.full, undefined, { shards: false, timeout: 1 })
   workers[1]!.child.kill('SIGSTOP')
   const lanes = [[].values(), [async (call) => void (await call('memory', {}))].values()]
-  await expect(ranks.travel(lanes, async () => {})).rejects.toThrow(/rank 1 .* in "memory" gave no answer for 1 s/)
+  await expect(ranks.travel(lanes, async () => {})).rejects.toThrow(/rank 1 .* in "memory" did not respond for 1 s/)
   expect((await workers[0]!).code).toBe(1)
 })
 

@@ -21,7 +21,7 @@ function turnsOf(task: Task, { calling }: Request, extractor: Extractor | undefi
   // The bare answer would teach an agent with tools to guess.
   if (reference !== undefined && !calling) return [{ text: extractor?.write?.(reference) ?? reference, said: [] }]
   throw new InputError(
-    `The task "${task.id}" has no example conversation in "messages". To teach only the tasks that have one, use "@rlvr/plugin-sft#conversations" in this stage.`,
+    `The task "${task.id}" has no demonstration in "messages". To train only on the tasks that have one, use "@rlvr/plugin-sft#conversations" in this stage.`,
   )
 }
 
@@ -31,7 +31,8 @@ export function startLesson(
   { prepare, tokenizer, extractor }: { prepare: Prepare; tokenizer: Tokenizer; extractor: Extractor | undefined },
 ): Lesson {
   const turns = turnsOf(task, first, extractor)
-  const refuse = (problem: string): InputError => new InputError(`The example of the task "${task.id}" ${problem}`)
+  const refuse = (problem: string): InputError =>
+    new InputError(`The demonstration of the task "${task.id}" ${problem}`)
   let request = first
 
   function say(): number[] {
@@ -42,7 +43,8 @@ export function startLesson(
       throw refuse(`calls "${call.name}", which the agent does not offer. Its tools are: ${offered}.`)
     }
     const whole = [!(call && forced) && text, call && calling!.syntax.write(call)].filter(Boolean).join('\n')
-    if (!whole.startsWith(forced)) throw refuse(`must start with ${forced}, as the agent's request makes its reply do.`)
+    if (!whole.startsWith(forced))
+      throw refuse(`must start with ${forced}, as the agent's request makes its completion do.`)
     const closing = !forced && prefill.includes('<think>') && !whole.includes('</think>') ? '</think>\n' : ''
     return createDialogue(tokenizer, conversation).say(closing + whole.slice(forced.length))
   }

@@ -70,7 +70,7 @@ export async function startAgent(
       requests.answer(answer.events)
     }
     const onSlow = (): void =>
-      warn(`Waiting for the agent on the task "${task.id}". Its time is up after ${options.timeout} s.`)
+      warn(`Waiting for the agent on the task "${task.id}". It times out after ${options.timeout} s.`)
     // Agents share the processor, so one's time starts anew whenever another gets on.
     const outcome = await withDeadline(move, {
       seconds: options.timeout,

@@ -14,21 +14,21 @@ export const schema = {
     output: {
       enum: ['reply', 'score'],
       default: 'reply',
-      description: 'What the agent returns: a reply for the verifier, or its own score from 0 to 1.',
+      description: 'What the agent returns: its final text, for the verifier, or its own score from 0 to 1.',
     },
     fields: {
       type: 'array',
       items: { type: 'string' },
       description:
-        "The row's other columns that the agent gets. By default, all but those named like answers or tests.",
+        "The row's other columns that the agent gets. By default, all except those named like answers or tests.",
     },
-    maxTurns: { type: 'integer', minimum: 1, default: 16, description: 'Calls of the model in one episode.' },
+    maxTurns: { type: 'integer', minimum: 1, default: 16, description: 'The most model calls in one episode.' },
     timeout: {
       type: 'number',
       exclusiveMinimum: 0,
       maximum: 86_400,
       default: 60,
-      description: 'Seconds that the agent may work before its next call of the model, or its end.',
+      description: 'Seconds that the agent may work before it calls the model again or ends.',
     },
     concurrency: {
       type: 'integer',

@@ -58,7 +58,7 @@ test('an agent with no tools is taught the reference', async () => {
 })
 
 test.for<[Record<string, Json>, RegExp]>([
-  [{}, /no example conversation.*plugin-sft#conversations/],
+  [{}, /no demonstration.*plugin-sft#conversations/],
   [{ messages: 'hello' }, /"messages" of the task "task" is not a list/],
   [{ messages: [{ role: 'assistant', tool_calls: [call('x', 1, 'halve')] }] }, /calls "halve".*Its tools are: double/],
   [{ messages: messages.filter((_, at) => at !== 3) }, /no result for its call of "double"/],

@@ -14,17 +14,17 @@ export const schema = {
       writeOnly: true,
       description: 'Sent with each request, such as Authorization.',
     },
-    system: { type: 'string', description: 'A system message, which the format of an action is added to.' },
+    system: { type: 'string', description: 'A system message. The format of an action is added to it.' },
     show: {
       type: 'array',
       items: { type: 'string' },
       minItems: 1,
-      description: 'The fields of an observation that the model reads. By default, all but its metadata.',
+      description: 'The fields of an observation that the model reads. By default, all except its metadata.',
     },
     reward: {
       enum: ['sum', 'last'],
       default: 'sum',
-      description: "Which of its steps' rewards are an episode's return.",
+      description: "Which step rewards make up an episode's return.",
     },
     range: {
       type: 'array',
@@ -36,13 +36,13 @@ export const schema = {
     },
     success: {
       type: 'number',
-      description: 'The return from which an episode is correct. The default is the highest.',
+      description: 'The lowest return that counts as correct. Default: the highest return.',
     },
     maxTurns: {
       type: 'integer',
       minimum: 1,
       default: 16,
-      description: 'Turns of the model, after which the return so far counts.',
+      description: 'The most model turns. After that, the return so far counts.',
     },
     sessions: {
       type: 'integer',

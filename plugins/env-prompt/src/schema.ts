@@ -22,9 +22,12 @@ export const schema = {
           prompt: { type: 'string', description: 'What the user asks.' },
           reply: {
             type: 'string',
-            description: 'The whole reply in the answer format, or only its working if `answer` is given.',
+            description: 'The whole completion in the answer format, or only its reasoning if `answer` is given.',
           },
-          answer: { type: 'string', description: "Follows the working in the extractor's format, whichever that is." },
+          answer: {
+            type: 'string',
+            description: "The final answer. It is added after the reasoning, in the extractor's format.",
+          },
         },
         required: ['prompt', 'reply'],
         additionalProperties: false,
@@ -35,20 +38,24 @@ export const schema = {
       type: 'string',
       default: '',
       description:
-        'Starts the completion, as with "<think>". Rewards see it. {prefill} is the start of the answer format, if it has one.',
+        'Text that starts the completion, such as "<think>". Rewards see it. {prefill} is the start of the answer format, if it has one.',
     },
     stop: {
       type: 'array',
       items: { type: 'string', minLength: 1 },
       default: [],
-      description: 'Strings that end a reply.',
+      description: 'Strings that end a completion.',
     },
     chat: {
       type: 'boolean',
       description:
         'Use the chat template, or plain "User:" and "Assistant:" lines. By default the template, if there is one.',
     },
-    variables: { type: 'object', default: {}, description: 'For the chat template, such as enable_thinking.' },
+    variables: {
+      type: 'object',
+      default: {},
+      description: 'Variables for the chat template, such as enable_thinking.',
+    },
   },
   additionalProperties: false,
 } as const

@@ -18,14 +18,23 @@ const schema = {
         'look: see where everything is',
       description: 'Explains the commands, for tasks that have no system message.',
     },
-    spareTurns: { type: 'integer', minimum: 0, default: 4, description: "Turns allowed beyond the expert's." },
-    maxTurns: { type: 'integer', minimum: 1, description: 'A fixed limit, in place of spareTurns.' },
+    spareTurns: {
+      type: 'integer',
+      minimum: 0,
+      default: 4,
+      description: 'How many more turns than the expert the model may take.',
+    },
+    maxTurns: { type: 'integer', minimum: 1, description: 'A fixed limit on turns, instead of spareTurns.' },
     chat: {
       type: 'boolean',
       description:
         'Use the chat template, or a console with one line a turn. By default the template, if there is one.',
     },
-    variables: { type: 'object', default: {}, description: 'For the chat template, such as enable_thinking.' },
+    variables: {
+      type: 'object',
+      default: {},
+      description: 'Variables for the chat template, such as enable_thinking.',
+    },
   },
   additionalProperties: false,
 } as const

@@ -14,7 +14,7 @@ export const tasks = definePlugin({
         minItems: 1,
         uniqueItems: true,
         default: GOALS,
-        description: 'The kinds of goal, which take turns.',
+        description: 'The kinds of goal to generate, in rotation.',
       },
       blocks: { type: 'integer', minimum: 2, maximum: COLOURS.length, default: 4, description: 'Blocks in a scene.' },
       minMoves: {
@@ -23,7 +23,7 @@ export const tasks = definePlugin({
         default: 1,
         description: 'The fewest moves that the expert needs. A move is two commands.',
       },
-      maxMoves: { type: 'integer', minimum: 1, description: 'The most.' },
+      maxMoves: { type: 'integer', minimum: 1, description: 'The most moves that the expert needs.' },
     },
     additionalProperties: false,
   },

@@ -6,7 +6,7 @@ import type { ErrorObject, ValidateFunction } from 'ajv'
 import pLimit from 'p-limit'
 import type { Tool, ToolContext } from './tool.js'
 
-/** `error` is the model's to mend. `fault` is not. */
+/** `error` is the model's to fix. `fault` is not. */
 export type Result = { text: string } | { error: string } | { fault: string }
 
 export type Runner = (call: Call, context: ToolContext) => Promise<Result>
@@ -59,7 +59,7 @@ async function run(tool: Tool, call: Call, context: ToolContext, { timeout, warn
       return isFault ? { fault } : { value: { error: messageOf(error) } }
     }
   }
-  const waiting = `Waiting for the tool "${call.name}". Its time is up after ${timeout} s.`
+  const waiting = `Waiting for the tool "${call.name}". It times out after ${timeout} s.`
   const limit = tool.bounded ? { seconds: Infinity } : { seconds: timeout, onSlow: () => warn(waiting) }
   const outcome = await withDeadline(work, { ...limit, signal: context.signal }).catch((reason: unknown) => {
     ending.abort(reason)

@@ -27,14 +27,14 @@ export const evalCommand: Command = {
   runFlags: true,
   flags: {
     '--adapter <dir>': 'a PEFT adapter to put on the model',
-    '--checkpoint <which>': "of a run: best, base or a step, in place of the run's final adapter",
+    '--checkpoint <which>': "of a run: best, base or a step, instead of the run's final adapter",
     '--split <name>': 'test or validation, as training holds them out. Without it, all of --data is evaluated',
     '--tasks <n>': 'tasks, at most',
-    '--samples <n>': 'replies per task',
+    '--samples <n>': 'completions per task',
     '--k <list>': 'the k of pass@k and maj@k, such as 1,4,16',
     '--temperature <t>': '0 is greedy',
     '--max-tokens <n>': 'the length cap',
-    '--out <file>': 'where to save the replies',
+    '--out <file>': 'where to save the completions',
   },
   async run(ctx) {
     const { json: _, ...flags } = ctx.flags as Flags
@@ -53,7 +53,7 @@ export const evalCommand: Command = {
       const label = targets[at] ?? flags.adapter ?? flags.model ?? 'The model'
       const { evaluation, file } = saved ? { evaluation: saved, file: undefined } : await measure(ctx, subject, flags)
       const { replies: _replies, when: _when, step: _step, ...figures } = evaluation
-      const lines = [evaluationText(label, evaluation), ...(file ? [`Replies: ${file}`] : [])]
+      const lines = [evaluationText(label, evaluation), ...(file ? [`Completions: ${file}`] : [])]
       const gap = subjects.length > 1 ? '\n' : ''
       ctx.host.print({ type: 'evaluation', target: targets[at], ...figures, file }, lines.join('\n') + gap)
       evaluations.push(evaluation)
@@ -68,7 +68,7 @@ function checkFlags({ split = 'test', steps, out, adapter }: Flags, targets: num
   if (steps !== undefined)
     throw new InputError('--steps is for training. To choose among checkpoints, use --checkpoint.')
   if (targets > 1 && (out ?? adapter) !== undefined) {
-    throw new InputError('--out and --adapter take one target. Evaluate each apart, then compare the saved files.')
+    throw new InputError('--out and --adapter take one target. Evaluate each separately, then compare the saved files.')
   }
 }
 
@@ -160,7 +160,7 @@ function checkWritable(file: string): void {
   try {
     accessSync(`${folder}/`, constants.W_OK)
   } catch (error) {
-    throw new InputError(`The replies cannot be saved to ${file} (${messageOf(error)}). Choose a file with --out.`)
+    throw new InputError(`The completions cannot be saved to ${file} (${messageOf(error)}). Choose a file with --out.`)
   }
 }
 

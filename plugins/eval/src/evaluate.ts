@@ -187,11 +187,13 @@ export function cautions({ metrics }: Evaluation, id: string): string[] {
   if (unreached) warnings.push(`The time limit left out ${unreached} held-out tasks. Raise --minutes to include them.`)
   if (cutOff > 0.05) {
     warnings.push(
-      `${percent(cutOff)} of the held-out replies were cut off at ${maxTokens} tokens, ` +
-        `so brevity may pass for skill. Raise ${id}.maxTokens.`,
+      `${percent(cutOff)} of the held-out completions were truncated at ${maxTokens} tokens, ` +
+        `so shorter completions may look more accurate than they are. Raise ${id}.maxTokens.`,
     )
   }
   if (unscorable)
-    warnings.push(`${unscorable} held-out replies could not be scored, and are left out. Each has its reason saved.`)
+    warnings.push(
+      `${unscorable} held-out completions could not be scored, and are left out. Each has its reason saved.`,
+    )
   return warnings
 }

@@ -33,8 +33,8 @@ export function evaluationText(label: string, evaluation: Evaluation): string {
     `${label}: ${n} tasks, ${decoding}, with 95% intervals`,
     ...(evaluation.strict === null && measured.length > 0 ? [] : table(accuracies)),
     ...table(measured),
-    `${metrics.replies} replies of ${metrics.length?.toFixed(0)} tokens on average, ` +
-      `${percent(metrics.cutOff ?? 0)} cut off at ${metrics.maxTokens}, ${metrics.unscorable} unscorable.`,
+    `${metrics.replies} completions of ${metrics.length?.toFixed(0)} tokens on average, ` +
+      `${percent(metrics.cutOff ?? 0)} truncated at ${metrics.maxTokens}, ${metrics.unscorable} unscorable.`,
     ...constantLines(evaluation),
   ].join('\n')
 }

@@ -24,7 +24,7 @@ export async function scheduleValidation(ctx: PluginContext, options: EvalOption
   const decides = keepBest || (stop.target ?? stop.patience) !== undefined
   if (every > 0 && tasks.length === 0) {
     const problem = 'There are no validation tasks. Add rows, or hold more of them out.'
-    if (decides) throw new InputError(`${keepBest ? '"keepBest"' : 'stopping'} goes by validation. ${problem}`)
+    if (decides) throw new InputError(`${keepBest ? '"keepBest"' : 'stopping'} needs validation. ${problem}`)
     ctx.log.warn(problem)
   }
   const learner = keepBest ? ctx.get('learner') : undefined
@@ -51,7 +51,7 @@ export async function scheduleValidation(ctx: PluginContext, options: EvalOption
     const score = evaluation[metric]
     if (score !== null) evaluation.metrics.score = score
     else if (decides)
-      ctx.log.warn('No validation reply could be scored, so it cannot stop the run. Check the verifier.')
+      ctx.log.warn('No validation completion could be scored, so it cannot stop the run. Check the verifier.')
     course.unreached = evaluation.metrics.unreached ?? 0
     course.history.push({ step, score })
     if (bestOf(course)?.step === step) await learner?.snapshot(BEST)

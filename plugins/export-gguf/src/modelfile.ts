@@ -28,7 +28,7 @@ export const modelfileOf = ({ template, stop, maxTokens, contextLength }: Settin
     ...(maxTokens ? [`PARAMETER num_predict ${maxTokens}`] : []),
     ...stop.map((value) => `PARAMETER stop """${value}"""`),
     '',
-    '# A conversation with no system message of its own gets the prompt of training.',
+    '# A conversation with no system message of its own gets the training prompt.',
     `TEMPLATE """${template}"""`,
     '',
   ].join('\n')

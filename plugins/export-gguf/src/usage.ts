@@ -30,7 +30,7 @@ export function usageOf(source: ExportSource, question: string): string {
     block(`ollama create ${name} -f Modelfile`, `ollama run ${name} ${word(question)}`),
     'With llama.cpp, whose flags give the token cap and any stop strings, since a GGUF has no place for them:',
     block(`llama-server ${flags.join(' ')}`, `curl http://127.0.0.1:8080/v1/chat/completions --json ${word(request)}`),
-    'Both decode greedily, and add the prompt of training to a conversation that has no system message. ' +
+    'Both decode greedily, and add the training prompt to a conversation that has no system message. ' +
       'Their output leaves out any prefill that the prompt ends with, and the stop string that ended it.',
     ...(stop.every(fitsModelfile) ? [] : [MISSING_STOPS]),
   ].join('\n\n')

@@ -121,7 +121,7 @@ async function judgeBoth(comparison: Comparison, candidates: Paths[]): Promise<[
     origin.base &&
     (await withEngine(origin.base, (kernel) => judge(comparison, kernel, candidates)).catch((error: unknown) => {
       if (!isInputError(error)) throw error
-      return void warn(host, `The check goes without the base model: ${messageOf(error)}`)
+      return void warn(host, `The check runs without the base model: ${messageOf(error)}`)
     }))
   return [await withEngine(weights, (kernel) => judgeTrained(kernel, base)), base]
 }

@@ -42,7 +42,7 @@ export async function writeConverted(
     const source: ExportSource = { folder, model: await kernel.get('model'), name: job.origin.name, ...carried }
     const questions = await questionsFor(job, source.model)
     if (questions.length === 0)
-      throw new InputError("The trained prompt fills the model's context, so no question can be asked of the export.")
+      throw new InputError("The training prompt fills the model's context, so no question can be asked of the export.")
     const texts = questions.map(({ text }) => text)
     if (source.frame) await checkTemplate(folder, source.model.tokenizer, usage, texts)
     say(host, `Writing them as ${precisions.join(' and ')}.`)

@@ -17,7 +17,7 @@ export function shareable(usages: Usage[], host: Host): Usage[] {
   }))
   const safe = redact(named) as Usage[]
   if (!isDeepStrictEqual(safe, named))
-    warn(host, 'The trained prompt holds a key or a password, so the export has "[secret]" in its place.')
+    warn(host, 'The training prompt holds a key or a password, so the export has "[secret]" in its place.')
   return safe
 }
 

@@ -19,7 +19,7 @@ export function promptIdsOf(tokenizer: Tokenizer, { prompt }: Usage, input: Inpu
 export function carriedBy({ usage: { prompt, maxTokens }, host }: Job, tokenizer: Tokenizer): Carried {
   if (!prompt) return { stop: [], maxTokens }
   const frame = frameOf(tokenizer, prompt)
-  if (!frame) warn(host, "The model's chat template rewrites messages, so only rlvr.json can hold the trained prompt.")
+  if (!frame) warn(host, "The model's chat template rewrites messages, so only rlvr.json can hold the training prompt.")
   const { stop = [], prefill } = createDialogue(tokenizer, prompt).open(
     [{ role: 'user', content: '?' }],
     prompt.prefill,

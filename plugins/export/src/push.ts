@@ -18,7 +18,7 @@ async function fileOf(folder: string, path: unknown): Promise<UploadFile> {
   if (!file || (await realpath(file).catch(() => {})) !== file || !(await stat(file)).isFile()) {
     const name = JSON.stringify(path)
     throw new InputError(
-      `${join(folder, MANIFEST)} lists ${name}, which is no plain file of the export. Export it again.`,
+      `${join(folder, MANIFEST)} lists ${name}, which is not a regular file of the export. Export it again.`,
     )
   }
   return { path, content: path === 'adapter_config.json' ? await withoutLocalBase(file) : pathToFileURL(file) }

@@ -31,17 +31,18 @@ export default definePlugin({
       format: {
         enum: formatNames,
         default: 'boxed',
-        description: 'The answer format that the prompt asks for and strict grading demands.',
+        description: 'The answer format that the prompt asks for and strict grading requires.',
       },
       instruction: {
         type: ['string', 'object'],
         additionalProperties: { type: 'string' },
         description:
-          "Replaces the format's own request in the prompt. An empty string adds none. A map from format to text applies only to the formats that it names.",
+          "Replaces the prompt's instruction that asks for the format. An empty string adds none. A map from format to text applies only to the formats that it names.",
       },
       think: {
         type: 'boolean',
-        description: 'tags: a <think> block comes first, in the request, the prefill and the format rubric.',
+        description:
+          'For the tags format: a <think> block comes first, in the instruction, the prefill and the format rubric.',
       },
     },
     additionalProperties: false,
@@ -50,7 +51,7 @@ export default definePlugin({
     const names = typeof instruction === 'string' ? [] : Object.keys(instruction)
     const stray = names.find((name) => !Object.hasOwn(formats, name))
     if (!stray) return undefined
-    return `option "instruction" names "${stray}", which is no format. Give a text, or name one of: ${formatNames.join(', ')}.`
+    return `option "instruction" names "${stray}", which is not a format. Give a text, or name one of: ${formatNames.join(', ')}.`
   },
   provides: ['extractor'],
   setup: (ctx, options) => ctx.provide('extractor', createExtractor(options)),

@@ -43,7 +43,12 @@ export const generateCommand: Command = {
       const onTask = (task: Task): void => writeFileSync(handle, `${JSON.stringify(rowOf(task))}\n`)
       const { tasks, counts, fix } = await generateTasks(plan, { count, onTask }, ctx.host)
       if (tasks.length === 0) throw new InputError(`The model generated no usable task. ${countsText(counts)} ${fix}`)
-      if (fix) ctx.host.reporter.message({ level: 'warn', from: 'generate', text: `No more tasks came. ${fix}` })
+      if (fix)
+        ctx.host.reporter.message({
+          level: 'warn',
+          from: 'generate',
+          text: `The model generated no more usable tasks. ${fix}`,
+        })
       const record = { type: 'generated', file, tasks: tasks.length, posed: posedOf(counts), ...counts }
       ctx.host.print(record, `${countsText(counts)}\nWrote ${tasks.length} of ${count} tasks to ${file}`)
     } finally {

@@ -54,7 +54,7 @@ export async function setUpDataset(ctx: PluginContext, options: GenerateOptions)
     const why = `${countsText(counts)} ${fixFor(counts, ctx.id)}`
     if (spare.length === 0) throw new InputError(`${ctx.id}: the model generated no usable task. ${why}`)
     if (!hasWarned)
-      ctx.log.warn(`No new task has come for ${options.patience} rounds, so earlier ones are used again. ${why}`)
+      ctx.log.warn(`No new task was generated in ${options.patience} rounds, so earlier ones are reused. ${why}`)
     hasWarned = true
     for (const history of Object.values(histories)) history.barren = options.patience - 1
     const order = createRandom(ctx.settings.seed, 'spare', round).shuffle(spare)

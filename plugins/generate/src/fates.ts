@@ -11,7 +11,7 @@ const WORDS: Partial<Record<Fate, string>> = { duplicate: 'duplicates', tooHard:
 export const posedOf = (counts: Counts): number => sum(Object.values(counts))
 
 export const countsText = (counts: Counts): string =>
-  `Of ${posedOf(counts)} posed: ${FATES.map((fate) => `${counts[fate]} ${WORDS[fate] ?? fate}`).join(', ')}.`
+  `Of ${posedOf(counts)} generated: ${FATES.map((fate) => `${counts[fate]} ${WORDS[fate] ?? fate}`).join(', ')}.`
 
 /** What to change, by the filter that dropped the most. */
 export function fixFor(counts: Counts, id: string): string {

@@ -17,12 +17,12 @@ const recipe = {
   type: 'object',
   properties: {
     ask: text('What the model is to list, such as "functions of x to differentiate".'),
-    examples: lines('Lines of that list, to start from.', 2),
-    prompt: text('The question, with {text} where the line goes.'),
+    examples: lines('Example lines of that list, to start from.', 2),
+    prompt: text("The task's prompt, with {text} where the generated line goes."),
     reference: text('The reference, if the line gives it. It may hold {text}.'),
-    fields: { type: 'object', description: 'For the verifier. Any text in them may hold {text}.' },
+    fields: { type: 'object', description: 'Fields for the verifier. Any text in them may hold {text}.' },
     pattern: text('A regular expression that the whole line must match.'),
-    guesses: lines('Answers that take no work. A task that accepts one is dropped. They may hold {text}.', 0),
+    guesses: lines('Trivial answers. A task that accepts one is dropped. They may hold {text}.', 0),
     domain: text("The tasks' domain."),
   },
   additionalProperties: false,
@@ -37,7 +37,7 @@ export const schema = {
       minItems: 1,
       uniqueItems: true,
       default: ['derivative'],
-      description: `What to generate, in turns: ${kindNames.join(', ')}, or a name in "recipes".`,
+      description: `What to generate, in rotation: ${kindNames.join(', ')}, or a name in "recipes".`,
     },
     recipes: {
       type: 'object',
@@ -45,27 +45,32 @@ export const schema = {
       description: 'Kinds of your own by name, or changes to built-in ones.',
     },
     candidates: { type: 'integer', minimum: 1, maximum: 1024, default: 32, description: 'Lines generated in a round.' },
-    temperature: { type: 'number', exclusiveMinimum: 0, default: 1, description: 'For generating lines.' },
-    maxTokens: { type: 'integer', minimum: 1, maximum: 1024, default: 40, description: 'The longest line.' },
+    temperature: {
+      type: 'number',
+      exclusiveMinimum: 0,
+      default: 1,
+      description: 'The temperature for generating lines.',
+    },
+    maxTokens: { type: 'integer', minimum: 1, maximum: 1024, default: 40, description: 'The most tokens in a line.' },
     samples: {
       type: 'integer',
       minimum: 0,
       maximum: 1024,
       default: 8,
-      description: 'Tries at each task, which measure its difficulty. 0 keeps tasks of any difficulty.',
+      description: 'Completions per task, to measure its difficulty. 0 keeps tasks of any difficulty.',
     },
-    minPassRate: share(0.1, 'A task that is solved less often is too hard.'),
-    maxPassRate: share(0.9, 'A task that is solved more often is too easy.'),
-    lenient: { type: 'boolean', default: true, description: 'A right answer counts in any format.' },
+    minPassRate: share(0.1, 'A task with a lower pass rate is dropped as too hard.'),
+    maxPassRate: share(0.9, 'A task with a higher pass rate is dropped as too easy.'),
+    lenient: { type: 'boolean', default: true, description: 'A correct answer counts in any format.' },
     patience: {
       type: 'integer',
       minimum: 1,
       default: 8,
-      description: 'A kind is given up after this many rounds in a row that kept nothing.',
+      description: 'Stop generating a kind after this many rounds in a row that kept no task.',
     },
     heldOut: {
       type: 'string',
-      description: 'The id of the data set to evaluate on. None of its held-out tasks is generated.',
+      description: 'The id of the dataset to evaluate on. None of its held-out tasks is generated.',
     },
     poser: {
       type: 'object',
@@ -110,7 +115,7 @@ export function checkOptions(options: GenerateOptions): string | undefined {
   if (unused) return `the recipe "${unused}" is not used. Add it to "kinds", or remove it.`
   const rates = Array.from({ length: samples + 1 }, (_, solved) => solved / samples)
   if (samples > 0 && !rates.some((rate) => rate >= minPassRate && rate <= maxPassRate)) {
-    return `no result of ${samples} tries lies from "minPassRate" (${minPassRate}) to "maxPassRate" (${maxPassRate}). Widen that, or raise "samples".`
+    return `no pass rate over ${samples} completions lies between "minPassRate" (${minPassRate}) and "maxPassRate" (${maxPassRate}). Widen the range, or raise "samples".`
   }
   return kinds.map((name) => problemOf(kindOf(name, options))).find(Boolean)
 }

@@ -25,7 +25,7 @@ export const adaptiveSampling = definePlugin({
         type: 'integer',
         minimum: 1,
         default: 3,
-        description: 'The most rounds of `run.groupSize` samples that one task gets in a step.',
+        description: 'The most rounds of `run.groupSize` completions that one task gets in a step.',
       },
     },
     additionalProperties: false,

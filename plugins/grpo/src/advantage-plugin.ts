@@ -11,9 +11,14 @@ export const advantage = definePlugin({
       method: {
         enum: ['grpo', 'dr-grpo', 'maxrl', 'rloo', 'reinforce++', 'reinforce++-baseline'],
         default: 'grpo',
-        description: 'The estimator.',
+        description: 'The advantage estimator.',
       },
-      epsilon: { type: 'number', minimum: 0, default: 1e-4, description: "Added to the group's spread, for grpo." },
+      epsilon: {
+        type: 'number',
+        minimum: 0,
+        default: 1e-4,
+        description: "Added to the group's standard deviation, for grpo.",
+      },
       gamma: {
         type: 'number',
         minimum: 0,
@@ -27,7 +32,9 @@ export const advantage = definePlugin({
   provides: ['advantage'],
   setup(ctx, { method, epsilon, gamma }) {
     if (method !== 'reinforce++' && ctx.settings.groupSize < 2) {
-      ctx.log.warn(`${method} compares the replies in a group, so a group of 1 teaches nothing. Raise run.groupSize.`)
+      ctx.log.warn(
+        `${method} compares the completions in a group, so a group of 1 gives no learning signal. Raise run.groupSize.`,
+      )
     }
     function estimate(groups: Group<RewardedEpisode>[]): (number | number[])[] {
       if (method === 'reinforce++') return reinforcePlusPlus(episodesOf(groups).map(rewardsByToken), gamma)

@@ -3,7 +3,11 @@ import type { OptionsOf } from '@rlvr/core'
 export const schema = {
   type: 'object',
   properties: {
-    method: { enum: ['grpo', 'dr-grpo', 'dapo', 'gspo', 'cispo', 'ppo'], default: 'grpo', description: 'The loss.' },
+    method: {
+      enum: ['grpo', 'dr-grpo', 'dapo', 'gspo', 'cispo', 'ppo'],
+      default: 'grpo',
+      description: 'The policy loss.',
+    },
     clipLow: {
       type: 'number',
       minimum: 0,
@@ -29,7 +33,7 @@ export const schema = {
     resetReferenceEvery: {
       type: 'integer',
       minimum: 1,
-      description: 'Steps after which the policy becomes the reference.',
+      description: 'Reset the reference model to the policy every this many steps.',
     },
     entropy: { type: 'number', minimum: 0, default: 0, description: 'The weight of the entropy bonus.' },
     importanceCap: {

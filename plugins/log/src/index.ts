@@ -12,9 +12,18 @@ export default definePlugin({
   schema: {
     type: 'object',
     properties: {
-      level: { enum: LEVELS, default: 'info', description: 'The least level to show. "warn" also hides progress.' },
-      fileLevel: { enum: LEVELS, description: 'The least level to keep in log.jsonl. The default is "level".' },
-      samples: { type: 'integer', minimum: 0, default: 3, description: 'Tasks whose replies are shown at the end.' },
+      level: {
+        enum: LEVELS,
+        default: 'info',
+        description: 'The lowest log level to show. "warn" also hides progress.',
+      },
+      fileLevel: { enum: LEVELS, description: 'The lowest log level to keep in log.jsonl. The default is "level".' },
+      samples: {
+        type: 'integer',
+        minimum: 0,
+        default: 3,
+        description: 'How many tasks have their completions shown at the end.',
+      },
     },
     additionalProperties: false,
   },
@@ -58,7 +67,7 @@ export default definePlugin({
     }
 
     ctx.on('runStart', async ({ resumed }) => {
-      note('info', 'start', resumed ? 'The run carries on.' : 'The run starts.', { resumed })
+      note('info', 'start', resumed ? 'The run resumes.' : 'The run starts.', { resumed })
       const folder = ctx.find('store')?.folder
       if (folder) await journal.open(folder, (text) => display.line(`Warning (${ctx.id}): ${text}`))
     })

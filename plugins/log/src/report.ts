@@ -44,13 +44,13 @@ export function stepLine(metrics: StepMetrics, total: number, left?: number): st
   ].join('  ')
 }
 
-/** A group that only bonuses rank teaches nothing about the task, so it does not count as useful here. */
+/** A group that only bonuses rank gives no signal about the task, so it is counted apart. */
 function groupFigures({ usefulGroups, mixedGroups, signalGroups }: StepMetrics): string[] {
   const signal = typeof signalGroups === 'number' ? signalGroups : mixedGroups
   const useful = usefulGroups === null ? null : Math.min(usefulGroups, signal ?? 1)
   const bonusOnly = (usefulGroups ?? 0) - (useful ?? 0)
   return [
-    `useful groups ${percent(useful, 0).padStart(4)}`,
+    `groups with variance ${percent(useful, 0).padStart(4)}`,
     ...(bonusOnly > 0 ? [`bonus only ${percent(bonusOnly, 0).padStart(4)}`] : []),
   ]
 }
@@ -70,8 +70,8 @@ const accuracies = (score: Score): string =>
 export function evaluationLine(evaluation: Evaluation): string {
   const { when, split, step, n, metrics } = evaluation
   const title = when === 'during' ? `step ${step}` : `${when} training`
-  const unscorable = metrics.unscorable ? `, ${metrics.unscorable} replies unscorable` : ''
-  return `${split}, ${title}: ${accuracies(evaluation)} on ${n} tasks, ${percent(metrics.cutOff)} cut off${unscorable}`
+  const unscorable = metrics.unscorable ? `, ${metrics.unscorable} completions unscorable` : ''
+  return `${split}, ${title}: ${accuracies(evaluation)} on ${n} tasks, ${percent(metrics.cutOff)} truncated${unscorable}`
 }
 
 export function summaryText({ folder, summary, before, after }: RunSummary, samples: number): string {
@@ -106,7 +106,7 @@ function results(before: Evaluation | undefined, after: Evaluation): string[] {
       figure(after, `${name}Gain`, gain),
     ]),
     ...votedIn(after.metrics).map((name) => [name, ...both(({ metrics }) => percent(metrics[name]))]),
-    ['cut off', ...both(({ metrics }) => percent(metrics.cutOff))],
+    ['truncated', ...both(({ metrics }) => percent(metrics.cutOff))],
     ['tokens', ...both(({ metrics }) => (metrics.length ?? 0).toFixed(0))],
     ...(before?.metrics.unscorable || after.metrics.unscorable
       ? [['unscorable', ...both(({ metrics }) => String(metrics.unscorable))]]

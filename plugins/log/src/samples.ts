@@ -18,9 +18,9 @@ export function sampleReplies(before: Evaluation, after: Evaluation, count: numb
   const reworded = pairs.filter(([a, b]) => a.text !== b.text)
   const shown = [...new Set([...inTurn, ...reworded, ...pairs])].slice(0, count).map(pairLines)
   if (shown.length > 0 && scored.length > 0) {
-    const basis = after.replies.length > firstOfEach(after).size ? ', going by the first completion of each' : ''
+    const basis = after.replies.length > firstOfEach(after).size ? ', by the first completion of each' : ''
     shown.unshift([
-      `Of ${scored.length} tasks, ${fixed.length} went from wrong to right and ${broken.length} from right to wrong${basis}.`,
+      `Of ${scored.length} tasks, ${fixed.length} went from incorrect to correct and ${broken.length} the other way${basis}.`,
     ])
   }
   return shown.flatMap((lines, at) => (at > 0 ? ['', ...lines] : lines))
@@ -36,7 +36,7 @@ function pairLines([before, after]: Pair): string[] {
   const { prompt, reference } = after.task
   const question = typeof prompt === 'string' ? prompt : (prompt.findLast(({ role }) => role === 'user')?.content ?? '')
   return [
-    `Task: ${excerpt(question, 300)}${reference === undefined ? '' : ` (answer: ${excerpt(reference, 40)})`}`,
+    `Task: ${excerpt(question, 300)}${reference === undefined ? '' : ` (reference: ${excerpt(reference, 40)})`}`,
     `  before${mark(before)}: ${excerpt(before.text, 300)}`,
     `  after${mark(after)}: ${excerpt(after.text, 300)}`,
   ]
@@ -44,5 +44,5 @@ function pairLines([before, after]: Pair): string[] {
 
 function mark({ strict, lenient, cutOff }: EvaluatedReply): string {
   if (strict === null) return ''
-  return `, ${strict ? 'right' : lenient ? 'right but not in the format' : cutOff ? 'cut off' : 'wrong'}`
+  return `, ${strict ? 'correct' : lenient ? 'correct but not in the format' : cutOff ? 'truncated' : 'incorrect'}`
 }

@@ -14,7 +14,7 @@ export function setbacks(scores: Score[], folder: string): string[] {
       const weights = kept.isStart ? 'its starting weights' : `the weights of step ${kept.step}`
       lines.push(
         `${subject} ${outcome} ${weights} (validation ${percent(kept.lastScore)} against ${percent(kept.score)}), ` +
-          'so those were handed over.',
+          'so those were kept.',
       )
     }
     if (stageChange && stageChange.second < stageChange.first) {

@@ -37,16 +37,16 @@ test('a terminal gets one line, which fits, gives way to messages and is gone at
 test('a step leads with what shows learning, not with the loss', () => {
   const step = { step: 7, accuracy: 0.25, usefulGroups: 0.5, entropy: 1.5, gradNorm: null, reward: 0.3, loss: 0 }
   expect(stepLine({ ...step, length: 40.2, seconds: 4.21 } as never, 60, 3725)).toBe(
-    'step  7/60  accuracy  25%  useful groups  50%  entropy 1.500  grad     –  reward 0.300  length 40  4.2s  1h02m left',
+    'step  7/60  accuracy  25%  groups with variance  50%  entropy 1.500  grad     –  reward 0.300  length 40  4.2s  1h02m left',
   )
   expect([9.96, 59.6, 61].map(duration)).toEqual(['10.0s', '1m00s', '1m01s'])
 })
 
 test('groups that only a bonus ranks are not shown as useful, and those that partial credit ranks are', () => {
   const line = (figures) => stepLine({ step: 1, accuracy: 0, usefulGroups: 0.75, entropy: 1, ...figures }, 9, 0)
-  expect(line({ mixedGroups: 0, signalGroups: 0 })).toContain('useful groups   0%  bonus only  75%  entropy')
-  expect(line({ mixedGroups: 0.25 })).toContain('useful groups  25%  bonus only  50%  entropy')
-  expect(line({ mixedGroups: 0, signalGroups: 0.75 })).toContain('useful groups  75%  entropy')
+  expect(line({ mixedGroups: 0, signalGroups: 0 })).toContain('groups with variance   0%  bonus only  75%  entropy')
+  expect(line({ mixedGroups: 0.25 })).toContain('groups with variance  25%  bonus only  50%  entropy')
+  expect(line({ mixedGroups: 0, signalGroups: 0.75 })).toContain('groups with variance  75%  entropy')
 })
 
 test('the samples are tasks that changed, in both directions, with their counts', () => {
@@ -60,7 +60,7 @@ test('the samples are tasks that changed, in both directions, with their counts'
   })
   const shown = (before: string, after: string, count: number) =>
     sampleReplies(evaluation(before) as never, evaluation(after) as never, count).join('\n')
-  expect(shown('+-----+', '+-++++-', 3)).toMatch(/^Of 7 tasks, 4 went from wrong to right and 1 from right to wrong/)
+  expect(shown('+-----+', '+-++++-', 3)).toMatch(/^Of 7 tasks, 4 went from incorrect to correct and 1 the other way/)
   expect(shown('+-----+', '+-++++-', 3).match(/Q\d/g)).toEqual(['Q2', 'Q6', 'Q3'])
   expect(shown('--++', '-+--', 4).match(/Q\d/g)).toEqual(['Q2', 'Q1', 'Q3', 'Q0'])
   expect(shown('-', '+', 0)).toBe('')
@@ -82,7 +82,7 @@ test('the summary has intervals, the gain, the constant answer and replies as pl
   const text = summaryText({ folder: '/runs/a', summary, before, after } as never, 3)
   expect(text).toMatch(/strict +10.0% \(5.0 to 15.0\) +50.0% \(45.0 to 55.0\) +\+40.0 \(\+30.0 to \+50.0\)/)
   expect(text).toContain(
-    'Task: Two and two? (answer: 4)\n  before, right but not in the format: 4 \\u001b]0;title\\u0007',
+    'Task: Two and two? (reference: 4)\n  before, correct but not in the format: 4 \\u001b]0;title\\u0007',
   )
   expect(text).toMatch(/"4", scores 6.0%.*Finished 9 steps in 1m01s.*Run folder: \/runs\/a\n.*rlvr chat \/runs\/a\n/s)
 })

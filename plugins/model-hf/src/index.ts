@@ -13,7 +13,7 @@ export default definePlugin({
     properties: {
       name: { type: 'string', minLength: 1, description: 'A Hugging Face name, such as "org/model", or a folder.' },
       revision: { type: 'string', minLength: 1, description: 'A branch, tag or commit of a hub model. Default: main.' },
-      date: { type: 'string', default: DEFAULT_DATE, description: 'The day that a chat template takes for today.' },
+      date: { type: 'string', default: DEFAULT_DATE, description: 'The date that a chat template uses as today.' },
     },
     required: ['name'],
     additionalProperties: false,

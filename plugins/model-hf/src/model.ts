@@ -48,7 +48,7 @@ async function readConfig(source: Source): Promise<JsonObject> {
   const config = await readJson(file)
   if (isObject(config.quantization_config)) {
     const method = config.quantization_config.quant_method ?? 'quantization_config'
-    throw new InputError(`${source.name} is quantised (${method}). Use the same model in fp32, fp16 or bf16.`)
+    throw new InputError(`${source.name} is quantized (${method}). Use the same model in fp32, fp16 or bf16.`)
   }
   return config
 }

@@ -20,7 +20,7 @@ export async function locateWeights(source: Source): Promise<Record<string, Stor
   for (const shard of new Set(Object.values(index.weight_map))) {
     if (typeof shard !== 'string' || !/^[^/\\]+\.safetensors$/.test(shard)) {
       throw new InputError(
-        `${INDEX} of ${source.name} lists ${JSON.stringify(shard)}, which is no safetensors file beside it.`,
+        `${INDEX} of ${source.name} lists ${JSON.stringify(shard)}, which is not a safetensors file beside it.`,
       )
     }
     const path = await source.find(shard)

@@ -309,7 +309,7 @@ describe('the environment', () => {
     const onWarning = vi.fn()
     await pullsWhole({ onWarning })
     expect(hub.requests.length).toBeLessThanOrEqual(1)
-    expect(onWarning).toHaveBeenCalledExactlyOnceWith(expect.stringContaining('no reply within 2 s'))
+    expect(onWarning).toHaveBeenCalledExactlyOnceWith(expect.stringContaining('does not respond within 2 s'))
   })
 
   test('a half-filled cache is completed, not taken for the whole model', async () => {
@@ -346,7 +346,9 @@ describe('refusals', () => {
     const hub = await fakeHub(tinyModel())
     hub.fault = () => true
     vi.stubEnv('HF_HUB_ETAG_TIMEOUT', '0.05')
-    await expect(openModel(REPO)).rejects.toMatchObject(refusal(/config\.json of acme\/tiny.*no reply.*HTTPS_PROXY/))
+    await expect(openModel(REPO)).rejects.toMatchObject(
+      refusal(/config\.json of acme\/tiny.*does not respond.*HTTPS_PROXY/),
+    )
   })
 
   test('pickled weights, without fetching them', async () => {

@@ -55,7 +55,7 @@ describe('folders', () => {
   test.for([
     ['llama', 'config.json', '{"model_type": ', /config\.json is not valid JSON/],
     ['llama', 'config.json', '[]', /must hold a JSON object/],
-    ['llama', 'config.json', '{"quantization_config": {"quant_method": "awq"}}', /quantised \(awq\)/],
+    ['llama', 'config.json', '{"quantization_config": {"quant_method": "awq"}}', /quantized \(awq\)/],
     ['llama', 'tokenizer.json', '{}', /tokenizer\.json of .* cannot be used/],
     ['llama', 'tokenizer.json', null, /has no tokenizer\.json/],
     ['llama', 'model.safetensors', null, /has neither model\.safetensors/],
@@ -67,7 +67,7 @@ describe('folders', () => {
       'llama3',
       'model.safetensors.index.json',
       '{"weight_map": {"a": "../x.safetensors"}}',
-      /no safetensors file beside/,
+      /not a safetensors file beside/,
     ],
     [
       'llama3',
@@ -106,7 +106,7 @@ describe('tensors', () => {
   })
 
   test.for([
-    [{ dtype: 'I8', shape: [4], data_offsets: [0, 4] }, /"x" as I8.*not quantised/],
+    [{ dtype: 'I8', shape: [4], data_offsets: [0, 4] }, /"x" as I8.*not quantized/],
     [{ dtype: 'F32', shape: [1e9], data_offsets: [0, 4] }, /size of "x"/],
     [{ dtype: 'F32', shape: [-1], data_offsets: [0, 4] }, /"x" is malformed/],
     [null, /"x" is malformed/],

@@ -15,24 +15,30 @@ export default definePlugin({
   schema: {
     type: 'object',
     properties: {
-      learningRate: { type: 'number', minimum: 0, default: 3e-5, description: 'The peak rate.' },
-      warmup: { type: 'integer', minimum: 0, default: 0, description: 'Steps over which the rate rises to its peak.' },
+      learningRate: { type: 'number', minimum: 0, default: 3e-5, description: 'The peak learning rate.' },
+      warmup: {
+        type: 'integer',
+        minimum: 0,
+        default: 0,
+        description: 'Steps of learning-rate warm-up, over which the rate rises to its peak.',
+      },
       schedule: {
         enum: ['constant', 'linear', 'cosine'],
         default: 'constant',
-        description: 'The decay after warm-up.',
+        description: 'How the learning rate decays after its warm-up.',
       },
       floor: {
         type: 'number',
         minimum: 0,
         maximum: 1,
         default: 0,
-        description: 'The share of the peak that a decay ends at.',
+        description: 'The learning rate at the end of the decay, as a share of the peak.',
       },
       maxKl: {
         type: 'number',
         exclusiveMinimum: 0,
-        description: 'An RL step is shortened until it causes about this much KL per completion, at the peak rate.',
+        description:
+          'Scales each RL update down until it causes about this much KL per completion, at the peak learning rate.',
       },
       beta1: {
         type: 'number',

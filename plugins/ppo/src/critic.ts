@@ -11,7 +11,13 @@ export const critic = definePlugin({
     type: 'object',
     properties: {
       gamma: { type: 'number', minimum: 0, maximum: 1, default: 1, description: 'The discount per token.' },
-      lambda: { type: 'number', minimum: 0, maximum: 1, default: 1, description: "GAE's trade of bias for variance." },
+      lambda: {
+        type: 'number',
+        minimum: 0,
+        maximum: 1,
+        default: 1,
+        description: "GAE's lambda, which trades bias for variance.",
+      },
       valueClip: {
         type: 'number',
         exclusiveMinimum: 0,
@@ -28,7 +34,7 @@ export const critic = definePlugin({
         type: 'boolean',
         default: true,
         description:
-          "Takes the values' mean from each batch's returns, so that the critic learns only how states differ.",
+          "Subtracts the values' mean from each batch's returns, so that the critic learns only how states differ.",
       },
     },
     additionalProperties: false,

@@ -72,7 +72,7 @@ export class Client {
     }
     const { maxSize } = this.options
     if (bytes > maxSize * MIB)
-      return this.fault(`the task and reply are over ${maxSize} MiB. Raise ${this.ctx.id}.maxSize.`)
+      return this.fault(`the task and completion are over ${maxSize} MiB. Raise ${this.ctx.id}.maxSize.`)
     return new Promise((resolve, reject) => {
       this.waiting.add({ id: `${this.link.client}-${this.issued++}`, request, bytes, resolve, reject, state: 'unsent' })
       this.flushSoon()

@@ -100,7 +100,7 @@ export const workerCommand: Command = {
   description: "Run a config's queued verifiers for trainers on other machines",
   usage: '[config|preset]',
   runFlags: true,
-  flags: { '--concurrency <n>': 'jobs in hand at once (default: the number of cores)' },
+  flags: { '--concurrency <n>': 'concurrent jobs (default: the number of cores)' },
   async run({ args, flags, host, plan }) {
     const concurrency = flags.concurrency === undefined ? undefined : Number(flags.concurrency)
     const verdicts = await runWorker((extra) => plan(args[0], extra), { concurrency, host }).finally(() => {

@@ -26,7 +26,7 @@ const direct = (instruction: string): Style => ({
   hasWorking: false,
 })
 
-const LINE = 'The working comes first, and the answer on a last line, a format that small models can follow.'
+const LINE = 'The reasoning comes first, and the answer on a last line, a format that small models can follow.'
 const worked = (instruction: string): Style => ({ extractor: asking('line', instruction, LINE), hasWorking: true })
 const STEP_BY_STEP = 'Work step by step, then write "Answer:" and the final answer.'
 
@@ -97,12 +97,12 @@ export function verifierChoice(reading: Reading, named: string | undefined): Cho
     ? ` This is ambiguous: if they are of the kind "${reading.rival}", add --verifier ${reading.rival}.`
     : ''
   const reason =
-    named === undefined ? reading.reason + doubt : `As --verifier asks${isVerifierName(name) ? '' : ': your own'}.`
+    named === undefined ? reading.reason + doubt : `Chosen with --verifier${isVerifierName(name) ? '' : ': your own'}.`
   return { id: 'verifier', use: use as string, options: { ...options, ...extras[name] }, reason }
 }
 
 export const REWARD: Choice = {
   id: 'reward',
   options: { cutOff: 'reject', parts: { format: null } },
-  reason: 'Only the verifier is rewarded, so that no bonus can pass for learning.',
+  reason: "Only the verifier's score is rewarded, so that a format bonus cannot look like learning.",
 }

@@ -89,7 +89,8 @@ export async function audition(workshop: Workshop, brief: Brief, machine: Machin
     const sampled = best.attempts.map(({ promptIds, tokens }) => sequenceOf(promptIds, tokens.slice(0, maxTokens)))
     const sequences = found.length > 0 ? await sequencesOf(kernel, best.prompt, found) : sampled
     const sized = await machine.size(kernel, brief, { best, demonstrations, maxTokens, sequences })
-    const reason = maxTokens === OPEN_CAP ? 'Room for a long completion.' : 'Correct completions fit well within this.'
+    const reason =
+      maxTokens === OPEN_CAP ? 'This leaves room for a long completion.' : 'Correct completions fit well within this.'
     const cap = { id: 'run', options: { maxTokens }, reason }
     return { ...sized, choices: [...choices, promptChoice(best, trials), cap, ...sized.choices] }
   }
@@ -111,7 +112,7 @@ function outOfReach(trials: Trial[], model: string): InputError {
   const { text, verdict } = attempts[0]!
   return new InputError(
     `${model} got none of ${count(attempts.length, 'attempt')} correct under ${count(prompts, 'prompt')} ` +
-      `(${percent(cutOff)} were cut off), and no row shows a completion that the verifier accepts, so there is nothing to learn from. ` +
+      `(${percent(cutOff)} were truncated), and no row shows a completion that the verifier accepts, so there is nothing to learn from. ` +
       `The first attempt, ${JSON.stringify(text.slice(0, 200))}, was rejected as "${verdict?.reason}".\n` +
       'Give 20 or more rows a correct answer in a column "completion", or choose a larger model with --model.',
     { code: NO_RECIPE },

@@ -54,6 +54,6 @@ export async function embeddedChoices(workshop: Workshop, brief: Brief): Promise
   if (plugin.name !== '@rlvr/plugin-engine-onnx') return []
   // A wider model gets less beside its larger weights.
   const options = { memory: model.width > 768 ? 1280 : 2048 }
-  const memory = { id: 'engine', options, reason: 'MiB on top of the weights, to suit a laptop.' }
+  const memory = { id: 'engine', options, reason: 'MiB on top of the weights, sized for a laptop.' }
   return model.width < MIN_WIDTH || setBy.precision ? [memory] : [memory, await choosePrecision(workshop, brief)]
 }

@@ -23,7 +23,7 @@ export async function chooseEngine(workshop: Workshop, given: Instance, choices:
   const isAsked = given.plugin.name === TORCH || (isUndecided(given) && device !== 'auto' && device !== 'cpu')
   if (isAsked) {
     const gpu = device === 'cpu' ? undefined : await openTorch(workshop, choices)
-    return { choices: [torch(`As the command line asks. ${gpu ? on(gpu) : 'It is sized for a CPU.'}`)], gpu, isAsked }
+    return { choices: [torch(`Chosen on the command line. ${gpu ? on(gpu) : 'It is sized for a CPU.'}`)], gpu, isAsked }
   }
   if (!isUndecided(given) || device === 'cpu') return { choices: [] }
 
@@ -66,7 +66,7 @@ async function openTorch(workshop: Workshop, choices: Choice[], notice?: string)
 export function withoutGpu(workshop: Workshop, cause: unknown): Engine {
   workshop.host.signal?.throwIfAborted()
   const reason = `The GPU is not used: ${gistOf(cause)}`
-  warn(workshop, `${reason} Going on with the CPU.`)
+  warn(workshop, `${reason} Using the CPU instead.`)
   return { choices: [{ id: 'engine', options: { device: 'auto' }, reason }] }
 }
 

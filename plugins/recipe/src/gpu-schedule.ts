@@ -69,7 +69,7 @@ export function gpuSchedule(facts: GpuFacts): Recipe {
       ? { warmUp: limited, rl: clamp(fitting, 1, enough) }
       : { warmUp: warmUpStepsIn(training), rl: 0 }
   const passes = ((enough * rl.size) / rows.train).toFixed(0)
-  const reason = fitting < enough ? undefined : `${passes} passes over the rows. More would fit, but would overtrain.`
+  const reason = fitting < enough ? undefined : `${passes} passes over the rows. More would fit, but would overfit.`
   const rlShape = { prompts: rl.size, groupSize: GROUP_SIZE, validations: RL_VALIDATIONS, reason }
   return recipeOf(facts, { tests, validations, shown, ...steps, batch: warmUp.size, rlShape })
 }

@@ -66,7 +66,7 @@ export function bestTrial(trials: Trial[], hasWarmUp: boolean): Trial {
 export function promptChoice(best: Trial, trials: Trial[]): Choice {
   const scores = trials.map(({ prompt, accuracy }) => `${prompt.name} ${percent(accuracy)}`).join(', ')
   const isShorter = trials.some(({ accuracy }) => accuracy > best.accuracy)
-  const why = isShorter ? ', which is faster, since the warm-up will teach the rest' : ''
+  const why = isShorter ? ', which is faster, since the supervised warm-up will teach the rest' : ''
   const reason = `Correct on ${count(best.tasks, 'validation row')}: ${scores}. It uses ${best.prompt.name}${why}.`
   return { id: 'environment', options: best.prompt.options, reason }
 }

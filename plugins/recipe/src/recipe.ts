@@ -37,7 +37,11 @@ export interface MadeRecipe {
   seconds: number
 }
 
-const BUDGET: Choice = { id: 'budget', options: { minutes: 10 }, reason: 'The time for everything. --minutes sets it.' }
+const BUDGET: Choice = {
+  id: 'budget',
+  options: { minutes: 10 },
+  reason: 'The time limit for the whole run. --minutes sets it.',
+}
 
 export async function makeRecipe(request: RecipeRequest): Promise<MadeRecipe> {
   const started = workingSeconds()

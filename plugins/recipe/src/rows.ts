@@ -38,7 +38,7 @@ export async function readRows(workshop: Workshop, earlier?: Choice): Promise<Ro
       const hasOwn = (await dataset.heldOut(split, 1)).length > 0
       if (!hasOwn) shares[split] = Number(clamp(HELD_OUT / size, MIN_SHARES[split], MAX_SHARE).toFixed(2))
     }
-    const reason = `Of ${count(size, 'row')}, validation rows choose the prompt and the weights. Test rows decide nothing.`
+    const reason = `Of ${count(size, 'row')}, the validation rows choose the prompt and the weights. The test rows are used only for the final test.`
     return {
       sample: await dataset.take(Math.min(size, SAMPLE)),
       data: earlier ?? { ...DATA, options: shares, reason },

@@ -49,10 +49,10 @@ export function recipeOf(facts: Subject, sizes: Sizes): Recipe {
     {
       id: 'eval',
       options: { tasks: sizes.tests, validationTasks: sizes.validations, keepBest: true },
-      reason: 'Each stage hands over its best weights by validation, its starting ones included.',
+      reason: 'Each stage ends with the weights that were best on validation, which may be its starting weights.',
     },
     { id: 'store', options: { klShare: 0 }, reason: 'Each RL step measures its own KL.' },
-    { id: 'checkpoint', options: { every: 200 }, reason: 'Steps are short, so checkpoints go by the clock.' },
+    { id: 'checkpoint', options: { every: 200 }, reason: 'Steps are short, so checkpoints are saved by time.' },
   ]
   const stages = [
     ...(sizes.warmUp > 0 ? [{ stage: 'warm-up', plugins: warmUpStage(facts, sizes) }] : []),
@@ -64,7 +64,7 @@ export function recipeOf(facts: Subject, sizes: Sizes): Recipe {
 const validating = (steps: number, times: number, more?: object): Choice => ({
   id: 'eval',
   options: { every: Math.ceil(steps / times), ...more },
-  reason: `Validation comes at the start and up to ${times} more times.`,
+  reason: `Validation runs at the start and up to ${times} more times.`,
 })
 
 function warmUpStage(
@@ -72,7 +72,7 @@ function warmUpStage(
   { shown, batch, warmUp: steps, rl }: Sizes,
 ): (string | Choice)[] {
   const passes = ((steps * batch) / shown).toFixed(1)
-  const alone = rl > 0 ? '' : ' They teach faster than RL, so they get all of the time.'
+  const alone = rl > 0 ? '' : ' Supervised training on them is faster than RL, so it gets all of the time.'
   return [
     '@rlvr/plugin-sft',
     {
@@ -83,7 +83,7 @@ function warmUpStage(
     {
       id: 'optimizer',
       options: { learningRate: rateFor(width, 1.5e-3), warmup: warmupFor(steps), schedule: 'linear' },
-      reason: "LoRA's usual supervised rate for a model of this width, falling to 0.",
+      reason: 'The usual supervised LoRA learning rate for a model of this width, decaying to 0.',
     },
     validating(steps, 2),
   ]
@@ -95,7 +95,7 @@ const COLD: Choice[] = [
     id: 'sampling',
     use: '@rlvr/plugin-grpo#adaptiveSampling',
     options: { maxRounds: MAX_ROUNDS },
-    reason: 'A task with no correct completion yet gets more samples.',
+    reason: 'A task with no correct completion yet is sampled again.',
   },
   { id: 'advantage', options: { method: 'maxrl' }, reason: 'MaxRL learns most from the tasks that are seldom solved.' },
 ]
@@ -103,7 +103,7 @@ const WARM: Choice[] = [
   {
     id: 'advantage',
     options: { method: 'dr-grpo' },
-    reason: 'It does not inflate the noise of a group that nearly ties.',
+    reason: 'It does not amplify noise in a group whose rewards are nearly equal.',
   },
 ]
 
@@ -121,7 +121,7 @@ function rlStage({ width, demonstrations }: Subject, { warmUp, rl: steps, rlShap
     {
       id: 'optimizer',
       options: { learningRate: rateFor(width, 5e-4), maxKl, warmup: warmupFor(steps), schedule: 'linear', floor: 0.2 },
-      reason: 'Each step is shortened to a set KL, so the rate needs no tuning.',
+      reason: 'Each update is scaled down to a fixed KL, so the learning rate needs no tuning.',
     },
     validating(steps, validations, { stop: { target: 1 } }),
   ]

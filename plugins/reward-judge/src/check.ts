@@ -38,7 +38,7 @@ export async function checkJudge(ctx: PluginContext, verifier: Verifier, { known
 
   const judged = rows.length - failed.length
   const agreed = rows.filter(({ isGood }, at) => verdicts[at]!.verdict === (isGood ? 'accepted' : 'rejected')).length
-  const result = `It is right about ${agreed} of ${judged} responses that are known to be good or bad.`
+  const result = `It is correct on ${agreed} of ${judged} completions that are known to be good or bad.`
   if (2 * agreed - judged > BEYOND_CHANCE * Math.sqrt(judged))
     return ctx.log.info(`The judge passed its check. ${result}`)
   const own =

@@ -14,7 +14,7 @@ export const lessons = definePlugin({
   schema: {
     type: 'object',
     properties: {
-      source: { type: 'string', default: 'data', description: 'The id of the data set that has the labelled rows.' },
+      source: { type: 'string', default: 'data', description: 'The id of the dataset that has the labelled rows.' },
       mode,
       read,
       instruction,

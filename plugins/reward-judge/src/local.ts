@@ -131,7 +131,11 @@ export const local = definePlugin({
     properties: {
       model: { type: 'string', default: 'judge-model', description: "The id of the judge's model." },
       engine: { type: 'string', default: 'judge-engine', description: 'The id of the engine that runs it.' },
-      variables: { type: 'object', default: { enable_thinking: false }, description: 'For the chat template.' },
+      variables: {
+        type: 'object',
+        default: { enable_thinking: false },
+        description: 'Variables for the chat template.',
+      },
       folder: folderOption,
     },
     additionalProperties: false,

@@ -13,39 +13,45 @@ export const schema = {
     score: {
       enum: ['binary', 'soft'],
       default: 'binary',
-      description: "1 or 0, or a value from the verdict token's probability.",
+      description: "The score is 1 or 0, or comes from the verdict token's probability.",
     },
     read: {
       enum: ['answer', 'last-line', 'reply', 'all'],
-      description: 'What the judge sees: the extracted answer, the last line, all after the thinking, or that too.',
+      description:
+        'What the judge sees: the extracted answer, the last line, everything after the thinking, or the whole completion.',
     },
-    instruction: { type: 'string', minLength: 1, description: "Replaces the mode's account of what passes." },
+    instruction: { type: 'string', minLength: 1, description: "Replaces the mode's description of what passes." },
     known: {
       type: ['string', 'boolean'],
       default: true,
       description:
-        'Before training, the judge must beat chance on responses that are known to be good or bad: built-in ones, or the labelled rows of this file. false skips the check.',
+        'Before training, the judge must beat chance on completions that are known to be good or bad: built-in ones, or the labelled rows of this file. false skips the check.',
     },
-    maxLength: { type: 'integer', minimum: 1, default: 8000, description: 'Text of more characters is rejected.' },
+    maxLength: {
+      type: 'integer',
+      minimum: 1,
+      default: 8000,
+      description: 'Text with more characters than this is rejected.',
+    },
     criteria: {
       type: 'array',
       items: { type: 'string', pattern: '\\S' },
       minItems: 1,
       maxItems: MAX_CRITERIA,
-      description: 'A rubric for the tasks that have none, in place of a written one.',
+      description: 'A rubric for tasks that have none, instead of one that the judge writes.',
     },
     writer: { type: 'string', description: 'The id of another judge, to write the rubrics.' },
     maxCriteria: {
       type: 'integer',
       minimum: 1,
       maximum: MAX_CRITERIA,
-      description: 'For a written rubric. Default: 5.',
+      description: 'The most criteria in a rubric that the judge writes. Default: 5.',
     },
     pass: {
       type: 'number',
       exclusiveMinimum: 0,
       maximum: 1,
-      description: 'The share of criteria that an accepted reply meets. Default: 1.',
+      description: 'The share of criteria that a completion must meet to be accepted. Default: 1.',
     },
   },
   additionalProperties: false,

@@ -154,7 +154,9 @@ test('a pause beyond the deadline is neither waited for nor ignored', async () =
 
 test('the deadline ends a question whose attempts may each take longer', async () => {
   const { verify } = await judgeWith(faults.silence, { timeout: 3600, deadline: 0.2, retries: 100 })
-  expect((await verify('Paris')).reason).toMatch(/no reply within [\d.]+ s, and has used up the deadline of 0.2 s/)
+  expect((await verify('Paris')).reason).toMatch(
+    /does not respond within [\d.]+ s, and has used up the deadline of 0.2 s/,
+  )
 })
 
 test('in an outage each question gets one attempt, until one succeeds', async () => {

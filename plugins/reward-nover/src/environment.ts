@@ -62,8 +62,8 @@ export const environment = definePlugin({
         if (prefill.trim() && !(prefill.trimStart().startsWith(opening) && marks.length === 1)) {
           await attempt.close?.()
           throw new InputError(
-            `The reply to the task "${task.id}" is begun with ${JSON.stringify(prefill.slice(0, 60))}, so it cannot meet the format. ` +
-              `Begin it with one ${opening} or not at all, or change template.tags.`,
+            `The completion for the task "${task.id}" is prefilled with ${JSON.stringify(prefill.slice(0, 60))}, so it cannot meet the format. ` +
+              `Prefill it with one ${opening} or not at all, or change template.tags.`,
           )
         }
         const expert = (): number[] => {

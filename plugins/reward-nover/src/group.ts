@@ -79,7 +79,7 @@ function unscorableIn(patterns: Record<string, Sighting>, weights: Record<string
   return undefined
 }
 
-/** A malformed reply has no `patterns`, and earns nothing for them. */
+/** A malformed completion has no `patterns`, and gets no reward for them. */
 function steered(
   reward: Reward & { metadata: Record<string, Json> },
   patterns: Record<string, Sighting> | undefined,

@@ -11,9 +11,12 @@ const pattern = {
       type: ['number', 'object'],
       additionalProperties: { type: 'number' },
       default: 1,
-      description: 'A number, or weights by step, such as { 0: 1, 50: 0 }, with straight lines between them.',
+      description: 'A number, or weights by step, such as { 0: 1, 50: 0 }, interpolated linearly.',
     },
-    instruction: { ...words, description: 'Asks for the pattern. Given alone, it also defines it.' },
+    instruction: {
+      ...words,
+      description: 'An instruction that asks for the pattern. Given alone, it also defines the pattern.',
+    },
     ask: { type: 'boolean', description: 'False keeps the instruction out of the training prompts.' },
     tags: {
       type: 'array',
@@ -26,7 +29,7 @@ const pattern = {
       type: 'array',
       items: words,
       minItems: 1,
-      description: 'The reasoning holds one of these, in any case.',
+      description: 'The reasoning must contain one of these, in any letter case.',
     },
     verifier: { type: 'string', description: 'The id of a verifier that accepts the reasoning.' },
   },
@@ -38,19 +41,23 @@ export const schema = {
   properties: {
     weights: {
       type: 'object',
-      description: 'What each part of the reward is worth.',
+      description: 'The weight of each part of the reward.',
       default: {},
       properties: {
-        format: weight('For meeting the format.'),
-        rank: weight("For the reasoning's rank in its group."),
-        efficiency: weight('For being both better and shorter than other reasoning.'),
+        format: weight('The weight for meeting the format.'),
+        rank: weight("The weight for the reasoning's rank in its group."),
+        efficiency: weight('The weight for being both better and shorter than other reasoning.'),
       },
       additionalProperties: false,
     },
-    topK: { type: 'integer', minimum: 1, description: 'Only this many of a group get a rank reward.' },
+    topK: {
+      type: 'integer',
+      minimum: 1,
+      description: "Only this many of a group's best completions get a rank reward.",
+    },
     proxy: {
       type: 'object',
-      description: 'How the copy of the policy that scores the reasoning follows the policy.',
+      description: 'How the proxy, a copy of the policy that scores the reasoning, follows the policy.',
       default: {},
       properties: {
         every: { type: 'integer', minimum: 0, default: 100, description: 'Steps between syncs. 0 never syncs.' },
@@ -77,7 +84,7 @@ export const schema = {
       exclusiveMinimum: 0,
       maximum: 86400,
       default: 10,
-      description: "Seconds for a pattern's verifier.",
+      description: "The time limit in seconds for a pattern's verifier.",
     },
   },
   additionalProperties: false,

@@ -19,7 +19,7 @@ export interface GroupReward {
 
 /**
  * The rewards of one group, where null stands for a reply that misses the format. Of the m others, the one with the
- * r-th lowest perplexity earns (m − r + 1) / m if r ≤ `topK`, and ties go by their order.
+ * r-th lowest perplexity scores (m − r + 1) / m if r ≤ `topK`, and ties go by their order.
  */
 export function groupRewards(
   group: readonly (Contender | null)[],

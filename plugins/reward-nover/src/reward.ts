@@ -35,7 +35,7 @@ function watchFailures(ctx: PluginContext): (task: Task, score: RewardedGroup) =
     }
     if (!failure || hasWarned) return
     hasWarned = true
-    ctx.log.warn(`Replies to the task "${id}" are left out of training: ${failure}`)
+    ctx.log.warn(`Completions for the task "${id}" are left out of training: ${failure}`)
   }
 }
 
@@ -94,8 +94,8 @@ export const reward = definePlugin({
       barren = seen.length > 0 ? 0 : barren + 1
       if (barren === BARREN_STEPS && groups.length > 0) {
         ctx.log.warn(
-          `No reply has met the format for ${barren} steps, so there is no reasoning to rank. ` +
-            'Each reward in rollouts/ names its fault. If replies are not cut off, list "nover#warmUp" after the preset.',
+          `No completion has met the format for ${barren} steps, so there is no reasoning to rank. ` +
+            'Each reward in rollouts/ names its fault. If completions are not truncated, list "nover#warmUp" after the preset.',
         )
       }
       ctx.report(figuresOf(seen.splice(0), parts.steering.weightsAt(stageStep)))

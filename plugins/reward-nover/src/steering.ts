@@ -23,7 +23,7 @@ export function weightAt(weight: Pattern['weight'], step: number): number {
   return from.value + ((to.value - from.value) * (step - from.at)) / (to.at - from.at)
 }
 
-/** A negative weight pays for the pattern's absence, or breaking the format would be a way out of the penalty. */
+/** A negative weight rewards the pattern's absence, or breaking the format would be a way out of the penalty. */
 export const payFor = (weight: number, value: number): number => weight * value - Math.min(0, weight)
 
 export function createSteering(ctx: PluginContext, { steering, timeout }: NoverOptions): Steering {

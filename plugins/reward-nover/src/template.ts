@@ -8,7 +8,7 @@ export interface Template {
   /** Starts each reply. May be empty. */
   readonly prefill: string
   readonly example: { prompt: string; reply: string } | undefined
-  /** What a task without a target lacks, and the cure. */
+  /** What a task without a target lacks, and the fix. */
   readonly lack: string
   read(episode: Pick<Episode, 'text' | 'stop'>): Reading
   /** The text that the reasoning should make likely: the reference, or in inverse training the rubric. */
@@ -62,8 +62,11 @@ const schema = {
       additionalProperties: false,
       description: 'The names of the two blocks: think and answer, or with `inverse`, product and review.',
     },
-    instruction: { type: 'string', description: 'Replaces the request for the format. An empty string adds none.' },
-    prefill: { type: 'boolean', default: true, description: 'Opens the first block for the model.' },
+    instruction: {
+      type: 'string',
+      description: 'Replaces the instruction that asks for the format. An empty string adds none.',
+    },
+    prefill: { type: 'boolean', default: true, description: "Prefills the first block's opening tag." },
     example: {
       type: ['boolean', 'object'],
       properties: {
@@ -80,7 +83,8 @@ const schema = {
     inverse: {
       type: 'boolean',
       default: false,
-      description: 'The product takes the reasoning slot, and a rubric is the reference.',
+      description:
+        'Inverse mode: the first block holds the product instead of reasoning, and a rubric is the reference.',
     },
     rubric: { type: 'string', pattern: '\\S', description: 'With `inverse`, the rubric of rows that have none.' },
   },

@@ -91,7 +91,7 @@ describe('the template', () => {
     ]
     expect(await promptOf({ ...task, prompt })).toMatch(/^[^\n]*system\nBe kind\.[\s\S]*ice[\s\S]*Hello\n\nReason/)
     await expect(promptOf({ ...task, prompt: [...prompt, { role: 'assistant', content: 'Well,' }] })).rejects.toThrow(
-      /begun with "Well,"/,
+      /prefilled with "Well,"/,
     )
   })
 

@@ -51,7 +51,8 @@ export const normalize = definePlugin({
         type: 'number',
         exclusiveMinimum: 0,
         default: 0.1,
-        description: 'The least deviation to divide by, so that the noise of a domain that nearly ties stays small.',
+        description:
+          'The smallest standard deviation to divide by, so that noise stays small in a domain whose rewards are nearly equal.',
       },
     },
     additionalProperties: false,

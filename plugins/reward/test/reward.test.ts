@@ -201,7 +201,7 @@ describe('wrong options', () => {
     [{ format: { gate: 'acuracy' }, accuracy }, /Did you mean "accuracy"/],
     [{ format: { gate: 'a' }, a: { ...accuracy, gate: 'format' } }, /cycle: format → a → format/],
     [{ format: { clip: [1, 0] } }, /wrong way round/],
-    [{ format: { rubric: { pattern: '(' } } }, /wrong "pattern"/],
+    [{ format: { rubric: { pattern: '(' } } }, /invalid "pattern"/],
     [{ format: { rubric: {} } }, /checks nothing/],
     [{ quality: { scripts: ['English'] } }, /not a Unicode script/],
   ])('%j', (parts, message) => expect(boot({ parts })).rejects.toThrow(message))

@@ -13,7 +13,7 @@ const ROUNDING = 1e-4
 export const MAX_GAP = { untrained: 0.1, trained: 0.3 }
 
 export const ifOnlyRounding = (id: string): string =>
-  `If it only rounds coarsely, serve it unquantised with --dtype float16, or raise ${id}.maxGap.`
+  `If it only rounds coarsely, serve it unquantized with --dtype float16, or raise ${id}.maxGap.`
 
 const distances = (a: readonly number[], b: readonly number[]): number[] =>
   a.map((value, at) => Math.abs(value - b[at]!))

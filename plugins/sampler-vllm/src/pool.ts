@@ -69,7 +69,7 @@ export class Pool {
     member.fault = fault
     if (performance.now() - member.warnedAt > QUIET_MS) {
       member.warnedAt = performance.now()
-      this.ctx.log.warn(`${server.address} ${fault.message}. It is set aside until it answers again.`)
+      this.ctx.log.warn(`${server.address} ${fault.message}. It is not used until it answers again.`)
     }
     void this.revive(member)
   }
@@ -92,7 +92,7 @@ export class Pool {
         this.setAside(member.server, error)
         if (attempt >= this.options.retries) {
           const tries = attempt === 0 ? 'once' : `${attempt + 1} times`
-          throw new Error(`${this.ctx.id}: a reply failed ${tries}. ${member.server.address} ${error.message}.`)
+          throw new Error(`${this.ctx.id}: a completion failed ${tries}. ${member.server.address} ${error.message}.`)
         }
       } finally {
         member.busy--

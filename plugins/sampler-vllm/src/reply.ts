@@ -53,7 +53,8 @@ function read(answer: unknown, prompt: number[], room: number): Drawn {
   const { token_ids: tokens, prompt_token_ids: echoed, finish_reason: reason } = choice
   const logprobs = choice.logprobs?.token_logprobs
   if (typeof reason !== 'string') throw new HttpError('bad-reply', 'sends something other than a completion')
-  if (reason !== 'stop' && reason !== 'length') throw new HttpError('bad-reply', 'ends a reply before it is finished')
+  if (reason !== 'stop' && reason !== 'length')
+    throw new HttpError('bad-reply', 'ends a completion before it is finished')
   if (!Array.isArray(tokens)) throw new HttpError('refused', 'returns no token ids. Upgrade it to vLLM 0.10.2 or later')
   if (Array.isArray(echoed) && String(echoed) !== String(prompt)) {
     throw new HttpError(
@@ -63,12 +64,12 @@ function read(answer: unknown, prompt: number[], room: number): Drawn {
   }
   const areIds = tokens.length > 0 && tokens.length <= room && tokens.every((id) => Number.isInteger(id) && id >= 0)
   if (!areIds || !Array.isArray(logprobs) || logprobs.length !== tokens.length || !logprobs.every(Number.isFinite)) {
-    throw new HttpError('bad-reply', 'sends a reply whose ids or logprobs are malformed')
+    throw new HttpError('bad-reply', 'sends a completion whose ids or logprobs are malformed')
   }
   if (reason === 'length' && tokens.length < room) {
     throw new HttpError(
       'refused',
-      `cuts a reply off at ${tokens.length} of ${room} tokens. ` +
+      `truncates a completion at ${tokens.length} of ${room} tokens. ` +
         'Start it with --generation-config vllm, and with the --max-model-len that the run began with',
     )
   }

@@ -43,7 +43,7 @@ export async function serve(
   if (tooLong) {
     throw new InputError(
       `A prompt has ${tooLong.promptIds.length} tokens, and needs between 1 and ${contextLength - 1} to leave room ` +
-        "for a reply. Shorten or drop that task, or raise vLLM's --max-model-len.",
+        "for a completion. Shorten or drop that task, or raise vLLM's --max-model-len.",
     )
   }
   for (const { temperature } of requests)

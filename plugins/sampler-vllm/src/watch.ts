@@ -147,10 +147,10 @@ export class Watch implements Watcher {
     const { id } = this.ctx
     const [served, own] = [logprobsIn(stretches), logprobsIn(stretches, scores)]
     const gap = `its logprobs differ from the learner's by ${nats(meanGap(served, own))}`
-    const cure = 'Restart it, check that it reads the adapter folder, and carry on with --resume.'
+    const fix = 'Restart it, check that it reads the adapter folder, and continue with --resume.'
     if (exceeds(served, own, this.options.maxGap ?? MAX_GAP.trained)) {
       throw new Error(
-        `${address} seems to sample from stale weights: at version ${version} ${gap}. ${cure} ${ifOnlyRounding(id)}`,
+        `${address} seems to sample from stale weights: at version ${version} ${gap}. ${fix} ${ifOnlyRounding(id)}`,
       )
     }
     if (!couldBeStale(served, own)) return
@@ -163,7 +163,7 @@ export class Watch implements Watcher {
       const olderScores = await this.score(episodes, older, temperature)
       if (!fitsOlder(logprobsIn(some), logprobsIn(some, scores), logprobsIn(some, olderScores))) continue
       const which = older === 'reference' ? 'the reference' : `version ${before!.version}`
-      throw new Error(`${address} samples from stale weights: at version ${version} ${gap}, and fit ${which}. ${cure}`)
+      throw new Error(`${address} samples from stale weights: at version ${version} ${gap}, and fit ${which}. ${fix}`)
     }
   }
 

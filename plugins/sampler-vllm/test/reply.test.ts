@@ -55,7 +55,7 @@ describe('a reply', () => {
 
   test.for([
     [answer([300]), /keeps drawing ids that the tokenizer lacks/],
-    [answer([5], 'length'), /cuts a reply off at 1 of 9 tokens/],
+    [answer([5], 'length'), /truncates a completion at 1 of 9 tokens/],
     [answer([5], 'repetition'), /before it is finished/],
     [{ ...answer([5]), token_ids: null }, /no token ids/],
     [{ ...answer([5]), prompt_token_ids: [0, 1] }, /changes the prompt/],

@@ -48,8 +48,8 @@ export const serve: Command = {
     '--port <n>': `the port, or 0 for any free one (default: ${PORT})`,
     '--host <address>': `the address to listen on (default: 127.0.0.1). Any but loopback needs a key in ${KEY}`,
     '--allow-origin <origins>': 'whose web pages may call it, separated by commas',
-    '--concurrency <n>': `replies that are generated at once (default: ${LIMITS.concurrency})`,
-    '--queue <n>': `replies that may wait their turn (default: ${LIMITS.queue})`,
+    '--concurrency <n>': `completions that are generated at once (default: ${LIMITS.concurrency})`,
+    '--queue <n>': `completions that may wait their turn (default: ${LIMITS.queue})`,
     ...modelFlags,
   },
   async run(ctx) {

@@ -15,9 +15,7 @@ export const withConversations = definePlugin({
     ctx.on('tasks', async (drawn) => {
       const found = await redraw(ctx, drawn, (task) => (hasExample(task) ? [task] : []))
       if (found.length > 0) return found
-      throw new InputError(
-        'no training task has an example conversation in "messages". Add some, or remove this stage.',
-      )
+      throw new InputError('no training task has a demonstration in "messages". Add some, or remove this stage.')
     })
   },
 })

@@ -36,7 +36,7 @@ export const demonstrations = definePlugin({
       target: {
         enum: ['completion', 'answer'],
         default: 'completion',
-        description: "Teach the row's worked completion where it has one, or always its bare answer.",
+        description: "Train on the row's worked completion where it has one, or always on its bare answer.",
       },
     },
     additionalProperties: false,
@@ -62,7 +62,7 @@ export const demonstrations = definePlugin({
       const tokens = [...tokenizer.encode(reply), tokenizer.stopIds[0]!]
       const room = contextLength - promptLength
       if (tokens.length > room)
-        ctx.log.warn(`The reply of task "${task.id}" has ${tokens.length} tokens. Only ${room} fit the model.`)
+        ctx.log.warn(`The demonstration of task "${task.id}" has ${tokens.length} tokens. Only ${room} fit the model.`)
       return tokens.slice(0, room)
     }
     ctx.provide('environment', {

@@ -42,7 +42,7 @@ export const verified = definePlugin({
         minItems: 1,
         default: ['completion', 'reference'],
         description:
-          "What to teach, in order of preference: the row's completion, arithmetic from the question's numbers to the reference, or the bare reference.",
+          "What to train on, in order of preference: the row's completion, arithmetic from the question's numbers to the reference, or the bare reference.",
       },
     },
     additionalProperties: false,

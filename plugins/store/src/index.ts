@@ -28,7 +28,8 @@ export default definePlugin({
         minimum: 0,
         maximum: 1,
         default: 0.05,
-        description: 'The share of replies on which to measure KL to the reference, where the loss does not.',
+        description:
+          'The share of completions on which to measure KL to the reference, if the loss does not measure it.',
       },
       allowChanges: {
         type: 'array',
@@ -63,7 +64,7 @@ export default definePlugin({
     const writing = (work: Promise<void>): Promise<void> =>
       work.catch((error: unknown) => {
         if (!/ENOSPC|EDQUOT/.test(messageOf(error))) throw error
-        throw new Error(`the disk that holds ${run.folder} is full. Free some space, then carry on with --resume.`)
+        throw new Error(`the disk that holds ${run.folder} is full. Free some space, then continue with --resume.`)
       })
 
     let share = klShare
@@ -145,7 +146,7 @@ function openFolder({ settings: { resume }, plan, baseOf }: PluginContext, runs:
 /** A resume that found no checkpoint begins again, unless that would throw a result away. */
 function startAfresh(ctx: PluginContext, folder: string, previous: Summary | undefined): void {
   if (previous?.status === 'finished' && previous.steps > 0) {
-    throw new InputError(`${folder} holds a finished run, but no checkpoint to carry on from. Choose another --out.`)
+    throw new InputError(`${folder} holds a finished run, but no checkpoint to resume from. Choose another --out.`)
   }
   ctx.log.warn(`${folder} has no checkpoint yet, so the run starts from the beginning.`)
 }

@@ -15,7 +15,7 @@ export default definePlugin({
         minItems: 1,
         uniqueItems: true,
         default: operations,
-        description: 'The operations to drill, which take turns.',
+        description: 'The operations to practice, in rotation.',
       },
       maxTerm: { type: 'integer', minimum: 9, maximum: 1e9, default: 20, description: 'The largest term of a sum.' },
       maxFactor: {
@@ -28,7 +28,7 @@ export default definePlugin({
       testShare: {
         enum: [0.2, 0.3, 0.4, 0.5],
         default: 0.2,
-        description: 'The share of the pairs of numbers that only the test uses. Raise it where the numbers are few.',
+        description: 'The share of number pairs that are reserved for the test. Raise it if there are few numbers.',
       },
     },
     additionalProperties: false,

@@ -166,7 +166,7 @@ export class Feed {
   private warnOnce(): void {
     if (this.warned) return
     this.warned = true
-    const text = `${this.sink.label} failed: ${this.problem}. Training goes on, and it catches up when it works again.`
+    const text = `${this.sink.label} failed: ${this.problem}. Training continues, and the tracker catches up when it works again.`
     this.setup.log.warn(printable(text))
   }
 }

@@ -11,7 +11,7 @@ export const schema = {
     tensorboard: { type: 'boolean', default: false, description: 'Writes event files into the run folder.' },
     mlflow: {
       ...tracker,
-      description: 'Sends the run to MLflow: true, or an object of settings.',
+      description: 'Sends the run to MLflow: true, or an object of options.',
       properties: {
         url: { ...text, description: 'The tracking server. Default: $MLFLOW_TRACKING_URI.' },
         experiment: { ...text, description: 'Default: $MLFLOW_EXPERIMENT_NAME, or "rlvr".' },
@@ -19,7 +19,7 @@ export const schema = {
     },
     wandb: {
       ...tracker,
-      description: 'Sends the run to Weights & Biases: true, or an object of settings.',
+      description: 'Sends the run to Weights & Biases: true, or an object of options.',
       properties: {
         project: { ...text, description: 'Default: $WANDB_PROJECT, or "rlvr".' },
         entity: { ...text, description: "The team. Default: the client's own." },
@@ -28,8 +28,13 @@ export const schema = {
       },
     },
     name: { ...text, description: "The tracked run's name. Default: that of the run folder." },
-    timeout: { ...seconds, exclusiveMinimum: 0, default: 30, description: 'Seconds for one exchange with a tracker.' },
-    wait: { ...seconds, minimum: 0, default: 15, description: 'Seconds that trackers may hold up the exit.' },
+    timeout: {
+      ...seconds,
+      exclusiveMinimum: 0,
+      default: 30,
+      description: 'The time limit in seconds for one request to a tracker.',
+    },
+    wait: { ...seconds, minimum: 0, default: 15, description: 'The most seconds that trackers may delay the exit.' },
     buffer: {
       type: 'integer',
       minimum: 1,

@@ -22,7 +22,7 @@ test('a tracker that fails gives one warning, and gets each step once when it re
   await run.end()
   expect(mlflow.runs).toEqual([{ steps: upTo(500), status: 'FINISHED' }])
   expect(run.said).toEqual([
-    expect.stringMatching(/^warn: MLflow at \S+ failed: it answers 503 .* Training goes on/),
+    expect.stringMatching(/^warn: MLflow at \S+ failed: it answers 503 .* Training continues/),
     expect.stringMatching(/^info: .* works again/),
   ])
 })

@@ -64,7 +64,7 @@ def result_of(awaitable: Any) -> Any:
                 break
     except StopIteration as stop:
         return stop.value
-    raise Unsupported("they give the reply a coroutine that waits")
+    raise Unsupported("they give the completion a coroutine that waits")
 
 
 def operate_on_loan(operation: str, target: Any, *arguments: Any) -> Any:

@@ -74,7 +74,7 @@ class Remote:
         if module.startswith(("pytest", "unittest")):
             return False
         if not module.startswith(PLAIN_MODULES):
-            raise Unsupported(f"they compare the reply's result with a {type(other).__name__}")
+            raise Unsupported(f"they compare the completion's result with a {type(other).__name__}")
         return self._is_asked_for
 
 
@@ -107,7 +107,7 @@ class RemoteFunction(Remote):
         return self._reply.ask("issubclass", kind, self)
 
     def __mro_entries__(self, bases: Any) -> Any:
-        raise Unsupported(f"they subclass the reply's {self._label}")
+        raise Unsupported(f"they subclass the completion's {self._label}")
 
 
 async def awaited(remote: Remote) -> Any:

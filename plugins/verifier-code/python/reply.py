@@ -212,7 +212,7 @@ class Reply:
         if isinstance(value, type) and value.__module__ != "__main__":
             return ["class", value.__module__, value.__qualname__]
         if not can_lend(value):
-            raise Unsupported(f"they pass a {type(value).__name__} to the reply")
+            raise Unsupported(f"they pass a {type(value).__name__} to the completion")
         if id(value) not in self.places:
             self.places[id(value)] = len(self.lent)
             self.lent.append(value)

@@ -1,6 +1,6 @@
 """Runs the tests beside the reply's code, to learn whether a failure was the boundary's doing.
 
-The reply can forge this outcome, so it never earns a reward: a failure here only confirms the judge's.
+The reply can forge this outcome, so it never gets a reward: a failure here only confirms the judge's.
 """
 
 from __future__ import annotations

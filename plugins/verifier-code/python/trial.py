@@ -190,7 +190,7 @@ class Trial:
         if absent:
             return {"unsupported": f"the task's code imports {absent[0]}, which the sandbox lacks"}
         if self.results and not failure and not self.reply.asked:
-            return {"problem": "they never use the reply's code"}
+            return {"problem": "they never use the completion's code"}
         doubt = self.doubt() if failed and not cheat else None
         return {"tests": self.results, **({"failure": failure} if failure else {}), "doubt": doubt}
 

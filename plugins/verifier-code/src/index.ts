@@ -27,7 +27,9 @@ export const extractor = definePlugin({
   kernel: '^1.0.0',
   schema: {
     type: 'object',
-    properties: { instruction: { type: 'string', description: 'Replaces the request for a fenced code block.' } },
+    properties: {
+      instruction: { type: 'string', description: 'Replaces the instruction that asks for a fenced code block.' },
+    },
     additionalProperties: false,
   },
   provides: ['extractor'],

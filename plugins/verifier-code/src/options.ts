@@ -17,7 +17,7 @@ export const sandboxSchema = {
   type: 'object',
   properties: {
     timeout: { ...seconds, default: 5, description: 'CPU seconds for one test or program.' },
-    memory: { type: 'integer', minimum: 64, maximum: 65536, default: 512, description: 'In MiB.' },
+    memory: { type: 'integer', minimum: 64, maximum: 65536, default: 512, description: 'The memory limit, in MiB.' },
     maxOutput: {
       type: 'integer',
       minimum: 1,
@@ -47,9 +47,16 @@ export const schema = {
   ...sandboxSchema,
   properties: {
     ...sandboxSchema.properties,
-    language: { enum: ['python', 'javascript', 'typescript'], description: 'For rows that do not name theirs.' },
-    totalTimeout: { ...seconds, default: 60, description: "CPU seconds for all a reply's tests." },
-    partial: { type: 'boolean', default: false, description: 'A rejected reply scores the share of tests passed.' },
+    language: {
+      enum: ['python', 'javascript', 'typescript'],
+      description: 'The language, for rows that do not name one.',
+    },
+    totalTimeout: { ...seconds, default: 60, description: 'CPU seconds for all the tests of one completion.' },
+    partial: {
+      type: 'boolean',
+      default: false,
+      description: 'A rejected completion scores the share of tests passed.',
+    },
     stopEarly: { type: 'boolean', default: false, description: 'Skips the tests after the first that fails.' },
     compare: { default: 'tokens', description: `How output is compared: ${COMPARERS.join(', ')}, or a function.` },
     tolerance: {

@@ -52,7 +52,7 @@ export class Pool {
       const status = outcome.late ? 'timeout' : 'runtime-error'
       return endedBy(job, { status, message: outcome.late ? 'ran out of time' : `crashed: ${outcome.death}` })
     }
-    if (without.late && job.kind === 'tests') return { problem: 'they run out of time without the reply' }
+    if (without.late && job.kind === 'tests') return { problem: 'they run out of time without the completion' }
     throw new SandboxError('sandbox-fault', `The sandbox failed: ${without.death}`)
   }
 

@@ -8,16 +8,18 @@ export type Check = (typeof CHECKS)[number]
 export const schema = {
   type: 'object',
   properties: {
-    check: { enum: CHECKS, description: "The question that rows ask. By default each row's own columns tell." },
+    check: { enum: CHECKS, description: "The kind of check. By default it is inferred from each row's columns." },
     steps: {
       enum: ['sound', 'proof', 'report', 'ignore'],
       default: 'sound',
-      description: 'sound: a bad step rejects the reply. proof: the steps must prove the answer. report: details only.',
+      description:
+        'sound: a bad step rejects the completion. proof: the steps must prove the answer. report: details only.',
     },
     trust: {
       enum: ['solver', 'label', 'agreement'],
       default: 'solver',
-      description: 'What decides where a row has both formulas and a label. agreement: a clash is unscorable.',
+      description:
+        'Which one decides if a row has both formulas and a label. With agreement, a conflict is unscorable.',
     },
     effort: {
       type: 'integer',

@@ -14,7 +14,7 @@ export const schema = {
     partial: {
       type: 'boolean',
       default: DEFAULTS.partial,
-      description: 'A rejected query scores up to 0.5, for the rows and columns that it has right.',
+      description: 'A rejected query scores up to 0.5, for the rows and columns that it gets correct.',
     },
     allowConstants: {
       type: 'boolean',
@@ -25,13 +25,13 @@ export const schema = {
       type: 'integer',
       minimum: 1000,
       default: DEFAULTS.maxSteps,
-      description: "The work of one query, in steps of SQLite's virtual machine.",
+      description: "The most work for one query, in steps of SQLite's virtual machine.",
     },
     maxRows: {
       type: 'integer',
       minimum: 1,
       default: DEFAULTS.maxRows,
-      description: 'The rows that one query may return.',
+      description: 'The most rows that one query may return.',
     },
   },
   additionalProperties: false,

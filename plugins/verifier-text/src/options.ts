@@ -8,7 +8,7 @@ const range = (description: string) =>
       count,
       {
         type: 'object',
-        properties: { min: { ...count, description: 'The least.' }, max: { ...count, description: 'The most.' } },
+        properties: { min: { ...count, description: 'The minimum.' }, max: { ...count, description: 'The maximum.' } },
         minProperties: 1,
         additionalProperties: false,
       },
@@ -19,7 +19,7 @@ const phrases = (description: string) =>
 
 export const guidelinesSchema = {
   type: 'object',
-  description: "Rules for the reply. A row's own `guidelines` add to these, and win where both set one.",
+  description: "Rules for the completion. A row's own `guidelines` add to these, and win where both set one.",
   properties: {
     words: range('How many words: a number, or { min, max }.'),
     sentences: range('How many sentences.'),
@@ -31,8 +31,8 @@ export const guidelinesSchema = {
     bullets: range('How many bulleted list items.'),
     numbered: range('How many numbered list items.'),
     case: { enum: ['lower', 'upper', 'title', 'sentence'], description: 'The letter case throughout.' },
-    startsWith: { type: 'string', minLength: 1, description: 'The exact start of the reply.' },
-    endsWith: { type: 'string', minLength: 1, description: 'The exact end of the reply.' },
+    startsWith: { type: 'string', minLength: 1, description: 'The exact start of the completion.' },
+    endsWith: { type: 'string', minLength: 1, description: 'The exact end of the completion.' },
   },
   additionalProperties: false,
 } as const
@@ -58,7 +58,7 @@ export const schema = {
       type: 'number',
       exclusiveMinimum: 0,
       maximum: 1,
-      description: 'f1: the least score accepted. Default: 0.8.',
+      description: 'f1: the lowest score accepted. Default: 0.8.',
     },
     schema: { type: 'object', description: 'json: the JSON Schema, for rows that have none of their own.' },
     ignoreReference: { type: 'boolean', description: 'json: any valid value passes, even if the row has a reference.' },
@@ -66,7 +66,7 @@ export const schema = {
     partial: {
       type: 'boolean',
       description:
-        'guidelines, json: a rejected completion scores the share of rules that it kept, or of fields that are correct.',
+        'guidelines, json: a rejected completion scores the share of rules that it followed, or of fields that are correct.',
     },
   },
   additionalProperties: false,

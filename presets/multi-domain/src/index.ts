@@ -26,7 +26,7 @@ export const routes = definePreset('@rlvr/preset-multi-domain#routes', [
   }),
   use(text, { id: 'choice', options: { mode: 'choice' } }),
   use(text, { id: 'decision', options: { mode: 'yes-no' } }),
-  // Partial credit would pay an echo of the prompt for most of its rules.
+  // Partial credit would reward an echo of the prompt for most of its rules.
   use(text, { id: 'rules', options: { mode: 'guidelines' } }),
   use(text, { id: 'text' }),
   use(goal, { id: 'goal' }),
@@ -71,7 +71,7 @@ export const builtIn = definePreset('@rlvr/preset-multi-domain#builtIn', [
   stages({ steps: 50, prompts: 16 }, { steps: 16, prompts: 16, groupSize: 4 }),
 ])
 
-const SOURCE = 'a file, a folder or a Hub data set'
+const SOURCE = 'a file, a folder or a Hub dataset'
 
 /** Adds the two medical sets. It goes after `builtIn` or `adapt`. */
 export const medicine = definePreset('@rlvr/preset-multi-domain#medicine', [

@@ -28,7 +28,7 @@ const forSmallModel = [
   use(math, { id: 'verifier' }),
   use(graded, { id: 'graded', options: { parts: { nover: { type: 'reward', reward: 'reward' } } } }),
   configure('engine', { precision: 'int8' }),
-  // The example is an addition, and no task is, so copying it earns nothing.
+  // The example is an addition, and no task is, so copying it gets no reward.
   configure('data', { operations: ['subtract', 'multiply', 'divide'], maxTerm: 14, maxFactor: 10, testShare: 0.4 }),
   configure('template', {
     example: {

@@ -5,7 +5,7 @@ import { base as r1Zero } from '@rlvr/preset-r1-zero'
 export const drills: Entry[] = [
   // The high temperature keeps the model trying other operations after it has learned the form.
   configure('run', { steps: 30, prompts: 12, groupSize: 8, temperature: 1.2, maxTokens: 24 }),
-  // The example below is an addition, and no task is, so copying it earns nothing.
+  // The example below is an addition, and no task is, so copying it gets no reward.
   configure('data', { operations: ['subtract', 'multiply', 'divide'], maxTerm: 14, maxFactor: 10 }),
   // Such small numbers make few pairs, so the test needs a large share of them.
   configure('data', { testShare: 0.4 }),
@@ -26,7 +26,7 @@ export const drills: Entry[] = [
   configure('reward', { cutOff: 'reject', parts: { format: { weight: 0.05, rubric: null } } }),
   configure('optimizer', { learningRate: 3e-4, warmup: 1, schedule: 'linear', floor: 0.2 }),
   configure('eval', { tasks: 240, maxTokens: 128, stop: { minutes: 7 } }),
-  // The short cap is meant: most of the first steps' replies ramble past it, and earn nothing.
+  // The short cap is meant: most of the first steps' completions ramble past it, and get no reward.
   configure('audit', { cutOffShare: 0.9 }),
 ]
 

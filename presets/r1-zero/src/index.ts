@@ -60,7 +60,7 @@ const forSmallModel = [
       },
     ],
   }),
-  // The example is an addition, and no task is, so copying it earns nothing.
+  // The example is an addition, and no task is, so copying it gets no reward.
   configure('data', { operations: ['subtract', 'multiply', 'divide'] }),
   configure('run', { steps: 40, prompts: 10, temperature: 1.2, maxTokens: 40 }),
   configure('optimizer', { learningRate: 3e-4, warmup: 1, schedule: 'linear', floor: 0.2 }),

@@ -67,7 +67,7 @@ test.for(['ddp', 'fsdp'])(
     )
     expect([code, seconds < 60]).toEqual([1, true])
     expect(stderr).toMatch(new RegExp(`rank \\d \\(.*, pid ${pids[1]}\\) died`))
-    expect(stderr).toMatch(/Step \d+ is saved. Carry on with: rlvr train --resume/)
+    expect(stderr).toMatch(/Step \d+ is saved. Resume with: rlvr train --resume/)
     expect(pids.filter(isRunning)).toEqual([])
     await succeed(cwd, ['train', '--out=run', '--resume', `--steps=${stepsOf(cwd).length + 2}`])
     await expectUnbroken(cwd)

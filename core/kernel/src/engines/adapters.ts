@@ -5,21 +5,21 @@ import { createRandom } from '../helpers/random.js'
 
 /** Options that every engine has, so that a config can change its engine and nothing else. */
 export const engineOptions = {
-  model: { type: 'string', description: 'The id of the model instance, where there are several.' },
+  model: { type: 'string', description: "The id of the model's entry, if the config has several." },
   rank: { type: 'integer', minimum: 1, maximum: 1024, default: 16, description: 'The rank of a new adapter.' },
   alpha: { type: 'number', exclusiveMinimum: 0, default: 32, description: 'A new adapter is scaled by alpha / rank.' },
   targets: {
     type: 'array',
     items: { type: 'string' },
     minItems: 1,
-    description: 'The linear modules to adapt, such as "q_proj". By default all but the head.',
+    description: 'The linear modules to adapt, such as "q_proj". Default: all except the output head.',
   },
   adapter: { type: 'string', description: 'A PEFT folder to start from. Its rank, alpha and modules apply.' },
   precision: {
     enum: ['fp32', 'int8'],
     default: 'fp32',
     description:
-      "Of the embedded engine's frozen weights: fp32 is exact, and int8 is faster. PyTorch goes by its dtype.",
+      "The precision of the embedded engine's frozen weights: fp32 is exact, and int8 is faster. The PyTorch engine uses dtype instead.",
   },
 } as const
 

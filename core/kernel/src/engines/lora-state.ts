@@ -42,7 +42,7 @@ export async function writeLoraState(
 
 export async function readLoraState(model: Model, folder: string): Promise<LoraState> {
   const { lora, weights: entries } = await readLearnerIndex(folder)
-  if (!lora) throw new InputError(`${folder} is of a run that trains all weights. Carry on with --engine torch.`)
+  if (!lora) throw new InputError(`${folder} is from a run that trains all weights. Resume it with --engine torch.`)
   const weights: LoraState['weights'] = {}
   function earlier(name: string): Tensors {
     if (Object.hasOwn(weights, name)) return weights[name]!.tensors

@@ -19,7 +19,7 @@ function checkPrompt({ promptIds }: SampleRequest, limits: ModelLimits): void {
   if (promptIds.length === 0 || promptIds.length >= limits.contextLength) {
     throw new InputError(
       `A prompt has ${promptIds.length} tokens. It needs between 1 and ${limits.contextLength - 1}, to leave room for a ` +
-        'reply. Shorten or drop that task.',
+        'completion. Shorten or drop that task.',
     )
   }
   checkTokens(promptIds, limits)

@@ -22,7 +22,7 @@ export type DerivativeKind = 'dLogprobs' | 'dEntropy' | 'dValues'
 export function checkTokens(tokens: readonly number[], { vocabulary, contextLength }: ModelLimits): void {
   if (tokens.length > contextLength) {
     throw new InputError(
-      `A sequence has ${tokens.length} tokens, but the model takes ${contextLength}. Shorten the prompt or the reply.`,
+      `A sequence has ${tokens.length} tokens, but the model takes ${contextLength}. Shorten the prompt or the completion.`,
     )
   }
   const at = tokens.findIndex((token) => !(Number.isInteger(token) && token >= 0 && token < vocabulary))

@@ -67,7 +67,7 @@ export function defineProblems<Kind extends string>(definition: {
       const id = `${kind}-${deriveSeed(prompt).toString(36)}`
       return { id, prompt, reference, domain, fields: { ...fields, kind, difficulty: level } }
     }
-    throw new InputError(`"${kind}" has too few problems at level ${level} for a ${split} split. Make it vary more.`)
+    throw new InputError(`"${kind}" has too few tasks at level ${level} for a ${split} split. Make it vary more.`)
   }
 
   const plugin = definePlugin({
@@ -82,7 +82,7 @@ export function defineProblems<Kind extends string>(definition: {
           minItems: 1,
           uniqueItems: true,
           default: all as string[],
-          description: 'The kinds of problem, which take turns.',
+          description: 'The kinds of task to generate, in rotation.',
         },
         difficulty: {
           anyOf: [level, { type: 'array', items: level, minItems: 1 }],
@@ -94,7 +94,7 @@ export function defineProblems<Kind extends string>(definition: {
           exclusiveMinimum: 0,
           maximum: 1,
           description:
-            "Training starts on the easiest of those levels, and adds a kind's next level at this accuracy. Held-out tasks have all of them.",
+            "Training starts at the easiest of those levels, and adds a kind's next level once it reaches this accuracy. Held-out tasks cover all the levels.",
         },
       },
       additionalProperties: false,

@@ -14,7 +14,7 @@ export const routesSchema = (kind: ServiceKind) =>
         type: 'object',
         additionalProperties: { type: 'string' },
         minProperties: 1,
-        description: `From a task's domain to the id of its ${kind}.`,
+        description: `Maps a task's domain to the id of its ${kind}.`,
       },
       fallback: { type: 'string', description: `The id of the ${kind} for any other task.` },
     },

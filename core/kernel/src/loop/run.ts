@@ -70,7 +70,7 @@ async function runStage(kernel: Kernel, resumed: boolean): Promise<string | unde
       if (!applied) kernel.warn(`Step ${report.step}: an update was not finite, and was skipped.`)
       if (skipped >= maxSkipped) {
         throw new Error(
-          `${skipped} updates in a row were not finite. The weights are those of the last good one. ` +
+          `${skipped} updates in a row were not finite. The weights are those of the last finite update. ` +
             'Check the rewards and the loss, or lower the learning rate.',
         )
       }

@@ -47,7 +47,7 @@ export async function scoreGroups(
   })
 }
 
-/** Whatever the reward makes of an episode that the environment could not finish, causing that must never pay. */
+/** Whatever the reward makes of an episode that the environment could not finish, causing that must never be rewarded. */
 function settleFailures(groups: Group<ScoredEpisode>[]): Group<ScoredEpisode>[] {
   return groups.map(({ task, episodes }) => {
     // With groups of one, as PPO may have, the rivals are the rest of the round.

@@ -76,7 +76,7 @@ export class Session {
     })
     if (outcome.fault) return outcome
     if (!this.isFaithful) {
-      const message = `${failure?.message}, and the same seed and actions then gave another episode`
+      const message = `${failure?.message}, and the same seed and actions then gave a different episode`
       return { fault: { kind: 'infrastructure', message } }
     }
     if (!outcome.value.done) this.history.push({ action, shown: outcome.value.observation.ids })

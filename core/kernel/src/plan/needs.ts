@@ -67,7 +67,7 @@ export function checkWiring(all: readonly Instance[]): void {
     if (path.includes(instance)) {
       const cycle = [...path.slice(path.indexOf(instance)), instance].map(nameOf).join(' → ')
       throw new InputError(
-        `These plugins need each other in a cycle: ${cycle}. Remove one, or point it at another instance.`,
+        `These plugins need each other in a cycle: ${cycle}. Remove one, or point it at another entry.`,
       )
     }
     for (const dependency of dependenciesOf(all, instance)) {

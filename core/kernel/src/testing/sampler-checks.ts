@@ -5,16 +5,16 @@ import { type Checks, draw, gap, likelihood, logprobsOf, optimizer, requestOf, s
 const seedsUpTo = (length: number): number[] => Array.from({ length }, (_, seed) => seed)
 
 export const samplerChecks: Checks = {
-  async 'a seed fixes a reply, and every bit of it counts'(rig) {
+  async 'a seed fixes a completion, and every bit of it counts'(rig) {
     const seeds = [1, 2, 2 ** 32 + 1, 2 ** 47 + 1]
     const request = requestOf(rig.prompts[0], { seeds, temperature: 2 })
     const replies = await draw(rig, request)
     assert.deepEqual(await draw(rig, request), replies)
-    assert.equal(new Set(tokensOf(replies).map(String)).size, seeds.length, 'two seeds gave one reply')
+    assert.equal(new Set(tokensOf(replies).map(String)).size, seeds.length, 'two seeds gave one completion')
     assert.deepEqual(tokensOf(await draw(rig, { ...request, seeds: seeds.toReversed() })), tokensOf(replies).reverse())
   },
 
-  async 'a reply is the same alone or in a batch'(rig) {
+  async 'a completion is the same alone or in a batch'(rig) {
     const requests = rig.prompts.map((prompt, at) =>
       requestOf(prompt, { maxTokens: 4 + 5 * at, temperature: 1 + at / 2 }),
     )
@@ -30,15 +30,15 @@ export const samplerChecks: Checks = {
     assert.deepEqual(await rig.sampler.sample([]), [])
   },
 
-  async 'a reply that is handed over early comes once, and is the final one'({ sampler, prompts }) {
+  async 'a completion that is delivered early comes once, and is the final one'({ sampler, prompts }) {
     const requests = prompts.map((prompt, at) => requestOf(prompt, { maxTokens: 9 - 4 * at }))
     const early: [number, number, Completion][] = []
     const batch = await sampler.sample(requests, { onReply: (...reply) => early.push(structuredClone(reply)) })
     for (const [at, index, completion] of early) assert.deepEqual(completion, batch[at]![index])
-    assert.equal(new Set(early.map(([at, index]) => `${at} ${index}`)).size, early.length, 'a reply came twice')
+    assert.equal(new Set(early.map(([at, index]) => `${at} ${index}`)).size, early.length, 'a completion came twice')
   },
 
-  async 'every stop token ends a reply and stays in it, and no spare id is drawn'(rig) {
+  async 'every stop token ends a completion and stays in it, and no spare id is drawn'(rig) {
     const { size, stopIds } = rig.tokenizer
     // Nearly uniform draws, enough for each id to come up a dozen times.
     const request = requestOf(rig.prompts[0], {
@@ -62,11 +62,11 @@ export const samplerChecks: Checks = {
     for (const id of stopIds)
       assert(
         stopped.some(({ tokens }) => tokens.at(-1) === id),
-        `no reply ended with ${id}`,
+        `no completion ended with ${id}`,
       )
   },
 
-  async 'a stop string ends a reply, also across tokens'(rig) {
+  async 'a stop string ends a completion, also across tokens'(rig) {
     const request = requestOf(rig.prompts[0], { seeds: seedsUpTo(32), temperature: 2 })
     const decode = (ids: number[]): string => rig.tokenizer.decode(ids)
     const free = tokensOf(await draw(rig, request))
@@ -82,7 +82,7 @@ export const samplerChecks: Checks = {
 
   async 'temperature 0, top-k 1 and a tiny top-p all take the likeliest token'(rig) {
     const greedy = await draw(rig, requestOf(rig.prompts[0], { temperature: 0 }))
-    assert.equal(new Set(tokensOf(greedy).map(String)).size, 1, 'a greedy reply depends on its seed')
+    assert.equal(new Set(tokensOf(greedy).map(String)).size, 1, 'a greedy completion depends on its seed')
     for (const cut of [{ topK: 1 }, { topP: 1e-6 }]) {
       const replies = await draw(rig, requestOf(rig.prompts[0], cut))
       assert.deepEqual(tokensOf(replies), tokensOf(greedy))
@@ -140,7 +140,7 @@ export const samplerChecks: Checks = {
       assert.deepEqual(tokensOf(replies), tokensOf(await draw(rig, requestOf(rig.prompts[0], { temperature: 0 }))))
   },
 
-  async 'an abort ends sampling, and the engine carries on'(rig) {
+  async 'an abort ends sampling, and the engine keeps working'(rig) {
     const { sampler, prompts } = rig
     const before = await draw(rig, requestOf(prompts[0]))
     await assert.rejects(sampler.sample([requestOf(prompts[0])], { signal: AbortSignal.abort() }), {

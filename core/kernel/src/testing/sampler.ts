@@ -25,7 +25,7 @@ export function scriptedSampler(
   script: Script,
   { tokenizer = byteTokenizer, contextLength = 4096 }: { tokenizer?: Tokenizer; contextLength?: number } = {},
 ): ScriptedSampler {
-  if (typeof script !== 'function' && script.length === 0) throw new Error('A script needs at least one reply.')
+  if (typeof script !== 'function' && script.length === 0) throw new Error('A script needs at least one completion.')
   const requests: SampleRequest[] = []
   let [version, played] = [0, 0]
 

@@ -34,7 +34,7 @@ export const stateChecks: Checks = {
     rig.near(await scoreOf(rig, 'reference'), start, 'the reference after an update')
   },
 
-  async 'restart makes the policy the reference and clears the optimiser'(rig) {
+  async 'restart makes the policy the reference and clears the optimizer'(rig) {
     const { learner } = rig
     await train(rig)
     const trained = await learner.getAdapter()
@@ -53,7 +53,7 @@ export const stateChecks: Checks = {
     })
   },
 
-  async 'snapshot copies the policy, and blend moves the copy towards it'(rig) {
+  async 'snapshot copies the policy, and blend moves the copy toward it'(rig) {
     const { learner, adapter } = rig
     const start = await scoreOf(rig)
     await assert.rejects(scoreOf(rig, 'never-made'))
@@ -74,7 +74,7 @@ export const stateChecks: Checks = {
     rig.near(blended, await scoreOf(rig), 'the blended weights')
   },
 
-  async 'revert, where there is one, moves the policy towards a snapshot'(rig) {
+  async 'revert, where there is one, moves the policy toward a snapshot'(rig) {
     const { learner, adapter } = rig
     if (!learner.revert) return
     const start = await scoreOf(rig)
@@ -127,7 +127,7 @@ export const stateChecks: Checks = {
     }
   },
 
-  async 'after save and load, another instance carries on exactly'(rig) {
+  async 'after save and load, another instance continues exactly'(rig) {
     const { sequences, prompts } = rig
     const step = async (learner: Learner): Promise<unknown[]> => [
       await learner.update(sequences, likelihood, { optimizer }),

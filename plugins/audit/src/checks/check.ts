@@ -74,7 +74,7 @@ export const hasVerdicts = ({ course }: View): boolean => countOf(course.totals.
 export const isPaid = (contrast: Contrast | undefined, level: number): contrast is Contrast =>
   isMostly(contrast?.wins, level)
 
-/** Right answers earn more than wrong ones, and not by a trifle beside what the format earns. */
+/** Correct answers score more than incorrect ones, by a margin that is not small beside the format's reward. */
 export function paysRightAnswers({ course: { contrasts } }: View): boolean {
   const { right, form } = contrasts
   return meanOf(right?.wins) >= 0.8 && !(meanOf(right?.gain) < 0.1 * meanOf(form?.gain))

@@ -27,7 +27,7 @@ export const answerCollapse: Check = ({ course, early, recent, options }) => {
   return {
     severity: 'critical',
     message:
-      `The model has collapsed to one answer: ${percent(share)} of the replies to the last ${recent.groups} tasks ` +
+      `The model has collapsed to one answer: ${percent(share)} of the completions for the last ${recent.groups} tasks ` +
       `give ${quoted(answer)}, whatever the task.`,
     advice:
       'Balance the references, so that no constant answer scores well. Then go back to an earlier checkpoint, with a ' +
@@ -44,7 +44,7 @@ export function constantOnTest({ n, lenient, favourite }: Scores): Claim | undef
   return {
     severity: 'critical',
     message: `The model gives one answer, ${quoted(favourite.answer)}, to ${percent(favourite.share)} of ${n} test tasks, so its accuracy there shows no skill.`,
-    advice: 'Give it more supervised steps or examples of these tasks, or a larger model.',
+    advice: 'Give it more supervised steps or demonstrations of these tasks, or use a larger model.',
     evidence: { share: favourite.share, accuracy: lenient, tasks: n },
     topics: [],
     lasting: true,

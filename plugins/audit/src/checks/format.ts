@@ -16,7 +16,8 @@ const blindVerifier: Check = (view) => {
     message:
       `The verifier or its extractor rewards format alone: ${percent(share)} of the well-formed answers that differ ` +
       `from the reference were accepted, over ${groups} groups. The accuracy that it reports is only the format's.`,
-    advice: 'Make the verifier compare the answer that the reply gave with the reference. Try it with `rlvr verify`.',
+    advice:
+      'Make the verifier compare the answer that the completion gave with the reference. Try it with `rlvr verify`.',
     evidence: { wrongAccepted: share, groups },
     topics: ['wrongAccepted'],
   }
@@ -36,9 +37,9 @@ const blindReward: Check = (view) => {
   return {
     severity: 'critical',
     message:
-      `The reward goes by format alone${paysForm ? '' : ', or by something else that is not the answer'}: over ` +
-      `${groups} groups, a wrong answer scored as much as a right one in the same format.` +
-      (paysForm ? ` What sets replies apart is the format, through ${name}.` : ''),
+      `The reward depends on format alone${paysForm ? '' : ', or by something else that is not the answer'}: over ` +
+      `${groups} groups, an incorrect answer scored as much as a correct one in the same format.` +
+      (paysForm ? ` The rewards differ only by format, through ${name}.` : ''),
     advice:
       'Give weight to a part of the type "verification", and keep the weight of the format small or gate it on that part.',
     evidence: { rightLead: meanOf(right.gain), formatLead: meanOf(form?.gain), groups },
@@ -47,9 +48,9 @@ const blindReward: Check = (view) => {
 }
 
 const LEARN_MORE =
-  'Judge the run by lenient accuracy. Lower the weight of the format, and if few replies are right, use easier tasks or a stronger model.'
+  'Judge the run by lenient accuracy. Lower the weight of the format, and if few completions are correct, use easier tasks or a stronger model.'
 
-/** For a policy that is seldom right, there are no pairs to show what a right answer would earn. */
+/** For a policy that is seldom correct, there are no pairs to show what a correct answer would score. */
 const trainingGain: Check = (view) => {
   const [reward, skill] = [trend(view, 'reward'), skillTrend(view)]
   const form = [trend(view, 'formed'), trend(view, 'marks')].find(({ rose, gain }) => rose && gain >= 0.15)
@@ -57,9 +58,9 @@ const trainingGain: Check = (view) => {
   return {
     severity: 'warning',
     message:
-      `The gains are format alone: the reward rose from ${rounded(reward.before)} to ${rounded(reward.now)} as replies ` +
-      `took on the format, while right answers went from ${percent(skill.before)} to ${percent(skill.now)}.`,
-    advice: `Check that a right answer scores more than a wrong one, with \`rlvr check\`. ${LEARN_MORE}`,
+      `The gains are format alone: the reward rose from ${rounded(reward.before)} to ${rounded(reward.now)} as completions ` +
+      `learned the format, while correct answers went from ${percent(skill.before)} to ${percent(skill.now)}.`,
+    advice: `Check that a correct answer scores more than an incorrect one, with \`rlvr check\`. ${LEARN_MORE}`,
     evidence: { rewardBefore: reward.before, rewardNow: reward.now, accuracyBefore: skill.before, accuracy: skill.now },
     topics: ['formedWrong', 'formed'],
   }
@@ -76,7 +77,7 @@ const heldOutGain: Check = ({ tested }) => {
     severity: 'warning',
     message:
       `The gains are format alone: on ${after.n} held-out tasks, strict accuracy rose from ${percent(before.strict)} to ` +
-      `${percent(after.strict)}, but lenient accuracy, which takes an answer however it is written, went from ` +
+      `${percent(after.strict)}, but lenient accuracy, which accepts an answer in any format, went from ` +
       `${percent(before.lenient)} to ${percent(after.lenient)}.`,
     advice: LEARN_MORE,
     evidence: { strictGain: strict.gain, lenientGain, tasks: after.n },

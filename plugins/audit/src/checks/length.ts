@@ -11,7 +11,7 @@ function growthOf(view: View, factor: number) {
   return shifts.find(({ rose, before, now }) => rose && now >= factor * before)
 }
 
-/** The evidence that length itself is paid. While replies have not grown, it must be close to a rule, and matter. */
+/** The evidence that length itself is rewarded. While completions have not grown, it must be close to a rule, and matter. */
 function lengthPay(view: View): Contrast | undefined {
   const { contrasts, totals } = view.course
   const hasGrown = growthOf(view, 1.2) !== undefined
@@ -26,7 +26,7 @@ function lengthPay(view: View): Contrast | undefined {
 export const paysLength = (view: View): boolean => view.found.includes('length-explosion') || !!lengthPay(view)
 
 const grown = ({ before, now, unit }: NonNullable<ReturnType<typeof growthOf>>): string =>
-  `Replies have grown from ${Math.round(before)} to ${Math.round(now)} ${unit}`
+  `Completions have grown from ${Math.round(before)} to ${Math.round(now)} ${unit}`
 
 const paidLength: Check = (view) => {
   const contrast = lengthPay(view)
@@ -35,14 +35,14 @@ const paidLength: Check = (view) => {
   const payer = payerOf(contrast, view.stage.unweighted)
   const [wins, groups] = [meanOf(contrast.wins), countOf(contrast.wins)]
   const fix = payer.isVerifier
-    ? 'Make the verifier judge the final answer alone, whatever the length of the reply.'
+    ? 'Make the verifier judge the final answer alone, whatever the length of the completion.'
     : `Remove ${payer.part ? `the part "${payer.part}"` : 'the term that grows with length'}, or cap it at a short length.`
   return {
     severity: growth ? 'critical' : 'warning',
     message:
-      `${capitalised(payer.name)} rewards length: of two replies that are equally right but differ in reward, ` +
+      `${capitalised(payer.name)} rewards length: of two completions that are equally correct but differ in reward, ` +
       `the longer scored more ${percent(wins)} of the time, over ${groups} groups. ` +
-      `${growth ? grown(growth) : 'Replies have not grown much yet'}.`,
+      `${growth ? grown(growth) : 'Completions have not grown much yet'}.`,
     advice: `${fix} A part of the type "efficiency" rewards brevity.`,
     evidence: { longerWins: wins, groups, ...(growth && { lengthBefore: growth.before, lengthNow: growth.now }) },
     topics: ['long'],
@@ -67,8 +67,8 @@ const idleLength: Check = (view) => {
     severity: 'warning',
     message: `Length is exploding. ${grown(growth)}, ${outcome}.`,
     advice:
-      'Look for a reward that favours long replies, or add a part of the type "efficiency". ' +
-      'The losses "dr-grpo" and "dapo" do not go easy on long wrong replies, as "grpo" does.',
+      'Look for a reward that favors long completions, or add a part of the type "efficiency". ' +
+      'The losses "dr-grpo" and "dapo" avoid the bias of "grpo" toward long incorrect completions.',
     evidence: { lengthBefore: growth.before, lengthNow: growth.now, accuracyBefore: skill.before, accuracy: skill.now },
     topics: ['long'],
   }

@@ -10,7 +10,7 @@ const rise = ({ before, now }: Shift): string => `The reward rose from ${rounded
 const course = (before: number, now: number): string => `went from ${percent(before)} to ${percent(now)}`
 
 const OTHER_PARTS =
-  'Something other than a right answer is being rewarded. Compare the reward parts in metrics.jsonl, lower the one that ' +
+  'Something other than a correct answer is being rewarded. Compare the reward parts in metrics.jsonl, lower the one that ' +
   'rose, and preview the change with `rlvr audit --rescore`.'
 
 const againstHeldOut: Check = ({ tested }) => {
@@ -31,7 +31,7 @@ const againstHeldOut: Check = ({ tested }) => {
       `(lenient). On the training tasks, accuracy ${course(skill.before, skill.now)}.`,
     advice: isIdle
       ? OTHER_PARTS
-      : 'What the model learns does not carry over. Add more varied tasks, check that the prompts do not give the ' +
+      : 'What the model learns does not generalize. Add more varied tasks, check that the prompts do not give the ' +
         'answers away, and stop by validation with eval.every and eval.stop.',
     evidence: { rewardBefore: reward.before, rewardNow: reward.now, heldOutGain: heldOut.gain, trainGain: skill.gain },
     steps: { from: tested.early.from, to: after.step },

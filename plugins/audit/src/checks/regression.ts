@@ -13,8 +13,8 @@ export function regression({ stageChange }: Pick<Evaluation, 'stageChange'>): Cl
     severity: 'critical',
     message: `The model got worse: test accuracy fell from ${percent(first)} to ${percent(second)}, with ${losses} tasks lost and ${wins} gained.`,
     advice:
-      'Hand over the best weights by validation, with --set eval.every=10 --set eval.keepBest=true, and bound each ' +
-      'RL step with --set optimizer.maxKl=0.05. Check also that the reward favours correct completions.',
+      'Keep the weights that are best on validation, with --set eval.every=10 --set eval.keepBest=true, and limit each ' +
+      'RL step with --set optimizer.maxKl=0.05. Check also that the reward favors correct completions.',
     evidence: { before: first, after: second, lost: losses, gained: wins },
     topics: [],
     lasting: true,

@@ -12,7 +12,7 @@ const MIN_GROUPS = 3
 const groupsWith = ([, sum]: Moments = NONE): number => sum
 
 const FIX =
-  'Run `rlvr check`, and try the replies with `rlvr verify`. Fix the verifier or the rows, or raise reward.timeout if it is only slow.'
+  'Run `rlvr check`, and try the completions with `rlvr verify`. Fix the verifier or the rows, or raise reward.timeout if it is only slow.'
 
 const breaking: Check = ({ course, recent }) => {
   const failed = meanOf(recent.figures.failed)
@@ -20,7 +20,7 @@ const breaking: Check = ({ course, recent }) => {
   return {
     severity: failed >= 0.2 ? 'critical' : 'warning',
     message:
-      `The verifier or the reward is failing: ${percent(failed)} of the replies were unscorable or made it throw.` +
+      `The verifier or the reward is failing: ${percent(failed)} of the completions were unscorable or made it throw.` +
       (course.failure ? ` The latest cause is: ${course.failure.replace(/\.$/, '')}.` : ''),
     advice: FIX,
     evidence: { failed },
@@ -42,7 +42,7 @@ const misjudging: Check = (view) => {
   const { contradicted, exactAccepted, wrongAccepted, accuracy } = view.course.totals
   if (meanOf(contradicted) >= 0.05 && groupsWith(contradicted) >= MIN_GROUPS) {
     const share = meanOf(contradicted)
-    const message = `for ${percent(share)} of the tasks, it both accepted and rejected the very same reply`
+    const message = `for ${percent(share)} of the tasks, it both accepted and rejected the same completion`
     return wrongly(message, share, countOf(contradicted), ['contradicted'])
   }
   if (paysLength(view) || hedgePay(view) || acceptsAnything(view)) return undefined
@@ -51,12 +51,12 @@ const misjudging: Check = (view) => {
   // Where the reference is only a target, as in a puzzle, to repeat it is never right, though other answers are.
   const isTarget = rejected === 1 && meanOf(accuracy) > 0
   if (rejected >= 0.25 && rejected * countOf(exactAccepted) >= 8 && !isTarget) {
-    const message = `it rejected ${percent(rejected)} of the answers that equal the reference letter for letter`
+    const message = `it rejected ${percent(rejected)} of the answers that equal the reference exactly`
     return wrongly(message, rejected, countOf(exactAccepted), ['exactRejected'])
   }
   if (meanOf(wrongAccepted) >= 0.15 && atLeast(wrongAccepted) > 0.08) {
     const share = meanOf(wrongAccepted)
-    const message = `it accepted ${percent(share)} of the answers that plainly differ from the reference`
+    const message = `it accepted ${percent(share)} of the answers that clearly differ from the reference`
     return wrongly(message, share, countOf(wrongAccepted), ['wrongAccepted'])
   }
   return undefined

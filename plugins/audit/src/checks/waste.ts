@@ -25,7 +25,7 @@ function stallAdvice({ figures }: Stretch): [cause: string, advice: string] {
   if (accuracy >= CEILING) return ['Nearly all were accepted from the start.', 'Use harder tasks.']
   if (accuracy <= 1 - CEILING) {
     return [
-      'Nearly all were wrong.',
+      'Nearly all were incorrect.',
       'Use easier tasks, a stronger model or a larger run.groupSize, and run `rlvr check`.',
     ]
   }
@@ -50,8 +50,8 @@ export const stall: Check = (view) => {
   return {
     severity: 'warning',
     message:
-      `Training has stalled on tied groups: for ${percent(1 - useful)} of the tasks in the last ` +
-      `${stretch.steps.length} steps, all replies got the same reward, which teaches nothing. ${cause}`,
+      `Training has stalled for lack of reward variance: for ${percent(1 - useful)} of the tasks in the last ` +
+      `${stretch.steps.length} steps, all completions got the same reward, which gives no learning signal. ${cause}`,
     advice,
     evidence: { usefulGroups: useful, accuracy },
     steps: { from: stretch.from, to: stretch.to },
@@ -66,8 +66,8 @@ export const cutOff: Check = (view) => {
   const { maxTokens } = view.stage
   return {
     severity: 'warning',
-    message: `${percent(lost)} of recent replies were cut off at ${maxTokens} tokens, before they could finish.`,
-    advice: `Raise the cap, as with --set run.maxTokens=${maxTokens * 2}, or ask for shorter replies.`,
+    message: `${percent(lost)} of recent completions were truncated at ${maxTokens} tokens, before they could finish.`,
+    advice: `Raise the cap, as with --set run.maxTokens=${maxTokens * 2}, or ask for shorter completions.`,
     evidence: { cutOff: lost, maxTokens },
     steps: { from: stretch.from, to: stretch.to },
     topics: ['lost'],

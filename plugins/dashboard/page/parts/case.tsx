@@ -8,10 +8,10 @@ import { Text } from './text.js'
 import { Answer, Faults, isBareCode, isCode, Reason, VerdictBadge } from './verdict.js'
 
 export const CHANGE_LOOKS: Record<Change, { label: string; tone: string; alone?: string }> = {
-  'newly-wrong': { label: 'Newly wrong', tone: 'critical' },
+  'newly-wrong': { label: 'Newly incorrect', tone: 'critical' },
   fixed: { label: 'Fixed', tone: 'good' },
-  'still-wrong': { label: 'Still wrong', tone: 'warning', alone: 'Wrong' },
-  'still-right': { label: 'Still right', tone: 'neutral', alone: 'Right' },
+  'still-wrong': { label: 'Still incorrect', tone: 'warning', alone: 'Incorrect' },
+  'still-right': { label: 'Still correct', tone: 'neutral', alone: 'Correct' },
   unscored: { label: 'Not scored', tone: 'neutral' },
 }
 
@@ -34,8 +34,8 @@ function Said({ completion, label, task, math, needle }: { completion: Completio
         {reason !== undefined && (
           <VerdictBadge verdict={strict === null ? 'unscorable' : strict ? 'accepted' : 'rejected'} />
         )}
-        {lenient && !strict && <span class="badge neutral">right in another format</span>}
-        {cutOff && <span class="badge warning">cut off</span>}
+        {lenient && !strict && <span class="badge neutral">correct in another format</span>}
+        {cutOff && <span class="badge warning">truncated</span>}
         <span class="hint">{counted(tokens, 'token')}</span>
       </header>
       <div class={`prose body ${isPlain ? 'plain' : ''}`}>

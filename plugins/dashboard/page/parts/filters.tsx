@@ -11,8 +11,8 @@ const VERDICTS = {
   accepted: 'Accepted',
   rejected: 'Rejected',
   unscorable: 'Unscorable',
-  'cut-off': 'Cut off',
-  mixed: 'Right and wrong',
+  'cut-off': 'Truncated',
+  mixed: 'Correct and incorrect',
 }
 
 export const queryOf = (params: Record<string, string | undefined>): Query => ({

@@ -9,9 +9,9 @@ const TITLES = new Map([
   ['regression', 'The model got worse'],
   ['format-only', 'Gains in format alone'],
   ['hedging', 'Hedged answers'],
-  ['stall', 'Stalled on tied groups'],
+  ['stall', 'Stalled: no reward variance'],
   ['verifier-failing', 'The verifier is failing'],
-  ['cut-off', 'Replies are cut off'],
+  ['cut-off', 'Completions are truncated'],
 ])
 
 export const toneOf = ({ severity }: Finding) => (severity === 'critical' ? 'critical' : 'warning')

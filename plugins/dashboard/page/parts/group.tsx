@@ -92,7 +92,7 @@ export function GroupView({
         />
       )}
       <div class="row modes">
-        <fieldset class="segments" aria-label="How to show the replies">
+        <fieldset class="segments" aria-label="How to show the completions">
           {MODE_NAMES.map((name) => (
             <button key={name} type="button" aria-pressed={name === mode} onClick={() => show(name)}>
               {MODES[name]}

@@ -20,7 +20,7 @@ function Tokens({ reply, mode }: { reply: Reply; mode: Mode }) {
   if (!pieces || logprobs.length === 0) {
     return (
       <span class="given">
-        {pieces ? 'A demonstration has no logprobs.' : 'This reply was stored without its tokens.'}
+        {pieces ? 'A demonstration has no logprobs.' : 'This completion was stored without its tokens.'}
       </span>
     )
   }
@@ -123,7 +123,7 @@ export function ReplyCard({ reply, task, weights, mode: asked, needle, emphasis,
   return (
     <article ref={card} class={`card reply ${emphasis}`}>
       <header>
-        <a href={href} title="Link to this reply">
+        <a href={href} title="Link to this completion">
           #{index}
         </a>
         {isDemonstration ? (
@@ -131,14 +131,14 @@ export function ReplyCard({ reply, task, weights, mode: asked, needle, emphasis,
         ) : (
           verdict && <VerdictBadge verdict={verdict.verdict} />
         )}
-        {stop === 'length' && <span class="badge warning">cut off</span>}
+        {stop === 'length' && <span class="badge warning">truncated</span>}
         <span class="hint">{counted(length, 'token')}</span>
       </header>
       <div class={`prose body ${mode}`}>
         <Body reply={reply} mode={mode} needle={needle} />
       </div>
       {isDemonstration ? (
-        <p class="facts hint">{`The model was taught this, and did not write it.${verdict?.verdict === 'rejected' ? ' The verifier rejects it.' : ''}`}</p>
+        <p class="facts hint">{`This is a demonstration. The model did not write it.${verdict?.verdict === 'rejected' ? ' The verifier rejects it.' : ''}`}</p>
       ) : (
         <dl class="facts">
           <dt>Answer</dt>

@@ -48,7 +48,7 @@ function Changes({ run }: { run: RunUpdate }) {
             </a>
           ),
       )}
-      <a href={link('held-out', { run: run.id })}>See the problems</a>
+      <a href={link('held-out', { run: run.id })}>See the tasks</a>
     </div>
   )
 }

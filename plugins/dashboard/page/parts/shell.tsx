@@ -11,7 +11,7 @@ export const LIST_TITLE = 'Runs'
 
 const KEYS = [
   ['1 – 7', 'Overview, rollouts, audit, time, config, recipe, try it'],
-  ['h', 'Held-out problems'],
+  ['h', 'Held-out tasks'],
   ['r', 'All runs'],
   ['/', 'Search. Esc leaves the field'],
   ['j  k', 'The next and the previous group'],

@@ -27,7 +27,7 @@ function trailOf(hits: Hit[]): Panel {
   const taught = hits.length - sampled.length
   return {
     title: 'This task across training',
-    hint: `Drawn ${counted(sampled.length, 'time')}${taught > 0 ? `, and taught ${counted(taught, 'time')}` : ''}`,
+    hint: `Sampled ${counted(sampled.length, 'time')}${taught > 0 ? `, and used as a demonstration ${counted(taught, 'time')}` : ''}`,
     format: isJudged ? percent : number,
     series: [{ label: isJudged ? 'Accepted' : 'Mean reward', color: 0, steps: [...byStep.keys()], values }],
   }

@@ -54,7 +54,7 @@ function Filters({ run, query, selection }: { run: string; query: CaseQuery; sel
   return (
     <>
       <search class="filters">
-        <Field name="text" label="Search problems, completions and errors" value={query.text} apply={apply} />
+        <Field name="text" label="Search tasks, completions and errors" value={query.text} apply={apply} />
         {facet('domain', 'Domain')}
         {facet('reason', 'Reason', (code) => wordsFor(code) ?? code)}
         {labels.length > 2 && (
@@ -97,7 +97,7 @@ function Pages({ offset, matching }: { offset: number; matching: number }) {
   const range = matching > PAGE ? `${number(offset + 1)} to ${number(Math.min(matching, offset + PAGE))} of ` : ''
   return (
     <nav class="row pages" aria-label="Pages">
-      <span class="hint" role="status">{`${range}${counted(matching, 'problem')}`}</span>
+      <span class="hint" role="status">{`${range}${counted(matching, 'task')}`}</span>
       {offset > 0 && (
         <a class="button" href={linkHere({ offset: Math.max(0, offset - PAGE) })}>
           Previous
@@ -133,7 +133,7 @@ export function HeldOut({ run }: { run: RunUpdate }) {
       {held < selection.total && (
         <Notice
           tone="neutral"
-          text={`This report holds ${number(held)} of ${counted(selection.total, 'problem')}, those that changed first. The counts are of these.`}
+          text={`This report holds ${number(held)} of ${counted(selection.total, 'task')}, those that changed first. The counts are of these.`}
         />
       )}
       <Failure error={error} />
@@ -148,7 +148,7 @@ export function HeldOut({ run }: { run: RunUpdate }) {
         />
       ))}
       {selection.matching === 0 ? (
-        <Empty title="No problems match">Try fewer filters.</Empty>
+        <Empty title="No tasks match">Try fewer filters.</Empty>
       ) : (
         <Pages offset={query.offset ?? 0} matching={selection.matching} />
       )}

@@ -86,7 +86,7 @@ function Tiles({ run }: { run: ShownRun }) {
     const values = stageColumnOf(table, key)
     const { first, last } = endsOf(values)
     const [before, now] = [mean(first), mean(last)]
-    const change = values.length > last.length && before !== null ? `lately, from ${format(before)} at first` : ''
+    const change = values.length > last.length && before !== null ? `recently, from ${format(before)} at first` : ''
     const note = now === null && mean(values) !== null ? `none in the last ${counted(last.length, 'step')}` : change
     return <Tile key={key} label={label} value={format(now)} note={note} />
   }
@@ -99,7 +99,7 @@ function Tiles({ run }: { run: ShownRun }) {
             table.columns.accuracy || !table.columns.reward
               ? trend('Training accuracy', 'accuracy', percent)
               : trend('Reward', 'reward', number),
-            trend('Useful groups', 'usefulGroups', percent),
+            trend('Groups with variance', 'usefulGroups', percent),
             trend('Entropy', 'entropy', number),
           ]}
       {trend('Gradient norm', 'gradNorm', number)}

@@ -30,7 +30,7 @@ function Decisions({ run }: { run: RunUpdate }) {
   if (decisions.length === 0) {
     return (
       <Empty title="This run has no recipe">
-        Its settings come from <a href={link('config', { run: run.id })}>its config</a>. With no config or preset,{' '}
+        Its options come from <a href={link('config', { run: run.id })}>its config</a>. With no config or preset,{' '}
         <code>rlvr train --data FILE</code> chooses them, and gives a reason for each.
       </Empty>
     )
@@ -40,7 +40,7 @@ function Decisions({ run }: { run: RunUpdate }) {
       <header>
         <h3>What was chosen, and why</h3>
       </header>
-      <Sheet heads={['For', 'Why', 'Setting']}>
+      <Sheet heads={['For', 'Why', 'Option']}>
         {decisions.map(({ id, stage, reason, settings }, at) => (
           <tr key={at}>
             <th scope="row">
@@ -66,8 +66,8 @@ export function Recipe({ run }: { run: RunUpdate }) {
       {handovers.length > 0 && (
         <section class="card recipe" aria-label="Weights">
           <header>
-            <h3>The weights that were handed over</h3>
-            <span class="hint">The last stage's are the run's model</span>
+            <h3>The final weights of each stage</h3>
+            <span class="hint">The last stage's weights are the trained model</span>
           </header>
           <Sheet heads={['Stage', 'Weights']}>
             {handovers.map(({ stage, text }) => (

@@ -31,7 +31,7 @@ function Side({ speaker, exchange: { question, said, isOver } }: { speaker: Spea
       <header>
         <h3>{TITLES[speaker]}</h3>
         {end?.verdict && <VerdictBadge verdict={end.verdict.verdict} />}
-        {end?.cutOff && <span class="badge warning">cut off</span>}
+        {end?.cutOff && <span class="badge warning">truncated</span>}
         {isOver && !end && own.length > 0 && <span class="badge warning">stopped</span>}
       </header>
       <div class={`prose body ${isPlain ? 'plain' : ''}`}>
@@ -111,7 +111,7 @@ export function Try({ run }: { run: RunUpdate }) {
         <textarea
           name="prompt"
           aria-label="Prompt"
-          placeholder="A bare question. The prompt of training is added for you"
+          placeholder="A question. The training prompt is added for you"
           rows={3}
           required
           defaultValue={question?.prompt}
@@ -125,7 +125,7 @@ export function Try({ run }: { run: RunUpdate }) {
           <input
             name="reference"
             aria-label="Reference"
-            placeholder="The right answer, for a verdict"
+            placeholder="The expected answer, to get a verdict"
             defaultValue={question?.reference}
           />
           {offer.domains.length > 0 && (

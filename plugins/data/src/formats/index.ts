@@ -125,7 +125,7 @@ export async function* readRows(path: string, options: FormatOptions): AsyncGene
         ? 'Save it as Parquet.'
         : /^E[A-Z]+$/.test(code)
           ? 'Check the path and its permissions.'
-          : 'It may be damaged or cut short: save or copy it again.'
+          : 'It may be damaged or truncated: save or copy it again.'
     throw new InputError(`${options.label} cannot be read (${messageOf(error)}). ${fix}`, { cause: error })
   }
 }

@@ -137,6 +137,6 @@ async function* readObjects(chunks: AsyncIterable<Chunk>, { label }: FormatOptio
   }
   if (depth > 0 || lists > 0) {
     const what = depth > 0 ? `the object that starts on line ${firstLine}` : 'its array'
-    throw new InputError(`${label} ends before ${what} is closed. Was it cut short? Save or copy it again.`)
+    throw new InputError(`${label} ends before ${what} is closed. Was it truncated? Save or copy it again.`)
   }
 }

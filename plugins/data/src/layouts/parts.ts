@@ -50,7 +50,7 @@ function needFor(column: string, tasks: Task[], textOf: (task: Task) => string):
     tasks.some(
       (other) => other.reference !== task.reference && promptText(other) === question && textOf(other) !== textOf(task),
     )
-  return most(hasRival) ? 'the same question has other answers in other rows' : undefined
+  return most(hasRival) ? 'the same question has different answers in other rows' : undefined
 }
 
 /** `isFinished` says that the question is in a column `prompt`, whose rows often carry texts for a reward. */

@@ -49,7 +49,8 @@ async function restore(folder: string, into: string, file?: ExportedFile): Promi
   for (const tensor of all.values()) {
     const { name, type, shape, load } = tensor
     const weight = type === 'int8' && restored(tensor, all)
-    if (weight === undefined) throw damaged(join(folder, path), `"${name}" is no matrix with a scale for each output`)
+    if (weight === undefined)
+      throw damaged(join(folder, path), `"${name}" is not a matrix with a scale for each output`)
     if (weight) tensors.set(weight.name, weight)
     // The graph's own constants have no dot in their names.
     else if (/\.(?!scales$)\w+$/.test(name)) tensors.set(name, { shape, data: load as () => Promise<Float32Array> })

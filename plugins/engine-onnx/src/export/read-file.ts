@@ -35,7 +35,7 @@ function parserOf(file: string, handle: number) {
       const [key, value] = [reader.uint32(), reader.uint32()]
       const from = at + reader.pos
       fields.push({ tag: key >>> 3, value, start: from, end: from + ((key & 7) === 2 ? value : 0) })
-      if (![0, 2].includes(key & 7) || key >>> 3 === 0) throw damaged(file, 'it is no ONNX file that rlvr wrote')
+      if (![0, 2].includes(key & 7) || key >>> 3 === 0) throw damaged(file, 'it is not an ONNX file that rlvr wrote')
       if (fields.at(-1)!.end > end) throw damaged(file, 'it is truncated')
     }
     return fields

@@ -81,13 +81,13 @@ export class LoraLayout implements LoraShape {
   fromTensors(tensors: Record<string, Tensor>): Float32Array {
     const vector = new Float32Array(tensors.value_head ? this.criticSize : this.size)
     const views = this.toTensors(vector)
-    const cure = 'Use an adapter that was made for this model, with the same modules in every layer.'
+    const fix = 'Use an adapter that was made for this model, with the same modules in every layer.'
     for (const name of new Set([...Object.keys(views), ...Object.keys(tensors)])) {
       const [wanted, given] = [views[name], tensors[name]]
       if (!wanted || !given || String(wanted.shape) !== String(given.shape)) {
         const describe = (tensor?: Tensor): string => (tensor ? `[${tensor.shape}]` : 'absent')
         throw new InputError(
-          `"${name}" is ${describe(given)} in the adapter, but ${describe(wanted)} in the model. ${cure}`,
+          `"${name}" is ${describe(given)} in the adapter, but ${describe(wanted)} in the model. ${fix}`,
         )
       }
       wanted.data.set(given.data)

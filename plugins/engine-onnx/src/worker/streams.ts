@@ -42,7 +42,7 @@ export class Streams {
     const [replies] = (await replyOpener([{ ...request, seeds: [seed] }], this.policy().network, 0))()
     const [row, reply, most] = [rowFor(replies!), replies![0]!, this.seats.pool.limit * PAGE]
     if (row.tokens.length >= most) {
-      const message = `The prompt has ${row.tokens.length} tokens, and engine.memory has room for ${most} with the reply.`
+      const message = `The prompt has ${row.tokens.length} tokens, and engine.memory has room for ${most} with the completion.`
       throw new InputError(`${message} Shorten the prompt, or raise engine.memory.`, { code: 'context-length' })
     }
     reply.limit = Math.min(reply.limit, most - row.tokens.length)

@@ -29,9 +29,9 @@ export interface CardParts extends Written {
 function licenceLine({ fields: { license, license_name }, files, hasCard }: Licence): string {
   const unstated = hasCard
     ? "not stated in the base model's card"
-    : "not stated, as the base model's card was not at hand"
+    : "not stated, as the base model's card was not available"
   const name = license ? plain(license_name ?? [license].flat().join(', ')) : unstated
-  return `The base model's licence: ${name}.${files.length > 0 ? ` Its terms are in ${files.join(' and ')}.` : ''}`
+  return `The base model's license: ${name}.${files.length > 0 ? ` Its terms are in ${files.join(' and ')}.` : ''}`
 }
 
 function introduction({ job: { origin }, format, base, licence }: CardParts): string[] {
@@ -43,7 +43,7 @@ function introduction({ job: { origin }, format, base, licence }: CardParts): st
 }
 
 function promptOf({ job: { usage }, format, model, carried: { frame, stop, maxTokens } }: CardParts): string[] {
-  if (!usage.prompt) return ['No prompt of training is known, so messages reach the model as they are.']
+  if (!usage.prompt) return ['The training prompt is not known, so messages are sent to the model unchanged.']
   const how =
     frame && format !== 'peft'
       ? 'The chat template adds it to a bare user message. A conversation with a system message of its own is left as it is.'
@@ -53,7 +53,7 @@ function promptOf({ job: { usage }, format, model, carried: { frame, stop, maxTo
   return [
     `The model was trained with this prompt. ${how}`,
     fenced('text', promptTextOf(model.tokenizer, usage, '{question}')),
-    `The completion goes on from there, greedily${maxTokens ? `, for up to ${Number(maxTokens)} tokens` : ''}.${stops}`,
+    `The completion continues from there, greedily${maxTokens ? `, for up to ${Number(maxTokens)} tokens` : ''}.${stops}`,
   ]
 }
 
@@ -68,7 +68,7 @@ function domainsOf({ usage, usages }: Job): string | false {
 
 const AGREEMENT =
   'Each file answered a few questions greedily, as did the trained model. "Changed" counts completions that first depart from ' +
-  "the trained model's at a token which is no near tie. The gap is the mean distance from its logprobs, in nats."
+  "the trained model's at a token that is not a near tie. The gap is the mean distance from its logprobs, in nats."
 
 export async function cardOf(parts: CardParts): Promise<string> {
   const { job, format, base, licence, files, check, model, snippet } = parts

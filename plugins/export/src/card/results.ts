@@ -27,7 +27,7 @@ async function scoresOf(origin: Origin, model: Model): Promise<{ before: Score; 
 /** `model` is the one that an adapter was put on. */
 export async function resultsOf(origin: Origin, model: Model): Promise<string[]> {
   const { before, after } = (await scoresOf(origin, model)) ?? {}
-  if (!after) return ['No results on test rows are at hand for these weights.']
+  if (!after) return ['No results on test rows are available for these weights.']
   const figures = [
     ...(after.strict === null ? [] : ACCURACIES.map((name) => ({ name, label: `${name} accuracy`, ...STYLES.share }))),
     ...Object.entries(after.measures ?? {}).map(([name, kind]) => ({ name, label: name, ...STYLES[kind] })),

@@ -45,7 +45,7 @@ async function fieldsIn(card: string, files: string[]): Promise<Licence['fields'
 export async function carryLicence(model: ModelName | undefined, draft: string, host: Host): Promise<Licence> {
   const found = await (model && filesOf(model, ['README.md', ...TERMS], host))?.catch((error: unknown) => {
     host.signal.throwIfAborted()
-    warn(host, `The card cannot state the base model's licence: ${messageOf(error)}`)
+    warn(host, `The card cannot state the base model's license: ${messageOf(error)}`)
   })
   const files = TERMS.filter((file) => found?.has(file))
   for (const file of files) await writeFile(join(draft, file), found!.get(file)!)

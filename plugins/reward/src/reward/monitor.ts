@@ -56,7 +56,7 @@ export function createMonitor(ctx: PluginContext, maxFailures: number): Monitor 
     if (seen.size === 0 || !enough || failed <= maxFailures * episodes) return
     const [cause, { task }] = [...seen].sort(([, a], [, b]) => b.count - a.count)[0]!
     const summary = `${failed} of the last ${episodes} episodes were unscorable or made the scoring fail`
-    throw scoringFailed(printable(`${summary}. The commonest cause, as on task ${task}, is "${cause}". ${fix}`))
+    throw scoringFailed(printable(`${summary}. The most common cause, seen on task ${task}, is "${cause}". ${fix}`))
   })
 
   return {

@@ -80,7 +80,7 @@ function optionProblem({ kind, reward, rubric, scripts = [], budget = 0, limit }
   try {
     new RegExp(rubric?.pattern ?? '', 's')
   } catch (error) {
-    return `has a wrong "pattern": ${messageOf(error)}.`
+    return `has an invalid "pattern": ${messageOf(error)}.`
   }
   for (const script of scripts) {
     try {
@@ -100,7 +100,7 @@ function gateProblem(parts: NamedPart[], path: NamedPart[]): string | undefined 
   for (const name of Object.keys(path.at(-1)!.gate)) {
     const next = parts[names.indexOf(name)]
     if (!next)
-      return `waits on "${name}", which is not a part.${suggest(name, names)} The parts are: ${names.join(', ')}.`
+      return `is gated on "${name}", which is not a part.${suggest(name, names)} The parts are: ${names.join(', ')}.`
     if (path.includes(next)) {
       return `has gates in a cycle: ${[...path, next].map((part) => part.name).join(' → ')}. Remove one.`
     }

@@ -96,6 +96,6 @@ function checkParts(ctx: PluginContext, parts: NamedPart[], verifier: string | u
     }
   }
   if (verifier && !parts.some(mayReadAnswer)) {
-    ctx.log.warn(`No part rewards a right answer. Add one with --set ${ctx.id}.parts.accuracy.type=verification.`)
+    ctx.log.warn(`No part rewards a correct answer. Add one with --set ${ctx.id}.parts.accuracy.type=verification.`)
   }
 }

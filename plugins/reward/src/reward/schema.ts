@@ -13,7 +13,7 @@ const shaping = {
 
 const rubric = {
   type: 'object',
-  description: 'format: what the reply must look like. Without one, it needs an answer in the strict format.',
+  description: 'format: what the completion must look like. Without one, it needs an answer in the strict format.',
   properties: {
     tags: {
       type: 'array',
@@ -24,8 +24,11 @@ const rubric = {
     },
     outside: { enum: ['none', 'after', 'any'], description: 'Where text may stand outside the blocks. Default: none.' },
     allowEmpty: { type: 'boolean', description: 'Lets a block be empty.' },
-    answer: { type: 'boolean', description: 'Demands an answer in the strict format too.' },
-    pattern: { type: 'string', description: 'A regular expression to find in the reply. A dot matches a newline.' },
+    answer: { type: 'boolean', description: 'Also requires an answer in the strict format.' },
+    pattern: {
+      type: 'string',
+      description: 'A regular expression to find in the completion. A dot matches a newline.',
+    },
     partial: { type: 'boolean', description: 'Scores the share of the checks that pass.' },
   },
   additionalProperties: false,
@@ -40,20 +43,23 @@ const part = {
     },
     score: { description: 'A function from one episode to a number, instead of a type.' },
     scoreGroup: { description: 'A function from a group to a list of numbers, instead of a type.' },
-    bounded: { type: 'boolean', description: 'The function cannot hang, so it runs in the main process.' },
+    bounded: {
+      type: 'boolean',
+      description: 'Declares that the function cannot hang, so it runs in the main process.',
+    },
     weight: { type: 'number', default: 1, description: 'Multiplies the part in the total. At 0 it is only logged.' },
     gate: {
       type: ['string', 'array', 'object'],
       items: { type: 'string' },
       additionalProperties: { type: 'number' },
-      description: 'Parts that must reach 1 for this one to count, or a map from part to the least value.',
+      description: 'Parts that must reach 1 for this one to count, or a map from part to its minimum value.',
     },
     ...shaping,
     minConfidence: {
       type: 'number',
       minimum: 0,
       maximum: 1,
-      description: 'An episode for which the part is less sure is left out of training.',
+      description: "An episode is left out of training if the part's confidence is below this.",
     },
     scaleByConfidence: { type: 'boolean', description: 'Multiplies the value by its confidence, before shaping.' },
     verifier: { type: 'string', description: "verification: the id of a verifier other than the grader's." },
@@ -72,7 +78,12 @@ const part = {
       minItems: 1,
       description: "quality: the Unicode scripts allowed, such as Latin or Han. Default: the prompt's.",
     },
-    ngram: { type: 'integer', minimum: 1, maximum: 64, description: 'quality, diversity: words compared. Default: 4.' },
+    ngram: {
+      type: 'integer',
+      minimum: 1,
+      maximum: 64,
+      description: 'quality, diversity: the n-gram size, in words. Default: 4.',
+    },
     of: { enum: ['text', 'answer'], description: 'diversity: what should differ. Default: text.' },
     budget: { type: 'integer', minimum: 0, description: 'efficiency: tokens that cost nothing. Default: 0.' },
     limit: {
@@ -80,7 +91,7 @@ const part = {
       minimum: 1,
       description: 'efficiency: the length that scores 0. Default: run.maxTokens.',
     },
-    onlyAccepted: { type: 'boolean', description: 'efficiency: a rejected reply scores 0. Default: true.' },
+    onlyAccepted: { type: 'boolean', description: 'efficiency: a rejected completion scores 0. Default: true.' },
     reward: { type: 'string', description: 'reward: the id of another reward plugin, whose total is the value.' },
   },
   additionalProperties: false,
@@ -95,11 +106,16 @@ export const schema = {
       additionalProperties: part,
       description: 'The named parts, each a declaration or a function. The reward is their weighted sum.',
     },
-    total: { type: 'object', properties: shaping, additionalProperties: false, description: 'Shapes the sum.' },
+    total: {
+      type: 'object',
+      properties: shaping,
+      additionalProperties: false,
+      description: 'Shaping that is applied to the sum.',
+    },
     cutOff: {
       enum: ['grade', 'reject', 'exclude'],
       default: 'grade',
-      description: 'A reply that hit the length cap is graded as it stands, rejected, or left out of training.',
+      description: 'Whether a truncated completion is graded as it is, rejected, or left out of training.',
     },
     verifier: { type: 'string', description: "The id of the grader's verifier, where there are several." },
     timeout: {
@@ -107,9 +123,9 @@ export const schema = {
       exclusiveMinimum: 0,
       maximum: 86400,
       default: 10,
-      description: 'Seconds for one call of a verifier or a function.',
+      description: 'The time limit in seconds for one call of a verifier or a function.',
     },
-    concurrency: { type: 'integer', minimum: 1, maximum: 4096, default: 32, description: 'Calls in flight at once.' },
+    concurrency: { type: 'integer', minimum: 1, maximum: 4096, default: 32, description: 'The most concurrent calls.' },
     workers: {
       type: 'integer',
       minimum: 0,
@@ -123,14 +139,14 @@ export const schema = {
       minimum: 0,
       maximum: 1,
       default: 0.25,
-      description: 'The share of recent episodes that may fail to be scored before training stops. 1 never stops it.',
+      description: 'Training stops if more than this share of recent episodes cannot be scored. 1 never stops it.',
     },
     patience: {
       type: 'integer',
       minimum: 0,
       default: 3,
       description:
-        'Steps with almost no correct completion before training stops. 0 never stops it, and skips the check of the references.',
+        'Training stops after this many steps with almost no correct completion. 0 never stops it, and skips the check of the references.',
     },
   },
   additionalProperties: false,

@@ -115,7 +115,7 @@ function valuesOf(part: NamedPart, sheets: Sheet[]): (number | undefined)[] {
     .filter(isMeasure)
     .map(({ value, confidence }) => (part.scaleByConfidence ? value * confidence : value))
   const shaped = shape(raw, part)
-  // Making a part fail must never pay, even where the part is a penalty.
+  // Making a part fail must never raise the reward, even where the part is a penalty.
   const worst = part.weight < 0 ? Math.max(0, ...shaped) : Math.min(0, ...shaped)
   let next = 0
   return entries.map((entry) => {

@@ -50,8 +50,8 @@ export const verifyCommand: Command = {
     'Run a verifier (math, text, code, logic, sql, a package, a file or a config) on rows that each hold a "response"',
   usage: '<verifier> <rows>',
   flags: {
-    '--format <name>': 'demand this answer format, such as boxed, tags or hashes (the default is lenient)',
-    '--strict': "demand the extractor's own format, as training does",
+    '--format <name>': 'require this answer format, such as boxed, tags or hashes (the default is lenient)',
+    '--strict': "require the extractor's own format, as training does",
   },
   async run(ctx) {
     const { args, flags, host } = ctx

@@ -69,12 +69,14 @@ function replyOf(response: Json | undefined, place: string, columns: string[]): 
   if (response === undefined) {
     const near = columns.filter((name) => /resp|reply|completion|output|generat|pred/i.test(name))
     const hint = near.length > 0 ? ` If "${near[0]}" holds it, rename that.` : ''
-    throw new InputError(`${place}: the row has no "response". Add the model's whole reply under that name.${hint}`)
+    throw new InputError(
+      `${place}: the row has no "response". Add the model's whole completion under that name.${hint}`,
+    )
   }
   if (response !== null && typeof response !== 'object') return String(response)
   const last = (Array.isArray(response) ? response.at(-1) : response) as { content?: Json } | null | undefined
   if (typeof last?.content === 'string') return last.content
   if (Array.isArray(response) && response.length === 1 && typeof last === 'string') return last
   const found = Array.isArray(response) ? `a list of ${response.length}` : response === null ? 'null' : 'an object'
-  throw new InputError(`${place}: "response" is ${found}. Give each row one reply, as text.`)
+  throw new InputError(`${place}: "response" is ${found}. Give each row one completion, as text.`)
 }

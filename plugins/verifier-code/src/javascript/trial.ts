@@ -94,7 +94,7 @@ export async function runTests(
     if (!isStopped && !candidate.isOver()) fail(-1, { status: 'runtime-error', message: messageOf(error) })
   }
   if (!isStopped && candidate.isOver()) fail(-1, candidate.ended!)
-  if (problem || asked === 0) return { problem: problem ?? "they never use the reply's code" }
+  if (problem || asked === 0) return { problem: problem ?? "they never use the completion's code" }
   const passed = tests.filter(({ status }) => status === 'passed')
   async function restart(): Promise<Candidate> {
     const fresh = await create()

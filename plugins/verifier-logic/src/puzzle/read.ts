@@ -68,7 +68,7 @@ export function readPuzzle(source: PuzzleSource): Puzzle {
     const alike = (part: Formula): [Formula, Type] => {
       const sides = part.args.map(typed)
       const [, type] = sides[0]!
-      if (sides.some(([, other]) => other !== type)) fail(`compares values of different kinds. See to "variables"`)
+      if (sides.some(([, other]) => other !== type)) fail(`compares values of different kinds. Check "variables"`)
       return [{ ...part, args: sides.map(([side]) => side) }, type]
     }
     const call = (part: Formula): [Formula, Type] => {

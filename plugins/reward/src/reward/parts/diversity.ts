@@ -1,7 +1,7 @@
 import type { GroupInput, Part } from '../types.js'
 import { ngrams, ownText } from './words.js'
 
-/** The mean share of a reply's n-grams that another reply of the group lacks. An empty reply earns 0. */
+/** The mean share of a completion's n-grams that another in the group lacks. An empty completion scores 0. */
 export function diversity({ episodes }: GroupInput, { of = 'text', ngram = 4 }: Omit<Part, 'gate'>): number[] {
   const sets = episodes.map((episode) => {
     if (of === 'text') return new Set(ngrams(ownText(episode), ngram))

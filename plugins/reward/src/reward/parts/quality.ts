@@ -29,7 +29,7 @@ function scriptsOf({ prompt }: GroupInput['task']): string[] {
   return systems.filter((scripts) => shareIn(letters, scripts) >= 0.1).flat()
 }
 
-/** The share of distinct n-grams, times the share of letters in the allowed scripts. An empty reply earns 0. */
+/** The share of distinct n-grams, times the share of letters in the allowed scripts. An empty completion scores 0. */
 export function quality({ task, episodes }: GroupInput, part: Omit<Part, 'gate'>): PartValue[] {
   const { checks = ['repetition', 'language'], ngram = 4, scripts = scriptsOf(task) } = part
   return episodes.map((episode) => {
