@@ -1,4 +1,4 @@
-# NOVER sized for two cores and a 135M model. Give it --data.
+# NOVER sized for two cores and a 135M model. Pass your tasks with --data.
 steps: 20
 prompts: 4
 maxTokens: 64

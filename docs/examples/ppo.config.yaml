@@ -1,4 +1,4 @@
-# The quickstart, trained by PPO. Its steps take longer, so the time budget is lifted.
+# The quickstart, trained by PPO. Its steps take longer, so this removes the time limit.
 plugins:
   - quickstart
   - "ppo#algorithm"

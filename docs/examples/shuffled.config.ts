@@ -1,4 +1,4 @@
-// A control for the quickstart: each group's rewards are dealt out at random, so they say nothing about a reply.
+// A control for the quickstart. It shuffles the rewards within each group, so there is nothing to learn from them.
 import { createRandom, defineConfig, definePlugin } from 'rlvr'
 
 const shuffle = definePlugin({

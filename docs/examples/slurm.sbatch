@@ -18,7 +18,7 @@ srun --kill-on-bad-exit rlvr torchrun --connect "$head:29400" --wait 3600 -- \
   --nnodes="$SLURM_NNODES" --nproc-per-node=gpu \
   --rdzv-backend=c10d --rdzv-endpoint="$head:29500" --rdzv-id="$SLURM_JOB_ID" &
 
-# With --resume, a job that is submitted again carries on from the newest checkpoint.
+# With --resume, a job that is submitted again continues from the newest checkpoint.
 rlvr train gpu-nover --data answers.jsonl --out runs/nover-7b --resume \
   --set engine.listen=0.0.0.0:29400 --set engine.parallel=fsdp
 wait

@@ -136,7 +136,7 @@ export type StoredScore = Omit<StoredEvaluation, 'replies'>
 /** An evaluation that did not take place has `n: 0`, and no other keys but the accuracies and `metrics`. */
 export type Score = Scores & Partial<Omit<StoredScore, 'when' | 'split'>>
 
-/** An entry of audit.json. docs/audit.md defines each key. */
+/** An entry of audit.json. plugins/audit/README.md defines each key. */
 export interface Finding {
   kind: string
   severity: 'critical' | 'warning'

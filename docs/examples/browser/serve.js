@@ -1,4 +1,4 @@
-// Serves this folder to this machine only. Any static host can take its place.
+// Serves this folder to this machine only. You can use any static host instead.
 import { createServer } from 'node:http'
 import { fileURLToPath } from 'node:url'
 import sirv from 'sirv'
@@ -6,9 +6,9 @@ import sirv from 'sirv'
 const files = sirv(fileURLToPath(new URL('.', import.meta.url)), { dev: true, etag: true })
 
 const server = createServer((request, response) => {
-  // Another site could point a name of its own at this address, and read the model.
+  // Prevents DNS rebinding, by which another site could read the model.
   if (!/^(127\.0\.0\.1|localhost)(:\d+)?$/.test(request.headers.host ?? '')) return response.writeHead(403).end()
-  // With these, WebAssembly may use several threads.
+  // These headers let WebAssembly use several threads.
   response.setHeader('Cross-Origin-Opener-Policy', 'same-origin')
   response.setHeader('Cross-Origin-Embedder-Policy', 'require-corp')
   files(request, response)

@@ -1,4 +1,4 @@
-// Runs the model in `model/`, away from the page's thread. It takes a question, and posts the answer as it grows.
+// Runs the model in `model/` in a worker thread. It receives a question and streams the completion to the page.
 import { env, pipeline } from './node_modules/@huggingface/transformers/dist/transformers.min.js'
 
 /** @param {string} path */
@@ -26,7 +26,7 @@ loading.then(
 /** @param {string} question */
 async function answer(question) {
   const { model, tokenizer } = await loading
-  // The export holds these, but the library's pipeline does not apply them.
+  // The export sets these options, but the library's pipeline does not apply them.
   const { max_new_tokens = 256, prefill = '', stop_strings = [], hidden_stop_strings = [] } = model.generation_config
   const inputs = tokenizer.chat_template
     ? tokenizer.apply_chat_template([{ role: 'user', content: question }], { add_generation_prompt: true })
@@ -35,7 +35,7 @@ async function answer(question) {
   const context = model.config.max_position_embeddings ?? model.config.n_positions ?? Infinity
   if (start >= context) throw new Error(`The prompt has ${start} tokens, and the model takes ${context}. Shorten it.`)
 
-  /** Posts the text so far, and says whether a stop string has ended it. @param {bigint[][]} batch */
+  /** Posts the text so far, and returns whether a stop string has ended it. @param {bigint[][]} batch */
   function follow([ids]) {
     const whole = tokenizer.decode(ids.slice(start), { skip_special_tokens: true })
     const ends = stop_strings

@@ -1,4 +1,4 @@
-// An ordinary AI SDK agent. It knows nothing of training.
+// An ordinary AI SDK agent. It contains no training code.
 import { generateText, type LanguageModel, stepCountIs, tool } from 'ai'
 import { z } from 'zod'
 import { customers, orders, products } from './store.js'

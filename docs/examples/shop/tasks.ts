@@ -1,4 +1,4 @@
-// Writes shop.jsonl: questions about the shop with their answers, and an example conversation for a few of them.
+// Writes shop.jsonl: tasks about the shop with their references, and a demonstration for a few of them.
 import { writeFileSync } from 'node:fs'
 import { customers, orders, products } from './store.js'
 
@@ -11,7 +11,7 @@ const tables: Record<string, { rows: Row[]; key: string }> = {
   product: { rows: products, key: 'name' },
 }
 
-/** A kind of question is the lookups that answer it, each with the field that leads on, and three wordings. */
+/** Each kind of task has its lookups, written as tool.field, and three wordings. Each field feeds the next lookup. */
 const kinds = Object.entries({
   'customer.city': 'Where does # live?|Which city is # in?|I need the home town of #.',
   'customer.joined': 'When did # join?|Since what year has # been with us?|Give me the year that # signed up.',
@@ -33,7 +33,7 @@ function taskOf(kind: number, at: number): object {
   const [path, wordings] = kinds[kind]!
   const lookups = path.split(' ').map((lookup) => lookup.split('.') as [tool: string, field: string])
   const { rows, key } = tables[lookups[0]![0]]!
-  // A small table has each row asked about in every wording.
+  // In a small table, each row is used with all three wordings.
   const place = rows.length < PER_KIND ? Math.floor(at / 3) : at
   let value = rows[(17 * kind + 7 * place) % rows.length]![key]!
   const prompt = wordings.split('|')[at % 3]!.replace('#', String(value))

@@ -15,7 +15,7 @@ export const KINDS = [
 ] as const
 export type Kind = (typeof KINDS)[number]
 
-/** docs/audit.md defines each key. */
+/** plugins/audit/README.md defines each key. */
 export interface Finding extends StoredFinding {
   kind: Kind
 }

@@ -1,4 +1,4 @@
-// Is the run learning, stuck or cheating? docs/dashboard.md gives these rules, in this order.
+// Is the run learning, stuck or cheating? plugins/dashboard/README.md gives these rules, in this order.
 import type { Finding, StoredScore } from '@rlvr/run'
 import { isStalled, STALL_STEPS } from '@rlvr/signal/stall'
 import type { RunUpdate } from '../src/protocol.js'
