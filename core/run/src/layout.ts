@@ -1,4 +1,4 @@
-// Every path in a run folder. docs/runs.md says what each holds.
+// Every path in a run folder. This package's README says what each holds.
 import { join } from 'node:path'
 import type { Evaluation } from '@rlvr/contracts'
 

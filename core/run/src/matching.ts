@@ -25,7 +25,7 @@ export interface Place {
   group: number
 }
 
-/** A group in brief. docs/runs.md defines the fields. */
+/** A group in brief. This package's README defines the fields. */
 export interface Outline {
   task: string
   domain?: string
