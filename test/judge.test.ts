@@ -1,4 +1,4 @@
-// The configs in docs/judge.md, through the commands.
+// The configs in docs/judge.md and the plugin's README, through the commands.
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { type Entry, loadPlan } from '@rlvr/cli'
@@ -14,7 +14,8 @@ import { readLines, tinyProject, tinyRun } from './support/tiny-run.js'
 
 function project(rows: object[] = []): string {
   const cwd = scratch()
-  const page = readFileSync(join(root, 'docs/judge.md'), 'utf8')
+  const pages = ['docs/judge.md', 'plugins/reward-judge/README.md']
+  const page = pages.map((file) => readFileSync(join(root, file), 'utf8')).join('\n')
   for (const [, name, text] of page.matchAll(/```yaml\n# (\S+)\n([^`]*)```/g)) writeFileSync(join(cwd, name), text)
   writeFileSync(join(cwd, 'rows.jsonl'), rows.map((row) => JSON.stringify(row)).join('\n'))
   return cwd
