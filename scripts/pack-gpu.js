@@ -1,4 +1,4 @@
-// Writes the offline GPU kit: `npm run pack:gpu -- [--out DIR]`. docs/gpu-kit.md describes it.
+// Writes the offline GPU kit: `npm run pack:gpu -- [--out DIR]`. test/gpu/README.md describes it.
 import { execFileSync } from 'node:child_process'
 import {
   chmodSync,

@@ -6,7 +6,7 @@ import { packageFolders, root } from '../../scripts/workspace.js'
 const pagesIn = (folder: string) =>
   readdirSync(join(root, folder)).flatMap((file) => (file.endsWith('.md') ? join(folder, file) : []))
 
-export const pages = ['.', 'docs', 'docs/notebooks', ...packageFolders()].flatMap(pagesIn)
+export const pages = ['.', 'docs', 'docs/notebooks', 'test/gpu', 'test/bench', ...packageFolders()].flatMap(pagesIn)
 
 export interface Sample {
   /** Such as `docs/data.md:14`. */

@@ -88,7 +88,7 @@ export interface Flags {
   mount?(path: string): string
 }
 
-/** About the worst that docs/vllm.md reports for a real server in its default dtype. */
+/** About the worst that plugins/sampler-vllm/README.md reports for a real server in its default dtype. */
 export const BFLOAT16: Flags = { rounding: { untrained: 0.05, trained: 0.15 } }
 
 export class TestVllm {

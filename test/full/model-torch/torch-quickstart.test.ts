@@ -1,4 +1,4 @@
-// The real model learns on the PyTorch engine. These runs give the figures of docs/gpu.md.
+// The real model learns on the PyTorch engine. These runs give the figures of docs/results.md.
 import { join } from 'node:path'
 import { mean } from '@rlvr/core'
 import { expect, type TestContext, test } from 'vitest'

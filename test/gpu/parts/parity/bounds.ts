@@ -4,7 +4,7 @@ import { largestGap } from '../../../support/compare.js'
 /**
  * `scores` bounds the largest gap of any logprob or entropy, and `gradient` the worst tensor's relative L2
  * distance. `mean` bounds the logprobs' mean gap: rounding leaves a few tokens far out, and a fault moves them all.
- * docs/gpu-kit.md gives the reasons for those of bf16.
+ * test/gpu/README.md gives the reasons for those of bf16.
  */
 export const BOUNDS = {
   float32: { scores: 1e-4, mean: 1e-5, gradient: 1e-4 },
