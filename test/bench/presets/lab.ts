@@ -36,7 +36,7 @@ export class Lab {
     const path = data && resolve(data, file)
     if (path && existsSync(path)) return path
     if (readOnly) throw new NotRun(file)
-    throw new InputError(`This run needs ${file}. Give --data FOLDER, laid out as docs/results.md says.`)
+    throw new InputError(`This run needs ${file}. Give --data FOLDER, laid out as test/bench/README.md says.`)
   }
 
   publicRows<Row>(file: string): Row[] {
