@@ -31,3 +31,14 @@ test('the index lists every page', () => {
   const others = pages.filter((page) => dirname(page) === 'docs' && basename(page) !== 'README.md')
   expect(others.filter((page) => !index.includes(`](${basename(page)})`))).toEqual([])
 })
+
+// The glossary's words replace these. Code spans are left out, since exported names stay as they are.
+const NOT_OUR_WORDS = /\b(repl(y|ies)|earns?|pays for|cure|mend|poses|data sets?|optimiser|cut off|hands over)\b/gi
+
+test.for([...pages, ...notebooks])('%s has one word for each thing', (page) => {
+  expect(
+    prose(page)
+      .replace(/`[^`\n]*`/g, '')
+      .match(NOT_OUR_WORDS),
+  ).toBeNull()
+})

@@ -10,14 +10,14 @@ process.env.HF_HUB_DISABLE_TELEMETRY = '1'
 process.env[process.platform === 'win32' ? 'TEMP' : 'TMPDIR'] = realpathSync.native(tmpdir())
 
 const NEED_POSIX = [
-  ...'agents chat code dashboard dashboard-states docs-samples queue queue-faults recipe stopping stream'
-    .split(' ')
-    .map((name) => `test/${name}`),
-  'plugins/dashboard/test/server',
-  'plugins/recipe/test/card',
-  'plugins/reward/test/failures',
-].map((file) => `${file}.test.ts`)
+  /^test\/(agents|chat|code|dashboard(-states)?|docs-samples|queue(-faults)?|recipe|resume|serve|stopping|stream)\.test/,
+  /^plugins\/(dashboard\/test\/server|engine-onnx\/test\/engine|engine-torch\/test\/protocol)\.test/,
+  /^plugins\/(recipe\/test\/card|reward\/test\/failures|trackers\/test\/faults)\.test/,
+]
 
 beforeEach(({ task, skip }) =>
-  skip(process.platform === 'win32' && NEED_POSIX.includes(task.file.name), 'its file needs signals or a POSIX shell'),
+  skip(
+    process.platform === 'win32' && NEED_POSIX.some((files) => files.test(task.file.name)),
+    'its file needs signals or a POSIX shell',
+  ),
 )

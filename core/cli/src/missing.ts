@@ -37,7 +37,10 @@ export function howToInstall(specifier: string, base: string): string {
   const pack = `npm run pack -- ${name} --out ${quoted(folder)}`
   const first = existsSync(tarball) ? '' : `run "${pack}" in a clone of rlvr, and then here `
   // No registry has the libraries or plugins that it needs, so their tarballs go with it.
-  return `To add it, ${first}run: ${add} --ignore-scripts ${join(quoted(folder), '*.tgz')}`
+  const all = join(quoted(folder), '*.tgz')
+  // No shell on Windows expands a pattern by itself.
+  const files = process.platform === 'win32' ? `(Get-Item ${quoted(join(folder, '*.tgz'))}), in PowerShell` : all
+  return `To add it, ${first}run: ${add} --ignore-scripts ${files}`
 }
 
 /** `candidates` are the packages that `name` may stand for. */
