@@ -1,4 +1,4 @@
-// Runs only where RLVR_VLLM_URL names a real server. docs/vllm.md says how to start one.
+// Runs only where RLVR_VLLM_URL names a real server. plugins/sampler-vllm/README.md says how to start one.
 import { join } from 'node:path'
 import { episodesOf, Kernel, resolvePlan } from '@rlvr/core'
 import engine from '@rlvr/plugin-engine-onnx'

@@ -1,4 +1,4 @@
-// A file and no config, on real models and the CPU. These runs give the results in docs/recipes.md.
+// A file and no config, on real models and the CPU. These runs give the figures of docs/results.md.
 import { join } from 'node:path'
 import { expect, type TestContext } from 'vitest'
 import { rlvr } from './cli.js'

@@ -1,4 +1,4 @@
-// The real model learns. These runs give the figures of docs/quickstart.md.
+// The real model learns. These runs give the figures of docs/results.md.
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
