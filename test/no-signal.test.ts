@@ -6,7 +6,7 @@ import { describe, expect, test } from 'vitest'
 import { rlvr } from './support/cli.js'
 import { type Problem, pupil } from './support/pupil.js'
 import { scratch } from './support/scratch.js'
-import { readLines, tinyModel, tinyRun } from './support/tiny-run.js'
+import { readLines, tinyModel, tinyProject, tinyRun } from './support/tiny-run.js'
 import { inline } from './support/toy.js'
 
 type Write = (problem: Problem) => string
@@ -210,4 +210,18 @@ describe('a run goes on', () => {
     const [{ usefulGroups, signalGroups }] = readLines(cwd, 'run/metrics.jsonl')
     expect([usefulGroups > 0.5, signalGroups]).toEqual([true, 0])
   })
+})
+
+test('a verifier that always throws ends the command with its message and no stack', async () => {
+  const cwd = tinyProject(scratch(), [
+    { id: 'verifier', use: './broken.mjs' },
+    { id: 'eval', remove: true },
+    { id: 'run', options: { prompts: 8, retrySeconds: 0 } },
+  ])
+  const verify = `verify() { throw new Error('out of order') }`
+  const code = `import { defineVerifier } from 'rlvr'\nexport default defineVerifier({ name: 'broken', bounded: true, ${verify} })`
+  writeFileSync(join(cwd, 'broken.mjs'), code)
+  const run = await rlvr(['train'], { cwd })
+  expect([run.code, run.stderr]).toEqual([1, expect.stringMatching(/^Error: .*out of order/m)])
+  expect(run.stderr).not.toMatch(/^\s+at /m)
 })

@@ -1,7 +1,7 @@
 // docs/hooks.md and docs/errors.md, from the declarations of the hooks and of the error codes.
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { ERROR_CODES } from '../../core/contracts/src/codes.js'
+import { ERROR_CODES } from '@rlvr/core'
 import { root } from '../workspace.js'
 import { code, escaped, page, table } from './markdown.js'
 

@@ -1,5 +1,14 @@
 // Parses the command line and runs one command.
-import { type Command, InputError, isInputError, KERNEL_VERSION, messageOf, translate } from '@rlvr/core'
+import {
+  type Command,
+  codeOf,
+  ERROR_CODES,
+  InputError,
+  isInputError,
+  KERNEL_VERSION,
+  messageOf,
+  translate,
+} from '@rlvr/core'
 import { CommanderError, Command as Parser } from 'commander'
 import { ownCommands } from './commands.js'
 import { type Overrides, parseSet, parseValue } from './overrides.js'
@@ -99,6 +108,8 @@ function report(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2
   say(`Error: ${messageOf(error)}`)
   if (isInputError(error)) return 2
+  // A failure with one of our codes is no bug, so a stack would only bury its message.
+  if (Object.hasOwn(ERROR_CODES, codeOf(error) ?? '')) return 1
   const origin = error instanceof Error && error.cause instanceof Error ? error.cause : error
   if (origin instanceof Error) say(origin.stack?.slice(origin.stack.search(/^\s+at /m)) ?? '')
   return 1

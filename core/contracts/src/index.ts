@@ -1,4 +1,4 @@
-export type { ErrorCode } from './codes.js'
+export * from './codes.js'
 export type * from './engine.js'
 export * from './episodes.js'
 export * from './errors.js'
