@@ -34,6 +34,8 @@ const WRONG = [
   `configure('optimizer', { learningRate: 'fast' })`,
   `configure('loss', { method: 'grop' })`,
   `configure('eval', { stop: { patients: 3 } })`,
+  ...['verifier', 'data', 'environment', 'engine', 'reward'].map((id) => `configure('${id}', { nonsense: 1 })`),
+  `configure('engine', { rank: '8' })`,
   `remove('chekpoint')`,
   `defineConfig({ num_generations: 8, plugins: [] })`,
 ]

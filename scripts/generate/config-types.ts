@@ -50,8 +50,9 @@ function pluginsById({ builtIns, plugins }: Catalog): Map<string, Plugin[]> {
   const held = builtIns.flatMap(({ ids }) => [...ids])
   const ids = [...new Set(held.map(([id]) => id))].sort().map((id): [string, Plugin[]] => {
     const own = held.flatMap(([other, names]) => (other === id ? names.map((name) => plugins.get(name)!) : []))
-    const kinds = own.flatMap(({ provides = [] }) => provides.slice(0, 1))
-    const alike = [...plugins.values()].filter(({ provides = [] }) => kinds.some((kind) => provides.includes(kind)))
+    const canReplace = (plugin: Plugin, { provides = [] }: Plugin): boolean =>
+      provides.length > 0 && provides.every((kind) => plugin.provides?.includes(kind))
+    const alike = [...plugins.values()].filter((plugin) => own.some((one) => canReplace(plugin, one)))
     return [id, [...new Set([...own, ...alike])]]
   })
   return new Map([['run', [settings]], ...ids])

@@ -810,31 +810,6 @@ type EngineTorchOptions = {
   precision?: "fp32" | "int8" | null
 }
 
-type SamplerVllmOptions = {
-  /** A server's address, or a list of them. */
-  servers?: string | readonly (string)[] | null
-  /** Samples the next step while this one trains. Default: false. */
-  overlap?: boolean | null
-  /** Where adapters are written for the servers to read. By default the temporary folder. */
-  folder?: string | null
-  /** The path of `folder` on the servers, if it differs. */
-  serverFolder?: string | null
-  /** The environment variable that holds the key, if the servers need one. Default: "VLLM_API_KEY". */
-  apiKeyEnv?: string | null
-  /** The mean difference from the learner's logprobs, in nats, that stops the run. By default 0.3, and 0.1 at start-up if the adapter is untrained. */
-  maxGap?: number | null
-  /** The most concurrent completions per server. Default: 256. */
-  concurrency?: number | null
-  /** The time limit in seconds for one completion, or for loading an adapter. Default: 600. */
-  timeout?: number | null
-  /** How many times a failed completion is retried. Default: 8. */
-  retries?: number | null
-  /** Seconds to wait while no server is up. Default: 300. */
-  wait?: number | null
-  /** The id of the engine whose sampler this replaces. Default: "engine". */
-  engine?: string | null
-}
-
 type EvalOptions = {
   /** The most test tasks to use. 0 skips the test. Default: 200. */
   tasks?: number | null
@@ -1188,6 +1163,31 @@ type RewardNoverOptions = {
   timeout?: number | null
 }
 
+type SamplerVllmOptions = {
+  /** A server's address, or a list of them. */
+  servers?: string | readonly (string)[] | null
+  /** Samples the next step while this one trains. Default: false. */
+  overlap?: boolean | null
+  /** Where adapters are written for the servers to read. By default the temporary folder. */
+  folder?: string | null
+  /** The path of `folder` on the servers, if it differs. */
+  serverFolder?: string | null
+  /** The environment variable that holds the key, if the servers need one. Default: "VLLM_API_KEY". */
+  apiKeyEnv?: string | null
+  /** The mean difference from the learner's logprobs, in nats, that stops the run. By default 0.3, and 0.1 at start-up if the adapter is untrained. */
+  maxGap?: number | null
+  /** The most concurrent completions per server. Default: 256. */
+  concurrency?: number | null
+  /** The time limit in seconds for one completion, or for loading an adapter. Default: 600. */
+  timeout?: number | null
+  /** How many times a failed completion is retried. Default: 8. */
+  retries?: number | null
+  /** Seconds to wait while no server is up. Default: 300. */
+  wait?: number | null
+  /** The id of the engine whose sampler this replaces. Default: "engine". */
+  engine?: string | null
+}
+
 type VerifierCodeSandboxOptions = {
   /** CPU seconds for one test or program. Default: 5. */
   timeout?: number | null
@@ -1280,9 +1280,9 @@ declare module '@rlvr/core' {
     demonstrations: SftDemonstrationsOptions | EnvAgentOptions | EnvOpenenvOptions | EnvPromptOptions | EnvPromptRouteOptions | EnvRobotOptions | EnvToolsOptions | RewardNoverEnvironmentOptions
     dynamicSampling: GrpoDynamicSamplingOptions
     endpoint: RewardJudgeEndpointOptions | RewardJudgeLocalOptions
-    engine: EngineOnnxOptions | EngineTorchOptions | SamplerVllmOptions
-    'engine-onnx': EngineOnnxOptions | EngineTorchOptions | SamplerVllmOptions
-    'engine-torch': EngineTorchOptions | EngineOnnxOptions | SamplerVllmOptions
+    engine: EngineOnnxOptions | EngineTorchOptions
+    'engine-onnx': EngineOnnxOptions | EngineTorchOptions
+    'engine-torch': EngineTorchOptions | EngineOnnxOptions
     'env-agent': EnvAgentOptions | EnvOpenenvOptions | EnvPromptOptions | EnvPromptRouteOptions | EnvRobotOptions | EnvToolsOptions | RewardNoverEnvironmentOptions | SftDemonstrationsOptions
     'env-openenv': EnvOpenenvOptions | EnvAgentOptions | EnvPromptOptions | EnvPromptRouteOptions | EnvRobotOptions | EnvToolsOptions | RewardNoverEnvironmentOptions | SftDemonstrationsOptions
     'env-prompt': EnvPromptOptions | EnvAgentOptions | EnvOpenenvOptions | EnvPromptRouteOptions | EnvRobotOptions | EnvToolsOptions | RewardNoverEnvironmentOptions | SftDemonstrationsOptions
@@ -1296,14 +1296,14 @@ declare module '@rlvr/core' {
     exporter: EngineOnnxExporterOptions | ExportGgufOptions
     extract: ExtractOptions | RewardNoverTemplateOptions | VerifierCodeExtractorOptions
     extractor: VerifierCodeExtractorOptions | ExtractOptions | RewardNoverTemplateOptions
-    generate: GenerateOptions | DataOptions | DataMixOptions | EnvOpenenvTasksOptions | EnvRobotTasksOptions | RewardJudgeLessonsOptions | TasksOptions | TasksCodeOptions | TasksLogicOptions | TasksMathOptions | TasksWritingOptions
+    generate: GenerateOptions
     goal: EnvRobotVerifierOptions | QueueOptions | RewardCombineOptions | RewardIsolateOptions | RewardRouteOptions | RewardJudgeOptions | VerifierCodeOptions | VerifierLogicOptions | VerifierMathOptions | VerifierSqlOptions | VerifierTextOptions
-    graded: RewardOptions | RewardGraderOptions
+    graded: RewardOptions
     grader: RewardGraderOptions | RewardOptions
     isolate: RewardIsolateOptions | EnvRobotVerifierOptions | QueueOptions | RewardCombineOptions | RewardRouteOptions | RewardJudgeOptions | VerifierCodeOptions | VerifierLogicOptions | VerifierMathOptions | VerifierSqlOptions | VerifierTextOptions
     javascript: EnvToolsJavascriptOptions | EnvToolsCalculatorOptions | EnvToolsMcpOptions | EnvToolsPythonOptions | EnvToolsTypescriptOptions
     judge: RewardJudgeLocalOptions | RewardJudgeEndpointOptions
-    'judge-engine': EngineOnnxOptions | EngineTorchOptions | SamplerVllmOptions
+    'judge-engine': EngineOnnxOptions | EngineTorchOptions
     'judge-model': ModelHfOptions
     klPenalty: PpoKlPenaltyOptions
     lessons: RewardJudgeLessonsOptions | DataOptions | DataMixOptions | EnvOpenenvTasksOptions | EnvRobotTasksOptions | GenerateOptions | TasksOptions | TasksCodeOptions | TasksLogicOptions | TasksMathOptions | TasksWritingOptions
@@ -1328,9 +1328,9 @@ declare module '@rlvr/core' {
     queue: QueueOptions | EnvRobotVerifierOptions | RewardCombineOptions | RewardIsolateOptions | RewardRouteOptions | RewardJudgeOptions | VerifierCodeOptions | VerifierLogicOptions | VerifierMathOptions | VerifierSqlOptions | VerifierTextOptions
     reader: DataReaderOptions
     recipe: RecipeOptions
-    reward: RewardOptions | RewardNoverOptions | RewardGraderOptions
+    reward: RewardOptions | RewardNoverOptions
     'reward-judge': RewardJudgeOptions | EnvRobotVerifierOptions | QueueOptions | RewardCombineOptions | RewardIsolateOptions | RewardRouteOptions | VerifierCodeOptions | VerifierLogicOptions | VerifierMathOptions | VerifierSqlOptions | VerifierTextOptions
-    'reward-nover': RewardNoverOptions | RewardOptions
+    'reward-nover': RewardNoverOptions
     robot: EnvRobotTasksOptions | DataOptions | DataMixOptions | EnvOpenenvTasksOptions | GenerateOptions | RewardJudgeLessonsOptions | TasksOptions | TasksCodeOptions | TasksLogicOptions | TasksMathOptions | TasksWritingOptions
     route: EnvPromptRouteOptions | RewardRouteOptions | EnvAgentOptions | EnvOpenenvOptions | EnvPromptOptions | EnvRobotOptions | EnvRobotVerifierOptions | EnvToolsOptions | QueueOptions | RewardCombineOptions | RewardIsolateOptions | RewardJudgeOptions | RewardNoverEnvironmentOptions | SftDemonstrationsOptions | VerifierCodeOptions | VerifierLogicOptions | VerifierMathOptions | VerifierSqlOptions | VerifierTextOptions
     router: RewardRouteOptions | EnvRobotVerifierOptions | QueueOptions | RewardCombineOptions | RewardIsolateOptions | RewardJudgeOptions | VerifierCodeOptions | VerifierLogicOptions | VerifierMathOptions | VerifierSqlOptions | VerifierTextOptions

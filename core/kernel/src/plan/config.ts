@@ -57,7 +57,7 @@ export const use = <Given>(
 ): Use => ({ use: plugin, ...entry }) as Use
 
 /** Changes options of an earlier entry, whichever plugin it holds. */
-export const configure = <Id extends KnownId | AnyText>(id: CheckedId<Id>, options: NoInfer<OptionsOf<Id>>): Entry => ({
+export const configure = <Id extends KnownId | AnyText>(id: CheckedId<Id>, options: OptionsOf<Id>): Entry => ({
   id,
   options: options as Options,
 })
