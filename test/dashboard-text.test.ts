@@ -122,7 +122,7 @@ async function tour(page: Page): Promise<void> {
   await page.getByRole('button', { name: 'Logprob' }).click()
   await expectText(page, '.token')
   await page.keyboard.press('f')
-  await soon(() => page.locator('figure').textContent()).toContain('Drawn 1 time')
+  await soon(() => page.locator('figure').textContent()).toContain('Sampled 1 time')
   await page.getByRole('button', { name: 'Plain' }).click()
   await page.getByRole('searchbox').fill(MARKUP)
   await soon(() => page.locator('.reply mark').first().textContent()).toBe(MARKUP)

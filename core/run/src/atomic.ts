@@ -3,14 +3,16 @@ import { randomUUID } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { mkdir, open, readdir, rm, stat, writeFile } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
-import FS from 'stubborn-fs'
 import { namesIn } from './files.js'
 
 const draftOf = (path: string): string => join(dirname(path), `.${basename(path)}.${randomUUID().slice(0, 8)}.partial`)
 export const isDraft = (name: string): boolean => /^\..+\.partial$/.test(name)
 
-// Windows neither moves nor removes what is open elsewhere, as in the dashboard or a virus scanner.
-const rename = FS.retry.rename({ timeout: process.platform === 'win32' ? 10_000 : 0 })
+/** Windows neither moves nor removes what is open elsewhere, as in the dashboard or a virus scanner. */
+async function rename(from: string, to: string): Promise<void> {
+  const { default: FS } = await import('stubborn-fs')
+  await FS.retry.rename({ timeout: process.platform === 'win32' ? 10_000 : 0 })(from, to)
+}
 
 export const removeAll = (path: string): Promise<void> => rm(path, { recursive: true, force: true, maxRetries: 5 })
 

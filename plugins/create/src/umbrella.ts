@@ -4,6 +4,10 @@ import { basename, join } from 'node:path'
 import { KERNEL_VERSION } from '@rlvr/core'
 import { json } from './template.js'
 
+const COMMAND = `#!/usr/bin/env node
+await import(new URL('bin.js', import.meta.resolve('@rlvr/cli')).href)
+`
+
 export interface EntryPoint {
   /** What follows `rlvr/`, or `index`. */
   file: string
@@ -49,7 +53,7 @@ export function umbrellaFiles(
   )
   return {
     'package.json': json(manifest),
-    'dist/rlvr.js': "#!/usr/bin/env node\nawait import(new URL('bin.js', import.meta.resolve('@rlvr/cli')).href)\n",
+    'dist/rlvr.js': COMMAND,
     'dist/schema.json': readFileSync(join(packages.get('@rlvr/cli')!, 'schema.json'), 'utf8'),
     ...Object.fromEntries(modules),
   }
