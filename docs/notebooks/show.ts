@@ -16,7 +16,7 @@ export const host: Partial<Host> = {
 export const percent = (share: number | null | undefined): string =>
   typeof share === 'number' ? `${(100 * share).toFixed(1)}%` : ''
 
-/** The first row's keys are the columns. A cell is a text node, so a reply cannot add markup. */
+/** The first row's keys are the columns. A cell is a text node, so a completion cannot add markup. */
 export function table(rows: Record<string, unknown>[]): void {
   const columns = Object.keys(rows[0] ?? {})
   const element = document.createElement('table')

@@ -6,7 +6,12 @@ const csv = (header: string, row: (n: number) => string): string => `${[header, 
 const sum = (n: number) => ({ prompt: `What is ${n} + 1?`, reference: `${n + 1}` })
 const sums = jsonl(sum)
 const otherSums = jsonl((n) => sum(n + 100))
-const exam = jsonl((n) => ({ question: `Which is ${n}?`, options: { A: `${n}`, B: 'none' }, answer_idx: 'A' }))
+const exam = jsonl((n) => ({
+  question: `Which is ${n}?`,
+  options: { A: `${n}`, B: 'none' },
+  answer: `${n}`,
+  answer_idx: 'A',
+}))
 
 export const files: Record<string, string> = {
   'fixed.config.ts': "export default { plugins: ['quickstart'] }\n",
@@ -32,7 +37,12 @@ export const files: Record<string, string> = {
   })),
   'medqa.jsonl': exam,
   'exam.jsonl': exam,
-  'ori_pqal.json': jsonl((n) => ({ question: `Is it ${n}?`, contexts: [`It is ${n}.`], final_decision: 'yes' })),
+  'ori_pqal.json': jsonl((n) => ({
+    question: `Is it ${n}?`,
+    contexts: [`It is ${n}.`],
+    long_answer: 'It is.',
+    final_decision: 'yes',
+  })),
   'folio/train.jsonl': jsonl((n) => ({ story_id: n, premises: [`P${n}`], conclusion: `P${n}`, label: 'True' })),
   'scenes.jsonl': jsonl((n) => ({ prompt: `Task ${n}.`, scene: { red: 'table' }, goal: { on: { red: 'tray' } } })),
 }
