@@ -36,6 +36,12 @@ test('whichever of steps and epochs is set later counts, so a stage keeps its ow
   expect(await stepsWith({ epochs: 0.1 })).toEqual([1, 1])
 })
 
+test('a fraction of an epoch gains no step by rounding', async () => {
+  const cwd = tinyProject(scratch(), [{ id: 'data', options: { test: 0, validation: 0 } }])
+  const plan = await loadPlan({ cwd, epochs: 0.275, set: ['run.prompts=10'] })
+  expect((await countSteps(plan)).stages[0]!.settings.steps).toBe(11)
+})
+
 test.for([
   ['quickstart --epochs 1', 'needs a dataset of a fixed size'],
   ['quickstart --epochs 1 --steps 2', 'not both'],

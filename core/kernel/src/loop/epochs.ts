@@ -22,7 +22,9 @@ async function stepsFor(plan: Plan, stage: StagePlan, signal: AbortSignal | unde
       'run.epochs needs a dataset of a fixed size, and this one is generated or mixed. Set run.steps.',
     )
 
-  const settings = { ...stage.settings, steps: Math.ceil((epochs * size) / prompts) }
+  // Whole tasks first, or 1.1 × 100 would come to more than 110.
+  const tasks = Math.max(1, Math.round(epochs * size))
+  const settings = { ...stage.settings, steps: Math.ceil(tasks / prompts) }
   const reason = `${epochs} × ${size} training tasks, at ${prompts} a step.`
   const counted = {
     ...run,
