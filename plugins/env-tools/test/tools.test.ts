@@ -158,8 +158,9 @@ describe('running tools', () => {
   test('time and the length of a result are capped', async () => {
     let signal: AbortSignal | undefined
     const hang: Tool['run'] = (_, context) => new Promise(() => (signal = context.signal))
-    const slow = await play(setUp({ timeout: 0.01 }, hang), task, ['<own></own>', 'x'])
-    expect([slow.observations[0], signal?.aborted]).toEqual(['<result>Error: no result after 0.01 s</result>', true])
+    // Long enough for the tool to start on a busy machine.
+    const slow = await play(setUp({ timeout: 1 }, hang), task, ['<own></own>', 'x'])
+    expect([slow.observations[0], signal?.aborted]).toEqual(['<result>Error: no result after 1 s</result>', true])
     const long = await play(
       setUp({ maxResult: 16 }, () => `a${'🙂'.repeat(500)}z`),
       task,
