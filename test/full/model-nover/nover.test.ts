@@ -1,4 +1,4 @@
-// NOVER on the real small model. plugins/reward-nover/README.md has the figures.
+// NOVER on the real small model. docs/results.md has the figures.
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { root } from '../../../scripts/workspace.js'
