@@ -1,7 +1,6 @@
 // int8 rounds every activation, so the least difference between two computations grows to the size of that rounding.
 import { createRandom, mean, type SampleRequest, type Sequence } from '@rlvr/core'
 import { expect, test, vi } from 'vitest'
-import { HALF } from '../src/graph/int8.js'
 import * as quantize from '../src/worker/quantize.js'
 import { everyModel, openEngine, worstError } from './rig.js'
 
@@ -105,12 +104,15 @@ test("an approximate update reads the sampler's own logprobs off the tape", asyn
   expect(gap).toBeLessThan(0.05)
 })
 
-test('with the 7-bit activations of a processor without VNNI, scores stay near those of fp32', async () => {
-  const spy = vi.spyOn(quantize, 'peakLevel').mockResolvedValueOnce(HALF)
-  const [engine, exact] = [await openEngine('llama', int8), await openEngine('llama')]
+test('with the unsigned weights of a processor without VNNI, scores and gradients are as near those of fp32', async () => {
+  const spy = vi.spyOn(quantize, 'levelType').mockResolvedValueOnce('uint8')
+  const [engine, exact] = [await openEngine('gemma3', int8), await openEngine('gemma3')]
   expect(spy).toHaveBeenCalledOnce()
-  expect(gapOf(await engine.score(sequences, { approximate: true }), await exact.score(sequences, {}))).toBeLessThan(
-    0.1,
+  const [scores, approximate] = [await exact.score(sequences, {}), { approximate: true }]
+  const control = gapOf(await exact.score(sequences, { weights: 'base' }), scores)
+  expect(gapOf(await engine.score(sequences, approximate), scores)).toBeLessThan(Math.min(0.1, control / 10))
+  expect(worstError(await engine.gradient(sequences, approximate), await exact.gradient(sequences, {}))).toBeLessThan(
+    0.2,
   )
 })
 

@@ -31,7 +31,8 @@ const MIN_CHUNK = 16
 export const unread = ({ tokens, length }: Row): number => tokens.length - length
 
 /** A product of one row has a kernel of its own. It rounds differently, which int8 would magnify. */
-const padded = <T>({ base }: Network, rows: T[]): T[] => (base.peak && rows.length === 1 ? [rows[0]!, rows[0]!] : rows)
+const padded = <T>({ base }: Network, rows: T[]): T[] =>
+  base.quantized && rows.length === 1 ? [rows[0]!, rows[0]!] : rows
 
 export class Batch {
   /** When a row's prompt last had a turn. */

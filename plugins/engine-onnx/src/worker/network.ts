@@ -64,10 +64,10 @@ export class Network {
   ) {
     this.attention = { ...treeAttention(arch), paged: pagedAttention(arch) }
     this.lookBack = surveyLayers(arch).map(({ lookBack }) => lookBack)
-    const { peak } = base
-    this.rough = this.build(peak ? int8Projection(peak, 1) : weightsOnRight)
-    this.precise = peak ? this.build(int8Projection(peak, 2)) : this.rough
-    this.few = peak ? this.rough : this.build(weightsOnLeft)
+    const { quantized } = base
+    this.rough = this.build(quantized ? int8Projection(quantized, 1) : weightsOnRight)
+    this.precise = quantized ? this.build(int8Projection(quantized, 2)) : this.rough
+    this.few = quantized ? this.rough : this.build(weightsOnLeft)
   }
 
   get vocabulary(): number {

@@ -3,10 +3,11 @@ import { closeSync, openSync, readSync } from 'node:fs'
 import { InputError, type StoredTensor } from '@rlvr/core'
 import type { Architecture } from '../families/family.js'
 import { finderOf } from '../families/tensors.js'
+import type { LevelType } from '../graph/int8.js'
 import { surveyLayers, traceFinalNorm, type WeightSpec } from '../graph/layer.js'
 import { input } from '../graph/ops.js'
 import { collect } from './garbage.js'
-import { peakLevel, Quantizer } from './quantize.js'
+import { levelType, Quantizer } from './quantize.js'
 import { type Feeds, type Floats, floats } from './rows.js'
 import type { Hardware } from './session.js'
 
@@ -20,8 +21,8 @@ export interface BaseWeights {
   head: Floats
   embedding: Floats
   positions: Floats | undefined
-  /** In int8, the largest level of an activation. */
-  peak: number | undefined
+  /** In int8, how the matrices are stored. */
+  quantized: LevelType | undefined
 }
 
 export interface WeightsSetup extends Hardware {
@@ -33,7 +34,7 @@ export interface WeightsSetup extends Hardware {
 
 export async function readWeights(arch: Architecture, setup: WeightsSetup): Promise<BaseWeights> {
   const find = finderOf(arch, setup.tensors)
-  const quantizer = setup.precision === 'int8' ? new Quantizer(setup) : undefined
+  const quantizer = setup.precision === 'int8' ? new Quantizer(setup, await levelType()) : undefined
   async function readAll(prefix: string, specs: Map<string, WeightSpec>): Promise<Feeds> {
     const feeds: Feeds = {}
     for (const [name, { shape, isLinear }] of specs) {
@@ -66,7 +67,7 @@ export async function readWeights(arch: Architecture, setup: WeightsSetup): Prom
     head,
     embedding,
     positions: positions ? read(positions) : undefined,
-    peak: quantizer && (await peakLevel()),
+    quantized: quantizer?.type,
   }
 }
 
