@@ -53,17 +53,25 @@ test('a token is the same to the bit in a prompt as in a completion', async () =
   expect(rest.logprobs).toEqual(logprobs.slice(30))
 })
 
-test.for(everyModel)('on %s, scores and gradients are near those of fp32', async (family) => {
+/** Returns the larger gap of the two kinds of scores. */
+async function expectNearFp32(family: (typeof everyModel)[number]) {
   const [exact, engine] = await Promise.all([openEngine(family), openEngine(family, int8)])
   const [scores, gradient] = [await exact.score(sequences, {}), await exact.gradient(sequences, {})]
   const control = gapOf(await exact.score(sequences, { weights: 'base' }), scores)
+  const gaps = []
   for (const approximate of [false, true]) {
     const gap = gapOf(await engine.score(sequences, { approximate }), scores)
     const error = worstError(await engine.gradient(sequences, { approximate }), gradient)
     // A tiny random model is far more sensitive to rounding than a real one.
     expect(gap).toBeLessThan(control / 10)
     expect(error).toBeLessThan(0.2)
+    gaps.push(gap)
   }
+  return Math.max(...gaps)
+}
+
+test.for(everyModel)('on %s, scores and gradients are near those of fp32', async (family) => {
+  await expectNearFp32(family)
 })
 
 test('an adapter of a higher rank has the gradient of fp32 too', async () => {
@@ -104,17 +112,14 @@ test("an approximate update reads the sampler's own logprobs off the tape", asyn
   expect(gap).toBeLessThan(0.05)
 })
 
-test('with the unsigned weights of a processor without VNNI, scores and gradients are as near those of fp32', async () => {
-  const spy = vi.spyOn(quantize, 'levelType').mockResolvedValueOnce('uint8')
-  const [engine, exact] = [await openEngine('gemma3', int8), await openEngine('gemma3')]
-  expect(spy).toHaveBeenCalledOnce()
-  const [scores, approximate] = [await exact.score(sequences, {}), { approximate: true }]
-  const control = gapOf(await exact.score(sequences, { weights: 'base' }), scores)
-  expect(gapOf(await engine.score(sequences, approximate), scores)).toBeLessThan(Math.min(0.1, control / 10))
-  expect(worstError(await engine.gradient(sequences, approximate), await exact.gradient(sequences, {}))).toBeLessThan(
-    0.2,
-  )
-})
+test.for(['llama', 'gemma3'] as const)(
+  'on %s, the unsigned weights of a processor without VNNI are as near fp32',
+  async (family) => {
+    const spy = vi.spyOn(quantize, 'levelType').mockClear().mockResolvedValueOnce('uint8')
+    expect(await expectNearFp32(family)).toBeLessThan(0.1)
+    expect(spy).toHaveBeenCalledOnce()
+  },
+)
 
 test('an adapter that is not finite is not rounded into one that is', async () => {
   const engine = await openEngine('llama', int8)
